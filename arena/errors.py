@@ -1,0 +1,24 @@
+"""The failures that a user is told about in a sentence, with no traceback."""
+
+
+class ArenaError(Exception):
+    """The command could not do its work."""
+
+    exit_status = 1
+
+
+class InputError(ArenaError, ValueError):
+    """Something that the user typed or saved is wrong."""
+
+    exit_status = 2
+
+
+class SettingError(InputError):
+    """A mistake in one setting. The message starts with its key."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(key, problem)
+        self.key, self.problem = key, problem
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.problem}"

@@ -1,0 +1,1 @@
+"""Pok Deng itself: pure, with no input, output, clock or global randomness."""

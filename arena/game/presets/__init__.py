@@ -1,0 +1,43 @@
+"""The rule sets. A module here that defines a subclass of `Rules` is a preset, with nothing to register."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any
+
+from arena.errors import SettingError
+from arena.game.hands import Hand, worth_of
+from arena.game.rules import Rules
+from arena.settings import check_settings
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")
+
+PRESETS = {kind.preset: kind for kind in Rules.__subclasses__()}
+DEFAULT = "classic"
+
+RulesLike = Rules | str | Mapping[str, Any]
+
+
+def rules_from(given: RulesLike) -> Rules:
+    """Rules from a preset's name, or from settings as a league file has them."""
+    if isinstance(given, Rules):
+        return given
+    settings = {"preset": given} if isinstance(given, str) else dict(given)
+    preset = settings.pop("preset", DEFAULT)
+    kind = PRESETS.get(str(preset).strip().lower())
+    if kind is None:
+        raise SettingError("preset", f"must be {' or '.join(map(repr, sorted(PRESETS)))}, not {preset!r}")
+    for other in PRESETS.values():
+        for key in settings:
+            if key in other.__struct_fields__ and key not in kind.__struct_fields__:
+                fix = f'remove it, or set preset = "{other.preset}"'
+                raise SettingError(key, f"is a setting of the {other.preset} rules, not {kind.preset}; {fix}")
+    return check_settings(kind, settings)
+
+
+def payoff(player: Hand, banker: Hand, rules: RulesLike = DEFAULT) -> int:
+    """The multiple of the bet that the player gains, before any rake."""
+    kinds = rules_from(rules).kinds
+    lead = worth_of(player.cards).strength(kinds) - worth_of(banker.cards).strength(kinds)
+    return player.deng if lead > 0 else -banker.deng if lead < 0 else 0

@@ -1,0 +1,149 @@
+"""The card room's game: seats bid for the bank, the stake is fixed, and the house takes a rake."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Annotated, Any
+
+import numpy as np
+
+from arena.errors import SettingError
+from arena.game.codes import Mask
+from arena.game.rules import DRAW, Decision, Notes, Rules, Stack, Stake
+from arena.game.tables import NOBODY, Payments, Tables
+from arena.settings import number, whole
+
+REBUY = Decision("rebuy", (True, False))
+BID = Decision("bid", (0, 1, 10))
+STAY = Decision("stay", (True, False))
+TOP_DENG = 5
+
+
+class Casino(Rules, frozen=True):
+    preset = "casino"
+    most_seats = 7
+    kinds = ("pok", "straight_flush", "tong", "straight", "three_courts", "points")
+
+    balance: Stack = 30_000
+    buy_in: Stack = 10_000
+    hands: Annotated[int, whole(1, 1000)] = 20
+    min_stake: Stake = 100
+    max_stake: Stake = 1000
+    rake_percent: Annotated[float, number(0, 100)] = 5
+
+    def __post_init__(self) -> None:
+        least = TOP_DENG * self.min_stake
+        if self.buy_in < least:
+            raise SettingError(
+                "buy_in", f"is under 5 times min_stake; raise it to {least}, or lower min_stake"
+            )
+        if self.balance < self.buy_in:
+            raise SettingError("balance", f"cannot cover buy_in; raise it to {self.buy_in}, or lower buy_in")
+        if self.max_stake < self.min_stake:
+            raise SettingError("max_stake", f"is below min_stake; raise it to {self.min_stake}")
+
+    @property
+    def bet_sizes(self) -> range:
+        return range(self.min_stake, self.max_stake + 1, self.min_stake)
+
+    @property
+    def decisions(self) -> tuple[Decision, ...]:
+        return REBUY, BID, DRAW, STAY
+
+    @property
+    def starting_score(self) -> int:
+        return self.balance
+
+    def turns(self, seats: int) -> int:
+        return self.hands
+
+    def sit_down(self, tables: Tables) -> None:
+        tables.chips = np.full_like(tables.chips, self.buy_in)
+        tables.balances = np.full_like(tables.chips, self.balance - self.buy_in)
+
+    def play_turn(self, tables: Tables) -> None:
+        tables.hands_left = self.hands - tables.hand_number
+
+        # 1. Rebuy, or leave.
+        short = tables.seated & tables.going & (tables.chips < TOP_DENG * self.min_stake)
+        able = short & (tables.balances >= self.buy_in)
+        rebuys = able & (tables.ask(REBUY, able) == 1)
+        bought = rebuys * np.int32(self.buy_in)
+        tables.chips, tables.balances = tables.chips + bought, tables.balances - bought
+        broke = short & ~rebuys
+        _leave(tables, broke)
+
+        # 2. Bid, where no term is running.
+        in_hand = tables.seated & tables.going
+        _auction(tables, in_hand & (tables.banker == NOBODY))
+        players = in_hand & ~tables.is_banker
+
+        # 3. Stake.
+        share = tables.of_banker(tables.chips) // (TOP_DENG * players.sum(axis=0, dtype=np.int32).clip(1))
+        stake = np.clip(share // self.min_stake * self.min_stake, self.min_stake, self.max_stake)
+        tables.bets = players * np.minimum(stake, tables.chips)
+
+        # 4. Deal and draw, the banker first. Anyone's Pok ends the hand.
+        may_draw = in_hand & ~tables.deal(in_hand).any(axis=0)
+        tables.term_left = tables.term_left - tables.going
+        tables.offer_card(may_draw & tables.is_banker)
+        for player in tables.in_turn_order(may_draw):
+            tables.offer_card(player)
+
+        # 5. Show and settle, then the rake.
+        self._take_rake(tables, tables.settle())
+        tables.end_hand()
+        tables.banker = np.where(tables.term_left > 0, tables.banker, NOBODY)
+
+        # 6. Stay or leave.
+        leaving = tables.ask(STAY, in_hand & (tables.hands_left > 0)) == 0
+        _leave(tables, leaving)
+        tables.note(rebuys=rebuys, broke=broke, leaving=leaving)
+
+    def _take_rake(self, tables: Tables, payments: Payments) -> None:
+        rate = Fraction(self.rake_percent).limit_denominator(10_000) / 100
+        cut = (tables.bets.astype(np.int64) * rate.numerator // rate.denominator).astype(np.int32)
+        on_tie = cut // 2 * (payments.due == 0)
+        from_players = cut * (payments.due > 0) + on_tie
+        from_banker = (cut * (payments.due < 0) + on_tie).sum(axis=0, dtype=np.int32)
+        rake = np.minimum(from_players + tables.is_banker * from_banker, tables.chips)
+        tables.chips = tables.chips - rake
+        tables.note(rake=rake)
+
+    def export(self, notes: Notes) -> dict[str, Any]:
+        return {
+            "rebuys": [seat for seat, bought in enumerate(notes["rebuys"]) if bought],
+            "bids": notes["bids"] if any(notes["term"]) else None,
+            "rake": sum(notes["rake"]),
+        }
+
+    def narrate(self, notes: Notes, names: Sequence[str]) -> tuple[list[str], list[str]]:
+        def each(note: str, words: str) -> list[str]:
+            return [words.format(name, value) for name, value in zip(names, notes[note]) if value]
+
+        bids, rake = ", ".join(each("bids", "{} {}")), ", ".join(each("rake", "{} {:,}"))
+        before = each("rebuys", f"{{}} buys in for another {self.buy_in:,}.")
+        before += each("broke", "{} is short of chips and leaves.")
+        if any(notes["term"]):
+            before.append(
+                f"Bids: {bids or 'none'}. " + each("term", "{} draws the bank for a term of {}.")[0]
+            )
+        return before, ([f"Rake: {rake}."] if rake else []) + each("leaving", "{} leaves the table.")
+
+
+def _auction(tables: Tables, who: Mask) -> None:
+    """The bank goes by lot to one of those who bid, or to any of them for one hand if nobody does."""
+    bids = tables.ask(BID, who)
+    in_draw = np.where(bids.any(axis=0), bids > 0, who)
+    winner = (in_draw * (tables.deals.lots[tables.turn].astype(np.int64) + 1)).argmax(axis=0)
+    term = (who & (tables.seat == winner)) * bids.clip(1)
+    tables.banker = np.where(who.any(axis=0), winner.astype(np.int32), tables.banker)
+    tables.term_left = tables.term_left + term.sum(axis=0, dtype=np.int32)
+    tables.note(bids=bids, term=term)
+
+
+def _leave(tables: Tables, who: Mask) -> None:
+    """Leaving is for good, and ends a banker's term."""
+    tables.seated = tables.seated & ~who
+    term_ends = (who & tables.is_banker).any(axis=0)
+    tables.banker = np.where(term_ends, NOBODY, tables.banker)
+    tables.term_left = tables.term_left * ~term_ends

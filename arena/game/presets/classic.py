@@ -1,0 +1,84 @@
+"""The home game: the bank goes round the table, and the players choose their bets."""
+
+from typing import Annotated, Self
+
+import numpy as np
+from msgspec import Meta, structs
+
+from arena.errors import SettingError
+from arena.game.rules import DRAW, Decision, Rules, Stack, Stake
+from arena.game.tables import Tables
+from arena.settings import whole
+
+MOST_BET_SIZES = 10_000
+BankTurns = Annotated[int, whole(1, 100)]
+
+
+class Classic(Rules, frozen=True):
+    preset = "classic"
+    most_seats = 8
+    kinds = ("pok", "tong", "straight_flush", "straight", "three_courts", "points")
+
+    chips: Stack = 1000
+    min_bet: Stake = 10
+    max_bet: Stake = 100
+    bet_step: Stake = 10
+    bank_turns: Annotated[BankTurns | None, Meta(description=whole(1, 100).description)] = None
+
+    def __post_init__(self) -> None:
+        if self.max_bet < self.min_bet:
+            raise SettingError("max_bet", f"is below min_bet; raise it to {self.min_bet}, or lower min_bet")
+        if self.chips < self.min_bet:
+            raise SettingError("chips", f"cannot cover min_bet; raise it to {self.min_bet}, or lower min_bet")
+        if len(self.bet_sizes) > MOST_BET_SIZES:
+            raise SettingError("bet_step", f"gives more than {MOST_BET_SIZES:,} different bets; raise it")
+
+    @property
+    def bet_sizes(self) -> range:
+        return range(self.min_bet, self.max_bet + 1, self.bet_step)
+
+    @property
+    def decisions(self) -> tuple[Decision, ...]:
+        return Decision("bet", self.bet_sizes), DRAW
+
+    @property
+    def starting_score(self) -> int:
+        return self.chips
+
+    def turns(self, seats: int) -> int:
+        return seats * (self.bank_turns or (3 if seats <= 3 else 2))
+
+    def at(self, seats: int) -> Self:
+        return structs.replace(self, bank_turns=self.turns(seats) // seats)
+
+    def sit_down(self, tables: Tables) -> None:
+        tables.chips = np.full_like(tables.chips, self.chips)
+
+    def play_turn(self, tables: Tables) -> None:
+        # The bank moves on one seat. The turn of a seat that is out is skipped.
+        banker, *bankers_to_come = np.arange(tables.turn, self.turns(tables.seats)) % tables.seats
+        turns_to_come = np.bincount(np.array(bankers_to_come, int), minlength=tables.seats)
+        tables.banker = np.full_like(tables.banker, banker)
+        tables.hands_left = (tables.seated * turns_to_come[:, None]).sum(axis=0)
+        in_hand = tables.seated & tables.seated[banker] & tables.going
+        players = in_hand & ~tables.is_banker
+
+        # 1. Bet. A bet above the seat's chips becomes its largest legal one.
+        bet, _ = self.decisions
+        affordable = (tables.chips - self.min_bet) // self.bet_step * self.bet_step + self.min_bet
+        tables.bets = players * np.minimum(tables.ask(bet, players), affordable)
+
+        # 2. Deal. The banker's Pok ends the hand, and a player's is shown.
+        pok = tables.deal(in_hand)
+        tables.show(pok)
+        may_draw = in_hand & ~pok & ~pok[banker]
+
+        # 3. Draw, the banker last.
+        for player in tables.in_turn_order(may_draw):
+            tables.offer_card(player)
+        tables.offer_card(may_draw & tables.is_banker)
+
+        # 4. Show and settle. A seat that cannot cover the smallest bet is out.
+        tables.settle()
+        tables.end_hand()
+        tables.seated = tables.chips >= self.min_bet

@@ -1,0 +1,57 @@
+"""Replay is the engine fed the stored moves. This turns its arrays into plain records of each hand."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.game.codes import Ints, Mask, decode
+from arena.game.dealing import SeededDeals
+from arena.game.hands import Hand
+from arena.game.moves import Moves
+from arena.game.rules import Decision, Notes, Rules
+from arena.game.tables import NOBODY, Tables
+
+
+class ReplayedTurn(NamedTuple):
+    """One turn at one table, with lists by seat. `banker` is None if no hand was dealt."""
+
+    banker: int | None
+    bets: list[int]
+    hands: list[Hand | None]
+    chips_before: list[int]
+    chips_after: list[int]
+    due: list[int]
+    paid: list[int]
+    faults: list[tuple[int, str]]  # seat and decision
+    notes: Notes
+
+
+class _Recorded:
+    def __init__(self, moves: Moves) -> None:
+        self._moves = moves
+
+    def answer(self, tables: Tables, decision: Decision, who: Mask) -> Ints:
+        return self._moves.read(tables.turn, decision) * who
+
+
+def replay(rules: Rules, seed: str, seats: int, deals: Sequence[int], dumped: list[bytes]) -> Tables:
+    moves = Moves(rules, seats, len(deals))
+    moves.load(dumped)
+    return Tables(rules, SeededDeals(seed, deals, rules.turns(seats), seats), _Recorded(moves)).play()
+
+
+def turns_by_table(tables: Tables) -> list[list[ReplayedTurn]]:
+    matches: list[list[ReplayedTurn]] = [[] for _ in range(tables.count)]
+    for number, (turn, notes) in enumerate(zip(tables.record, tables.notes)):
+        faults: list[list[tuple[int, str]]] = [[] for _ in matches]
+        for decision in tables.rules.decisions:
+            for seat, table in zip(*(tables.moves.read(number, decision) == len(decision.options)).nonzero()):
+                faults[table].append((int(seat), decision.name))
+        arrays = turn.banker, turn.bets, turn.hands, turn.chips_before, turn.chips_after, *turn.payments
+        columns = [array.T.tolist() for array in (*arrays, *notes.values())]
+        for match, faulted, row in zip(matches, faults, zip(*columns)):
+            banker, bets, hands, before, after, due, paid, *noted = row
+            banker, hands = None if banker == NOBODY else banker, list(map(decode, hands))
+            match.append(
+                ReplayedTurn(banker, bets, hands, before, after, due, paid, faulted, dict(zip(notes, noted)))
+            )
+    return matches

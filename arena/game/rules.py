@@ -1,0 +1,86 @@
+"""What every rule set provides. The rule sets themselves are in `presets`."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
+
+from msgspec import Struct, structs
+
+from arena.game.hands import Kind
+from arena.settings import whole
+
+if TYPE_CHECKING:
+    from arena.game.tables import Tables
+
+# These keep every sum of chips at a table within 32 bits.
+Stack = Annotated[int, whole(1, 100_000_000)]
+Stake = Annotated[int, whole(1, 10_000_000)]
+
+Notes = Mapping[str, Sequence[int]]  # what a rule set noted of one turn at one table, by seat
+
+
+class Decision(NamedTuple):
+    """A bot's method and the answers it may give. The first is the default move."""
+
+    name: str
+    options: Sequence[int]
+
+    def allowed(self) -> str:
+        shown = list(map(str, self.options))
+        if len(shown) > 10:
+            shown[3:-1] = ["..."]
+        return f"{', '.join(shown[:-1])} or {shown[-1]}" if len(shown) > 1 else shown[0]
+
+
+DRAW = Decision("draw", (False, True))
+
+
+class Rules(Struct, frozen=True):
+    """A rule set. Its fields are its settings, and bots see it as `view.rules`."""
+
+    preset: ClassVar[str]
+    most_seats: ClassVar[int]
+    kinds: ClassVar[tuple[Kind, ...]]  # best first
+
+    @property
+    def decisions(self) -> tuple[Decision, ...]:
+        """Each is put to a seat at most once in a turn. Their order is part of the database's format."""
+        raise NotImplementedError
+
+    @property
+    def bet_sizes(self) -> range:
+        raise NotImplementedError
+
+    @property
+    def starting_score(self) -> int:
+        raise NotImplementedError
+
+    def turns(self, seats: int) -> int:
+        """The most hands that a match can have."""
+        raise NotImplementedError
+
+    def sit_down(self, tables: "Tables") -> None:
+        raise NotImplementedError
+
+    def play_turn(self, tables: "Tables") -> None:
+        """Play one hand at every table that has one this turn."""
+        raise NotImplementedError
+
+    def at(self, seats: int) -> Self:
+        """The settings in force at a table of this size."""
+        return self
+
+    def export(self, notes: Notes) -> dict[str, Any]:
+        """What this rule set adds to an exported hand."""
+        return {}
+
+    def narrate(self, notes: Notes, names: Sequence[str]) -> tuple[list[str], list[str]]:
+        """What a replay says before the cards are dealt, and after they are settled."""
+        return [], []
+
+    def settings(self) -> dict[str, Any]:
+        chosen = {key: value for key, value in structs.asdict(self).items() if value is not None}
+        return {"preset": self.preset, **chosen}
+
+    if TYPE_CHECKING:
+        # A bot reads the settings of whichever rule set it is playing.
+        def __getattr__(self, name: str) -> Any: ...
