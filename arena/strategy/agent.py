@@ -1,0 +1,67 @@
+"""The bot's side: puts questions to the instances of its class, and turns their answers into numbers."""
+
+import random
+import reprlib
+from collections.abc import Callable, MutableSequence
+from typing import Any
+
+import numpy as np
+
+from arena.game.rules import Decision, Rules
+from arena.strategy.history import Histories
+from arena.strategy.protocol import REQUIRED
+from arena.strategy.view import Questions, View
+
+# What to do about a fault, given its row: raise, or give the number to answer with.
+OnFault = Callable[[BaseException, int, View], int]
+
+
+class IllegalAnswer(Exception):
+    def __init__(self, decision: Decision, answer: object) -> None:
+        hint = " (is a return missing?)" if answer is None else ""
+        allowed = decision.allowed()
+        super().__init__(f"{decision.name} returned {reprlib.repr(answer)}{hint}; allowed: {allowed}")
+
+
+class Incomplete(Exception):
+    """The class is not a bot. The message is the arena's own, and safe to publish."""
+
+
+def seed_generators(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+
+
+class Agent:
+    def __init__(self, make: Callable[[], Any], rules: Rules, seats: int, matches: int) -> None:
+        self._make, self._rules, self._seats = make, rules.at(seats), seats
+        self._bots: list[Any] = [None] * matches
+        self._histories = Histories(seats, [()] * matches)
+        self._decisions = rules.decisions
+        self._indexes = [{option: index for index, option in enumerate(d.options)} for d in self._decisions]
+        first = self._bots[0] = make()
+        for name in REQUIRED:
+            if not callable(getattr(first, name, None)):
+                raise Incomplete(f"its class Bot has no method {name}")
+        self.methods = [each.name for each in self._decisions if callable(getattr(first, each.name, None))]
+
+    def answer(
+        self, number: int, rows: bytes, past: list[bytes], answers: MutableSequence[int], on_fault: OnFault
+    ) -> None:
+        """Fill `answers` in order, with the index of the option chosen for each row."""
+        decision, index_of, bots = self._decisions[number], self._indexes[number], self._bots
+        name = decision.name
+        self._histories.unread += past
+        asked = Questions(name, rows, self._seats, self._rules, self._histories)
+        for row, match, view in zip(range(len(answers)), asked.layout.column(rows, "match"), asked.views()):
+            try:
+                bot = bots[match]
+                if bot is None:
+                    bot = bots[match] = self._make()
+                answer = getattr(bot, name)(view)
+                try:
+                    answers[row] = index_of[answer]  # by equality, so 50.0 and NumPy's scalars count
+                except (KeyError, TypeError):
+                    raise IllegalAnswer(decision, answer) from None
+            except BaseException as error:
+                answers[row] = on_fault(error, row, view)

@@ -1,0 +1,88 @@
+"""The settled hands of a bot's matches, unpacked only as far as the bot reads them."""
+
+from functools import cached_property
+from itertools import repeat
+from typing import Self
+
+from msgspec import Struct
+
+from arena.game.codes import decode
+from arena.game.hands import Hand
+from arena.game.tables import NOBODY
+from arena.strategy.layout import PAST_BY_SEAT, past_layout
+
+
+class _Turn:
+    """One turn of all the bot's matches. Each attribute is a list by match."""
+
+    def __init__(self, rows: bytes, seats: int) -> None:
+        self._rows, self._seats, self._layout = rows, seats, past_layout(seats)
+        self.banker = self._layout.column(rows, "banker")
+
+    def _unpack(self, name: str) -> list[tuple[int, ...]]:
+        return list(self._layout.reader[name].iter_unpack(self._rows))
+
+    @cached_property
+    def bets(self) -> list[tuple[int, ...]]:
+        return self._unpack("bets")
+
+    @cached_property
+    def chips_before(self) -> list[tuple[int, ...]]:
+        return self._unpack("chips_before")
+
+    @cached_property
+    def chips_after(self) -> list[tuple[int, ...]]:
+        return self._unpack("chips_after")
+
+    @cached_property
+    def hands(self) -> list[tuple[Hand | None, ...]]:
+        codes, first = memoryview(self._rows).cast("i"), self._layout.start["hands"]
+        by_seat = (codes[first + seat :: self._layout.width].tolist() for seat in range(self._seats))
+        return list(zip(*(map(decode, column) for column in by_seat)))
+
+
+class PastHand(Struct, frozen=True, eq=False, gc=False):
+    """A settled hand. Its tuples are by seat."""
+
+    _turn: _Turn
+    _match: int
+    banker: int
+
+    @property
+    def bets(self) -> tuple[int, ...]:
+        return self._turn.bets[self._match]
+
+    @property
+    def hands(self) -> tuple[Hand | None, ...]:
+        """None for a seat that was out."""
+        return self._turn.hands[self._match]
+
+    @property
+    def chips_before(self) -> tuple[int, ...]:
+        return self._turn.chips_before[self._match]
+
+    @property
+    def chips_after(self) -> tuple[int, ...]:
+        return self._turn.chips_after[self._match]
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        return f"PastHand({', '.join(f'{name}={getattr(self, name)}' for name in ('banker', *PAST_BY_SEAT))})"
+
+
+class Histories:
+    def __init__(self, seats: int, by_match: list[tuple[PastHand, ...]]) -> None:
+        self._seats, self._by_match = seats, by_match
+        self.unread: list[bytes] = []  # for each turn, a row for each match
+
+    def of(self, match: int, hands: int) -> tuple[PastHand, ...]:
+        """The first hands of a match: a view that was kept must not see those settled since."""
+        while self.unread:
+            turn = _Turn(self.unread.pop(0), self._seats)
+            latest = map(PastHand, repeat(turn), range(len(self._by_match)), turn.banker)
+            self._by_match = [
+                past if hand.banker == NOBODY else (*past, hand) for past, hand in zip(self._by_match, latest)
+            ]
+        return self._by_match[match][:hands]

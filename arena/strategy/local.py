@@ -1,0 +1,27 @@
+"""A bot played in the caller's own process, unconfined. Its faults are raised, for a debugger to catch."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from arena.game.codes import Ints
+from arena.game.rules import Rules
+from arena.strategy.agent import Agent
+from arena.strategy.view import View
+
+
+def _raise(error: BaseException, row: int, view: View) -> int:
+    error.add_note(f"asked with {view!r}")
+    raise error
+
+
+class LocalPlayer:
+    def __init__(self, make: Callable[[], Any], rules: Rules, seats: int, matches: int) -> None:
+        self._agent = Agent(make, rules, seats, matches)
+        self.methods = self._agent.methods
+
+    def ask(self, decision: int, questions: Ints, past: list[Ints]) -> Ints:
+        answers = [0] * len(questions)
+        self._agent.answer(decision, questions.tobytes(), [turn.tobytes() for turn in past], answers, _raise)
+        return np.array(answers, np.uint16)

@@ -1,0 +1,191 @@
+"""What a seat may know at the moment of a decision."""
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import repeat
+from typing import Any, Self
+
+from msgspec import Struct
+
+from arena.game.codes import NO_HAND, TWO_CARD_CODES, decode, encode
+from arena.game.hands import Hand
+from arena.game.presets import DEFAULT, RulesLike, rules_from
+from arena.game.rules import Rules
+from arena.game.tables import NOBODY
+from arena.strategy.history import Histories, PastHand
+from arena.strategy.layout import PUBLIC_BY_SEAT, question_layout
+
+FIELDS = (
+    *("seat", "banker", "is_banker", "term_left", "hand_number", "hands_left", "hand", "legal_bets"),
+    *PUBLIC_BY_SEAT,
+)
+_OWN_HANDS = [*map(decode, range(TWO_CARD_CODES)), decode(NO_HAND)]
+
+
+@cache
+def _all_bets(rules: Rules) -> tuple[int, ...]:
+    return tuple(rules.bet_sizes)
+
+
+class Questions:
+    """One decision, put to a bot for many of its matches at once."""
+
+    def __init__(self, decision: str, rows: bytes, seats: int, rules: Rules, histories: Histories) -> None:
+        self.rows, self.rules, self.histories = rows, rules, histories
+        self.layout = question_layout(seats)
+        self.reader = self.layout.reader
+        self.bets = _all_bets(rules) if decision == "bet" else ()
+
+    def views(self) -> Iterator["View"]:
+        # The hottest path of a run: what nearly every bot reads is unpacked in bulk, the rest on demand.
+        rows, layout = self.rows, self.layout
+        return map(
+            View,
+            repeat(self),
+            range(0, len(rows), layout.size),
+            layout.column(rows, "seat"),
+            self.reader["chips"].iter_unpack(rows),
+            map(_OWN_HANDS.__getitem__, layout.column(rows, "hand")),
+        )
+
+
+class View(Struct, frozen=True, eq=False, gc=False):
+    """A snapshot that never changes. Its tuples are by seat, and seats count from 0."""
+
+    _asked: Questions
+    _offset: int
+    seat: int
+    chips: tuple[int, ...]
+    hand: Hand  # None outside `draw`; typed for the one place where it is read
+
+    def _read(self, name: str) -> tuple[int, ...]:
+        return self._asked.reader[name].unpack_from(self._asked.rows, self._offset)
+
+    @property
+    def banker(self) -> int | None:
+        """None in casino while no term is running."""
+        [banker] = self._read("banker")
+        return None if banker == NOBODY else banker
+
+    @property
+    def is_banker(self) -> bool:
+        return self._read("banker")[0] == self.seat
+
+    @property
+    def term_left(self) -> int:
+        """In casino, the hands of the banker's term not yet dealt."""
+        return self._read("term_left")[0]
+
+    @property
+    def hand_number(self) -> int:
+        """From 1. In `stay` the hand just played, in `rebuy` and `bid` the coming one."""
+        return self._read("hand_number")[0]
+
+    @property
+    def hands_left(self) -> int:
+        """Hands to come after this one, if nobody else goes out."""
+        return self._read("hands_left")[0]
+
+    @property
+    def balances(self) -> tuple[int, ...]:
+        return self._read("balances")
+
+    @property
+    def seated(self) -> tuple[bool, ...]:
+        return tuple(map(bool, self._read("seated")))
+
+    @property
+    def bets(self) -> tuple[int, ...]:
+        """All 0 while bets are being made."""
+        return self._read("bets")
+
+    @property
+    def legal_bets(self) -> tuple[int, ...]:
+        """Ascending, and empty outside `bet`."""
+        bets = self._asked.bets
+        return bets[: bisect_right(bets, self.chips[self.seat])]
+
+    @property
+    def card_counts(self) -> tuple[int, ...]:
+        return self._read("card_counts")
+
+    @property
+    def shown(self) -> tuple[Hand | None, ...]:
+        """The Poks that lie face up."""
+        return tuple(map(decode, self._read("shown")))
+
+    @property
+    def history(self) -> tuple[PastHand, ...]:
+        """This match's settled hands, oldest first."""
+        return self._asked.histories.of(self._read("match")[0], self._read("hands_settled")[0])
+
+    @property
+    def rules(self) -> Rules:
+        return self._asked.rules
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        return f"View({', '.join(f'{name}={getattr(self, name)!r}' for name in FIELDS)})"
+
+    @staticmethod
+    def example(
+        *,
+        hand: Hand | str | None = None,
+        seats: int | None = None,
+        rules: RulesLike = DEFAULT,
+        history: Sequence[Any] = (),
+        **fields: Any,
+    ) -> "View":
+        """A view for a unit test: of `draw` if there is a hand, else of `bet`. Any field can be given."""
+        if unknown := fields.keys() - FIELDS:
+            raise TypeError(f"a view has no field {min(unknown)!r}; it has {', '.join(FIELDS)}")
+        sizes = {len(fields[name]) for name in PUBLIC_BY_SEAT if name in fields} | (
+            {seats} if seats else set()
+        )
+        if len(sizes) > 1:
+            raise ValueError(f"the fields disagree on the number of seats: {sorted(sizes)}")
+        seats = sizes.pop() if sizes else 6
+        rules = rules_from(rules).at(seats)
+        row = _example_row(_parsed(hand), seats, rules, len(history), fields)
+        asked = Questions("draw" if hand else "bet", row, seats, rules, Histories(seats, [tuple(history)]))
+        asked.bets = tuple(fields.get("legal_bets", asked.bets))
+        return next(asked.views())
+
+
+def _parsed(hand: Hand | str | None) -> Hand | None:
+    return Hand.parse(hand) if isinstance(hand, str) else hand
+
+
+def _example_row(hand: Hand | None, seats: int, rules: Rules, settled: int, given: dict[str, Any]) -> bytes:
+    """The row of a plain early hand, with the given fields in place of the plain ones."""
+    if hand and len(hand.cards) == 3:
+        raise ValueError("a bot is only asked about a hand of two cards")
+    seat = given.get("seat", given.get("banker", 0) if given.get("is_banker") else 1)
+    banker = given.get("banker", seat if given.get("is_banker") else (seat - 1) % seats)
+    number = given.get("hand_number", settled + 1)
+    chips = getattr(rules, "buy_in", rules.starting_score)
+    values = {
+        "match": 0,
+        "hand": encode(hand),
+        "hand_number": number,
+        "hands_left": max(rules.turns(seats) - number, 0),
+        "term_left": 0,
+        "hands_settled": settled,
+        "chips": [chips] * seats,
+        "balances": [rules.starting_score - chips] * seats,
+        "seated": [True] * seats,
+        "bets": [rules.bet_sizes[0] if hand and other != banker else 0 for other in range(seats)],
+        "card_counts": [2 if hand else 0] * seats,
+        **given,
+        "seat": seat,
+        "banker": NOBODY if banker is None else banker,
+        "shown": [encode(_parsed(pok)) for pok in given.get("shown", [None] * seats)],
+    }
+    row = array("i")
+    for name in question_layout(seats).start:
+        row.extend(values[name] if name in PUBLIC_BY_SEAT else [values[name]])
+    return row.tobytes()
