@@ -1,6 +1,6 @@
 """Everything that one seat decided in one turn, packed into one small integer. Part of the database's format.
 
-Each decision is a digit, the first the lowest: the index of the option chosen, or one past the last for a fault.
+Each decision is a digit, the first the lowest: the option's index, or one past the last for a fault.
 """
 
 from itertools import accumulate
@@ -25,7 +25,11 @@ class Moves:
         self.packed[turn] += digits.astype(self.packed.dtype) * self._places[decision.name]
 
     def read(self, turn: int, decision: Decision) -> Ints:
-        return self.packed[turn] // self._places[decision.name] % (len(decision.options) + 1)
+        return self.digits(self.packed[turn], decision)
+
+    def digits(self, packed: Ints, decision: Decision) -> Ints:
+        digits: Ints = packed // self._places[decision.name] % (len(decision.options) + 1)
+        return digits
 
     def dump(self) -> list[bytes]:
         """One string of bytes for each table."""

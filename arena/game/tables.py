@@ -37,7 +37,6 @@ class Turn(NamedTuple):
     hands: Ints
     chips_before: Ints
     chips_after: Ints
-    offered_card: Mask
     payments: Payments
 
 
@@ -49,6 +48,7 @@ class Tables:
         self.seat: Ints = np.arange(self.seats, dtype=np.int32)[:, None]
         self.turn = 0
         self.moves = Moves(rules, self.seats, self.count)
+        self.asked = {each.name: np.zeros(self.moves.packed.shape, bool) for each in rules.decisions}
         self.record: list[Turn] = []
         self.notes: list[dict[str, Ints | Mask]] = []
 
@@ -65,7 +65,6 @@ class Tables:
         self.bets = self.card_counts = self._none
         self.shown: Ints = self._none + NO_HAND
         self.hands: Ints = self.shown  # the one secret: a seat may know only its own
-        self._offered_card: Mask = np.zeros_like(self.seated)
 
     def play_turn(self) -> None:
         self.hand_number = self.hands_settled + 1
@@ -113,6 +112,7 @@ class Tables:
         fault = len(decision.options)
         digits = np.minimum(self.players.answer(self, decision, who), fault) if who.any() else self._none
         self.moves.write(self.turn, decision, digits)
+        self.asked[decision.name][self.turn] |= who
         return np.array([*decision.options, decision.options[0]], np.int32).take(digits)
 
     def deal(self, who: Mask) -> Mask:
@@ -130,10 +130,9 @@ class Tables:
         draws = self.ask(DRAW, who)
         self.hands = self.hands + draws * codes.drawn(self._none, self._third)
         self.card_counts = self.card_counts + draws
-        self._offered_card = self._offered_card | who
 
     def settle(self) -> Payments:
-        """The losers pay as far as their chips go, then the bank pays in turn order as far as its chips go."""
+        """The losers pay, and then the bank pays in turn order, each as far as its chips go."""
         strength, deng = self.ranking.strength.take(self.hands), self.ranking.deng.take(self.hands)
         to_beat = self.of_banker(strength)
         won = self.bets * deng * (strength > to_beat)
@@ -155,6 +154,6 @@ class Tables:
         played = self._dealt_in.any(axis=0)
         banker = np.where(played, self.banker, NOBODY)
         chips = self._chips_before, self.chips
-        self.record.append(Turn(banker, self.bets, self.hands, *chips, self._offered_card, self._payments))
+        self.record.append(Turn(banker, self.bets, self.hands, *chips, self._payments))
         self.hands_settled = self.hands_settled + played
         self._clear()

@@ -2,12 +2,12 @@
 
 import random
 import reprlib
-from collections.abc import Callable, MutableSequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from arena.game.rules import Decision, Rules
+from arena.game.rules import Rules
 from arena.strategy.history import Histories
 from arena.strategy.protocol import REQUIRED
 from arena.strategy.view import Questions, View
@@ -17,14 +17,20 @@ OnFault = Callable[[BaseException, int, View], int]
 
 
 class IllegalAnswer(Exception):
-    def __init__(self, decision: Decision, answer: object) -> None:
+    """Its arguments are the decision and the answer."""
+
+    def __str__(self) -> str:
+        decision, answer = self.args
         hint = " (is a return missing?)" if answer is None else ""
-        allowed = decision.allowed()
-        super().__init__(f"{decision.name} returned {reprlib.repr(answer)}{hint}; allowed: {allowed}")
+        return f"{decision.name} returned {reprlib.repr(answer)}{hint}; allowed: {decision.allowed()}"
 
 
 class Incomplete(Exception):
-    """The class is not a bot. The message is the arena's own, and safe to publish."""
+    """The class Bot, or one of its methods, is missing."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"the bot has no {name}")
+        self.name = name
 
 
 def seed_generators(seed: int) -> None:
@@ -42,11 +48,11 @@ class Agent:
         first = self._bots[0] = make()
         for name in REQUIRED:
             if not callable(getattr(first, name, None)):
-                raise Incomplete(f"its class Bot has no method {name}")
+                raise Incomplete(name)
         self.methods = [each.name for each in self._decisions if callable(getattr(first, each.name, None))]
 
     def answer(
-        self, number: int, rows: bytes, past: list[bytes], answers: MutableSequence[int], on_fault: OnFault
+        self, number: int, rows: bytes, past: list[bytes], answers: list[int] | memoryview, on_fault: OnFault
     ) -> None:
         """Fill `answers` in order, with the index of the option chosen for each row."""
         decision, index_of, bots = self._decisions[number], self._indexes[number], self._bots

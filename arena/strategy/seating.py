@@ -1,4 +1,4 @@
-"""The engine's side: gathers each step's questions by bot, and tells each bot only what its seats may know."""
+"""The engine's side: gathers each step's questions by bot, and tells it only what its seats may know."""
 
 from collections.abc import Collection, Mapping
 from typing import Protocol

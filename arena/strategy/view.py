@@ -21,7 +21,7 @@ FIELDS = (
     *("seat", "banker", "is_banker", "term_left", "hand_number", "hands_left", "hand", "legal_bets"),
     *PUBLIC_BY_SEAT,
 )
-_OWN_HANDS = [*map(decode, range(TWO_CARD_CODES)), decode(NO_HAND)]
+_OWN_HANDS: list[Any] = [*map(decode, range(TWO_CARD_CODES)), decode(NO_HAND)]
 
 
 @cache
@@ -127,6 +127,10 @@ class View(Struct, frozen=True, eq=False, gc=False):
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+    def describe(self) -> str:
+        """One line for each field."""
+        return "\n".join(f"{name} = {getattr(self, name)!r}" for name in FIELDS)
 
     def __repr__(self) -> str:
         return f"View({', '.join(f'{name}={getattr(self, name)!r}' for name in FIELDS)})"

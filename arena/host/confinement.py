@@ -1,0 +1,131 @@
+"""Shuts a process in for good. Landlock limits what it may open, and seccomp carries everything else.
+
+Only the rights of Landlock's first version are used, so the cage is the same on every kernel since 5.13.
+"""
+
+import ctypes
+import errno
+import os
+import signal
+import site
+import sys
+import sysconfig
+import zoneinfo
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from arena.errors import ArenaError, InputError
+
+LANDLOCK_ABI = 1
+SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache")
+
+HARMLESS_CALLS = """
+    read readv pread64 write writev lseek close dup dup2 dup3 getdents64 getcwd chdir fchdir
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
+    brk mmap munmap mremap mprotect poll ppoll select pselect6 pause nanosleep clock_nanosleep
+    clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom uname
+    getpid gettid getuid geteuid getgid getegid getcpu sched_yield sched_getaffinity
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall alarm setitimer getitimer
+    set_robust_list set_tid_address rseq exit exit_group
+"""
+
+CLONE_THREAD = 0x10000
+FUTEX_PRIVATE, FUTEX_COMMAND, FUTEX_WAITS = 0x80, 0x7F, (0, 9)
+OWN_MEMORY_ADVICE = (0, 1, 2, 3, 4, 8, 14, 15)  # not those that act on pages that others share
+DESCRIPTOR_COMMANDS = (0, 1, 2, 3, 1030)  # fcntl's dup and flags: no locks, leases or signals
+SET_PDEATHSIG, SET_DUMPABLE = 1, 4
+
+
+def require() -> None:
+    """Raise unless bots can be confined here."""
+    try:
+        if sys.platform != "linux":
+            raise OSError("it needs Linux")
+        import landlockpy
+
+        if landlockpy.abi_version() < LANDLOCK_ABI:
+            raise OSError("the kernel's Landlock is missing or turned off")
+        _common_filter()
+    except (OSError, ImportError, RuntimeError) as error:
+        raise refusal(str(error)) from None
+
+
+def refusal(why: str) -> ArenaError:
+    return ArenaError(
+        f"bots cannot be confined on this machine: {why}. "
+        "If you trust their code, add --trusted to run them with all of your own rights."
+    )
+
+
+@cache
+def readable() -> list[Path]:
+    """Python's libraries. Not sys.path, which in an editable install holds the whole checkout."""
+    python = [sysconfig.get_path("stdlib"), os.path.join(sys.base_prefix, "lib"), *site.getsitepackages()]
+    user = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
+    package = Path(__file__).parents[1]
+    places = map(Path, [*python, *user, str(package), *SYSTEM_LIBRARIES, *zoneinfo.TZPATH, "/dev/urandom"])
+    return sorted({place.resolve() for place in places if place.exists()})
+
+
+def require_hidden(path: Path) -> None:
+    for place in readable():
+        if path.resolve().is_relative_to(place):
+            raise InputError(f"{path} is inside {place}, which bots may read; move it out")
+
+
+def confine(folder: str) -> None:
+    from landlockpy import AccessFS, AccessNet, Ruleset, fs_for_abi
+
+    # Should the fork server be killed, so is this. And no other process may look into this one's memory.
+    prctl = ctypes.CDLL(None).prctl
+    prctl(SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+    prctl(SET_DUMPABLE, ctypes.c_ulong(0))
+
+    with Ruleset(handled_fs=fs_for_abi(LANDLOCK_ABI), handled_net=AccessNet.NONE) as ruleset:
+        for place in (*readable(), Path(folder)):
+            listing = AccessFS.READ_DIR if place.is_dir() else AccessFS(0)
+            ruleset.allow_path(place, AccessFS.READ_FILE | listing)
+        ruleset.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
+        ruleset.restrict()
+
+    import pyseccomp
+
+    calls = _common_filter()
+    for call in ("kill", "tgkill"):
+        calls.add_rule(pyseccomp.ALLOW, call, pyseccomp.Arg(0, pyseccomp.EQ, os.getpid()))
+    calls.load()
+
+
+@cache
+def _common_filter() -> Any:
+    from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, SyscallFilter
+
+    calls = SyscallFilter(ERRNO(errno.EPERM))
+    for call in HARMLESS_CALLS.split():
+        with suppress(OSError):  # one that this libseccomp does not know stays forbidden
+            calls.add_rule(ALLOW, call)
+
+    # Early Landlock lets a file be truncated by an open that does not ask to write it.
+    for call, flags in (("open", 1), ("openat", 2)):
+        calls.add_rule(ALLOW, call, Arg(flags, MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, os.O_RDONLY))
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            calls.add_rule(ALLOW, call, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
+
+    # Threads but no processes. A filter cannot see clone3's flags, so the C library is sent back to clone.
+    calls.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
+    calls.add_rule(ERRNO(errno.ENOSYS), "clone3")
+
+    # Waking a futex in a shared library's pages would carry a message to another bot.
+    calls.add_rule(ALLOW, "futex", Arg(1, MASKED_EQ, FUTEX_PRIVATE, FUTEX_PRIVATE))
+    for wait in FUTEX_WAITS:
+        calls.add_rule(ALLOW, "futex", Arg(1, MASKED_EQ, FUTEX_COMMAND, wait))
+
+    for advice in OWN_MEMORY_ADVICE:
+        calls.add_rule(ALLOW, "madvise", Arg(2, EQ, advice))
+    for command in DESCRIPTOR_COMMANDS:
+        calls.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
+    calls.add_rule(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))
+    calls.add_rule(ERRNO(errno.ENOTTY), "ioctl")
+    return calls

@@ -1,0 +1,100 @@
+"""One request and its reply, over a line whose far end may stall, flood or lie."""
+
+import os
+import random
+import select
+import signal
+import socket
+from contextlib import suppress
+
+import msgspec
+
+from arena.host.clock import Clock, threads
+from arena.host.faults import Cause
+from arena.host.limits import MOST_THREADS
+from arena.host.wire import MOST_NOTE, REPLY, REQUEST, Note
+
+_NOTHING_TO_NOTE = Note()
+
+
+class Breach(Exception):
+    """The process cannot go on."""
+
+    def __init__(self, cause: Cause) -> None:
+        self.cause = cause
+
+
+class Line:
+    def __init__(self, pid: int, channel: socket.socket) -> None:
+        self.pid, self._channel = pid, channel
+        channel.setblocking(False)
+        channel.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 20)
+        self._poll = select.poll()
+
+    def exchange(
+        self, heading: tuple[int, int, int], parts: list[memoryview], answers: int, seconds: float
+    ) -> tuple[bytes, Note]:
+        """The process runs only during this, so it has no time that is off the clock."""
+        self.clock, self._seconds = Clock(self.pid), seconds
+        ticket = random.getrandbits(64)
+        self._signal(signal.SIGCONT)
+        try:
+            self._send([memoryview(REQUEST.pack(ticket, *heading)), *parts])
+            echo, note_size = REPLY.unpack(self._receive(REPLY.size))
+            if echo != ticket or note_size > MOST_NOTE:
+                raise Breach(Cause.GARBAGE)
+            given, note = self._receive(2 * answers), self._receive(note_size)
+        except ConnectionError:
+            raise Breach(Cause.CRASH) from None
+        self._signal(signal.SIGSTOP)
+        self._count_threads()
+        try:
+            return given, msgspec.json.decode(note, type=Note) if note else _NOTHING_TO_NOTE
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            raise Breach(Cause.GARBAGE) from None
+
+    def abort(self) -> None:
+        """Have the process write down where it is and die, if it will do so at once."""
+        self._signal(signal.SIGABRT)
+        self._signal(signal.SIGCONT)
+        self._poll.register(self._channel, select.POLLHUP)
+        self._poll.poll(500)
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def _signal(self, number: int) -> None:
+        with suppress(ProcessLookupError):
+            os.kill(self.pid, number)
+
+    def _send(self, parts: list[memoryview]) -> None:
+        while parts:
+            self._await(select.POLLOUT)
+            sent = self._channel.sendmsg(parts[:64])
+            while parts and sent >= len(parts[0]):
+                sent -= len(parts.pop(0))
+            if parts:
+                parts[0] = parts[0][sent:]
+
+    def _receive(self, size: int) -> bytes:
+        received = b""
+        while len(received) < size:
+            self._await(select.POLLIN)
+            more = self._channel.recv(size - len(received))
+            if not more:
+                raise Breach(Cause.CRASH)
+            received += more
+        return received
+
+    def _await(self, event: int) -> None:
+        self._poll.register(self._channel, event)
+        while not self._poll.poll(1000 * self.clock.wait()):
+            self._count_threads()
+            if self.clock.used > self._seconds:
+                break
+        if self.clock.used > self._seconds:
+            raise Breach(Cause.TIME)
+
+    def _count_threads(self) -> None:
+        if threads(self.pid) > MOST_THREADS:
+            raise Breach(Cause.THREADS)
