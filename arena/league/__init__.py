@@ -1,0 +1,1 @@
+"""From a league file to played batches: who meets whom, and the workers that play them."""

@@ -1,0 +1,106 @@
+"""Finds and reads the bots that a league file names."""
+
+import glob
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from arena.errors import SettingError
+from arena.host.code import BotCode
+from arena.host.reading import MB, is_no_hand_in, looks_like_bot, read_bots, root_of
+from arena.league.file import LeagueFile, mistakes_in
+from arena.league.league import Entry
+
+MOST_IN_LEAGUE = 1000
+MOST_IN_GAUNTLET = 4000
+MOST_HOUSE = 100
+MOST_CODE = 500 * MB
+MOST_MATCHES = 200_000_000
+
+Tell = Callable[[str], None]
+
+
+def gather(file: LeagueFile, submitted: Iterable[BotCode], secrets: list[Path], tell: Tell) -> list[Entry]:
+    """The field in order of name, so that paths and the order of patterns change nothing."""
+    with mistakes_in(file.path):
+        most = MOST_IN_GAUNTLET if file.league.gauntlet else MOST_IN_LEAGUE
+        house = _find(file, "house", MOST_HOUSE, secrets, tell)
+        paths = house + _find(file, "bots", most, secrets, tell)
+
+        def candidates() -> Iterator[tuple[Entry, str]]:
+            for place, read in enumerate(read_bots(paths, [file.path, *secrets])):
+                in_house = place < len(house)
+                if in_house and read.problem:
+                    raise SettingError("house", f"{read.path} cannot play: {read.problem}")
+                origin = f"the house bot {read.path}" if in_house else str(read.path)
+                yield Entry(read.name, read.code, in_house, read.problem), origin
+            for code in submitted:
+                yield Entry(code.name, code), "a submission"
+
+        field = _one_of_each_name(candidates())
+        _check_size(file, sum(not entry.house for entry in field), most)
+    return sorted(field, key=lambda entry: entry.name)
+
+
+def _find(file: LeagueFile, key: str, most: int, secrets: list[Path], tell: Tell) -> list[Path]:
+    base, found = file.path.parent, dict[Path, Path]()
+    ours = {Path(os.path.abspath(path)) for path in (file.path, *secrets)}
+    for written in getattr(file, key):
+        pattern = os.path.expanduser(written)
+        if os.path.lexists(base / pattern):
+            paths = [base / pattern]
+            if not looks_like_bot(paths[0]):
+                raise SettingError(key, f"{written!r} is not a .py file, a folder or a .zip; remove it")
+        elif glob.escape(pattern) == pattern:
+            raise SettingError(
+                key, f"there is no file {base / pattern}; paths start from the league file's folder"
+            )
+        else:
+            matches = sorted(map(Path, glob.glob(pattern, root_dir=base, recursive=True)))
+            visible = [base / each for each in matches if not is_no_hand_in(base / each)]
+            paths = [path for path in visible if looks_like_bot(path)]
+            for path in visible:
+                if not looks_like_bot(path) and root_of(path) not in ours:
+                    tell(f"Passed over {path}: it is not a .py file, a folder or a .zip.")
+            if not paths:
+                raise SettingError(
+                    key, f"{written!r} matches no bot; paths start from the league file's folder"
+                )
+        for path in paths:
+            found.setdefault(root_of(path), path)
+        if len(found) > most:
+            raise SettingError(key, f"names over {most:,} bots; split them among several leagues")
+    return list(found.values())
+
+
+def _one_of_each_name(candidates: Iterable[tuple[Entry, str]]) -> list[Entry]:
+    field: dict[str, tuple[Entry, str]] = {}
+    size = 0
+    for entry, origin in candidates:
+        first, first_origin = field.setdefault(entry.name, (entry, origin))
+        submitted = origin == "a submission"
+        if first is not entry and not (submitted and first == entry):
+            fix = f"rename the file, or `arena withdraw {entry.name}`" if submitted else "rename one"
+            raise SettingError("bots", f"two bots are named {entry.name}: {first_origin} and {origin}; {fix}")
+        size += entry.code.size if entry.code else 0
+        if size > MOST_CODE:
+            raise SettingError(
+                "bots", f"together are over {MOST_CODE // MB} MB; split them among several leagues"
+            )
+    return [entry for entry, _ in field.values()]
+
+
+def _check_size(file: LeagueFile, entrants: int, most: int) -> None:
+    league = file.league
+    least = 1 if league.gauntlet else 2
+    if entrants < least:
+        fix = 'add some, as in bots = ["bots/*.py"], or `arena submit` them and set submissions = true'
+        raise SettingError("bots", f"the league needs at least {least} and has {entrants}; {fix}")
+    if entrants > most:
+        raise SettingError("bots", f"with the submissions there are over {most:,}; withdraw some")
+    if file.seats_given and not league.gauntlet and max(league.seats) > entrants:
+        problem = f"{max(league.seats)} is more than the {entrants} bots"
+        raise SettingError("seats", f"{problem}; lower it to {entrants}, or add bots")
+    tables = sum(entrants if league.gauntlet else entrants / seats for seats in league.seats)
+    if tables * league.matches_per_bot > MOST_MATCHES:
+        raise SettingError("matches_per_bot", f"makes over {MOST_MATCHES:,} matches in all; lower it")

@@ -1,0 +1,125 @@
+"""Reads a league file. Every mistake names the file, the key and the fix."""
+
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta, Struct
+
+from arena.errors import InputError, SettingError
+from arena.game.presets import DEFAULT, PRESETS, rules_from
+from arena.host.code import LONGEST_NAME, clean_name
+from arena.host.limits import Limits
+from arena.host.process import Terms
+from arena.league.league import League, Measure
+from arena.settings import check_settings, whole
+
+USUAL_SEATS = 6
+MOST_BYTES = 1_000_000
+MOST_MATCHES_PER_BOT = 10_000_000
+
+Text = Annotated[str, Meta(min_length=1, max_length=1000, pattern=r"\A[^\x00]*\Z")]
+Patterns = Annotated[list[Text], Meta(description='a list of paths or globs, such as ["bots/*.py"]')]
+Size = Annotated[int, whole(2, 8)]
+Sizes = Annotated[list[Size], Meta(min_length=1)]
+
+
+class _Keys(Struct):
+    name: Annotated[str, Meta(max_length=LONGEST_NAME, description="text of at most 100 characters")] = ""
+    bots: Patterns = []
+    house: Patterns = []
+    submissions: Annotated[bool, Meta(description="true or false")] = False
+    seats: Annotated[Size | Sizes | None, Meta(description="2 to 8, or a list such as [2, 4, 8]")] = None
+    matches_per_bot: Annotated[int, whole(1, MOST_MATCHES_PER_BOT)] = 20_000
+    rank_by: Annotated[Measure, Meta(description='"wins" or "chips"')] = "wins"
+    seed: Annotated[Text | int | None, Meta(description="some text or a whole number")] = None
+    rules: Annotated[dict[str, Any], Meta(description="a table that starts with the line [rules]")] = {}
+    limits: Annotated[dict[str, Any], Meta(description="a table that starts with the line [limits]")] = {}
+
+
+# Where each key belongs, for one that was typed in the wrong place.
+_SECTIONS = {
+    **{key: "rules" for kind in PRESETS.values() for key in ("preset", *kind.__struct_fields__)},
+    **dict.fromkeys(Limits.__struct_fields__, "limits"),
+    **dict.fromkeys(_Keys.__struct_fields__, ""),
+}
+
+
+class LeagueFile(NamedTuple):
+    path: Path
+    league: League
+    seats_given: bool
+    seed: str | None
+    bots: list[str]
+    house: list[str]
+    submissions: bool
+
+
+@contextmanager
+def mistakes_in(path: Path, section: str = "") -> Iterator[None]:
+    try:
+        yield
+    except SettingError as error:
+        home, problem = _SECTIONS.get(error.key, section), error.problem
+        if home != section:
+            problem = (
+                f"belongs under [{home}]" if home else f"belongs at the top of the file, above [{section}]"
+            )
+        raise InputError(f"{path}: {section}{'.' if section else ''}{error.key}: {problem}") from None
+
+
+def read_league_file(given: Path) -> LeagueFile:
+    path = next((each for each in (given, "tournaments" / given) if each.is_file()), None)
+    if path is None:
+        raise InputError(
+            f"there is no league file {given}, here or in tournaments/; `arena init .` makes one"
+        )
+    written = _parse(path)
+    if isinstance(written.get("rank_by"), str):
+        written["rank_by"] = written["rank_by"].strip().lower()
+
+    with mistakes_in(path):
+        keys = check_settings(_Keys, written)
+    with mistakes_in(path, "rules"):
+        rules = rules_from(keys.rules)
+    with mistakes_in(path, "limits"):
+        limits = check_settings(Limits, keys.limits)
+    with mistakes_in(path):
+        sizes = keys.seats if isinstance(keys.seats, list) else [keys.seats or USUAL_SEATS]
+        if max(sizes) > rules.most_seats:
+            most = rules.most_seats
+            raise SettingError(
+                "seats", f"a {rules.preset} table has at most {most} seats; lower it to {most}"
+            )
+        if len(set(sizes)) < len(sizes):
+            raise SettingError("seats", "names a size twice; remove one")
+        if "house" in written and not keys.house:
+            raise SettingError("house", "is empty; name the house bots of the gauntlet, or remove it")
+
+    name, seed = clean_name(keys.name) or clean_name(path.stem), None if keys.seed is None else str(keys.seed)
+    league = League(
+        name, tuple(sorted(sizes)), keys.matches_per_bot, keys.rank_by, bool(keys.house), rules, limits
+    )
+    return LeagueFile(path, league, keys.seats is not None, seed, keys.bots, keys.house, keys.submissions)
+
+
+def terms_of(path: Path | None, trusted: bool) -> Terms:
+    """A league's rules and limits, or the usual ones."""
+    if path is None:
+        return Terms(rules_from(DEFAULT), Limits(), trusted)
+    league = read_league_file(path).league
+    return Terms(league.rules, league.limits, trusted)
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    if path.stat().st_size > MOST_BYTES:
+        raise InputError(f"{path}: is over {MOST_BYTES:,} bytes, too large for a league file")
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except UnicodeError:
+        raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        fix = 'each line is key = value, with text in straight "quotes" and / in paths'
+        raise InputError(f"{path}: is not valid TOML: {error}; {fix}") from None

@@ -1,0 +1,49 @@
+"""A league's settings and its field, as a run keeps them."""
+
+from typing import Any, Literal, NamedTuple, Self
+
+from arena.game.presets import rules_from
+from arena.game.rules import Rules
+from arena.host.code import BotCode
+from arena.host.limits import Limits
+from arena.settings import check_settings
+
+Measure = Literal["wins", "chips"]
+
+
+class Entry(NamedTuple):
+    """One bot of the field. Without `code` it is not entered, for `reason`."""
+
+    name: str
+    code: BotCode | None
+    house: bool = False
+    reason: str | None = None
+
+
+class League(NamedTuple):
+    name: str
+    seats: tuple[int, ...]
+    matches_per_bot: int
+    rank_by: Measure
+    gauntlet: bool
+    rules: Rules
+    limits: Limits
+
+    def settings(self) -> dict[str, Any]:
+        limits = {key: getattr(self.limits, key) for key in Limits.__struct_fields__}
+        return self._asdict() | {"rules": self.rules.settings(), "limits": limits}
+
+    @classmethod
+    def from_settings(cls, settings: dict[str, Any]) -> Self:
+        typed: dict[str, Any] = {
+            "seats": tuple(settings["seats"]),
+            "rules": rules_from(settings["rules"]),
+            "limits": check_settings(Limits, settings["limits"]),
+        }
+        return cls(**settings | typed)
+
+    def for_field_of(self, entrants: int) -> Self:
+        """With no table larger than the field can fill."""
+        if self.gauntlet:
+            return self
+        return self._replace(seats=tuple(sorted({min(seats, entrants) for seats in self.seats})))

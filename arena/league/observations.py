@@ -1,0 +1,94 @@
+"""What the report shows of how a batch was played, gathered while its arrays are still at hand."""
+
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.game.codes import TWO_CARD_CODES, Ints
+from arena.game.rules import DRAW
+from arena.game.tables import Tables
+
+ROLES = ("player", "banker")
+MOST_BINS = 10
+
+
+class Habit(NamedTuple):
+    """A total to add up over batches.
+
+    `habit` is "hands" or "gain", with the index of a role as `key`; "stood as ROLE" or "drew as ROLE", with
+    the points held; or another decision's name, with the lowest answer of a bin.
+    """
+
+    bot: int
+    habit: str
+    key: int
+    total: int
+
+
+class Highlight(NamedTuple):
+    kind: str
+    match: int
+    seat: int
+    chips: int
+
+
+def habits(tables: Tables, bots: Ints) -> list[Habit]:
+    """`bots` is [seat, table]."""
+    present, owner = np.unique(bots.ravel(), return_inverse=True)
+    turns = len(tables.record)
+    banking = (np.array([turn.banker for turn in tables.record])[:, None] == tables.seat).reshape(turns, -1)
+    hands = np.array([turn.hands for turn in tables.record]).reshape(turns, -1)
+    gains = _gains(tables).reshape(turns, -1)
+    found: list[Habit] = []
+
+    def tally(
+        labels: list[tuple[str, int]], who: Ints, label: Ints | int, weights: Ints | None = None
+    ) -> None:
+        totals = np.bincount(who * len(labels) + label, weights, len(present) * len(labels))
+        for bot, row in zip(present.tolist(), totals.reshape(len(present), -1).astype(np.int64).tolist()):
+            found.extend(Habit(bot, *each, total) for each, total in zip(labels, row) if total)
+
+    for role, held in enumerate((~banking & (hands >= 0), banking)):
+        tally([("hands", role)], owner, 0, held.sum(axis=0))
+        tally([("gain", role)], owner, 0, (gains * held).sum(axis=0))
+
+    owners = np.tile(owner.astype(np.int32), turns)
+    for decision in tables.rules.decisions:
+        asked = np.flatnonzero(tables.asked[decision.name])
+        options = len(decision.options)
+        chosen = tables.moves.digits(tables.moves.packed.take(asked), decision).astype(np.int32)
+        chosen *= chosen < options  # a fault is the default move
+        if decision == DRAW:
+            points = tables.ranking.points.take(hands.take(asked) % TWO_CARD_CODES)
+            names = [f"{move} as {role}" for role in ROLES for move in ("stood", "drew")]
+            labels = [(name, total) for name in names for total in range(10)]
+            tally(labels, owners.take(asked), (banking.take(asked) * 2 + chosen) * 10 + points)
+        else:
+            width = ceil(options / MOST_BINS)
+            labels = [(decision.name, int(lowest)) for lowest in decision.options[::width]]
+            tally(labels, owners.take(asked), chosen // width)
+    return found
+
+
+def highlights(tables: Tables, numbers: range) -> list[Highlight]:
+    """The batch's most notable match of each kind, with the seat and the chips that make it so."""
+    ahead = lowest = unpaid = np.zeros_like(tables.chips)
+    for turn, gain in zip(tables.record, _gains(tables)):
+        ahead = ahead + gain
+        lowest = np.minimum(lowest, ahead)
+        owed = np.maximum(turn.payments.due - turn.payments.paid, 0).sum(axis=0, dtype=np.int32)
+        unpaid = np.maximum(unpaid, owed * (tables.seat == turn.banker))
+    won = (ahead == ahead.max(axis=0)) & (ahead > 0)
+
+    found = []
+    for kind, chips in {"biggest win": ahead, "broken bank": unpaid, "comeback": -lowest * won}.items():
+        table, seat = divmod(int(chips.T.argmax()), tables.seats)
+        if chips[seat, table] > 0:
+            found.append(Highlight(kind, numbers[table], seat, int(chips[seat, table])))
+    return found
+
+
+def _gains(tables: Tables) -> Ints:
+    """[turn, seat, table]"""
+    return np.array([turn.chips_after - turn.chips_before for turn in tables.record])
