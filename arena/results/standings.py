@@ -1,0 +1,113 @@
+"""The standings of a run: stored once it has finished, and worked out from its whole deals until then."""
+
+from functools import partial
+from math import inf, isnan
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.errors import ArenaError, InputError
+from arena.league.league import Measure
+from arena.results.blocks import sheets
+from arena.results.conduct import conduct_in
+from arena.results.database import transaction
+from arena.results.runs import Run, entries, set_status
+from arena.results.statistics import Estimate, average, estimate, rank_ranges
+
+MEASURES: tuple[Measure, ...] = ("wins", "chips")
+Figure = tuple[float | None, float | None, float | None]
+
+
+class Standing(NamedTuple):
+    rank: int | None
+    rank_low: int | None
+    rank_high: int | None
+    bot: str
+    status: str  # ok, disqualified or not entered
+    matches: int
+    win_share: float | None
+    win_share_low: float | None
+    win_share_high: float | None
+    chips: float | None
+    chips_low: float | None
+    chips_high: float | None
+    faults: int
+    reason: str | None
+    sha256: str | None
+
+    def figure(self, measure: Measure) -> Figure:
+        if measure == "wins":
+            return self.win_share, self.win_share_low, self.win_share_high
+        return self.chips, self.chips_low, self.chips_high
+
+
+def standings(db: Database, run: Run, seats: int | None = None) -> list[Standing]:
+    """Best first. Over all table sizes, unless `seats` picks one."""
+    if run.status == "failed":
+        raise ArenaError(f"run {run.id} failed, and has no standings: {run.failure}")
+    if seats and seats not in run.league.seats:
+        sizes = ", ".join(map(str, run.league.seats))
+        raise InputError(f"run {run.id} has no tables of {seats} seats; its sizes are {sizes}")
+    if run.status != "finished":
+        return _work_out(db, run, seats)
+    table, condition = ("standings_by_seats", f"and seats = {seats:d}") if seats else ("standings", "")
+    query = f"select {', '.join(Standing._fields)} from {table} where run = ? {condition} order by rowid"
+    return list(map(Standing._make, db.execute(query, [run.id])))
+
+
+def finish_run(db: Database, run: Run) -> None:
+    overall = _work_out(db, run, None)
+    sizes = run.league.seats
+    by_seats = {seats: overall if len(sizes) == 1 else _work_out(db, run, seats) for seats in sizes}
+    shared = {"run": run.id, "league": run.league.name}
+    with transaction(db):
+        db.table("standings").insert_all((shared | row._asdict() for row in overall), replace=True)
+        for seats, board in by_seats.items():
+            rows = (shared | {"seats": seats} | row._asdict() for row in board)
+            db.table("standings_by_seats").insert_all(rows, replace=True)
+        set_status(db, run, "finished")
+
+
+def _work_out(db: Database, run: Run, only: int | None) -> list[Standing]:
+    field, conduct, rank_by = entries(db, run), conduct_in(db, run), run.league.rank_by
+    sizes = [only] if only else run.league.seats
+    found: dict[Measure, Estimate] = {}
+    for measure in MEASURES:
+        each = [
+            estimate(partial(sheets, db, run, size, measure), len(field), measure == rank_by)
+            for size in sizes
+        ]
+        found[measure] = average([size for size in each if size.deals.any()] or each)
+    matches = [sum(int(size.deals[entry.bot]) * seats for size, seats in zip(each, sizes)) for entry in field]
+
+    entrants = [entry for entry in field if not entry.house]
+    reasons = {entry.bot: entry.reason or conduct[entry.bot].disqualification() for entry in entrants}
+    ranks = rank_ranges(
+        found[rank_by], [bot for bot in reasons if not reasons[bot] and found[rank_by].deals[bot]]
+    )
+    wins, chips = _figures(found["wins"], 0, 1), _figures(found["chips"], -inf, inf)
+
+    board = []
+    for entry in entrants:
+        bot, reason = entry.bot, reasons[entry.bot]
+        status = "not entered" if entry.reason else "disqualified" if reason else "ok"
+        rank: tuple[int | None, int | None, int | None] = ranks.get(bot, (None, None, None))
+        faults = conduct[bot].faults
+        board.append(
+            Standing(
+                *rank, entry.name, status, matches[bot], *wins[bot], *chips[bot], faults, reason, entry.sha256
+            )
+        )
+    return sorted(
+        board, key=lambda row: (("ok", "disqualified", "not entered").index(row.status), row.rank or inf)
+    )
+
+
+def _figures(found: Estimate, least: float, most: float) -> list[Figure]:
+    figures: list[Figure] = []
+    for deals, mean, margin in zip(found.deals.tolist(), found.mean.tolist(), found.margin().tolist()):
+        if isnan(margin):
+            figures.append((mean if deals else None, None, None))
+        else:
+            figures.append((mean, max(mean - margin, least), min(mean + margin, most)))
+    return figures
