@@ -1,0 +1,58 @@
+"""What the player gains for every two starting hands and every two choices, by counting all third cards."""
+
+from functools import cache
+
+import numpy as np
+
+from arena.game import codes
+from arena.game.presets.classic import Classic
+from arena.results.statistics import Floats
+
+RANKING = codes.ranking(Classic.kinds)
+
+# The 1,326 starting hands, as places in the deck.
+LOW, HIGH = np.triu_indices(52, 1)
+CODES = codes.dealt(LOW, HIGH)
+POK = RANKING.pok[CODES]
+
+# Each hand's cell of a 13-by-13 chart, by rank from ace to king: one suit above the diagonal, two below.
+KIND = np.where(LOW % 4 == HIGH % 4, LOW // 4 * 13 + HIGH // 4, HIGH // 4 * 13 + LOW // 4)
+KINDS = 13 * 13
+
+DEALS = 1326 * 1225 * 48 * 47  # of two hands and two third cards
+
+
+@cache
+def payoffs() -> Floats:
+    """[player draws, banker draws, player's hand, banker's hand]: its part of the player's mean gain."""
+    hands, cards = np.arange(len(CODES)), np.arange(52)[:, None]
+    free = (cards != LOW) & (cards != HIGH)  # [card, hand]
+
+    # Hands of one strength and deng are one class. A last class, which never pays, is for impossible draws.
+    worths = np.stack([RANKING.strength, RANKING.deng], axis=1).astype(np.int16)
+    classes, class_of = np.unique(worths[:, 0] * 8 + worths[:, 1], return_inverse=True)
+    strength, deng = np.divmod(classes, 8)
+    lead = strength[:, None] - strength  # [player's class, banker's class]
+    pays: codes.Ints = np.pad((lead > 0) * deng[:, None] - (lead < 0) * deng, (0, 1))
+    stood = class_of[CODES]
+    drew = np.where(free, class_of[codes.drawn(CODES, cards)], len(classes))  # [third card, hand]
+
+    against_stand = pays[:, stood]  # [player's class, banker's hand]
+    against_card = np.ascontiguousarray(pays[:, drew])  # [player's class, banker's third card, banker's hand]
+    against_any = against_card.sum(axis=1, dtype=np.int16)
+
+    def against_draw(mine: codes.Ints) -> codes.Ints:
+        """[player's hand, banker's hand], over the third cards that neither holds."""
+        total: codes.Ints = against_any[mine] - against_card[mine, LOW] - against_card[mine, HIGH]
+        return total
+
+    counts = np.zeros((2, 2, len(hands), len(hands)), np.int16)
+    counts[0, 0] = against_stand[stood] * 48 * 47
+    counts[0, 1] = against_draw(stood) * 47
+    for card in range(52):
+        counts[1, 0] += against_stand[drew[card]] * free[card] * 47
+        counts[1, 1] += (against_draw(drew[card]) - against_card[drew[card], card]) * free[card]
+
+    # With a Pok on either side no draw changes the result.
+    counts = np.where(POK[:, None] | POK, counts[0, 0], counts)
+    return np.asarray(counts * (free[LOW] & free[HIGH]) / DEALS)
