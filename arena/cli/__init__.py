@@ -1,0 +1,66 @@
+"""The `arena` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import os
+import signal
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from arena import __version__
+from arena.cli import authoring, handins, playing, reading
+from arena.cli.console import tell
+from arena.errors import ArenaError
+
+INTERRUPTED = 130
+
+
+class Arena(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except KeyboardInterrupt as error:
+            _stop("Interrupted.", error, INTERRUPTED)
+        except ArenaError as error:
+            _stop(f"Error: {error}", error, error.exit_status)
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            _stop(f"Error: {where}{error.strerror or error}", error, 1)
+
+
+def _stop(message: str, error: BaseException, status: int) -> NoReturn:
+    tell("\n".join([message, *getattr(error, "__notes__", [])]))
+    sys.exit(status)
+
+
+@click.group(cls=Arena, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="arena")
+def arena() -> None:
+    """Run tournaments for Pok Deng bots.
+
+    \b
+    Example:
+      arena init my-folder
+      cd my-folder
+      arena run league.toml
+    """
+
+
+for _module in (playing, reading, authoring, handins):
+    for _command in vars(_module).values():
+        if isinstance(_command, click.Command):
+            arena.add_command(_command)
+
+
+def _interrupt(*_: object) -> NoReturn:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C must not cut the clean-up short
+    raise KeyboardInterrupt
+
+
+def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    signal.signal(signal.SIGINT, _interrupt)
+    signal.signal(signal.SIGTERM, _interrupt)
+    arena()

@@ -1,0 +1,81 @@
+"""Commands for submitted bots."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from arena.cli import options
+from arena.cli.console import show, show_json, tell
+from arena.cli.playing import local_pool
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="BOT...")
+@click.option("--name", help="The name for one bot.  [default: that of its file]")
+@options.league
+@options.trusted
+@options.database
+def submit(
+    paths: tuple[Path, ...], name: str | None, league: Path | None, trusted: bool, database: Path
+) -> None:
+    """Try files, folders and zips, and keep those that can play.
+
+    They enter every league that has submissions = true.
+
+    \b
+    Example:
+      arena submit handins/*
+    """
+    from arena.results.database import files_of, for_writing
+    from arena.tasks import submit as task
+
+    trial = task.trial_under(league, trusted)
+    hand_ins = task.read_hand_ins(paths, name, files_of(database), tell)
+    accepted = refused = 0
+    with local_pool(trusted) as pool, for_writing(database, create=True) as db:
+        for receipt in task.submit(db, hand_ins, trial, pool):
+            show(f"{'accepted' if receipt.accepted else 'refused '}  {receipt.name}: {receipt.words}")
+            accepted, refused = accepted + receipt.accepted, refused + (not receipt.accepted)
+    tell(f"{accepted} accepted, {refused} refused." + " `arena check` on a file says more." * bool(refused))
+    sys.exit(1 if refused else 0)
+
+
+@click.command()
+@options.output_format("table", "json")
+@options.database
+def bots(output: str, database: Path) -> None:
+    """List the submitted bots that are in play.
+
+    \b
+    Example:
+      arena bots
+    """
+    from arena.report.text import records
+    from arena.results.database import for_reading
+    from arena.results.submissions import listing
+
+    with for_reading(database) as db:
+        rows = listing(db)
+    if output == "json":
+        return show_json(rows)
+    show(records([row | {"sha256": row["sha256"][:12]} for row in rows]) or "No submitted bot is in play.")
+
+
+@click.command()
+@click.argument("name")
+@options.database
+def withdraw(name: str, database: Path) -> None:
+    """Take a submitted bot out of future runs. Past runs keep it.
+
+    \b
+    Example:
+      arena withdraw ann
+    """
+    from arena.host.code import clean_name
+    from arena.results import submissions
+    from arena.results.database import for_writing
+
+    with for_writing(database) as db:
+        submissions.withdraw(db, clean_name(name))
+    tell(f"Withdrew {name}.")

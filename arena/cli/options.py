@@ -1,0 +1,46 @@
+"""What several commands take."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+PATH = click.Path(path_type=Path)
+NUMBER = click.IntRange(1, 2**62)
+DEFAULT_DATABASE = Path("arena.db")
+
+
+def _check_seed(context: click.Context, parameter: click.Parameter, seed: str | None) -> str | None:
+    if seed is not None and not (0 < len(seed) <= 1000 and seed.isprintable()):
+        raise click.BadParameter("must be 1 to 1,000 characters of plain text")
+    return seed
+
+
+database = click.option(
+    "--db",
+    "database",
+    type=PATH,
+    default=DEFAULT_DATABASE,
+    envvar="ARENA_DB",
+    help="The database.  [default: ARENA_DB, or arena.db]",
+)
+run = click.option("--run", "number", type=NUMBER, metavar="N", help="Which run.  [default: the latest]")
+workers = click.option(
+    "--workers",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="Worker processes.  [default: one for each core]",
+)
+seed = click.option("--seed", callback=_check_seed, help="Any text, to repeat the same deals.")
+trusted = click.option(
+    "--trusted", is_flag=True, help="Do not confine the bots. Only for code that you trust."
+)
+cluster = click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
+league = click.option("--league", type=PATH, metavar="FILE", help="Use this league's rules and limits.")
+
+
+def output_format(*choices: str) -> Callable[[Any], Any]:
+    """The first is the default."""
+    kind = click.Choice(choices, case_sensitive=False)
+    return click.option("--format", "output", type=kind, default=choices[0], show_default=True)

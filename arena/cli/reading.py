@@ -1,0 +1,199 @@
+"""Commands that only read a run."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli import options
+from arena.cli.console import show, show_json, tell
+from arena.errors import InputError
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+    from arena.results.runs import Run
+
+
+@contextmanager
+def _open_run(
+    database: Path, number: int | None, league: str | None = None
+) -> Iterator[tuple["Database", "Run"]]:
+    from arena.results.database import for_reading
+    from arena.results.runs import find_run
+
+    with for_reading(database) as db:
+        yield db, find_run(db, number, league)
+
+
+@click.command()
+@options.run
+@click.option("--league", metavar="NAME", help="The latest run of the league with this name.")
+@click.option("--seats", type=click.IntRange(2, 8), metavar="N", help="Only the tables of this size.")
+@options.output_format("table", "markdown", "csv", "json")
+@options.database
+def leaderboard(
+    number: int | None, league: str | None, seats: int | None, output: str, database: Path
+) -> None:
+    """Print a run's standings, also while it is being played.
+
+    \b
+    Example:
+      arena leaderboard --format csv > marks.csv
+    """
+    from arena.report.board import Board
+    from arena.report.leaderboard import FORMATS
+    from arena.results.standings import standings
+
+    with _open_run(database, number, league) as (db, run):
+        board = Board(run, standings(db, run, seats), seats)
+    if board.partial and output in ("csv", "json"):
+        tell(board.partial)
+    show(FORMATS[output](board))
+
+
+@click.command()
+@options.output_format("table", "json")
+@options.database
+def runs(output: str, database: Path) -> None:
+    """List the runs, oldest first, with their secret seeds.
+
+    \b
+    Example:
+      arena runs --format json
+    """
+    from arena.report.text import records
+    from arena.results.database import for_reading
+    from arena.results.runs import all_runs
+
+    with for_reading(database) as db:
+        rows = [
+            {"id": run.id, "league": run.league.name, "status": run.status, "started": run.started}
+            | {"matches": run.matches, "decisions": run.decisions, "seconds": round(run.seconds, 3)}
+            | {"trusted": run.trusted, "seed": run.seed}
+            for run in all_runs(db)
+        ]
+    if output == "json":
+        return show_json(rows)
+    show(records(rows) or "There are no runs yet.")
+
+
+@click.command()
+@options.run
+@click.option("--bot", metavar="NAME", help="Only the matches of this bot.")
+@click.option("--limit", type=click.IntRange(0, 2**62), metavar="N", help="At most this many matches.")
+@options.database
+def export(number: int | None, bot: str | None, limit: int | None, database: Path) -> None:
+    """Print a run's matches in order, as JSON Lines.
+
+    \b
+    Example:
+      arena export --bot chaser --limit 100 > chaser.jsonl
+    """
+    from arena.report.export import as_json_line
+    from arena.results.matches import matches
+    from arena.results.runs import find_entry
+
+    with _open_run(database, number) as (db, run):
+        wanted = None if bot is None else find_entry(db, run, bot).bot
+        for match in matches(db, run, wanted, -1 if limit is None else limit):
+            sys.stdout.buffer.write(as_json_line(match, run.league.rules))
+        sys.stdout.flush()
+
+
+@click.command()
+@click.argument("match", type=options.NUMBER)
+@options.run
+@options.database
+def replay(match: int, number: int | None, database: Path) -> None:
+    """Tell one match, hand by hand.
+
+    \b
+    Example:
+      arena replay 42
+    """
+    from arena.report.faults import example
+    from arena.report.story import as_text
+    from arena.results.conduct import conduct_in
+    from arena.results.matches import find_match
+    from arena.results.runs import entries
+
+    with _open_run(database, number) as (db, run):
+        show(as_text(find_match(db, run, match), run.league.rules))
+        conduct = conduct_in(db, run)
+        for entry in entries(db, run):
+            for fault in conduct[entry.bot].examples:
+                if fault.match == match:
+                    show(f"\n{entry.name}: {example(fault)}")
+
+
+@click.command()
+@click.argument("bot", required=False)
+@options.run
+@options.database
+def faults(bot: str | None, number: int | None, database: Path) -> None:
+    """Show what went wrong: counts, and examples with traceback, view and output.
+
+    \b
+    Example:
+      arena faults my_bot
+    """
+    from arena.report.faults import conduct_of
+    from arena.results.conduct import conduct_in
+    from arena.results.runs import entries, find_entry
+
+    with _open_run(database, number) as (db, run):
+        conduct = conduct_in(db, run)
+        troubled = (each for each in entries(db, run) if each.reason or conduct[each.bot].faults)
+        wanted = list(troubled) if bot is None else [find_entry(db, run, bot)]
+    accounts = [conduct_of(each.name, conduct[each.bot], each.reason) for each in wanted]
+    show("\n\n".join(accounts) or f"Run {run.id} has no faults.")
+
+
+@click.command()
+@click.argument("name")
+@options.run
+@click.option("--out", type=options.PATH, required=True, metavar="FOLDER", help="Where to write it.")
+@options.database
+def source(name: str, number: int | None, out: Path, database: Path) -> None:
+    """Write out the very code that played under NAME.
+
+    \b
+    Example:
+      arena source chaser --out disputed
+    """
+    from arena.results.runs import code_of, find_entry
+    from arena.tasks.init import write_new
+
+    with _open_run(database, number) as (db, run):
+        entry = find_entry(db, run, name)
+        if entry.files is None:
+            raise InputError(f"no code was kept for {entry.name}: {entry.reason}")
+        [(_, code)] = code_of(db, [entry])
+    write_new(out, code.files)
+    tell(f"Wrote {code.name} to {out}, as it played in run {run.id} (SHA-256 {code.sha256}).")
+
+
+@click.command()
+@options.run
+@click.option("--out", type=options.PATH, required=True, metavar="FILE.html", help="Where to write it.")
+@options.database
+def report(number: int | None, out: Path, database: Path) -> None:
+    """Write the leaderboard as one web page that is safe to share.
+
+    \b
+    Example:
+      arena report --out board.html
+    """
+    from arena.report.page import render
+
+    if out.is_file() and out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{out} exists and is not a web page; name a file that ends in .html")
+    with _open_run(database, number) as (db, run):
+        page = render(db, run)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_text(page, "utf-8")
+    tell(f"Wrote {out}.")

@@ -1,0 +1,61 @@
+"""Figures turned into positions on the page."""
+
+from math import ceil, floor, isnan, log10
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.league.league import Measure
+from arena.report.board import Board
+from arena.results.statistics import Floats
+
+POINTS = 60
+
+
+class Axis:
+    def __init__(self, span: tuple[float, float], measure: Measure) -> None:
+        padding = (span[1] - span[0]) * 0.06 or 0.01
+        self._least, self._most, self._measure = span[0] - padding, span[1] + padding, measure
+
+    def at(self, value: float) -> float:
+        """In percent of its length."""
+        return round(100 * (value - self._least) / (self._most - self._least), 2)
+
+    @property
+    def ticks(self) -> list[tuple[float, str]]:
+        """A few round numbers."""
+        rough = (self._most - self._least) / 5
+        step = next(step for each in (1, 2, 5, 10) if (step := each * 10 ** floor(log10(rough))) >= rough)
+        values = [step * each for each in range(ceil(self._least / step), floor(self._most / step) + 1)]
+        return [
+            (self.at(each), f"{100 * each:g}%" if self._measure == "wins" else f"{each:,g}")
+            for each in values
+        ]
+
+
+class Cell(NamedTuple):
+    text: str
+    kind: str  # ahead, behind, noise or blank
+    strength: float
+
+
+def heat_map(lead: Floats, margin: Floats, measure: Measure) -> list[list[Cell]]:
+    clear = np.abs(lead) > margin
+    widest = np.abs(lead[clear]).max(initial=1e-9)
+
+    def cell(bot: int, rival: int) -> Cell:
+        gap = lead[bot, rival]
+        if bot == rival or isnan(gap):
+            return Cell("", "blank", 0)
+        text = f"{100 * gap:+.1f}" if measure == "wins" else f"{gap:+,.{0 if widest >= 100 else 1}f}"
+        kind = "noise" if not clear[bot, rival] else "ahead" if gap > 0 else "behind"
+        return Cell(text, kind, round(min(abs(gap) / widest, 1), 2))
+
+    return [[cell(bot, rival) for rival in range(len(lead))] for bot in range(len(lead))]
+
+
+def curves(means: Floats, board: Board) -> tuple[Axis, list[str]]:
+    """The axis, and the points of a line for each bot."""
+    axis = Axis((min(means.min(), board.even), max(means.max(), board.even)), board.measure)
+    across = np.arange(1, POINTS + 1) * 100 / POINTS
+    return axis, [" ".join(f"{x:.1f},{100 - axis.at(y):.1f}" for x, y in zip(across, row)) for row in means]

@@ -1,0 +1,123 @@
+"""A match told hand by hand, for the terminal and for the page."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import indent
+from typing import NamedTuple
+
+from tabulate import tabulate
+
+from arena.game.cards import RANKS
+from arena.game.hands import Hand
+from arena.game.replay import ReplayedTurn
+from arena.game.rules import Rules
+from arena.report.text import listed
+from arena.results.matches import Match
+
+SYMBOLS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
+
+
+class Seat(NamedTuple):
+    bet: int
+    cards: list[str]
+    worth: str
+    gain: int
+    chips: int
+
+
+class Scene(NamedTuple):
+    banker: int
+    before: list[str]
+    seats: list[Seat]
+    after: list[str]
+
+
+class Story(NamedTuple):
+    names: list[str]
+    scenes: list[Scene]
+    ending: str
+
+
+def tell(match: Match, rules: Rules) -> Story:
+    names = [
+        f"{name} #{seat}" if match.bots.count(name) > 1 else name for seat, name in enumerate(match.bots)
+    ]
+    scenes: list[Scene] = []
+    for turn in match.turns:
+        before, after = rules.narrate(turn.notes, names)
+        faults = [
+            f"Fault: {names[seat]} failed to {move}, and made the default move." for seat, move in turn.faults
+        ]
+        if turn.banker is None:
+            scenes[-1].after.extend(faults + before + after)
+            continue
+        seats = [
+            Seat(bet, _cards(hand), _worth(hand), end - start, end)
+            for bet, hand, start, end in zip(turn.bets, turn.hands, turn.chips_before, turn.chips_after)
+        ]
+        scenes.append(
+            Scene(turn.banker, before, seats, [*faults, *_payments(turn, turn.banker, names), *after])
+        )
+
+    best = max(match.scores)
+    winners = [name for name, score in zip(names, match.scores) if score == best]
+    return Story(
+        names,
+        scenes,
+        f"{listed(winners, 8)} {'wins' if len(winners) == 1 else 'share the win'} with {best:,}.",
+    )
+
+
+def _cards(hand: Hand | None) -> list[str]:
+    return [
+        RANKS[card.rank - 1].replace("T", "10") + SYMBOLS[card.suit] for card in (hand.cards if hand else ())
+    ]
+
+
+def _worth(hand: Hand | None) -> str:
+    if hand is None:
+        return "out"
+    plain = {"pok": f"Pok {hand.points}", "points": f"{hand.points} point{'s' * (hand.points != 1)}"}
+    return plain.get(hand.kind, hand.kind.replace("_", " ")) + (
+        f", {hand.deng} deng" if hand.deng > 1 else ""
+    )
+
+
+def _payments(turn: ReplayedTurn, banker: int, names: list[str]) -> Iterator[str]:
+    """In the order that the chips move: the losers first."""
+    players = [seat % len(names) for seat in range(banker + 1, banker + len(names))]
+    for seat in sorted(players, key=lambda seat: turn.due[seat] >= 0):
+        due, paid = abs(turn.due[seat]), abs(turn.paid[seat])
+        payer, payee = (seat, banker) if turn.due[seat] < 0 else (banker, seat)
+        if due:
+            short = f" of the {due:,} owed, and is {due - paid:,} short" if paid < due else ""
+            yield f"{names[payer]} pays {names[payee]} {paid:,}{short}."
+        elif turn.hands[seat]:
+            yield f"{names[seat]} ties with the bank."
+
+
+def as_text(match: Match, rules: Rules) -> str:
+    names, scenes, ending = tell(match, rules)
+    parts = [f"Match {match.number}, deal {match.deal}, {rules.preset} rules: {', '.join(names)}"]
+    for number, scene in enumerate(scenes, 1):
+        rows = [
+            (
+                name,
+                "bank" if place == scene.banker else f"bet {bet:,}",
+                " ".join(cards),
+                worth,
+                f"{gain:+,}",
+                f"{chips:,}",
+            )
+            for place, (name, (bet, cards, worth, gain, chips)) in enumerate(zip(names, scene.seats))
+            if cards
+        ]
+        seats = _plain(rows, ["left"] * 4 + ["right"] * 2)
+        lines = indent("\n".join([*scene.before, seats, *scene.after]), "  ")
+        parts.append(f"Hand {number}: {names[scene.banker]} holds the bank\n{lines}")
+    final = sorted(zip(names, match.scores), key=lambda each: -each[1])
+    scores = _plain([(name, f"{score:,}") for name, score in final], ["left", "right"])
+    return "\n\n".join([*parts, f"{ending}\n{indent(scores, '  ')}"])
+
+
+def _plain(rows: Sequence[Sequence[str]], align: list[str]) -> str:
+    return tabulate(rows, tablefmt="plain", disable_numparse=True, colalign=align)

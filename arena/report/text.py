@@ -1,0 +1,51 @@
+"""Keeps strangers' text as text, wherever it is shown."""
+
+import html
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from tabulate import tabulate
+
+from arena.host.code import is_plain
+
+
+def for_terminal(text: str) -> str:
+    return re.sub(
+        r"[^\n\t -~]", lambda found: found[0] if is_plain(found[0]) else ascii(found[0])[1:-1], text
+    )
+
+
+def for_markdown(text: str) -> str:
+    # An underscore within a word is no emphasis, and names are full of them.
+    marks = r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=\w|/)"
+    return html.escape(re.sub(marks, r"\\\g<0>", text), quote=False)
+
+
+def for_spreadsheet(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
+
+
+def table(columns: dict[str, Sequence[object]], right: Iterable[str] = (), style: str = "simple") -> str:
+    """The columns named in `right` are aligned right."""
+    align = ["right" if heading in right else "left" for heading in columns]
+    rows = list(zip(*columns.values()))
+    return tabulate(rows, list(columns), style, disable_numparse=True, colalign=align if rows else None)
+
+
+def listed(words: Sequence[str], most: int = 4) -> str:
+    if len(words) > most + 1:
+        words = [*words[:most], f"{len(words) - most} others"]
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
+
+
+def records(rows: Sequence[Mapping[str, object]]) -> str:
+    if not rows:
+        return ""
+    numbers = [key for key, value in rows[0].items() if type(value) in (int, float)]
+    return table(
+        {key: [f"{row[key]:,}" if key in numbers else row[key] for row in rows] for key in rows[0]}, numbers
+    )

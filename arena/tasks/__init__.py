@@ -1,0 +1,1 @@
+"""What users come to do, each from start to finish."""

@@ -1,0 +1,113 @@
+"""Is one bot better than another? Plays until that is settled, looking each time the deals have doubled."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from arena.errors import InputError
+from arena.host.code import BotCode
+from arena.host.faults import Conduct
+from arena.host.process import Terms
+from arena.league.batch import WHOLE_WIN, Batch
+from arena.league.field import Tell
+from arena.league.file import terms_of
+from arena.league.jobs import Workers
+from arena.league.league import Measure
+from arena.league.schedule import Block, Lineups, shuffled, tables_per_bot
+from arena.league.trial import Trial, entry_sittings
+from arena.results.statistics import ALPHA, Floats, student_t
+from arena.tasks.bots import bundled_bot
+from arena.tasks.fitness import mention_faults, require_fit
+from arena.tasks.run import fresh_seed
+
+FILLER = "steady"
+FIRST_LOOK = 3000  # matches
+LOOKS = 8
+NEGLIGIBLE_WINS = 0.001
+NEGLIGIBLE_CHIPS = 0.0025  # of the largest bet, over a match
+
+Verdict = Literal["a", "b", "undecided"]
+
+
+class Comparison(NamedTuple):
+    verdict: Verdict
+    difference: float  # A less B
+    low: float
+    high: float
+    matches: int
+
+
+def settle(differences: Callable[[range], Floats], seats: int, negligible: float) -> Comparison:
+    """`differences` plays some deals. Each look spends an equal part of the 5% chance of a false verdict."""
+    seen = np.empty(0)
+    for look in range(LOOKS):
+        seen = np.append(seen, differences(range(len(seen) + 1, (FIRST_LOOK // seats << look) + 1)))
+        mean = float(seen.mean())
+        margin = float(student_t(ALPHA / LOOKS, len(seen)) * seen.std(ddof=1)) / len(seen) ** 0.5
+        # Bots that differ in a rare spot look the same at first, so a small gap needs a few looks.
+        if abs(mean) > margin or (look >= 2 and abs(mean) + margin < negligible):
+            break
+    verdict: Verdict = "undecided" if abs(mean) <= margin else "a" if mean > 0 else "b"
+    return Comparison(verdict, mean, mean - margin, mean + margin, len(seen) * seats)
+
+
+class Duel(NamedTuple):
+    """A and B at one table, with a copy of the filler in every other seat."""
+
+    a: BotCode
+    b: BotCode
+    filler: BotCode
+    terms: Terms
+    seats: int
+    seed: str
+
+    def compare(
+        self, by: Measure, workers: Workers, progress: Callable[[int], None], tell: Tell
+    ) -> Comparison:
+        rules, limits, trusted = self.terms
+        rivals, conduct, played = (self.a, self.b), (Conduct(), Conduct()), 0
+        for findings in workers.results(
+            Trial(each, entry_sittings(rules, [self.seats]), limits, trusted) for each in rivals
+        ):
+            require_fit(findings.name, findings.conduct)
+
+        def differences(deals: range) -> Floats:
+            nonlocal played
+            totals = np.zeros(len(deals))
+            for outcome in workers.results(self._batches(deals)):
+                bots, scores = outcome.scores.bots, getattr(outcome.scores, by).astype(np.int64)
+                start = outcome.block.deals.start - deals.start
+                totals[start : start + bots.shape[1]] += (scores * (bots == 0) - scores * (bots == 1)).sum(
+                    axis=0
+                )
+                for bot, code in enumerate(rivals):
+                    conduct[bot].add(outcome.conduct[bot])
+                    require_fit(code.name, conduct[bot])
+                played += len(outcome.matches)
+                progress(played)
+            return totals / (self.seats * (WHOLE_WIN if by == "wins" else 1))
+
+        negligible = NEGLIGIBLE_WINS if by == "wins" else NEGLIGIBLE_CHIPS * rules.bet_sizes[-1]
+        found = settle(differences, self.seats, negligible)
+        for code, its_conduct in zip(rivals, conduct):
+            mention_faults(code.name, its_conduct, tell)
+        return found
+
+    def _batches(self, deals: range) -> Iterator[Batch]:
+        code, cast = dict(enumerate([self.a, self.b, self.filler])), [0, 1] + [2] * (self.seats - 2)
+        size = tables_per_bot(self.terms.rules, self.seats)
+        for start in range(0, len(deals), size):
+            some = deals[start : start + size]
+            slots = shuffled(self.seed, np.arange(self.seats)[:, None].repeat(len(some), axis=1), some)
+            block = Block(start, self.seats, some, (some.start - 1) * self.seats + 1, None)
+            for rotation in range(self.seats):
+                yield Batch(self.seed, self.terms, block, rotation, Lineups(slots, cast), code)
+
+
+def duel_of(a: BotCode, b: BotCode, seats: int, league: Path | None, seed: str | None, trusted: bool) -> Duel:
+    terms = terms_of(league, trusted)
+    if seats > terms.rules.most_seats:
+        raise InputError(f"a {terms.rules.preset} table has at most {terms.rules.most_seats} seats")
+    return Duel(a, b, bundled_bot(FILLER), terms, seats, seed or fresh_seed())

@@ -1,0 +1,81 @@
+"""Measures a bot's draws against perfect heads-up play."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.game.codes import Ints
+from arena.host.code import BotCode
+from arena.host.faults import Conduct
+from arena.host.limits import Limits
+from arena.league.field import Tell
+from arena.league.jobs import Workers
+from arena.league.trial import Sitting, Trial
+from arena.results.statistics import Floats
+from arena.solver.equilibrium import SITUATIONS, losses
+from arena.solver.interview import DEEP_STACKS, Interview
+from arena.solver.mistakes import Mistake, mistakes
+from arena.solver.payoffs import CODES, POK
+from arena.tasks.fitness import mention_faults, require_fit
+
+AT_ONCE = 6500  # questions to one process
+FIRST_ROUNDS = 2  # of every hand, in each order of its cards
+MORE_QUESTIONS = 250_000  # for a bot that answers at random
+MORE_SECONDS = 5
+
+
+class Review(NamedTuple):
+    loss_as_player: float  # percent of the bet per hand
+    loss_as_banker: float
+    mistakes: list[Mistake]
+    draws: Floats  # [situation, hand]
+    questions: int
+    random: bool
+
+
+class _Tally:
+    def __init__(self, code: BotCode, trusted: bool, workers: Workers) -> None:
+        self._code, self._trusted, self._workers = code, trusted, workers
+        self.asked, self.drew = np.zeros((2, len(SITUATIONS), len(CODES), 2))  # [situation, hand, order]
+        self.conduct, self.seconds = Conduct(), 0.0
+
+    def ask(self, cells: Ints, rounds: int) -> None:
+        """`cells` index the flattened arrays."""
+        cells, seed = np.tile(cells, rounds), int(self.asked.sum())
+        interviews = (
+            Interview(self._code, self._trusted, seed + start, *self._where(cells[start : start + AT_ONCE]))
+            for start in range(0, len(cells), AT_ONCE)
+        )
+        for asked, drew, conduct, seconds in self._workers.results(interviews):
+            np.add.at(self.asked, (asked.situations, asked.hands, asked.swapped), 1)
+            np.add.at(self.drew, (asked.situations, asked.hands, asked.swapped), drew)
+            self.conduct.add(conduct)
+            self.seconds += seconds
+            require_fit(self._code.name, self.conduct)
+
+    def _where(self, cells: Ints) -> tuple[Ints, Ints, Ints]:
+        situations, hands, swapped = np.unravel_index(cells, self.asked.shape)
+        return situations, hands, swapped
+
+    def wavering(self) -> Ints:
+        return np.flatnonzero((self.drew > 0) & (self.drew < self.asked))
+
+
+def review(code: BotCode, trusted: bool, workers: Workers, tell: Tell) -> Review:
+    # A few hands first, as a bot that stalls is allowed much longer over thousands.
+    [findings] = workers.results([Trial(code, [Sitting(DEEP_STACKS, 2, 500, 1)], Limits(), trusted)])
+    require_fit(code.name, findings.conduct)
+
+    tally = _Tally(code, trusted, workers)
+    cells = np.flatnonzero(np.broadcast_to(~POK[:, None], tally.asked.shape))
+    tally.ask(cells, FIRST_ROUNDS)
+    if random := bool(len(tally.wavering())):
+        budget = int(min(MORE_QUESTIONS, MORE_SECONDS * tally.asked.sum() / tally.seconds))
+        # Half goes to every hand, to catch rare draws, and half to those where the answers vary.
+        tally.ask(cells, budget // 2 // len(cells))
+        tally.ask(tally.wavering(), budget // 2 // len(tally.wavering()))
+
+    mention_faults(code.name, tally.conduct, tell)
+    draws = (tally.drew / tally.asked.clip(1)).mean(axis=2)
+    as_player, as_banker = (max(0.0, round(100 * loss, 9)) for loss in losses(draws))
+    return Review(as_player, as_banker, mistakes(draws), draws, int(tally.asked.sum()), random)

@@ -1,0 +1,85 @@
+"""Takes hand-ins: tries each, and keeps those that could play in a league."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.errors import InputError
+from arena.host.code import BotCode, clean_name
+from arena.host.reading import MB, Reading, is_no_hand_in, read_bots, root_of
+from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET, Tell
+from arena.league.file import USUAL_SEATS, read_league_file, terms_of
+from arena.league.jobs import Workers
+from arena.league.trial import Findings, Trial, entry_sittings
+from arena.results import submissions
+
+
+class Receipt(NamedTuple):
+    name: str
+    accepted: bool
+    words: str
+
+
+def trial_under(league: Path | None, trusted: bool) -> Callable[[BotCode], Trial]:
+    rules, limits, _ = terms_of(league, trusted)
+    sittings = entry_sittings(rules, read_league_file(league).league.seats if league else [USUAL_SEATS])
+    return lambda code: Trial(code, sittings, limits, trusted)
+
+
+def read_hand_ins(paths: Sequence[Path], name: str | None, secrets: list[Path], tell: Tell) -> list[Reading]:
+    if len(paths) > 1:  # as from `handins/*`
+        for path in filter(is_no_hand_in, paths):
+            tell(f"Passed over {path}.")
+        paths = list({root_of(path): path for path in paths if not is_no_hand_in(path)}.values())
+    if len(paths) > MOST_IN_GAUNTLET:
+        raise InputError(f"that is over {MOST_IN_GAUNTLET:,} bots; submit fewer at once")
+    if name is not None and (len(paths) > 1 or not clean_name(name)):
+        raise InputError("--name takes a name that is not empty, for one bot at a time")
+    readings, size = [], 0
+    for read in read_bots(paths, secrets):
+        size += read.code.size if read.code else 0
+        if size > MOST_CODE:
+            raise InputError(f"together these are over {MOST_CODE // MB} MB; submit fewer at once")
+        called = read.name if name is None else clean_name(name)
+        readings.append(read._replace(name=called, code=read.code and read.code._replace(name=called)))
+    return readings
+
+
+def submit(
+    db: Database, hand_ins: list[Reading], trial: Callable[[BotCode], Trial], workers: Workers
+) -> Iterator[Receipt]:
+    by_name = defaultdict(list)
+    for read in hand_ins:
+        by_name[read.name].append(read)
+
+    new: dict[str, BotCode] = {}
+    for name, [read, *namesakes] in by_name.items():
+        if namesakes:
+            paths = " and ".join(str(each.path) for each in by_name[name])
+            yield Receipt(name, False, f"{paths} would share this name; submit each with a --name of its own")
+        elif read.code is None:
+            yield Receipt(name, False, str(read.problem))
+        elif version := submissions.version_of(db, read.code):
+            yield Receipt(name, True, f"unchanged, still version {version}")
+        else:
+            new[name] = read.code
+
+    for findings in workers.results(map(trial, new.values())):
+        code = new[findings.name]
+        if objection := _objection(findings):
+            yield Receipt(code.name, False, objection)
+        else:
+            yield Receipt(code.name, True, f"version {submissions.add(db, code)}, {code.sha256[:12]}")
+
+
+def _objection(findings: Findings) -> str | None:
+    conduct = findings.conduct
+    reason = conduct.objection()
+    if reason is None:
+        return None
+    example = conduct.fatal or next(iter(conduct.examples), None)
+    last_line = example.detail.rpartition("\n")[2].strip()[:200] if example else ""
+    return f"{reason} ({last_line})" if last_line else reason
