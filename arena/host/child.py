@@ -7,8 +7,10 @@ import os
 import re
 import resource
 import sys
+import threading
 import traceback
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -20,7 +22,7 @@ from arena.host import confinement
 from arena.host.faults import MOST_DETAIL, MOST_EXAMPLES, Cause
 from arena.host.loading import load
 from arena.host.logbook import KEPT_OUTPUT, Logbook
-from arena.host.wire import FAULT_CODES, OUT_OF_MEMORY, REPLY, REQUEST, Mishap, Note, Setup
+from arena.host.wire import FAULT_CODES, OUT_OF_MEMORY, REPLY, REQUEST, WANTS_PAST, Mishap, Note, Setup
 from arena.strategy.agent import Agent, IllegalAnswer, Incomplete, seed_generators
 from arena.strategy.layout import past_layout, question_layout
 from arena.strategy.view import View
@@ -54,30 +56,32 @@ class Child:
     def __init__(self, channel: int, address_space: int) -> None:
         self._requests, self._replies = os.fdopen(channel, "rb"), os.fdopen(channel, "wb", closefd=False)
         self._address_space = address_space
+        self._line_in_use = threading.Lock()  # any of the bot's threads may read a history
+        self._line_in_use.acquire()
         self._mishaps: list[Mishap] = []
         self._reported: dict[Cause, set[object]] = {cause: set() for cause in FAULT_CODES}
 
     def live(self) -> None:
-        ticket, _, size, _ = self._next_request()
-        setup = msgspec.msgpack.decode(self._requests.read(size), type=Setup)
+        setup = msgspec.msgpack.decode(self._next_request()[1], type=Setup)
         try:
             self._shut_in(setup)
         except (OSError, ArenaError) as error:
-            return self._reply(ticket, Note(failure=str(error)))
-        self._reply(ticket, Note())
+            return self._reply(Note(failure=str(error)))
+        self._reply(Note())
 
-        ticket, *_ = self._next_request()
+        self._next_request()
+        fetch = partial(self._fetch_past, past_layout(setup.seats).size * setup.matches)
         try:
             seed_generators(setup.random_seed)
-            agent = Agent(load(setup.folder), rules_from(setup.rules), setup.seats, setup.matches)
+            agent = Agent(load(setup.folder), rules_from(setup.rules), setup.seats, setup.matches, fetch)
         except Incomplete as missing:
-            return self._reply(ticket, Note(lacks=missing.name))
+            return self._reply(Note(lacks=missing.name))
         except BaseException as error:
             self._on_fault(error, 0, None)
-            return self._reply(ticket, Note(self._mishaps))
-        self._reply(ticket, Note(methods=agent.methods))
+            return self._reply(Note(self._mishaps))
+        self._reply(Note(methods=agent.methods))
         try:
-            self._answer(agent, setup)
+            self._answer(agent, setup.seats)
         except MemoryError as error:
             self._on_fault(error, 0, None)
 
@@ -106,24 +110,30 @@ class Child:
             except OSError as error:
                 raise confinement.refusal(str(error)) from None
 
-    def _answer(self, agent: Agent, setup: Setup) -> None:
-        question_size = question_layout(setup.seats).size
-        turn_size = past_layout(setup.seats).size * setup.matches
+    def _answer(self, agent: Agent, seats: int) -> None:
         while True:
-            ticket, decision, questions, turns = self._next_request()
-            rows = self._requests.read(questions * question_size)
-            past = [self._requests.read(turn_size) for _ in range(turns)]
-            answers = self._logbook.blank_answers(questions)
-            agent.answer(decision, rows, past, answers, self._on_fault)
-            self._reply(ticket, Note(self._mishaps) if self._mishaps else None, bytes(answers))
+            decision, rows = self._next_request()
+            answers = self._logbook.blank_answers(len(rows) // question_layout(seats).size)
+            self._line_in_use.release()
+            agent.answer(decision, rows, answers, self._on_fault)
+            self._line_in_use.acquire()
+            self._reply(Note(self._mishaps) if self._mishaps else None, bytes(answers))
             self._mishaps = []
 
-    def _next_request(self) -> tuple[int, ...]:
-        return REQUEST.unpack(self._requests.read(REQUEST.size))
+    def _fetch_past(self, turn_size: int) -> list[bytes]:
+        with self._line_in_use:
+            self._replies.write(REPLY.pack(self._ticket, WANTS_PAST))
+            self._replies.flush()
+            _, turns = self._next_request()
+        return [turns[start : start + turn_size] for start in range(0, len(turns), turn_size)]
 
-    def _reply(self, ticket: int, note: Note | None, answers: bytes = b"") -> None:
+    def _next_request(self) -> tuple[int, bytes]:
+        self._ticket, decision, size = REQUEST.unpack(self._requests.read(REQUEST.size))
+        return decision, self._requests.read(size)
+
+    def _reply(self, note: Note | None, answers: bytes = b"") -> None:
         encoded = b"" if note is None else msgspec.json.encode(note)
-        self._replies.write(REPLY.pack(ticket, len(encoded)) + answers + encoded)
+        self._replies.write(REPLY.pack(self._ticket, len(encoded)) + answers + encoded)
         self._replies.flush()
 
     def _on_fault(self, error: BaseException, row: int, view: View | None) -> int:

@@ -5,6 +5,7 @@ import random
 import select
 import signal
 import socket
+from collections.abc import Sequence
 from contextlib import suppress
 
 import msgspec
@@ -12,7 +13,9 @@ import msgspec
 from arena.host.clock import Clock, threads
 from arena.host.faults import Cause
 from arena.host.limits import MOST_THREADS
-from arena.host.wire import MOST_NOTE, REPLY, REQUEST, Note
+from arena.host.wire import MOST_NOTE, REPLY, REQUEST, WANTS_PAST, Note
+from arena.strategy.layout import Rows
+from arena.strategy.seating import Past
 
 _NOTHING_TO_NOTE = Note()
 
@@ -32,15 +35,17 @@ class Line:
         self._poll = select.poll()
 
     def exchange(
-        self, heading: tuple[int, int, int], parts: list[memoryview], answers: int, seconds: float
+        self, seconds: float, body: bytes | Rows = b"", decision: int = 0, past: Past = list
     ) -> tuple[bytes, Note]:
         """The process runs only during this, so it has no time that is off the clock."""
         self.clock, self._seconds = Clock(self.pid), seconds
-        ticket = random.getrandbits(64)
+        ticket, answers = random.getrandbits(64), 0 if isinstance(body, bytes) else len(body)
         self._signal(signal.SIGCONT)
         try:
-            self._send([memoryview(REQUEST.pack(ticket, *heading)), *parts])
-            echo, note_size = REPLY.unpack(self._receive(REPLY.size))
+            self._send(ticket, decision, [body])
+            while (header := REPLY.unpack(self._receive(REPLY.size))) == (ticket, WANTS_PAST):
+                self._send(ticket, decision, past())
+            echo, note_size = header
             if echo != ticket or note_size > MOST_NOTE:
                 raise Breach(Cause.GARBAGE)
             given, note = self._receive(2 * answers), self._receive(note_size)
@@ -67,7 +72,9 @@ class Line:
         with suppress(ProcessLookupError):
             os.kill(self.pid, number)
 
-    def _send(self, parts: list[memoryview]) -> None:
+    def _send(self, ticket: int, decision: int, bodies: Sequence[bytes | Rows]) -> None:
+        parts = [memoryview(each) if isinstance(each, bytes) else each.view("u1").data for each in bodies]
+        parts.insert(0, memoryview(REQUEST.pack(ticket, decision, sum(map(len, parts)))))
         while parts:
             self._await(select.POLLOUT)
             sent = self._channel.sendmsg(parts[:64])

@@ -24,7 +24,9 @@ from arena.host.limits import MOST_THREADS, Limits
 from arena.host.line import Breach, Line
 from arena.host.wire import FAULT_CODES, OUT_OF_MEMORY, UNANSWERED, Mishap, Setup
 from arena.strategy.history import Histories
+from arena.strategy.layout import Rows
 from arena.strategy.protocol import REQUIRED
+from arena.strategy.seating import Past
 from arena.strategy.view import Questions
 
 CAUSE_OF_CODE = {code: cause for cause, code in FAULT_CODES.items()}
@@ -39,6 +41,7 @@ SUMMARIES = {
 }
 FLOOD = 100_000  # bytes printed, from which a bot that ran out of time is said to have been printing
 SETUP_SECONDS = 60
+MOST_AT_ONCE = 2000  # questions, which bounds how long a bot that hangs is waited for
 
 
 class Terms(NamedTuple):
@@ -73,7 +76,7 @@ class BotProcess:
     def __enter__(self) -> Self:
         setup = msgspec.msgpack.encode(self._setup)
         try:
-            _, note = self._line.exchange((0, len(setup), 0), [memoryview(setup)], 0, SETUP_SECONDS)
+            _, note = self._line.exchange(SETUP_SECONDS, setup)
         except Breach:
             raise HostLost from None
         if note.failure:
@@ -99,7 +102,7 @@ class BotProcess:
     def _load(self) -> None:
         seconds = self._terms.limits.startup_seconds
         try:
-            _, note = self._line.exchange((0, 0, 0), [], 0, seconds)
+            _, note = self._line.exchange(seconds)
         except Breach as breach:
             fault, _ = self._post_mortem(breach.cause, seconds, 0)
             return self._die(msgspec.structs.replace(fault, summary=f"{fault.summary} while loading"))
@@ -114,7 +117,12 @@ class BotProcess:
         else:
             self.methods = [name for name in self.methods if name in REQUIRED or name in note.methods]
 
-    def ask(self, decision: int, questions: Ints, past: list[Ints]) -> Ints:
+    def ask(self, decision: int, questions: Rows, past: Past) -> Ints:
+        if len(questions) > MOST_AT_ONCE:
+            half = len(questions) // 2
+            return np.append(
+                self.ask(decision, questions[:half], past), self.ask(decision, questions[half:], past)
+            )
         self.conduct.decisions += len(questions)
         if not self.conduct.fatal:
             seconds, started = self._terms.limits.seconds_for(len(questions)), time.perf_counter()
@@ -131,11 +139,8 @@ class BotProcess:
         self.conduct.counts[self.conduct.fatal.cause] += len(questions)
         return np.full(len(questions), UNANSWERED, np.uint16)
 
-    def _consult(self, decision: int, questions: Ints, past: list[Ints], seconds: float) -> Ints:
-        parts = [rows.data.cast("B") for rows in (questions, *past)]
-        given, note = self._line.exchange(
-            (decision, len(questions), len(past)), parts, len(questions), seconds
-        )
+    def _consult(self, decision: int, questions: Rows, past: Past, seconds: float) -> Ints:
+        given, note = self._line.exchange(seconds, questions, decision, past)
         answers = np.frombuffer(given, np.uint16)
         options = len(self._decisions[decision].options)
         if answers.max() < options:
@@ -150,16 +155,18 @@ class BotProcess:
                 self._keep_example(cause, mishap, decision, questions[mishap.row])
         return answers
 
-    def _keep_example(self, cause: Cause, mishap: Mishap, decision: int, question: Ints) -> None:
+    def _keep_example(self, cause: Cause, mishap: Mishap, decision: int, question: np.void) -> None:
         summary = SUMMARIES[cause].format(kind=mishap.kind, decision=self._decisions[decision].name)
         fault = Fault(cause, summary, self._relative(mishap.detail), mishap.output)
         self.conduct.add_example(self._placed(fault, decision, question))
 
-    def _placed(self, fault: Fault, decision: int, question: Ints) -> Fault:
+    def _placed(self, fault: Fault, decision: int, question: np.void) -> Fault:
         """With the view that caused it. Its match is numbered among the bot's own."""
         name, rules = self._decisions[decision].name, self._terms.rules
         [view] = Questions(name, question.tobytes(), self._seats, rules, Histories(self._seats, [])).views()
-        return msgspec.structs.replace(fault, decision=name, view=view.describe(), match=int(question[0]))
+        return msgspec.structs.replace(
+            fault, decision=name, view=view.describe(), match=int(question["match"])
+        )
 
     def _post_mortem(self, cause: Cause, seconds: float, questions: int) -> tuple[Fault, int]:
         """End the process, and give the fault and the row that it had reached."""

@@ -8,9 +8,10 @@ from msgspec import Meta, Struct
 from arena.host.faults import MOST_DETAIL, MOST_EXAMPLES, Cause
 
 # A request is REQUEST and then its rows. A reply is REPLY, a 16-bit answer for each question, and a Note.
-REQUEST = struct.Struct("=QIII")  # ticket, decision, questions, settled turns
+REQUEST = struct.Struct("=QII")  # ticket, decision, bytes to follow
 REPLY = struct.Struct("=QI")  # the request's ticket, bytes of note
 MOST_NOTE = 1 << 19
+WANTS_PAST = MOST_NOTE + 1  # in place of a note's size: the reply waits for a request with the settled turns
 
 # Answers that are no option's index.
 FAULT_CODES = {Cause.EXCEPTION: 0xFFF0, Cause.ILLEGAL: 0xFFF1, Cause.EXIT: 0xFFF2, Cause.INPUT: 0xFFF3}

@@ -15,8 +15,8 @@ from arena.game.rules import Rules
 from arena.league.league import League
 
 # A batch gives each bot enough tables to make a message worth sending, within bounds on memory.
-TABLES_PER_BOT = 2500
-HANDS_PER_BOT = 400_000  # counted by seat
+TABLES_PER_BOT = 5000
+HANDS_PER_BOT = 500_000  # counted by seat
 MOST_TABLES = 30_000
 MOST_HANDS = 3_000_000
 

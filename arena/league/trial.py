@@ -15,8 +15,9 @@ from arena.host.faults import Conduct
 from arena.host.host import Host
 from arena.host.limits import Limits
 from arena.host.process import BotProcess, Terms
+from arena.strategy.layout import Rows
 from arena.strategy.protocol import REQUIRED
-from arena.strategy.seating import Player, Seating
+from arena.strategy.seating import Past, Player, Seating
 
 SEED = "\0trial"  # no league's seed can hold this character
 BOT_SEED = 1
@@ -45,7 +46,7 @@ class _Sparring:
         self._decisions, self._asked = rules.decisions, 0
         self.methods = [each.name for each in rules.decisions]
 
-    def ask(self, decision: int, questions: Ints, past: list[Ints]) -> Ints:
+    def ask(self, decision: int, questions: Rows, past: Past) -> Ints:
         self._asked += 1
         name, options = self._decisions[decision]
         picks, whims = chance(SEED, "sparring", [self._asked], 2 * len(questions)).reshape(2, -1)

@@ -15,7 +15,8 @@ from arena.host.host import Host
 from arena.host.limits import Limits
 from arena.host.process import BotProcess, Terms
 from arena.solver.payoffs import HIGH, LOW
-from arena.strategy.seating import Seating
+from arena.strategy.layout import Rows
+from arena.strategy.seating import Past, Seating
 
 DEEP_STACKS = Classic(chips=1_000_000)
 NO_POK = [card.index for card in Hand.parse("Kc Kd").cards]
@@ -34,8 +35,8 @@ class _Opponent:
     def __init__(self, draws: Ints) -> None:
         self._draws = draws
 
-    def ask(self, decision: int, questions: Ints, past: list[Ints]) -> Ints:
-        return self._draws.take(questions[:, 0])
+    def ask(self, decision: int, questions: Rows, past: Past) -> Ints:
+        return self._draws.take(questions["match"])
 
 
 class Answers(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from arena.game.rules import Rules
-from arena.strategy.history import Histories
+from arena.strategy.history import Fetch, Histories
 from arena.strategy.protocol import REQUIRED
 from arena.strategy.view import Questions, View
 
@@ -39,10 +39,10 @@ def seed_generators(seed: int) -> None:
 
 
 class Agent:
-    def __init__(self, make: Callable[[], Any], rules: Rules, seats: int, matches: int) -> None:
+    def __init__(self, make: Callable[[], Any], rules: Rules, seats: int, matches: int, fetch: Fetch) -> None:
         self._make, self._rules, self._seats = make, rules.at(seats), seats
         self._bots: list[Any] = [None] * matches
-        self._histories = Histories(seats, [()] * matches)
+        self._histories = Histories(seats, [()] * matches, fetch)
         self._decisions = rules.decisions
         self._indexes = [{option: index for index, option in enumerate(d.options)} for d in self._decisions]
         first = self._bots[0] = make()
@@ -51,20 +51,18 @@ class Agent:
                 raise Incomplete(name)
         self.methods = [each.name for each in self._decisions if callable(getattr(first, each.name, None))]
 
-    def answer(
-        self, number: int, rows: bytes, past: list[bytes], answers: list[int] | memoryview, on_fault: OnFault
-    ) -> None:
+    def answer(self, number: int, rows: bytes, answers: list[int] | memoryview, on_fault: OnFault) -> None:
         """Fill `answers` in order, with the index of the option chosen for each row."""
         decision, index_of, bots = self._decisions[number], self._indexes[number], self._bots
-        name = decision.name
-        self._histories.unread += past
+        name, betting, drawing = decision.name, decision.name == "bet", decision.name == "draw"
         asked = Questions(name, rows, self._seats, self._rules, self._histories)
-        for row, match, view in zip(range(len(answers)), asked.layout.column(rows, "match"), asked.views()):
+        for row, match, view in zip(range(len(answers)), asked.rows["match"].tolist(), asked.views()):
             try:
                 bot = bots[match]
                 if bot is None:
                     bot = bots[match] = self._make()
-                answer = getattr(bot, name)(view)
+                # Named outright, the two usual calls are a tenth faster.
+                answer = bot.bet(view) if betting else bot.draw(view) if drawing else getattr(bot, name)(view)
                 try:
                     answers[row] = index_of[answer]  # by equality, so 50.0 and NumPy's scalars count
                 except (KeyError, TypeError):

@@ -1,5 +1,7 @@
 """The settled hands of a bot's matches, unpacked only as far as the bot reads them."""
 
+import threading
+from collections.abc import Callable
 from functools import cached_property
 from itertools import repeat
 from typing import Self
@@ -11,13 +13,15 @@ from arena.game.hands import Hand
 from arena.game.tables import NOBODY
 from arena.strategy.layout import PAST_BY_SEAT, past_layout
 
+Fetch = Callable[[], list[bytes]]  # gives the turns settled since it was last called
+
 
 class _Turn:
     """One turn of all the bot's matches. Each attribute is a list by match."""
 
     def __init__(self, rows: bytes, seats: int) -> None:
-        self._rows, self._seats, self._layout = rows, seats, past_layout(seats)
-        self.banker = self._layout.column(rows, "banker")
+        self._rows, self._layout = rows, past_layout(seats)
+        self.banker = self._layout.parse(rows)["banker"].tolist()
 
     def _unpack(self, name: str) -> list[tuple[int, ...]]:
         return list(self._layout.reader[name].iter_unpack(self._rows))
@@ -36,8 +40,7 @@ class _Turn:
 
     @cached_property
     def hands(self) -> list[tuple[Hand | None, ...]]:
-        codes, first = memoryview(self._rows).cast("i"), self._layout.start["hands"]
-        by_seat = (codes[first + seat :: self._layout.width].tolist() for seat in range(self._seats))
+        by_seat = self._layout.parse(self._rows)["hands"].T.tolist()
         return list(zip(*(map(decode, column) for column in by_seat)))
 
 
@@ -73,16 +76,20 @@ class PastHand(Struct, frozen=True, eq=False, gc=False):
 
 
 class Histories:
-    def __init__(self, seats: int, by_match: list[tuple[PastHand, ...]]) -> None:
-        self._seats, self._by_match = seats, by_match
-        self.unread: list[bytes] = []  # for each turn, a row for each match
+    def __init__(self, seats: int, by_match: list[tuple[PastHand, ...]], fetch: Fetch = list) -> None:
+        self._seats, self._by_match, self._fetch = seats, by_match, fetch
+        self._updating = threading.Lock()
 
     def of(self, match: int, hands: int) -> tuple[PastHand, ...]:
         """The first hands of a match: a view that was kept must not see those settled since."""
-        while self.unread:
-            turn = _Turn(self.unread.pop(0), self._seats)
-            latest = map(PastHand, repeat(turn), range(len(self._by_match)), turn.banker)
-            self._by_match = [
-                past if hand.banker == NOBODY else (*past, hand) for past, hand in zip(self._by_match, latest)
-            ]
+        if len(self._by_match[match]) < hands:
+            with self._updating:
+                for rows in self._fetch():
+                    self._add(_Turn(rows, self._seats))
         return self._by_match[match][:hands]
+
+    def _add(self, turn: _Turn) -> None:
+        latest = map(PastHand, repeat(turn), range(len(self._by_match)), turn.banker)
+        self._by_match = [
+            past if hand.banker == NOBODY else (*past, hand) for past, hand in zip(self._by_match, latest)
+        ]

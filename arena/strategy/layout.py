@@ -1,39 +1,48 @@
-"""The rows of 32-bit integers that a bot is sent. Nothing about a game reaches a bot in any other way."""
+"""The rows that a bot is sent. Nothing about a game reaches a bot in any other way."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
-# `match` numbers the bot's own matches from 0. The rest are the attributes of `Tables` with those names.
-PRIVATE = ("match", "seat", "hand")
-PUBLIC = ("banker", "hand_number", "hands_left", "term_left", "hands_settled")
-PUBLIC_BY_SEAT = ("chips", "balances", "seated", "bets", "card_counts", "shown")
-PAST_BY_SEAT = ("bets", "hands", "chips_before", "chips_after")
+import numpy as np
+from numpy.typing import NDArray
+
+Rows = NDArray[np.void]
+
+# Each field's type, as `struct` writes it. `match` numbers the bot's own matches from 0.
+PRIVATE = {"match": "H", "seat": "h", "hand": "h"}
+# These are the attributes of `Tables` with the same names,
+PUBLIC = dict.fromkeys(("banker", "hand_number", "hands_left", "term_left", "hands_settled"), "h")
+PUBLIC_BY_SEAT = {"chips": "i", "balances": "i", "seated": "?", "bets": "i", "card_counts": "b", "shown": "h"}
+# and these of a `Turn` in its record.
+PAST = {"banker": "i"}
+PAST_BY_SEAT = dict.fromkeys(("bets", "hands", "chips_before", "chips_after"), "i")
 
 
 class Layout:
-    """Where each field lies in a row: first those of one number, then those with a number for each seat."""
-
-    def __init__(self, single: Sequence[str], by_seat: Sequence[str], seats: int) -> None:
-        self.start = {name: place for place, name in enumerate(single)}
-        self.start |= {name: len(single) + place * seats for place, name in enumerate(by_seat)}
-        self.width = len(single) + len(by_seat) * seats
-        self.size = 4 * self.width
+    def __init__(self, single: Mapping[str, str], by_seat: Mapping[str, str], seats: int) -> None:
+        fields: list[Any] = [*single.items(), *((name, kind, seats) for name, kind in by_seat.items())]
+        self.dtype = np.dtype(fields, align=True)
+        self.size = self.dtype.itemsize
         # Each spans a whole row and picks out one field, so it can read one row or iterate over all.
-        self.reader = {}
-        for name, start in self.start.items():
-            count = seats if name in by_seat else 1
-            self.reader[name] = struct.Struct(f"={4 * start}x{count}i{4 * (self.width - start - count)}x")
+        self.reader, kinds = dict[str, struct.Struct](), {**single, **by_seat}
+        for name, (field, start, *_) in (self.dtype.fields or {}).items():
+            count, rest = seats if name in by_seat else 1, self.size - start - field.itemsize
+            self.reader[name] = struct.Struct(f"={start}x{count}{kinds[name]}{rest}x")
 
-    def column(self, rows: bytes, name: str) -> list[int]:
-        return memoryview(rows).cast("i")[self.start[name] :: self.width].tolist()
+    def blank(self, count: int) -> Rows:
+        return np.zeros(count, self.dtype)
+
+    def parse(self, data: bytes) -> Rows:
+        return np.frombuffer(data, self.dtype)
 
 
 @cache
 def question_layout(seats: int) -> Layout:
-    return Layout(PRIVATE + PUBLIC, PUBLIC_BY_SEAT, seats)
+    return Layout(PRIVATE | PUBLIC, PUBLIC_BY_SEAT, seats)
 
 
 @cache
 def past_layout(seats: int) -> Layout:
-    return Layout(("banker",), PAST_BY_SEAT, seats)
+    return Layout(PAST, PAST_BY_SEAT, seats)

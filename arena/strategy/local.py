@@ -8,6 +8,8 @@ import numpy as np
 from arena.game.codes import Ints
 from arena.game.rules import Rules
 from arena.strategy.agent import Agent
+from arena.strategy.layout import Rows
+from arena.strategy.seating import Past
 from arena.strategy.view import View
 
 
@@ -18,10 +20,11 @@ def _raise(error: BaseException, row: int, view: View) -> int:
 
 class LocalPlayer:
     def __init__(self, make: Callable[[], Any], rules: Rules, seats: int, matches: int) -> None:
-        self._agent = Agent(make, rules, seats, matches)
+        self._past: Past = list
+        self._agent = Agent(make, rules, seats, matches, lambda: [turn.tobytes() for turn in self._past()])
         self.methods = self._agent.methods
 
-    def ask(self, decision: int, questions: Ints, past: list[Ints]) -> Ints:
-        answers = [0] * len(questions)
-        self._agent.answer(decision, questions.tobytes(), [turn.tobytes() for turn in past], answers, _raise)
+    def ask(self, decision: int, questions: Rows, past: Past) -> Ints:
+        self._past, answers = past, [0] * len(questions)
+        self._agent.answer(decision, questions.tobytes(), answers, _raise)
         return np.array(answers, np.uint16)

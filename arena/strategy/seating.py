@@ -1,6 +1,7 @@
 """The engine's side: gathers each step's questions by bot, and tells it only what its seats may know."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -8,7 +9,19 @@ import numpy as np
 from arena.game.codes import Ints, Mask
 from arena.game.rules import Decision
 from arena.game.tables import Tables
-from arena.strategy.layout import PAST_BY_SEAT, PRIVATE, PUBLIC, PUBLIC_BY_SEAT
+from arena.strategy.layout import (
+    PAST,
+    PAST_BY_SEAT,
+    PUBLIC,
+    PUBLIC_BY_SEAT,
+    Rows,
+    past_layout,
+    question_layout,
+)
+
+# Gives the turns settled since it was last called, each with a row for each of the player's matches.
+# Most bots never read their history, and are never sent it.
+Past = Callable[[], list[Rows]]
 
 
 class Player(Protocol):
@@ -18,8 +31,8 @@ class Player(Protocol):
     def methods(self) -> Collection[str]:
         """The decisions it makes. For the others it gets the default move, unasked."""
 
-    def ask(self, decision: int, questions: Ints, past: list[Ints]) -> Ints:
-        """An answer for each row of `questions`. `past` has the turns settled since it was last asked."""
+    def ask(self, decision: int, questions: Rows, past: Past) -> Ints:
+        """An answer for each row of `questions`."""
 
 
 def tables_of(lineups: Ints) -> dict[int, Ints]:
@@ -39,7 +52,9 @@ class Seating:
         self._match = np.empty(lineups.shape, np.int32)
         for player, tables in self._tables.items():
             self._match[(lineups[:, tables] == player).argmax(axis=0), tables] = np.arange(len(tables))
-        self._past: list[Ints] = []  # for each settled turn, [table, field]
+        self._public = question_layout(len(lineups)).blank(lineups.shape[1])
+        self._copied: dict[str, Ints] = {}
+        self._past: list[Rows] = []  # for each settled turn, a row for each table
         self._told = dict.fromkeys(players, 0)
 
     def answer(self, tables: Tables, decision: Decision, who: Mask) -> Ints:
@@ -52,29 +67,33 @@ class Seating:
         order = owners.argsort(kind="stable")
         places, owners = places.take(order), owners.take(order)
         questions = self._questions(tables, places)
-        self._catch_up(tables)
 
         number = tables.rules.decisions.index(decision)
         given = np.zeros(len(places), np.uint16)
         starts, stops = owners.searchsorted(able).tolist(), owners.searchsorted(able, "right").tolist()
         for key, start, stop in zip(able, starts, stops):
             if start < stop:
-                past = [turn.take(self._tables[key], axis=0) for turn in self._past[self._told[key] :]]
-                self._told[key] = len(self._past)
+                past = partial(self._news, tables, key)
                 given[start:stop] = self._players[key].ask(number, questions[start:stop], past)
         answers.reshape(-1)[places] = given
         return answers
 
-    def _questions(self, tables: Tables, places: Ints) -> Ints:
-        """[question, field], for places that index a flattened [seat, table]."""
-        public = np.vstack([getattr(tables, name) for name in PUBLIC + PUBLIC_BY_SEAT], dtype=np.int32)
+    def _questions(self, tables: Tables, places: Ints) -> Rows:
+        """For places that index a flattened [seat, table]."""
+        for name in PUBLIC | PUBLIC_BY_SEAT:
+            values = getattr(tables, name)
+            if values is not self._copied.get(name):  # the engine replaces arrays, and never changes them
+                self._public[name], self._copied[name] = values.T, values
         seat = places // tables.count
-        rows = np.empty((len(places), len(PRIVATE) + len(public)), np.int32)
-        rows[:, 0], rows[:, 1], rows[:, 2] = self._match.take(places), seat, tables.hands.take(places)
-        rows[:, len(PRIVATE) :] = public.T[places - seat * tables.count]
+        rows: Rows = self._public.take(places - seat * tables.count)
+        rows["match"], rows["seat"], rows["hand"] = self._match.take(places), seat, tables.hands.take(places)
         return rows
 
-    def _catch_up(self, tables: Tables) -> None:
+    def _news(self, tables: Tables, key: int) -> list[Rows]:
         for turn in tables.record[len(self._past) :]:
-            fields = np.vstack([turn.banker, *(getattr(turn, name) for name in PAST_BY_SEAT)], dtype=np.int32)
-            self._past.append(np.ascontiguousarray(fields.T))
+            rows = past_layout(tables.seats).blank(tables.count)
+            for name in PAST | PAST_BY_SEAT:
+                rows[name] = getattr(turn, name).T
+            self._past.append(rows)
+        told, self._told[key] = self._told[key], len(self._past)
+        return [turn.take(self._tables[key]) for turn in self._past[told:]]

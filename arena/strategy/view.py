@@ -1,12 +1,12 @@
 """What a seat may know at the moment of a decision."""
 
-from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import repeat
 from typing import Any, Self
 
+import numpy as np
 from msgspec import Struct
 
 from arena.game.codes import NO_HAND, TWO_CARD_CODES, decode, encode
@@ -21,7 +21,7 @@ FIELDS = (
     *("seat", "banker", "is_banker", "term_left", "hand_number", "hands_left", "hand", "legal_bets"),
     *PUBLIC_BY_SEAT,
 )
-_OWN_HANDS: list[Any] = [*map(decode, range(TWO_CARD_CODES)), decode(NO_HAND)]
+_OWN_HANDS = np.array([*map(decode, range(TWO_CARD_CODES)), decode(NO_HAND)], object)
 
 
 @cache
@@ -32,22 +32,21 @@ def _all_bets(rules: Rules) -> tuple[int, ...]:
 class Questions:
     """One decision, put to a bot for many of its matches at once."""
 
-    def __init__(self, decision: str, rows: bytes, seats: int, rules: Rules, histories: Histories) -> None:
-        self.rows, self.rules, self.histories = rows, rules, histories
-        self.layout = question_layout(seats)
-        self.reader = self.layout.reader
+    def __init__(self, decision: str, data: bytes, seats: int, rules: Rules, histories: Histories) -> None:
+        self.data, self.rules, self.histories = data, rules, histories
+        layout = question_layout(seats)
+        self.rows, self.reader = layout.parse(data), layout.reader
         self.bets = _all_bets(rules) if decision == "bet" else ()
 
     def views(self) -> Iterator["View"]:
         # The hottest path of a run: what nearly every bot reads is unpacked in bulk, the rest on demand.
-        rows, layout = self.rows, self.layout
         return map(
             View,
             repeat(self),
-            range(0, len(rows), layout.size),
-            layout.column(rows, "seat"),
-            self.reader["chips"].iter_unpack(rows),
-            map(_OWN_HANDS.__getitem__, layout.column(rows, "hand")),
+            range(0, len(self.data), self.rows.itemsize),
+            self.rows["seat"].tolist(),
+            self.reader["chips"].iter_unpack(self.data),
+            _OWN_HANDS.take(self.rows["hand"]).tolist(),
         )
 
 
@@ -60,8 +59,8 @@ class View(Struct, frozen=True, eq=False, gc=False):
     chips: tuple[int, ...]
     hand: Hand  # None outside `draw`; typed for the one place where it is read
 
-    def _read(self, name: str) -> tuple[int, ...]:
-        return self._asked.reader[name].unpack_from(self._asked.rows, self._offset)
+    def _read(self, name: str) -> tuple[Any, ...]:
+        return self._asked.reader[name].unpack_from(self._asked.data, self._offset)
 
     @property
     def banker(self) -> int | None:
@@ -71,22 +70,22 @@ class View(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def is_banker(self) -> bool:
-        return self._read("banker")[0] == self.seat
+        return self._read("banker") == (self.seat,)
 
     @property
     def term_left(self) -> int:
         """In casino, the hands of the banker's term not yet dealt."""
-        return self._read("term_left")[0]
+        return int(self._read("term_left")[0])
 
     @property
     def hand_number(self) -> int:
         """From 1. In `stay` the hand just played, in `rebuy` and `bid` the coming one."""
-        return self._read("hand_number")[0]
+        return int(self._read("hand_number")[0])
 
     @property
     def hands_left(self) -> int:
         """Hands to come after this one, if nobody else goes out."""
-        return self._read("hands_left")[0]
+        return int(self._read("hands_left")[0])
 
     @property
     def balances(self) -> tuple[int, ...]:
@@ -94,7 +93,7 @@ class View(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def seated(self) -> tuple[bool, ...]:
-        return tuple(map(bool, self._read("seated")))
+        return self._read("seated")
 
     @property
     def bets(self) -> tuple[int, ...]:
@@ -189,7 +188,7 @@ def _example_row(hand: Hand | None, seats: int, rules: Rules, settled: int, give
         "banker": NOBODY if banker is None else banker,
         "shown": [encode(_parsed(pok)) for pok in given.get("shown", [None] * seats)],
     }
-    row = array("i")
-    for name in question_layout(seats).start:
-        row.extend(values[name] if name in PUBLIC_BY_SEAT else [values[name]])
+    row = question_layout(seats).blank(1)
+    for name in row.dtype.names or ():
+        row[name] = values[name]
     return row.tobytes()
