@@ -1,0 +1,81 @@
+"""Times whole `arena` commands, from the start of the process to its end."""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+ARENA = Path(sys.executable).with_name("arena")
+USUAL_OPEN_FILES = 1024
+
+
+class Measured(NamedTuple):
+    seconds: float
+    decisions: int
+    matches: int
+    megabytes: float  # the peak, of all its processes
+    parent_share: float  # of the CPU time
+    database: Path
+
+    @property
+    def rate(self):
+        return self.decisions / self.seconds
+
+
+def timed(*arguments):
+    start = time.perf_counter()
+    subprocess.run([ARENA, *arguments], check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def league(folder, source, *, bots=6, matches=120_000, cores=1, more=""):
+    (folder / "bots").mkdir(parents=True)
+    for number in range(bots):
+        (folder / "bots" / f"bot{number}.py").write_text(source.replace("LIMIT", str(3 + number % 3)))
+    (folder / "house.py").write_text(source.replace("LIMIT", "4"))
+    (folder / "league.toml").write_text(
+        f'bots = ["bots/*.py"]\nmatches_per_bot = {matches}\nseed = 1\n{more}'
+    )
+
+    def restrict():
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
+        resource.setrlimit(resource.RLIMIT_NOFILE, (USUAL_OPEN_FILES, USUAL_OPEN_FILES))
+
+    before, start, peak = _children_cpu(), time.perf_counter(), 0
+    run = psutil.Popen(
+        [ARENA, "run", "league.toml"], cwd=folder, stdout=subprocess.DEVNULL, preexec_fn=restrict
+    )
+    looked = start
+    while run.status() != psutil.STATUS_ZOMBIE:
+        time.sleep(0.02)
+        if time.perf_counter() - looked > 1:
+            peak, looked = max(peak, _memory(run)), time.perf_counter()
+    seconds, parent = time.perf_counter() - start, sum(run.cpu_times()[:2])
+    assert run.wait() == 0
+    share = parent / (_children_cpu() - before)
+
+    listed = subprocess.run([ARENA, "runs", "--format", "json"], cwd=folder, capture_output=True, check=True)
+    [done] = json.loads(listed.stdout)
+    return Measured(seconds, done["decisions"], done["matches"], peak / 1e6, share, folder / "arena.db")
+
+
+def _children_cpu():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def _memory(run):
+    total = 0
+    for process in [run, *run.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            try:
+                total += process.memory_full_info().pss
+            except psutil.AccessDenied:  # only root may look into a bot; this counts shared pages in full
+                total += process.memory_info().rss
+    return total
