@@ -100,14 +100,13 @@ def _require_safety(waived: bool, *secrets: Path) -> None:
 
 def _play(db: "Database", run: "Run", workers: int | None, cluster: str | None) -> None:
     from arena.league.cluster import Cluster
-    from arena.league.pool import Pool
+    from arena.league.pool import Pool, usual_size
+    from arena.results.runs import entries
     from arena.tasks.run import noting_the_end, play_run
 
-    with (
-        noting_the_end(db, run),
-        Cluster(cluster) if cluster else Pool(workers) as crew,
-        progress_bar() as progress,
-    ):
+    at_once = sum(entry.house or not run.league.gauntlet for entry in entries(db, run))
+    crew = Cluster(cluster) if cluster else Pool(workers or usual_size(at_once))
+    with noting_the_end(db, run), crew, progress_bar() as progress:
         play_run(db, run, crew, progress, tell)
     _show_standings(db, run.id)
 

@@ -23,6 +23,8 @@ ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "MALLOC_ARENA_MAX": "1",
+    "MALLOC_TOP_PAD_": "1000000",  # so that each request reuses the pages of the last
+    "MALLOC_MMAP_THRESHOLD_": "1000000",
 }
 
 

@@ -32,7 +32,7 @@ class Line:
         self.pid, self._channel = pid, channel
         channel.setblocking(False)
         channel.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 20)
-        self._poll = select.poll()
+        self._poll, self._unread = select.poll(), b""
 
     def exchange(
         self, seconds: float, body: bytes | Rows = b"", decision: int = 0, past: Past = list
@@ -45,6 +45,7 @@ class Line:
             self._send(ticket, decision, [body])
             while (header := REPLY.unpack(self._receive(REPLY.size))) == (ticket, WANTS_PAST):
                 self._send(ticket, decision, past())
+                self._check_time()
             echo, note_size = header
             if echo != ticket or note_size > MOST_NOTE:
                 raise Breach(Cause.GARBAGE)
@@ -76,29 +77,35 @@ class Line:
         parts = [memoryview(each) if isinstance(each, bytes) else each.view("u1").data for each in bodies]
         parts.insert(0, memoryview(REQUEST.pack(ticket, decision, sum(map(len, parts)))))
         while parts:
-            self._await(select.POLLOUT)
-            sent = self._channel.sendmsg(parts[:64])
+            try:
+                sent = self._channel.sendmsg(parts[:64])
+            except BlockingIOError:
+                self._await(select.POLLOUT)
+                continue
             while parts and sent >= len(parts[0]):
                 sent -= len(parts.pop(0))
             if parts:
                 parts[0] = parts[0][sent:]
 
     def _receive(self, size: int) -> bytes:
-        received = b""
-        while len(received) < size:
+        while len(self._unread) < size:
             self._await(select.POLLIN)
-            more = self._channel.recv(size - len(received))
+            more = self._channel.recv(1 << 16)
             if not more:
                 raise Breach(Cause.CRASH)
-            received += more
+            self._unread += more
+        received, self._unread = self._unread[:size], self._unread[size:]
         return received
 
     def _await(self, event: int) -> None:
         self._poll.register(self._channel, event)
         while not self._poll.poll(1000 * self.clock.wait()):
             self._count_threads()
-            if self.clock.used > self._seconds:
-                break
+            self._check_time()
+        self._check_time()
+
+    def _check_time(self) -> None:
+        self.clock.wait()
         if self.clock.used > self._seconds:
             raise Breach(Cause.TIME)
 

@@ -1,6 +1,7 @@
 """Plays a batch: one rotation of a block's deals, with a fresh process for every slot in its line-ups."""
 
 from contextlib import ExitStack
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -18,6 +19,8 @@ from arena.league.schedule import Block, Lineups
 from arena.strategy.seating import Seating, tables_of
 
 WHOLE_WIN = 840  # divides evenly among any number of equal leaders, so that sums are exact
+
+_deals = lru_cache(1)(SeededDeals)  # a worker often gets the next rotation of the same block
 
 
 class Scores(NamedTuple):
@@ -66,7 +69,7 @@ class Batch(NamedTuple):
                 seed = int(seeds.view("<u8")[0, slot])
                 process = BotProcess(host, self.code[cast[slot]], self.terms, seats, len(its_tables), seed)
                 players[slot] = stack.enter_context(process)
-            deals = SeededDeals(self.seed, self.block.deals, rules.turns(seats), seats)
+            deals = _deals(self.seed, self.block.deals, rules.turns(seats), seats)
             tables = Tables(rules, deals, Seating(slots, players)).play()
 
         numbers = self.block.matches(self.rotation)

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any, Self
 
 import multiprocess
+import psutil
 from multiprocess import resource_tracker
 from multiprocess.connection import wait
 
@@ -18,10 +19,13 @@ from arena.errors import ArenaError
 from arena.league.jobs import ATTEMPTS, Job, R, close_host, open_host, perform
 
 GRACE_SECONDS = 1.5
+WORKER_BYTES, BOT_BYTES = 150_000_000, 6_000_000
 
 
-def every_core() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def usual_size(bots: int = 0) -> int:
+    """One worker for each core, unless memory could not hold so many, each with this many bots' processes."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(min(cores, psutil.virtual_memory().available // (WORKER_BYTES + bots * BOT_BYTES)), 1)
 
 
 def _work(line: Any) -> None:
@@ -66,7 +70,7 @@ class _Worker:
 
 class Pool:
     def __init__(self, size: int | None = None) -> None:
-        self._size = size or every_core()
+        self._size = size or usual_size()
         self._workers: list[_Worker] = []
         self._idle: list[_Worker] = []
 

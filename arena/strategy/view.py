@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import repeat
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from msgspec import Struct
@@ -36,18 +36,15 @@ class Questions:
         self.data, self.rules, self.histories = data, rules, histories
         layout = question_layout(seats)
         self.rows, self.reader = layout.parse(data), layout.reader
+        self.drawing = decision == "draw"
         self.bets = _all_bets(rules) if decision == "bet" else ()
 
     def views(self) -> Iterator["View"]:
         # The hottest path of a run: what nearly every bot reads is unpacked in bulk, the rest on demand.
-        return map(
-            View,
-            repeat(self),
-            range(0, len(self.data), self.rows.itemsize),
-            self.rows["seat"].tolist(),
-            self.reader["chips"].iter_unpack(self.data),
-            _OWN_HANDS.take(self.rows["hand"]).tolist(),
-        )
+        each = repeat(self), range(0, len(self.data), self.rows.itemsize), self.rows["seat"].tolist()
+        if self.drawing:
+            return map(_DrawView, *each, _OWN_HANDS.take(self.rows["hand"]).tolist())
+        return map(_ChipsView, *each, self.reader["chips"].iter_unpack(self.data))
 
 
 class View(Struct, frozen=True, eq=False, gc=False):
@@ -56,11 +53,18 @@ class View(Struct, frozen=True, eq=False, gc=False):
     _asked: Questions
     _offset: int
     seat: int
-    chips: tuple[int, ...]
-    hand: Hand  # None outside `draw`; typed for the one place where it is read
 
     def _read(self, name: str) -> tuple[Any, ...]:
         return self._asked.reader[name].unpack_from(self._asked.data, self._offset)
+
+    @property
+    def hand(self) -> Hand:
+        """None outside `draw`, and typed for the one place where it is read."""
+        return cast(Hand, None)
+
+    @property
+    def chips(self) -> tuple[int, ...]:
+        return self._read("chips")
 
     @property
     def banker(self) -> int | None:
@@ -157,6 +161,14 @@ class View(Struct, frozen=True, eq=False, gc=False):
         asked = Questions("draw" if hand else "bet", row, seats, rules, Histories(seats, [tuple(history)]))
         asked.bets = tuple(fields.get("legal_bets", asked.bets))
         return next(asked.views())
+
+
+class _DrawView(View, frozen=True, eq=False, gc=False):
+    hand: Hand
+
+
+class _ChipsView(View, frozen=True, eq=False, gc=False):
+    chips: tuple[int, ...]
 
 
 def _parsed(hand: Hand | str | None) -> Hand | None:

@@ -1,4 +1,4 @@
-"""What the arena is measured against, each in decisions a second. None of them isolates a bot but the pipe."""
+"""What the arena is measured against, each in decisions a second."""
 
 import multiprocessing
 import random
