@@ -46,7 +46,9 @@ def run(
     field = field_of(file, database, tell)
     _require_safety(trusted or bool(cluster), database, file.path)
     with _hint_on_failure() as hints, for_writing(database, create=True) as db:
-        started = create_run(db, file.league, field, seed or file.seed or fresh_seed(), trusted)
+        started = create_run(
+            db, file.league.for_field_of(len(field)), field, seed or file.seed or fresh_seed(), trusted
+        )
         hints.append(_resume_command(started, database, cluster))
         _play(db, started, workers, cluster)
 

@@ -104,11 +104,7 @@ class Child:
             with suppress(ValueError):  # the machine's own limit is already lower
                 resource.setrlimit(limit, (most, most))
         if setup.confined:
-            confinement.require()
-            try:
-                confinement.confine(setup.folder)
-            except OSError as error:
-                raise confinement.refusal(str(error)) from None
+            confinement.confine(setup.folder)
 
     def _answer(self, agent: Agent, seats: int) -> None:
         while True:

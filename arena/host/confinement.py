@@ -49,10 +49,10 @@ def require() -> None:
             raise OSError("the kernel's Landlock is missing or turned off")
         _common_filter()
     except (OSError, ImportError, RuntimeError) as error:
-        raise refusal(str(error)) from None
+        raise _refusal(str(error)) from None
 
 
-def refusal(why: str) -> ArenaError:
+def _refusal(why: str) -> ArenaError:
     return ArenaError(
         f"bots cannot be confined on this machine: {why}. "
         "If you trust their code, add --trusted to run them with all of your own rights."
@@ -76,7 +76,16 @@ def require_hidden(path: Path) -> None:
 
 
 def confine(folder: str) -> None:
+    require()
+    try:
+        _confine(folder)
+    except OSError as error:
+        raise _refusal(str(error)) from None
+
+
+def _confine(folder: str) -> None:
     from landlockpy import AccessFS, AccessNet, Ruleset, fs_for_abi
+    from pyseccomp import ALLOW, EQ, LT, Arg
 
     # Should the fork server be killed, so is this. And no other process may look into this one's memory.
     prctl = ctypes.CDLL(None).prctl
@@ -90,11 +99,12 @@ def confine(folder: str) -> None:
         ruleset.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
         ruleset.restrict()
 
-    import pyseccomp
-
-    calls = _common_filter()
-    for call in ("kill", "tgkill"):
-        calls.add_rule(pyseccomp.ALLOW, call, pyseccomp.Arg(0, pyseccomp.EQ, os.getpid()))
+    # It may signal itself, as abort() does. Not with SIGKILL, which would get it the batch to play again.
+    calls, itself = _common_filter(), Arg(0, EQ, os.getpid())
+    for call, number in (("kill", 1), ("tgkill", 2)):
+        calls.add_rule(ALLOW, call, itself, Arg(number, LT, signal.SIGKILL))
+        for other in (signal.SIGSEGV, signal.SIGALRM, signal.SIGTERM, signal.SIGSTOP):
+            calls.add_rule(ALLOW, call, itself, Arg(number, EQ, other))
     calls.load()
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.host.nursery import FORK, NUMBER
+from arena.host.fork_server import FORK, NUMBER
 
 # All that a bot finds in its environment.
 ENVIRONMENT = {
@@ -35,13 +35,14 @@ class HostLost(ArenaError):
 
 class Host:
     def __init__(self) -> None:
+        self.saw_kill = False  # of a bot's process, by someone else
         self._control, theirs = socket.socketpair()
         to_start = {"PYTHONUSERBASE": site.getuserbase()}
         to_start |= {key: os.environ[key] for key in ["LD_LIBRARY_PATH"] if key in os.environ}
         python = [sys.executable, "-P", "-B", "-X", "utf8"]
         with theirs:
             self._server = subprocess.Popen(
-                [*python, "-m", "arena.host.nursery", str(theirs.fileno()), tempfile.gettempdir()],
+                [*python, "-m", "arena.host.fork_server", str(theirs.fileno()), tempfile.gettempdir()],
                 env=ENVIRONMENT | to_start,
                 cwd="/",
                 stdin=subprocess.DEVNULL,

@@ -5,10 +5,12 @@ import random
 import select
 import signal
 import socket
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 
 import msgspec
+import psutil
 
 from arena.host.clock import Clock, threads
 from arena.host.faults import Cause
@@ -17,6 +19,7 @@ from arena.host.wire import MOST_NOTE, REPLY, REQUEST, WANTS_PAST, Note
 from arena.strategy.layout import Rows
 from arena.strategy.seating import Past
 
+DYING_SECONDS = 0.5
 _NOTHING_TO_NOTE = Note()
 
 
@@ -51,7 +54,7 @@ class Line:
                 raise Breach(Cause.GARBAGE)
             given, note = self._receive(2 * answers), self._receive(note_size)
         except ConnectionError:
-            raise Breach(Cause.CRASH) from None
+            raise self._hung_up() from None
         self._signal(signal.SIGSTOP)
         self._count_threads()
         try:
@@ -68,6 +71,16 @@ class Line:
 
     def close(self) -> None:
         self._channel.close()
+
+    def _hung_up(self) -> Breach:
+        """A process that is dying closes its line a moment before it is dead."""
+        with suppress(psutil.NoSuchProcess):
+            process, clock = psutil.Process(self.pid), Clock(self.pid)
+            while process.status() != psutil.STATUS_ZOMBIE:
+                if clock.used > DYING_SECONDS:
+                    return Breach(Cause.GARBAGE)
+                time.sleep(min(clock.wait(), 0.002))
+        return Breach(Cause.CRASH)
 
     def _signal(self, number: int) -> None:
         with suppress(ProcessLookupError):
@@ -92,7 +105,7 @@ class Line:
             self._await(select.POLLIN)
             more = self._channel.recv(1 << 16)
             if not more:
-                raise Breach(Cause.CRASH)
+                raise self._hung_up()
             self._unread += more
         received, self._unread = self._unread[:size], self._unread[size:]
         return received

@@ -35,9 +35,9 @@ SUMMARIES = {
     Cause.ILLEGAL: "gave an illegal answer to {decision}",
     Cause.EXIT: "called exit",
     Cause.INPUT: "read standard input",
-    Cause.KILLED: "was killed, or closed its line to the arena",
+    Cause.KILLED: "was killed",
     Cause.THREADS: f"started over {MOST_THREADS} threads",
-    Cause.GARBAGE: "wrote garbage to its line to the arena",
+    Cause.GARBAGE: "wrote garbage to its line to the arena, or closed it",
 }
 FLOOD = 100_000  # bytes printed, from which a bot that ran out of time is said to have been printing
 SETUP_SECONDS = 60
@@ -185,7 +185,7 @@ class BotProcess:
         elif status == OUT_OF_MEMORY:
             cause, summary = Cause.MEMORY, f"passed its memory limit of {self._terms.limits.memory_mb} MB"
         elif status == -signal.SIGKILL:
-            cause, summary = Cause.KILLED, SUMMARIES[Cause.KILLED]
+            cause, summary, self._host.saw_kill = Cause.KILLED, SUMMARIES[Cause.KILLED], True
         elif status < 0:
             summary = f"crashed with signal {-status} ({signal.strsignal(-status)})"
         else:

@@ -11,7 +11,7 @@ from arena.game.codes import Ints
 from arena.game.dealing import SeededDeals, chance
 from arena.game.tables import Tables
 from arena.host.code import BotCode
-from arena.host.faults import Cause, Conduct
+from arena.host.faults import Conduct
 from arena.host.host import Host
 from arena.host.process import BotProcess, Terms
 from arena.league.observations import Habit, Highlight, habits, highlights
@@ -52,13 +52,6 @@ class Batch(NamedTuple):
     code: dict[int, BotCode]
 
     def run(self, host: Host) -> Outcome:
-        outcome = self._play(host)
-        # A kill may be the machine's doing, so only a second one is blamed on the bot.
-        if any(each.fatal and each.fatal.cause == Cause.KILLED for each in outcome.conduct.values()):
-            return self._play(host)
-        return outcome
-
-    def _play(self, host: Host) -> Outcome:
         rules, seats, cast = self.terms.rules, self.block.seats, self.lineups.cast
         slots = np.roll(self.lineups.slots, self.rotation, axis=0)
         tables_of_slot = tables_of(slots)

@@ -52,9 +52,14 @@ class Cluster:
 
     def __enter__(self) -> Self:
         self._dask = require_extra()
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        logging.disable()  # Dask logs tracebacks for what is reported here in a sentence
         try:
-            self._client = self._dask.Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
+            # Checked first, as a client that fails on its address or its TLS settings is slow to give up.
+            scheme, place = self._dask.comm.parse_address(self._address)
+            self._dask.comm.registry.get_backend(scheme).get_address_host_port(place)
+            if scheme == "tls" and not self._dask.Security().get_connection_args("client")["ssl_context"]:
+                raise ValueError("Dask's TLS settings give the client no certificate")
+            self._client = self._dask.Client(self._address, timeout=CONNECT_SECONDS)
         except (OSError, ValueError, RuntimeError, TypeError) as error:
             raise ArenaError(f"cannot reach a Dask scheduler at {self._address}: {error}") from None
         return self
@@ -72,9 +77,8 @@ class Cluster:
                 f"the cluster lacks this version of the arena ({error}); install it there"
             ) from None
         except Exception as error:
-            raise ArenaError(
-                f"the cluster at {self._address} failed: {type(error).__name__}: {error}"
-            ) from None
+            why = " ".join(str(error).split())[:200] or type(error).__name__
+            raise ArenaError(f"the cluster at {self._address} failed: {why}") from None
 
     def _results(self, jobs: Iterator[Job[R]]) -> Iterator[R]:
         self._threads()

@@ -38,7 +38,11 @@ def close_host() -> None:
 
 def perform(job: Job[R], attempts: int = ATTEMPTS) -> R:
     try:
-        return job.run(open_host())
+        host = open_host()
+        host.saw_kill = False
+        result = job.run(host)
+        # A kill is the machine's doing, perhaps for want of memory. Only a second is blamed on the bot.
+        return job.run(host) if host.saw_kill else result
     except BaseException as error:
         close_host()  # and with it whatever the job left running
         if not isinstance(error, HostLost) or attempts == 1:

@@ -1,14 +1,10 @@
 """The answer to "is it better?" in a sentence."""
 
-from typing import TYPE_CHECKING
-
 from arena.league.league import Measure
-
-if TYPE_CHECKING:
-    from arena.tasks.compare import Comparison, Duel
+from arena.tasks.compare import Comparison, Duel
 
 
-def as_text(duel: "Duel", found: "Comparison", by: Measure) -> str:
+def as_text(duel: Duel, found: Comparison, by: Measure) -> str:
     a, b = duel.a.name, duel.b.name
     if a == b:
         a, b = f"{a} (A)", f"{b} (B)"

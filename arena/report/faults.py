@@ -1,14 +1,11 @@
 """Faults, and the findings of a trial, in words."""
 
 from textwrap import indent
-from typing import TYPE_CHECKING
 
 from arena.host.faults import Conduct, Fault
 from arena.host.limits import Limits
+from arena.league.trial import Findings
 from arena.report.text import counted
-
-if TYPE_CHECKING:
-    from arena.league.trial import Findings
 
 OUTPUT_LINES = 12
 
@@ -36,7 +33,7 @@ def conduct_of(name: str, conduct: Conduct, reason: str | None = None) -> str:
     return "\n\n".join([heading, *(indent(example(fault), "  ") for fault in conduct.examples)])
 
 
-def findings_of(findings: "Findings", limits: Limits) -> str:
+def findings_of(findings: Findings, limits: Limits) -> str:
     conduct = findings.conduct
     if conduct.fatal or conduct.faults:
         return conduct_of(findings.name, conduct)
@@ -45,7 +42,7 @@ def findings_of(findings: "Findings", limits: Limits) -> str:
         f"{findings.name}: ok, no faults in {conduct.decisions:,} decisions",
         f"  loading   {findings.startup_seconds:.2f} s of {limits.startup_seconds:g} s",
         f"  deciding  {each_ms:.3f} ms on average, of {limits.average_move_ms:g} ms; "
-        f"its slowest turn took {findings.tightest_call:.0%} of the time allowed",
+        f"its slowest reply took {findings.tightest_call:.0%} of the time allowed",
         f"  memory    {findings.megabytes:.0f} MB of {limits.memory_mb} MB",
     ]
     if each_ms > limits.average_move_ms:

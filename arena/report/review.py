@@ -1,21 +1,18 @@
 """A review of a bot's draws, as charts and words or as JSON."""
 
 import json
-from typing import TYPE_CHECKING
 
 from arena.report.text import counted
 from arena.solver.charts import chart
 from arena.solver.equilibrium import SITUATIONS, solve
 from arena.solver.mistakes import Mistake
-
-if TYPE_CHECKING:
-    from arena.tasks.review import Review
+from arena.tasks.review import Review
 
 COSTLIEST = 8
 WIDTH = 32
 
 
-def as_json(review: "Review") -> str:
+def as_json(review: Review) -> str:
     mistakes = [
         {key: value for key, value in each._asdict().items() if key != "kind"} for each in review.mistakes
     ]
@@ -23,7 +20,7 @@ def as_json(review: "Review") -> str:
     return json.dumps(losses | {"mistakes": mistakes}, indent=2)
 
 
-def as_text(name: str, review: "Review") -> str:
+def as_text(name: str, review: Review) -> str:
     charts = []
     for situation, draws in zip(SITUATIONS, review.draws):
         marked = [each.kind for each in review.mistakes if each.situation == situation]

@@ -17,7 +17,7 @@ from arena.league.jobs import Workers
 from arena.league.league import Measure
 from arena.league.schedule import Block, Lineups, shuffled, tables_per_bot
 from arena.league.trial import Trial, entry_sittings
-from arena.results.statistics import ALPHA, Floats, student_t
+from arena.results.statistics import Floats, student_t
 from arena.tasks.bots import bundled_bot
 from arena.tasks.fitness import mention_faults, require_fit
 from arena.tasks.run import fresh_seed
@@ -25,6 +25,8 @@ from arena.tasks.run import fresh_seed
 FILLER = "steady"
 FIRST_LOOK = 3000  # matches
 LOOKS = 8
+RISK = 0.04  # of a false verdict, which leaves room under 5% for samples that are not normal
+LEAST_DIFFERING = 100  # deals
 NEGLIGIBLE_WINS = 0.001
 NEGLIGIBLE_CHIPS = 0.0025  # of the largest bet, over a match
 
@@ -40,14 +42,15 @@ class Comparison(NamedTuple):
 
 
 def settle(differences: Callable[[range], Floats], seats: int, negligible: float) -> Comparison:
-    """`differences` plays some deals. Each look spends an equal part of the 5% chance of a false verdict."""
+    """`differences` plays some deals. Each look spends an equal part of RISK."""
     seen = np.empty(0)
     for look in range(LOOKS):
         seen = np.append(seen, differences(range(len(seen) + 1, (FIRST_LOOK // seats << look) + 1)))
         mean = float(seen.mean())
-        margin = float(student_t(ALPHA / LOOKS, len(seen)) * seen.std(ddof=1)) / len(seen) ** 0.5
-        # Bots that differ in a rare spot look the same at first, so a small gap needs a few looks.
-        if abs(mean) > margin or (look >= 2 and abs(mean) + margin < negligible):
+        margin = float(student_t(RISK / LOOKS, len(seen)) * seen.std(ddof=1)) / len(seen) ** 0.5
+        # Bots that differ only in a rare spot give a few lopsided samples at first, or none.
+        clear = abs(mean) > margin and np.count_nonzero(seen) >= LEAST_DIFFERING
+        if clear or (look >= 2 and abs(mean) + margin < negligible):
             break
     verdict: Verdict = "undecided" if abs(mean) <= margin else "a" if mean > 0 else "b"
     return Comparison(verdict, mean, mean - margin, mean + margin, len(seen) * seats)

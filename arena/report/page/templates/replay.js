@@ -5,6 +5,17 @@ const slider = byId("hand");
 const number = (value) => value.toLocaleString("en");
 let match;
 
+// By table size, where each seat lies across and down the felt, clockwise.
+const PLACES = {
+  2: [[0.5, 1], [0.5, 0]],
+  3: [[0.5, 1], [0, 0.2], [1, 0.2]],
+  4: [[0.5, 1], [0, 0.5], [0.5, 0], [1, 0.5]],
+  5: [[0.5, 1], [0, 0.7], [0.22, 0], [0.78, 0], [1, 0.7]],
+  6: [[0.5, 1], [0, 0.8], [0, 0.2], [0.5, 0], [1, 0.2], [1, 0.8]],
+  7: [[0.5, 1], [0.1, 1], [0, 0.5], [0.27, 0], [0.73, 0], [1, 0.5], [0.9, 1]],
+  8: [[0.5, 1], [0.1, 1], [0, 0.5], [0.1, 0], [0.5, 0], [0.9, 0], [1, 0.5], [0.9, 1]],
+};
+
 // Text is only ever added as text, because names are strangers'.
 function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
@@ -36,11 +47,9 @@ function drawSeat(seat, place, hand) {
     element("div", "purse", element("span", "stake", banking ? "bank" : seat.bet ? `bet ${number(seat.bet)}` : ""), element("b", "", gain)),
     element("div", "", `${number(seat.chips)} chips`),
   );
-  const angle = (2 * Math.PI * place) / hand.seats.length + (hand.seats.length === 2 ? Math.PI / 2 : 0);
-  // Pushed out towards the corners, which leaves room for eight.
-  const outward = (part) => Math.sign(part) * Math.abs(part.toFixed(3)) ** 0.5;
-  made.style.setProperty("--across", (1 - outward(Math.sin(angle))) / 2);
-  made.style.setProperty("--down", (1 + (hand.seats.length === 6 ? Math.cos(angle) : outward(Math.cos(angle)))) / 2);
+  const [across, down] = PLACES[hand.seats.length][place];
+  made.style.setProperty("--across", across);
+  made.style.setProperty("--down", down);
   return made;
 }
 
