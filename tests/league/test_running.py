@@ -1,0 +1,168 @@
+import csv
+import os
+import pty
+from collections import defaultdict
+from statistics import mean, stdev
+
+import pytest
+from scipy.stats import t
+from support import ROOT, bot_source
+
+
+@pytest.fixture(scope="module", params=["classic", "casino"])
+def played(request, shared_desk):
+    desk = shared_desk
+    desk.plain_bots(5)
+    desk.league(
+        f"name = '{request.param}'\nseats = [2, 4]\nseed = 'x'\n[rules]\npreset = '{request.param}'", 200
+    )
+    return desk, desk.run("--workers", 1), desk.export()
+
+
+def test_any_number_of_workers_plays_the_same_matches(played):
+    desk, board, matches = played
+    assert desk.run("--workers", 3) == board
+    assert desk.export() == matches
+
+
+def test_the_standings_follow_from_the_exported_matches(played):
+    desk, board, matches = played
+    start = 30_000 if "rake" in matches[0]["hands"][0] else 1000
+    scores = defaultdict(lambda: defaultdict(list))
+    for match in matches:
+        best = max(match["scores"])
+        for bot, score in zip(match["bots"], match["scores"]):
+            scores[bot, len(match["bots"]), "chips"][match["deal"]].append(score - start)
+            scores[bot, len(match["bots"]), "win_share"][match["deal"]].append(
+                (score == best) / match["scores"].count(best)
+            )
+
+    for row in desk.json("leaderboard", "--seats", 4):
+        for measure in ("chips", "win_share"):
+            by_size = {
+                seats: [mean(deal) for deal in scores[row["bot"], seats, measure].values()]
+                for seats in (2, 4)
+            }
+            margin = t.ppf(0.975, len(by_size[4]) - 1) * stdev(by_size[4]) / len(by_size[4]) ** 0.5
+            assert row[measure] == pytest.approx(mean(by_size[4]))
+            assert row[f"{measure}_high"] - row[measure] == pytest.approx(margin, rel=1e-4)
+            assert board[row["bot"]][measure] == pytest.approx(mean(map(mean, by_size.values())))
+
+
+def test_each_deal_is_played_once_in_each_rotation(played):
+    *_, matches = played
+    assert [match["match"] for match in matches] == list(range(1, len(matches) + 1))
+    by_deal = defaultdict(list)
+    for match in matches:
+        by_deal[match["deal"]].append(match)
+    for deal in by_deal.values():
+        bots = deal[0]["bots"]
+        assert [match["bots"] for match in deal] == [
+            bots[-shift:] + bots[:-shift] for shift in range(len(bots))
+        ]
+        assert len({str([cards[:2] for cards in match["hands"][0]["cards"]]) for match in deal}) == 1
+
+
+def test_an_exported_hand_has_the_documented_keys(played):
+    desk, _, matches = played
+    casino = {"rebuys", "bids", "rake"} if desk.json("runs")[-1]["league"] == "casino" else set()
+    assert matches[0].keys() == {"match", "deal", "bots", "scores", "hands"}
+    assert (
+        matches[0]["hands"][0].keys() == {"banker", "bets", "cards", "chips_before", "chips_after"} | casino
+    )
+    for match in matches:
+        rake = sum(hand.get("rake", 0) for hand in match["hands"])
+        assert sum(match["scores"]) + rake == len(match["bots"]) * (30_000 if casino else 1000)
+    assert (
+        desk.export("--bot", "plain3", "--limit", 7)
+        == [each for each in matches if "plain3" in each["bots"]][:7]
+    )
+
+
+def test_the_standings_table_reads_in_plain_sql(played):
+    desk, board, _ = played
+    query = "select bot, rank, win_share from standings where run = (select max(id) from runs) order by rank"
+    assert desk.sql(query) == [(row["bot"], row["rank"], row["win_share"]) for row in board.values()]
+    rows = list(csv.DictReader(desk.arena("leaderboard", "--format", "csv").stdout.splitlines()))
+    assert [float(row["chips"]) for row in rows] == [row["chips"] for row in board.values()]
+
+
+def test_a_closed_pipe_ends_an_export_quietly(played):
+    process = played[0].start("export")
+    process.stdout.readline()
+    process.stdout.close()
+    assert (process.wait(), process.stderr.read()) == (0, "")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "leaderboard --run 99",
+        "leaderboard --league no",
+        "leaderboard --seats 3",
+        "replay 999999",
+        "export --bot no",
+        "faults no",
+    ],
+)
+def test_asking_for_what_is_not_there(played, words):
+    assert " no " in played[0].arena(*words.split(), status=2).stderr
+
+
+def test_without_a_seed_each_run_gets_a_secret_one_that_repeats_it(desk):
+    desk.plain_bots(2)
+    desk.league(matches=20)
+    first, second = desk.run(), desk.run()
+    seeds = [run["seed"] for run in desk.json("runs")]
+    assert (first != second, len(seeds[0]), len(set(seeds))) == (True, 32, 2)
+    assert desk.run("--seed", seeds[0]) == first
+    assert first["plain0"]["chips_low"] is first["plain0"]["win_share_high"] is None
+    assert (first["plain0"]["rank_low"], first["plain0"]["rank_high"]) == (1, 2)
+
+
+def test_progress_shows_on_a_terminal_and_not_in_a_log(desk):
+    desk.plain_bots(2)
+    desk.league()
+    assert desk.arena("run", "league.toml").stderr == ""
+    ours, theirs = pty.openpty()
+    desk.env["TERM"] = "xterm"
+    process = desk.start("run", "league.toml", stderr=theirs)
+    os.close(theirs)
+    shown = b""
+    with pytest.raises(OSError, match="Input/output"):  # the terminal has closed
+        while more := os.read(ours, 4096):
+            shown += more
+    os.close(ours)
+    assert process.wait() == 0
+    assert b"120 matches" in shown
+
+
+def test_a_new_entrant_in_a_gauntlet_changes_nobody_elses_figures(desk):
+    desk.plain_bots(2)
+    desk.write("staff/dice.py", bot_source("return random.random() < 0.5", top="import random"))
+    desk.write("staff/rock.py", bot_source("return False"))
+    desk.league("house = ['staff/*.py']\nseed = 5", matches=200)
+    before = desk.run()
+    desk.bot("a_late_one")
+    after = desk.run()
+    assert after.keys() == {"plain0", "plain1", "a_late_one"}
+    for name, row in before.items():
+        assert all(after[name][key] == value for key, value in row.items() if not key.startswith("rank"))
+
+
+def test_tables_shrink_to_the_bots_that_were_entered(desk):
+    desk.plain_bots(2)
+    desk.write("bots/broken.py", "def (")
+    desk.league("seats = 3")
+    assert "Only 2 bots" in desk.arena("run", "league.toml").stderr
+    (desk / "bots/plain1.py").unlink()
+    desk.league()
+    assert "too few bots" in desk.arena("run", "league.toml", status=1).stderr
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "tournaments").glob("*.toml")), ids=lambda path: path.stem)
+def test_the_shipped_leagues_run_without_a_fault_and_set_no_seed(desk, path):
+    lines = [line for line in path.read_text().splitlines() if not line.startswith("matches_per_bot")]
+    assert not any(line.startswith("seed") for line in lines)
+    desk.write("league.toml", "\n".join(["matches_per_bot = 60", *lines]).replace("../", f"{ROOT}/"))
+    assert {(row["status"], row["faults"]) for row in desk.run().values()} == {("ok", 0)}

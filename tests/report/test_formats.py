@@ -1,0 +1,54 @@
+import csv
+
+import pytest
+from markdown_it import MarkdownIt
+from wcwidth import wcswidth
+
+NAMES = ["007", "1e3", "<b>x", "=1+1", "ป๊อกเด้ง", "[red]a|b", "_*it*_", "-1"]
+
+
+@pytest.fixture(scope="module")
+def odd(shared_desk):
+    for name in NAMES:
+        shared_desk.bot(name)
+    shared_desk.league("seats = 2")
+    shared_desk.run()
+    return shared_desk
+
+
+def test_the_terminal_keeps_names_and_aligns_them(odd):
+    rows = [line for line in odd.arena("leaderboard").stdout.splitlines() if "●" in line]
+    assert sorted(row.split()[2] for row in rows) == sorted(NAMES)
+    assert len(set(map(wcswidth, rows))) == 1
+
+
+def test_markdown_renders_names_as_they_are(odd):
+    markdown = odd.arena("leaderboard", "--format", "markdown").stdout
+    inline = [token.children for token in MarkdownIt().enable("table").parse(markdown) if token.children]
+    assert {child.type for children in inline for child in children} == {"text"}
+    assert set(NAMES) <= {"".join(child.content for child in children) for children in inline}
+    assert len({wcswidth(line) for line in markdown.splitlines() if line.startswith("|")}) == 1
+
+
+def test_csv_is_inert(odd):
+    rows = csv.DictReader(odd.arena("leaderboard", "--format", "csv").stdout.splitlines())
+    assert {row["bot"] for row in rows} == set(NAMES) - {"=1+1", "-1"} | {"'=1+1", "'-1"}
+
+
+def test_json_has_the_documented_keys_and_equal_bots_share_a_rank(odd):
+    rows = odd.json("leaderboard")
+    figures = [f"{name}{end}" for name in ("win_share", "chips") for end in ("", "_low", "_high")]
+    assert list(rows[0]) == [
+        "rank",
+        "rank_low",
+        "rank_high",
+        "bot",
+        "status",
+        "matches",
+        *figures,
+        "faults",
+        "reason",
+        "sha256",
+    ]
+    assert {(row["rank"], row["rank_low"], row["rank_high"]) for row in rows} == {(1, 1, len(NAMES))}
+    assert "Too close to call" in odd.arena("leaderboard").stdout

@@ -1,0 +1,121 @@
+"""Drives the installed `arena` command in a folder of its own."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+from textwrap import dedent, indent
+
+import psutil
+import pytest
+
+ROOT = Path(__file__).parents[1]
+SCRIPTS = Path(sys.executable).parent
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+
+
+def bot_source(draw="return view.hand.points <= 4", bet="return view.legal_bets[0]", top=""):
+    bet, draw = (indent(dedent(body).strip(), " " * 8) for body in (bet, draw))
+    return (
+        f"{dedent(top)}\nclass Bot:\n    def bet(self, view):\n{bet}\n\n    def draw(self, view):\n{draw}\n"
+    )
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return result
+
+
+class Desk:
+    def __init__(self, home):
+        self.folder, self.temporary = home / "desk", home / "temporary"
+        self.folder.mkdir()
+        self.temporary.mkdir()
+        self.env = {key: value for key, value in os.environ.items() if key != "ARENA_DB"}
+        self.env |= {"TMPDIR": str(self.temporary), "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+        self._started = []
+
+    def __truediv__(self, name):
+        return self.folder / name
+
+    def write(self, name, content):
+        path = self / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def bot(self, name, *parts, **named):
+        return self.write(f"bots/{name}.py", bot_source(*parts, **named))
+
+    def plain_bots(self, count):
+        """Each different, and one of them random."""
+        for number in range(count):
+            draw = f"return view.hand.points <= {2 + number % 5}"
+            bet = f"return view.legal_bets[{number} % len(view.legal_bets)]"
+            self.bot(
+                f"plain{number}",
+                draw,
+                bet if number else "return random.choice(view.legal_bets)",
+                "import random",
+            )
+
+    def league(self, more="", matches=120):
+        return self.write("league.toml", f'bots = ["bots/*"]\nmatches_per_bot = {matches}\n{dedent(more)}')
+
+    def start(self, *arguments, command=(SCRIPTS / "arena",), **options):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        words = [*command, *map(str, arguments)]
+        process = subprocess.Popen(words, cwd=self.folder, env=self.env, encoding="utf-8", **pipes | options)
+        self._started.append(process)
+        return process
+
+    def arena(self, *arguments, status=0, typed=None, **options):
+        process = self.start(*arguments, **options)
+        out, err = process.communicate(typed, timeout=240)
+        assert process.returncode == status, out + err
+        assert "Traceback" not in err, err
+        return subprocess.CompletedProcess(arguments, status, out, err)
+
+    def json(self, *arguments):
+        return json.loads(self.arena(*arguments, "--format", "json").stdout)
+
+    def run(self, *options):
+        """Plays league.toml, and gives the standings by name."""
+        self.arena("run", "league.toml", *options)
+        return {row["bot"]: row for row in self.json("leaderboard")}
+
+    def export(self, *options):
+        return [json.loads(line) for line in self.arena("export", *options).stdout.splitlines()]
+
+    def sql(self, query, database="arena.db"):
+        with (
+            closing(sqlite3.connect(f"{(self / database).as_uri()}?mode=rw", uri=True, timeout=30)) as db,
+            db,
+        ):
+            return db.execute(query).fetchall()
+
+    def matches_stored(self):
+        with suppress(sqlite3.OperationalError):
+            return self.sql("select sum(matches) from runs")[0][0] or 0
+        return 0
+
+    def close(self):
+        for process in self._started:
+            process.kill()
+            process.communicate()
+
+
+def still_running(processes):
+    running = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                running.append(process)
+    return running

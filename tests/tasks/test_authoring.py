@@ -1,0 +1,115 @@
+import pytest
+from support import ROOT, bot_source
+
+
+def test_init_gives_a_league_that_ranks_the_starter(desk):
+    desk.arena("init", ".")
+    desk.write("league.toml", (desk / "league.toml").read_text().replace("20000", "120"))
+    board = desk.run()
+    assert board.keys() == {"my_bot"} | {path.stem for path in (ROOT / "bots").glob("*.py")}
+    assert {row["status"] for row in board.values()} == {"ok"}
+
+
+def test_init_overwrites_nothing(desk):
+    desk.write("mine/my_bot.py", "my work")
+    assert "exists already" in desk.arena("init", "mine", status=2).stderr
+    assert [path.read_text() for path in (desk / "mine").iterdir()] == ["my work"]
+
+
+def test_every_bundled_bot_passes_the_check(desk):
+    bots = sorted((ROOT / "bots").glob("*.py"))
+    out = desk.arena("check", *bots).stdout
+    assert (out.count(": ok"), out.count("ms on average, of 2 ms"), out.count("Warning")) == (
+        len(bots),
+        len(bots),
+        0,
+    )
+    assert not (desk / "arena.db").exists()
+
+
+@pytest.mark.parametrize(
+    ("condition", "where"),
+    [("len(view.chips) == 7", "classic rules at 7 seats"), ("view.rules.preset == 'casino'", "casino rules")],
+)
+def test_check_finds_a_fault_at_any_size_and_under_either_rules(desk, condition, where):
+    desk.bot("picky", f"if {condition}:\n    print('about to fail')\n    return 1 / 0\nreturn True")
+    out = desk.arena("check", "bots/picky.py", status=1).stdout
+    assert all(
+        words in out
+        for words in (where, "return 1 / 0", "ZeroDivisionError", "about to fail", "card_counts = (")
+    )
+
+
+def test_check_can_use_a_leagues_rules(desk):
+    desk.bot("fixed", bet="return 10")
+    desk.league("[rules]\nmin_bet = 25\nbet_step = 25")
+    desk.arena("check", "bots/fixed.py")
+    assert (
+        "allowed: 25, 50, 75 or 100"
+        in desk.arena("check", "bots/fixed.py", "--league", "league.toml", status=1).stdout
+    )
+
+
+def test_check_says_if_a_bot_does_not_repeat(desk):
+    desk.bot("own", "return chance.random() < 0.5", top="import random; chance = random.Random()")
+    desk.bot(
+        "seeded", "return np.random.random() < 0.5 or hash(str(view.hand)) % 2", top="import numpy as np"
+    )
+    assert "does not repeat" in desk.arena("check", "bots/own.py").stdout
+    assert "does not repeat" not in desk.arena("check", "bots/seeded.py").stdout
+
+
+def test_debug_gives_print_and_breakpoints_and_needs_trusted(desk):
+    desk.bot(
+        "curious",
+        "if not SEEN:\n    SEEN.append(print('hello'))\n    breakpoint()\nreturn True",
+        top="SEEN = []",
+    )
+    assert "--trusted" in desk.arena("check", "bots/curious.py", "--debug", status=2).stderr
+    out = desk.arena(
+        "check", "bots/curious.py", "--debug", "--trusted", typed="p len(view.hand.cards) * 111\nc\n"
+    ).stdout
+    assert all(words in out for words in ("hello", "222", "curious: ok"))
+    desk.bot("wrong", "return 5")
+    assert "draw returned 5" in desk.arena("check", "bots/wrong.py", "--debug", "--trusted", status=1).stdout
+
+
+def test_compare_tells_drawing_on_5_from_drawing_on_4(desk):
+    bots = [desk.bot(f"on{limit}", f"return view.hand.points <= {limit}") for limit in (4, 5)]
+    found = desk.json("compare", *bots, "--seats", 2, "--by", "chips", "--seed", 1)
+    assert found["low"] < found["difference"] < found["high"]
+    assert found["verdict"] == "b"
+
+
+def test_compare_ends_on_twins_and_on_mismatches(desk):
+    desk.write("old/mine.py", bot_source())
+    desk.write("new/mine.py", bot_source())
+    assert desk.json("compare", "old/mine.py", "new/mine.py", "--seats", 2)["verdict"] == "undecided"
+    out = desk.arena("compare", desk.bot("reckless", "return True"), "new/mine.py", "--by", "chips").stdout
+    assert all(
+        words in out for words in ("mine is better than reckless, by ", "3,000 matches", "filled by steady")
+    )
+
+
+def test_compare_refuses_to_judge_a_broken_bot(desk):
+    assert (
+        "cannot be judged"
+        in desk.arena("compare", desk.bot("fine"), desk.bot("broken", "return 7"), status=1).stderr
+    )
+    assert "no file nobody" in desk.arena("compare", "bots/fine.py", "nobody", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("rules", "phrases"),
+    [
+        ("chips = 120", ["♠", "Pok 9", "2 deng", " pays ", " short.", "holds the bank", "wins with"]),
+        ("preset = 'casino'\nbuy_in = 500", ["draws the bank", "Rake: ", "buys in for another 500"]),
+    ],
+)
+def test_replay_tells_the_story(desk, rules, phrases):
+    for name in "abcd":
+        desk.bot(name, bet="return 100")
+    desk.league(f"seed = 1\n[rules]\n{rules}", matches=12)
+    desk.run()
+    told = "".join(desk.arena("replay", match).stdout for match in (1, 5, 9))
+    assert [phrase for phrase in phrases if phrase not in told] == []

@@ -1,0 +1,86 @@
+"""The docs, the help and the layout say what the code does."""
+
+import ast
+import doctest
+import re
+
+import pytest
+from support import ROOT
+
+from arena.cli import arena
+from arena.league.file import read_league_file
+from arena.strategy.view import FIELDS
+
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
+
+
+@pytest.mark.parametrize("name", arena.commands)
+def test_every_command_is_documented_and_has_an_example(name):
+    command, reference = arena.commands[name], (DOCS / "commands.md").read_text()
+    assert re.search(rf"Example:\s+arena {name}\b", command.help)
+    [row] = re.findall(rf"^\| `arena {name}\b.*", reference, re.M)
+    shared = reference.partition("\n## ")[0]
+    options = [each.opts[0] for each in command.params if each.opts[0].startswith("--")]
+    assert [option for option in options if option not in row + shared] == []
+
+
+def test_help_imports_nothing_heavy(desk):
+    desk.env["PYTHONPROFILEIMPORTTIME"] = "1"
+    assert not re.search("numpy|sqlite|rich", desk.arena("--help").stderr)
+
+
+@pytest.mark.parametrize(
+    ("guide", "last_words"), [("authors", "accepted  ann"), ("organisers", "holds the bank")]
+)
+def test_a_guide_works_when_followed_to_the_letter(desk, guide, last_words):
+    script = "".join(blocks(DOCS / f"{guide}.md", "sh"))
+    assert last_words in desk.arena("-ec", script, command=["bash"]).stdout
+
+
+def test_the_python_examples():
+    failed, tried = doctest.testfile(str(DOCS / "bots.md"), module_relative=False)
+    assert (failed, tried > 5) == (0, True)
+
+
+def test_the_other_examples(desk):
+    desk.write("bots/readme_bot.py", blocks(ROOT / "README.md", "python")[0])
+    desk.bot("plain")
+    desk.league()
+    assert desk.run()["readme_bot"]["faults"] == 0
+    assert len(desk.sql(blocks(DOCS / "database.md", "sql")[0])) == 2
+    assert read_league_file(desk.write("a.toml", blocks(DOCS / "leagues.md", "toml")[0])).league.seats == (
+        2,
+        6,
+    )
+
+
+def test_every_field_of_the_view_is_documented():
+    assert [name for name in FIELDS if f"`{name}`" not in (DOCS / "bots.md").read_text()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            assert re.search(f"^#+ {anchor.replace('-', ' ')}$", target.read_text(), re.I | re.M)
+
+
+def test_each_folder_imports_only_those_before_it():
+    order = re.findall(r"^\| `(\w+)/`", (DOCS / "architecture.md").read_text(), re.M)
+    assert set(order) == {path.parent.name for path in (ROOT / "arena").glob("*/__init__.py")}
+    for place, folder in enumerate(order):
+        for path in (ROOT / "arena" / folder).rglob("*.py"):
+            imports = [
+                node.module
+                for node in ast.walk(ast.parse(path.read_text()))
+                if isinstance(node, ast.ImportFrom)
+            ]
+            used = {module.split(".")[1] for module in imports if module.startswith("arena.")}
+            assert used.isdisjoint(order[place + 1 :]), path
