@@ -1,5 +1,9 @@
 """The failures that a user is told about in a sentence, with no traceback."""
 
+from collections.abc import Callable
+
+Tell = Callable[[str], None]  # for what the user should hear of, when the work can go on
+
 
 class ArenaError(Exception):
     """The command could not do its work."""

@@ -13,6 +13,7 @@ from arena.cli.console import tell
 from arena.errors import ArenaError
 
 INTERRUPTED = 130
+BAD_PATHS = (FileExistsError, FileNotFoundError, IsADirectoryError, NotADirectoryError)
 
 
 class Arena(click.Group):
@@ -27,7 +28,7 @@ class Arena(click.Group):
             _stop(f"Error: {error}", error, error.exit_status)
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
-            _stop(f"Error: {where}{error.strerror or error}", error, 1)
+            _stop(f"Error: {where}{error.strerror or error}", error, 2 if isinstance(error, BAD_PATHS) else 1)
 
 
 def _stop(message: str, error: BaseException, status: int) -> NoReturn:

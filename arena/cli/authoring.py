@@ -32,11 +32,7 @@ def init(folder: Path) -> None:
 
     task.init(folder)
     steps = [f"cd {shlex.quote(str(folder))}", "arena check my_bot.py", "arena run league.toml"]
-    tell(
-        "\n  ".join(
-            [f"Made {folder / 'my_bot.py'}, its rivals and a league. Edit the bot, and then:", *steps]
-        )
-    )
+    tell("\n  ".join([f"Your bot is {folder / 'my_bot.py'}. Edit it, and then:", *steps]))
 
 
 @click.command()
@@ -58,14 +54,14 @@ def check(bots: tuple[str, ...], league: Path | None, debug: bool, trusted: bool
     from arena.league.file import read_league_file
     from arena.league.trial import Trial
     from arena.report.faults import findings_of
-    from arena.tasks.bots import find_bots
+    from arena.tasks.bots import look_up
     from arena.tasks.check import check_sittings
 
     if debug and not trusted:
         raise InputError("--debug runs the bot unconfined, in this process; add --trusted if you trust it")
     chosen = read_league_file(league).league if league else None
     sittings, limits = check_sittings(chosen), chosen.limits if chosen else Limits()
-    readings = find_bots(bots, database)
+    readings = [look_up(bot, database, tell) for bot in bots]
     problems = [f"{read.name}: cannot play: {read.problem}" for read in readings if read.problem]
     codes, passed = [read.code for read in readings if read.code], 0
     for problem in problems:
@@ -81,17 +77,14 @@ def check(bots: tuple[str, ...], league: Path | None, debug: bool, trusted: bool
 
 
 def _debug(code: "BotCode", sittings: list["Sitting"]) -> bool:
-    from arena.host.child import explain
     from arena.tasks.check import debug
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a debugger may take Ctrl-C many times
-    try:
-        debug(code, sittings)
-    except (Exception, SystemExit) as error:
-        show(f"{code.name}: fault\n{explain(error)}")
-        return False
-    show(f"{code.name}: ok, no faults (limits are not applied under --debug)")
-    return True
+    fault = debug(code, sittings)
+    show(
+        f"{code.name}: fault\n{fault}" if fault else f"{code.name}: ok, no faults (--debug applies no limits)"
+    )
+    return not fault
 
 
 @click.command()
@@ -131,7 +124,7 @@ def compare(
     from arena.tasks.bots import find_bot
     from arena.tasks.compare import duel_of
 
-    duel = duel_of(find_bot(a, database), find_bot(b, database), seats, league, seed, trusted)
+    duel = duel_of(find_bot(a, database, tell), find_bot(b, database, tell), seats, league, seed, trusted)
     with local_pool(trusted, workers) as pool, progress_bar() as progress:
         found = duel.compare(by, pool, lambda played: progress("matches", played, None), tell)
     if output == "json":
@@ -155,7 +148,7 @@ def review(bot: str, output: str, trusted: bool, database: Path) -> None:
     from arena.tasks import review as task
     from arena.tasks.bots import find_bot
 
-    code = find_bot(bot, database)
+    code = find_bot(bot, database, tell)
     with local_pool(trusted) as pool:
         found = task.review(code, trusted, pool, tell)
     show(as_json(found) if output == "json" else as_text(code.name, found))

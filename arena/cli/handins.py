@@ -37,7 +37,11 @@ def submit(
         for receipt in task.submit(db, hand_ins, trial, pool):
             show(f"{'accepted' if receipt.accepted else 'refused '}  {receipt.name}: {receipt.words}")
             accepted, refused = accepted + receipt.accepted, refused + (not receipt.accepted)
-    tell(f"{accepted} accepted, {refused} refused." + " `arena check` on a file says more." * bool(refused))
+    terms = f"the rules of {league}" if league else "classic rules"
+    tell(
+        f"{accepted} accepted and {refused} refused, under {terms}."
+        + " `arena check` on a file says more." * bool(refused)
+    )
     sys.exit(1 if refused else 0)
 
 

@@ -11,10 +11,10 @@ NUMBER = click.IntRange(1, 2**62)
 DEFAULT_DATABASE = Path("arena.db")
 
 
-def _check_seed(context: click.Context, parameter: click.Parameter, seed: str | None) -> str | None:
-    if seed is not None and not (0 < len(seed) <= 1000 and seed.isprintable()):
+def _plain_text(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
+    if text is not None and not (0 < len(text) <= 1000 and text.isprintable()):
         raise click.BadParameter("must be 1 to 1,000 characters of plain text")
-    return seed
+    return text
 
 
 database = click.option(
@@ -32,11 +32,13 @@ workers = click.option(
     metavar="N",
     help="Worker processes.  [default: one for each core]",
 )
-seed = click.option("--seed", callback=_check_seed, help="Any text, to repeat the same deals.")
+seed = click.option("--seed", callback=_plain_text, help="Any text, to repeat the same deals.")
 trusted = click.option(
     "--trusted", is_flag=True, help="Do not confine the bots. Only for code that you trust."
 )
-cluster = click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
+cluster = click.option(
+    "--cluster", callback=_plain_text, metavar="ADDRESS", help="Play on the Dask cluster with this scheduler."
+)
 league = click.option("--league", type=PATH, metavar="FILE", help="Use this league's rules and limits.")
 
 

@@ -69,12 +69,14 @@ def resume(
       arena resume --run 3
     """
     from arena.results.database import for_writing
-    from arena.results.runs import claim_run, find_run
+    from arena.results.runs import all_runs, claim_run, find_run
 
     with _hint_on_failure() as hints, for_writing(database) as db:
         found = find_run(db, number)
         if found.status in ("finished", "failed"):
-            tell(f"Run {found.id} has ended already.")
+            others = [str(each.id) for each in all_runs(db) if each.status == "interrupted"]
+            waiting = f" These are interrupted, and --run picks one: {', '.join(others)}." if others else ""
+            tell(f"Run {found.id} has ended already.{waiting}")
             return _show_standings(db, found.id)
         if found.trusted and not trusted:  # a database from elsewhere must not be able to lift confinement
             raise InputError(f"run {found.id} was started with --trusted; add that to resume it unconfined")

@@ -4,6 +4,8 @@ from msgspec import Struct
 
 RANKS = "A23456789TJQK"
 SUITS = "cdhs"
+SYMBOLS = "♣♦♥♠"
+_LETTERS = str.maketrans(SYMBOLS, SUITS)
 
 
 class Card(Struct, frozen=True, order=True, gc=False):
@@ -12,9 +14,13 @@ class Card(Struct, frozen=True, order=True, gc=False):
     rank: int
     suit: str
 
+    def __post_init__(self) -> None:
+        if self.rank not in range(1, 14) or self.suit not in tuple(SUITS):
+            raise ValueError(f"a card has a rank from 1 to 13 and one of the suits {SUITS}")
+
     @staticmethod
     def parse(text: str) -> "Card":
-        rank, suit = text[:-1].upper().replace("10", "T"), text[-1:].lower()
+        rank, suit = text[:-1].upper().replace("10", "T"), text[-1:].lower().translate(_LETTERS)
         if len(rank) != 1 or rank not in RANKS or suit not in SUITS:
             raise ValueError(f"{text!r} is not a card: write a rank ({RANKS}) and a suit ({SUITS}), as in 9c")
         return Card(RANKS.index(rank) + 1, suit)

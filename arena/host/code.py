@@ -42,6 +42,12 @@ class BotCode(NamedTuple):
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(content)
 
+    def as_its_author_knows(self, text: str, copy: Path) -> str:
+        """A traceback without the path of the copy that ran."""
+        if len(self.files) == 1:
+            text = text.replace(str(copy / MAIN), f"{self.name}.py")
+        return text.replace(str(copy), self.name)
+
 
 def is_plain(character: str) -> bool:
     """Not one that moves the cursor, hides text or turns it round. Some scripts need the two joiners."""

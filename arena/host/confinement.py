@@ -31,7 +31,7 @@ HARMLESS_CALLS = """
     set_robust_list set_tid_address rseq exit exit_group
 """
 
-CLONE_THREAD = 0x10000
+CLONE_THREAD, CLONE_VFORK = 0x10000, 0x4000
 FUTEX_PRIVATE, FUTEX_COMMAND, FUTEX_WAITS = 0x80, 0x7F, (0, 9)
 OWN_MEMORY_ADVICE = (0, 1, 2, 3, 4, 8, 14, 15)  # not those that act on pages that others share
 DESCRIPTOR_COMMANDS = (0, 1, 2, 3, 1030)  # fcntl's dup and flags: no locks, leases or signals
@@ -99,11 +99,11 @@ def _confine(folder: str) -> None:
         ruleset.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
         ruleset.restrict()
 
-    # It may signal itself, as abort() does. Not with SIGKILL, which would get it the batch to play again.
+    # It may signal itself, as abort() does. Not as a kill from outside would, which gets a batch replayed.
     calls, itself = _common_filter(), Arg(0, EQ, os.getpid())
     for call, number in (("kill", 1), ("tgkill", 2)):
         calls.add_rule(ALLOW, call, itself, Arg(number, LT, signal.SIGKILL))
-        for other in (signal.SIGSEGV, signal.SIGALRM, signal.SIGTERM, signal.SIGSTOP):
+        for other in (signal.SIGSEGV, signal.SIGALRM, signal.SIGSTOP):
             calls.add_rule(ALLOW, call, itself, Arg(number, EQ, other))
     calls.load()
 
@@ -123,8 +123,9 @@ def _common_filter() -> Any:
         for mode in (os.O_WRONLY, os.O_RDWR):
             calls.add_rule(ALLOW, call, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
 
-    # Threads but no processes. A filter cannot see clone3's flags, so the C library is sent back to clone.
-    calls.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
+    # Threads but no processes, and no vfork, whose wait the clock would take for a slow disk.
+    # A filter cannot see clone3's flags, so the C library is sent back to clone.
+    calls.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_THREAD | CLONE_VFORK, CLONE_THREAD))
     calls.add_rule(ERRNO(errno.ENOSYS), "clone3")
 
     # Waking a futex in a shared library's pages would carry a message to another bot.

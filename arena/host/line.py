@@ -16,6 +16,7 @@ from arena.host.clock import Clock, threads
 from arena.host.faults import Cause
 from arena.host.limits import MOST_THREADS
 from arena.host.wire import MOST_NOTE, REPLY, REQUEST, WANTS_PAST, Note
+from arena.strategy.history import no_past
 from arena.strategy.layout import Rows
 from arena.strategy.seating import Past
 
@@ -35,12 +36,13 @@ class Line:
         self.pid, self._channel = pid, channel
         channel.setblocking(False)
         channel.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 20)
+        self.clock, self._seconds = Clock(pid), 0.0  # of the latest exchange
         self._poll, self._unread = select.poll(), b""
 
     def exchange(
-        self, seconds: float, body: bytes | Rows = b"", decision: int = 0, past: Past = list
+        self, seconds: float, body: bytes | Rows = b"", decision: int = 0, past: Past = no_past
     ) -> tuple[bytes, Note]:
-        """The process runs only during this, so it has no time that is off the clock."""
+        """Gives an answer for each row, if `body` is rows. The process runs only during this."""
         self.clock, self._seconds = Clock(self.pid), seconds
         ticket, answers = random.getrandbits(64), 0 if isinstance(body, bytes) else len(body)
         self._signal(signal.SIGCONT)
@@ -76,7 +78,7 @@ class Line:
         """A process that is dying closes its line a moment before it is dead."""
         with suppress(psutil.NoSuchProcess):
             process, clock = psutil.Process(self.pid), Clock(self.pid)
-            while process.status() != psutil.STATUS_ZOMBIE:
+            while process.status() != psutil.STATUS_ZOMBIE or threads(self.pid) > 1:
                 if clock.used > DYING_SECONDS:
                     return Breach(Cause.GARBAGE)
                 time.sleep(min(clock.wait(), 0.002))

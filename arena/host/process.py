@@ -17,7 +17,7 @@ from arena.errors import ArenaError
 from arena.game.codes import Ints
 from arena.game.rules import Rules
 from arena.host import confinement, logbook
-from arena.host.code import MAIN, BotCode
+from arena.host.code import BotCode
 from arena.host.faults import Cause, Conduct, Fault
 from arena.host.host import Host, HostLost
 from arena.host.limits import MOST_THREADS, Limits
@@ -184,7 +184,7 @@ class BotProcess:
             summary = SUMMARIES[cause]
         elif status == OUT_OF_MEMORY:
             cause, summary = Cause.MEMORY, f"passed its memory limit of {self._terms.limits.memory_mb} MB"
-        elif status == -signal.SIGKILL:
+        elif -status in (signal.SIGKILL, signal.SIGTERM):
             cause, summary, self._host.saw_kill = Cause.KILLED, SUMMARIES[Cause.KILLED], True
         elif status < 0:
             summary = f"crashed with signal {-status} ({signal.strsignal(-status)})"
@@ -209,7 +209,4 @@ class BotProcess:
         return status
 
     def _relative(self, text: str) -> str:
-        """With the files named as their author knows them."""
-        if len(self._code.files) == 1:
-            text = text.replace(f"{self._folder}/{MAIN}", f"{self._code.name}.py")
-        return text.replace(str(self._folder), self._code.name)
+        return self._code.as_its_author_knows(text, self._folder)

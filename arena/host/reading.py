@@ -1,6 +1,8 @@
 """Reads a bot from a file, a folder or a zip."""
 
+import codecs
 import os
+import re
 import stat
 import unicodedata
 import zipfile
@@ -11,6 +13,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
+from arena.errors import Tell
 from arena.host.code import MAIN, BadBot, BotCode, clean_name, is_plain
 
 MB = 1_000_000
@@ -24,7 +27,7 @@ Member = tuple[PurePosixPath, Callable[[], IO[bytes]]]
 
 
 def is_clutter(name: str) -> bool:
-    return name.startswith(".") or name in TOOL_FOLDERS
+    return name.startswith(".") or name in TOOL_FOLDERS or name in ("Thumbs.db", "desktop.ini")
 
 
 def is_no_hand_in(path: Path) -> bool:
@@ -53,21 +56,32 @@ class Reading(NamedTuple):
     problem: str | None
 
 
-def read_bots(paths: Sequence[Path], secrets: Iterable[Path] = ()) -> Iterator[Reading]:
-    """No bot's folder takes in another of `paths`, nor any of `secrets`."""
+def read_bots(paths: Sequence[Path], secrets: Iterable[Path], tell: Tell) -> Iterator[Reading]:
+    """No bot's folder takes in another bot among `paths`, nor any of `secrets`."""
     roots = [root_of(path) for path in paths]
-    hidden = {Path(os.path.realpath(path)) for path in (*roots, *secrets)}
-    crowded = {root.parent for root in roots}
+    hidden = {Path(os.path.realpath(path)) for path in (*filter(_is_bot, roots), *secrets)}
     for path, root in zip(paths, roots):
         name = clean_name(root.name if root.is_dir() else root.stem)
         try:
-            # A bot.py among other people's bots is one file, with no claim to the folder.
-            files = _read(path if path.name == MAIN and root in crowded else root, hidden)
-            yield Reading(path, name, BotCode(name, _unwrapped(files)), None)
+            # A bot.py that was dropped among other people's bots has no claim to their files.
+            if path.name == MAIN and any(_is_bot(each) for each in root.iterdir() if each.name != MAIN):
+                fix = "Rename it, or name its folder if all of that is one bot."
+                tell(f"{path} lies among other bots, so it is taken alone, as {name}. {fix}")
+                root = path
+            yield Reading(path, name, BotCode(name, _unwrapped(_read(root, hidden))), None)
         except BadBot as error:
             yield Reading(path, name, None, str(error))
         except OSError as error:
             yield Reading(path, name, None, f"it cannot be read: {error.strerror or 'damaged file'}")
+
+
+def _is_bot(path: Path) -> bool:
+    with suppress(OSError):
+        if path.suffix.lower() == ".py" and path.is_file():
+            with path.open("rb") as file:
+                return bool(re.search(rb"\bclass Bot\b", file.read(MB)))
+        return path.suffix.lower() == ".zip" or (path / MAIN).exists()
+    return False
 
 
 def _read(root: Path, hidden: Collection[Path]) -> dict[PurePosixPath, bytes]:
@@ -93,20 +107,21 @@ def _folder_members(root: Path, hidden: Collection[Path]) -> Iterator[Member]:
     def fail(error: OSError) -> None:
         raise error
 
-    inside = root.resolve()
+    inside, seen = root.resolve(), 0
     for parent, folders, files in os.walk(inside, onerror=fail):
         folders[:] = wanted(parent, folders)
         for name in folders + wanted(parent, files):
             path = Path(parent, name)
-            within = PurePosixPath(path.relative_to(inside))
+            within, seen = _checked(PurePosixPath(path.relative_to(inside))), seen + 1
+            _check_count(seen)
             target = Path(os.path.realpath(path))
             own_file = path.is_file() and target.is_relative_to(inside) and target not in hidden
             if path.is_symlink() and not own_file:
-                raise BadBot(f"{clean_name(str(within))} is a link, and not to one of the bot's own files")
+                raise BadBot(f"{within} is a link, and not to one of the bot's own files")
             if path.is_file():
                 yield within, partial(_open, path)
             elif not path.is_dir():
-                raise BadBot(f"{clean_name(str(within))} is not an ordinary file")
+                raise BadBot(f"{within} is not an ordinary file")
 
 
 def _read_zip(path: Path) -> dict[PurePosixPath, bytes]:
@@ -142,13 +157,11 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[Member]:
 
 def _collect(members: Iterable[Member]) -> dict[PurePosixPath, bytes]:
     files: dict[PurePosixPath, bytes] = {}
-    room = MOST_UNPACKED
+    folders, room = set[PurePosixPath](), MOST_UNPACKED
     for given, opener in members:
-        path = PurePosixPath(unicodedata.normalize("NFC", str(given)))
-        if not all(map(is_plain, str(path))) or len(str(path).encode()) > LONGEST_PATH:
-            raise BadBot(f"a file's path is not plain text of at most {LONGEST_PATH} bytes")
-        if len(files) == MOST_FILES:
-            raise BadBot(f"it has over {MOST_FILES:,} files")
+        path = _checked(given)
+        folders.update(path.parents[:-1])
+        _check_count(len(files) + len(folders) + 1)
         if path in files:
             raise BadBot(f"it has {path} twice")
         with opener() as file:
@@ -156,15 +169,33 @@ def _collect(members: Iterable[Member]) -> dict[PurePosixPath, bytes]:
         room -= len(files[path])
         if room < 0:
             raise BadBot(f"it is over {MOST_UNPACKED // MB} MB")
-    if clash := files.keys() & {folder for path in files for folder in path.parents}:
+    if clash := files.keys() & folders:
         raise BadBot(f"it has {min(clash)} as both a file and a folder")
     return files
 
 
+def _checked(path: PurePosixPath) -> PurePosixPath:
+    text = unicodedata.normalize("NFC", str(path))
+    if not all(map(is_plain, text)) or len(text.encode()) > LONGEST_PATH:
+        raise BadBot(f"a file's path is not plain text of at most {LONGEST_PATH} bytes")
+    return PurePosixPath(text)
+
+
+def _check_count(entries: int) -> None:
+    if entries > MOST_FILES:
+        raise BadBot(f"it has over {MOST_FILES:,} files and folders")
+
+
 def _unwrapped(files: dict[PurePosixPath, bytes]) -> dict[str, bytes]:
-    """Without the folders that were wrapped round all of the files."""
-    top = os.path.commonpath([path.parent for path in files]) if files else ""
-    inner = {str(path.relative_to(top)): content for path, content in files.items()}
+    """From the folder that holds all the code, whatever was wrapped round it."""
+    modules = sorted(path for path in files if path.suffix.lower() == ".py")
+    top = os.path.commonpath([path.parent for path in modules]) if modules else ""
+    inner = {
+        str(path.relative_to(top)): content for path, content in files.items() if path.is_relative_to(top)
+    }
     if MAIN not in inner:
-        raise BadBot(f"it has no {MAIN} at its top")
+        found = f", only {', '.join(map(str, modules[:3]))}" if modules else ""
+        raise BadBot(f"it has no {MAIN} at its top{found}")
+    if inner[MAIN].startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise BadBot("it is saved as UTF-16, which Python cannot read; save it as UTF-8")
     return inner

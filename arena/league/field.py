@@ -2,10 +2,10 @@
 
 import glob
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from arena.errors import SettingError
+from arena.errors import SettingError, Tell
 from arena.host.code import BotCode
 from arena.host.reading import MB, is_no_hand_in, looks_like_bot, read_bots, root_of
 from arena.league.file import LeagueFile, mistakes_in
@@ -17,7 +17,7 @@ MOST_HOUSE = 100
 MOST_CODE = 500 * MB
 MOST_MATCHES = 200_000_000
 
-Tell = Callable[[str], None]
+SUBMITTED = "a submission"  # in place of a path
 
 
 def gather(file: LeagueFile, submitted: Iterable[BotCode], secrets: list[Path], tell: Tell) -> list[Entry]:
@@ -28,14 +28,14 @@ def gather(file: LeagueFile, submitted: Iterable[BotCode], secrets: list[Path], 
         paths = house + _find(file, "bots", most, secrets, tell)
 
         def candidates() -> Iterator[tuple[Entry, str]]:
-            for place, read in enumerate(read_bots(paths, [file.path, *secrets])):
+            for place, read in enumerate(read_bots(paths, [file.path, *secrets], tell)):
                 in_house = place < len(house)
                 if in_house and read.problem:
                     raise SettingError("house", f"{read.path} cannot play: {read.problem}")
                 origin = f"the house bot {read.path}" if in_house else str(read.path)
                 yield Entry(read.name, read.code, in_house, read.problem), origin
             for code in submitted:
-                yield Entry(code.name, code), "a submission"
+                yield Entry(code.name, code), SUBMITTED
 
         field = _one_of_each_name(candidates())
         _check_size(file, sum(not entry.house for entry in field), most)
@@ -78,7 +78,7 @@ def _one_of_each_name(candidates: Iterable[tuple[Entry, str]]) -> list[Entry]:
     size = 0
     for entry, origin in candidates:
         first, first_origin = field.setdefault(entry.name, (entry, origin))
-        submitted = origin == "a submission"
+        submitted = origin is SUBMITTED
         if first is not entry and not (submitted and first == entry):
             fix = f"rename the file, or `arena withdraw {entry.name}`" if submitted else "rename one"
             raise SettingError("bots", f"two bots are named {entry.name}: {first_origin} and {origin}; {fix}")

@@ -88,6 +88,7 @@ class Pool:
         for worker in self._workers:
             worker.process.join(max(deadline - time.monotonic(), 0))
             self._bury(worker)
+        resource_tracker._resource_tracker._stop()  # or it would outlive the command by a moment
 
     def results(self, jobs: Iterable[Job[R]]) -> Iterator[R]:
         waiting = map(pickle.dumps, jobs)
@@ -131,7 +132,7 @@ class Pool:
         self._workers.remove(worker)
         if worker.attempt == ATTEMPTS:
             raise ArenaError(
-                f"{ATTEMPTS} workers in a row died on the same work; is the machine out of memory?"
+                f"{ATTEMPTS} workers in a row died on the same work; if none said why, check free memory"
             )
         self._start(worker.job, worker.attempt + 1)
 

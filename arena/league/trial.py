@@ -30,11 +30,11 @@ class Sitting(NamedTuple):
     turns: int | None = None  # all, by default
 
     def play(self, bot: Player) -> Tables:
-        turns = self.rules.turns(self.seats)
+        turns = self.turns or self.rules.turns(self.seats)
         sparring = np.arange(self.seats)[:, None] != np.arange(self.tables) % self.seats
         seating = Seating(sparring.astype(np.uint16), {0: bot, 1: _Sparring(self.rules)})
         tables = Tables(self.rules, SeededDeals(SEED, range(self.tables), turns, self.seats), seating)
-        for _ in range(self.turns or turns):
+        for _ in range(turns):
             tables.play_turn()
         return tables
 
@@ -89,7 +89,7 @@ class Findings:
         self.startup_seconds = self.move_seconds = self.tightest_call = self.megabytes = 0.0
 
     def add(self, process: BotProcess, sitting: Sitting) -> None:
-        where = f"{sitting.rules.preset} rules at {sitting.seats} seats"
+        where = f"{sitting.rules.preset} rules at {sitting.seats} seats, {sitting.tables:,} matches at once"
         conduct = process.conduct
         conduct.examples = [structs.replace(fault, match=None, trial=where) for fault in conduct.examples]
         self.conduct.add(conduct)

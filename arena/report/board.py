@@ -60,7 +60,7 @@ class Board(NamedTuple):
             self.even,
             *(x for row in self.contenders for x in row.figure(self.measure) if x is not None),
         ]
-        return min(values), max(values) if max(values) > min(values) else min(values) + 0.01
+        return (min(values), max(values)) if max(values) > min(values) else (self.even - 0.1, self.even + 0.1)
 
     @property
     def setting(self) -> str:
@@ -83,7 +83,8 @@ class Board(NamedTuple):
     def verdict(self) -> str:
         ranked, finished = [row for row in self.rows if row.rank], self.run.status == "finished"
         if not ranked:
-            return "No bot is ranked." if finished else "No deal has been played in full yet."
+            waiting = " at every table size" * (len(self.sizes) > 1)
+            return "No bot is ranked." if finished else f"Not enough has been played{waiting} to rank anyone."
         top = ranked[0]
         if len(ranked) == 1:
             return f"{top.bot} is the only bot ranked."

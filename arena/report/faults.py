@@ -46,12 +46,10 @@ def findings_of(findings: Findings, limits: Limits) -> str:
         f"  memory    {findings.megabytes:.0f} MB of {limits.memory_mb} MB",
     ]
     if each_ms > limits.average_move_ms:
-        lines.append(
-            "  Warning: at this pace it will pass its time limit in a league, which asks far more at once."
-        )
+        lines.append("  Warning: at this pace it may pass its time limit in a league.")
     if not findings.repeats:
         lines.append(
             "  Warning: it does not repeat under one seed. Use the global `random` or `numpy.random`, "
-            "and not the clock or a generator of its own."
+            "and not the clock, a generator of its own, or the order of a set of its own objects."
         )
     return "\n".join(lines)

@@ -19,7 +19,7 @@ def as_table(board: Board) -> str:
     columns[""] = [_bar(board, row) for row in rows]
     even = "an even share" if board.measure == "wins" else "breaking even"
     key = f'"Could be" has the places that luck cannot rule out. ± and ━ are 95% intervals; │ is {even}.'
-    body = [table(columns, NUMBERS), key] if any(row.matches for row in rows) else []
+    body = [table(columns, NUMBERS), key] if any(row.rank for row in rows) else []
     excluded = "\n".join(f"{row.bot}: {row.status}: {row.reason}" for row in board.excluded)
     heading = "\n".join(filter(None, [_title(board), board.partial, board.verdict]))
     return "\n\n".join(filter(None, [heading, *body, excluded, board.caveat]))

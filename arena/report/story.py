@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
-from arena.game.cards import RANKS
+from arena.game.cards import RANKS, SUITS, SYMBOLS
 from arena.game.hands import Hand
 from arena.game.replay import ReplayedTurn
 from arena.game.rules import Rules
 from arena.report.text import listed
 from arena.results.matches import Match
-
-SYMBOLS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
 
 
 class Seat(NamedTuple):
@@ -69,7 +67,8 @@ def tell(match: Match, rules: Rules) -> Story:
 
 def _cards(hand: Hand | None) -> list[str]:
     return [
-        RANKS[card.rank - 1].replace("T", "10") + SYMBOLS[card.suit] for card in (hand.cards if hand else ())
+        RANKS[card.rank - 1].replace("T", "10") + SYMBOLS[SUITS.index(card.suit)]
+        for card in (hand.cards if hand else ())
     ]
 
 

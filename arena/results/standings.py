@@ -1,9 +1,11 @@
 """The standings of a run: stored once it has finished, and worked out from its whole deals until then."""
 
 from functools import partial
+from itertools import product
 from math import inf, isnan
 from typing import NamedTuple
 
+import numpy as np
 from sqlite_utils import Database
 
 from arena.errors import ArenaError, InputError
@@ -71,14 +73,13 @@ def finish_run(db: Database, run: Run) -> None:
 def _work_out(db: Database, run: Run, only: int | None) -> list[Standing]:
     field, conduct, rank_by = entries(db, run), conduct_in(db, run), run.league.rank_by
     sizes = [only] if only else run.league.seats
-    found: dict[Measure, Estimate] = {}
-    for measure in MEASURES:
-        each = [
+    by_size: dict[Measure, list[Estimate]] = {measure: [] for measure in MEASURES}
+    for measure, size in product(MEASURES, sizes):
+        by_size[measure].append(
             estimate(partial(sheets, db, run, size, measure), len(field), measure == rank_by)
-            for size in sizes
-        ]
-        found[measure] = average([size for size in each if size.deals.any()] or each)
-    matches = [sum(int(size.deals[entry.bot]) * seats for size, seats in zip(each, sizes)) for entry in field]
+        )
+    found = {measure: average(each) for measure, each in by_size.items()}
+    matches = np.dot(sizes, [one.deals for one in by_size[rank_by]]).tolist()
 
     entrants = [entry for entry in field if not entry.house]
     reasons = {entry.bot: entry.reason or conduct[entry.bot].disqualification() for entry in entrants}

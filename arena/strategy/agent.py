@@ -3,6 +3,7 @@
 import random
 import reprlib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,10 @@ class IllegalAnswer(Exception):
     def __str__(self) -> str:
         decision, answer = self.args
         hint = " (is a return missing?)" if answer is None else ""
-        return f"{decision.name} returned {reprlib.repr(answer)}{hint}; allowed: {decision.allowed()}"
+        shown = "a huge number"
+        with suppress(ValueError):  # Python will not print one
+            shown = reprlib.repr(answer)
+        return f"{decision.name} returned {shown}{hint}; allowed: {decision.allowed()}"
 
 
 class Incomplete(Exception):

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from functools import cached_property
 from itertools import repeat
-from typing import Self
+from typing import Any, Self
 
 from msgspec import Struct
 
@@ -14,6 +14,10 @@ from arena.game.tables import NOBODY
 from arena.strategy.layout import PAST_BY_SEAT, past_layout
 
 Fetch = Callable[[], list[bytes]]  # gives the turns settled since it was last called
+
+
+def no_past() -> list[Any]:
+    return []
 
 
 class _Turn:
@@ -76,7 +80,7 @@ class PastHand(Struct, frozen=True, eq=False, gc=False):
 
 
 class Histories:
-    def __init__(self, seats: int, by_match: list[tuple[PastHand, ...]], fetch: Fetch = list) -> None:
+    def __init__(self, seats: int, by_match: list[tuple[PastHand, ...]], fetch: Fetch = no_past) -> None:
         self._seats, self._by_match, self._fetch = seats, by_match, fetch
         self._updating = threading.Lock()
 

@@ -8,6 +8,7 @@ import numpy as np
 from arena.game.codes import Ints
 from arena.game.rules import Rules
 from arena.strategy.agent import Agent
+from arena.strategy.history import no_past
 from arena.strategy.layout import Rows
 from arena.strategy.seating import Past
 from arena.strategy.view import View
@@ -20,7 +21,7 @@ def _raise(error: BaseException, row: int, view: View) -> int:
 
 class LocalPlayer:
     def __init__(self, make: Callable[[], Any], rules: Rules, seats: int, matches: int) -> None:
-        self._past: Past = list
+        self._past: Past = no_past
         self._agent = Agent(make, rules, seats, matches, lambda: [turn.tobytes() for turn in self._past()])
         self.methods = self._agent.methods
 

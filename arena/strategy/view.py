@@ -181,6 +181,10 @@ def _example_row(hand: Hand | None, seats: int, rules: Rules, settled: int, give
         raise ValueError("a bot is only asked about a hand of two cards")
     seat = given.get("seat", given.get("banker", 0) if given.get("is_banker") else 1)
     banker = given.get("banker", seat if given.get("is_banker") else (seat - 1) % seats)
+    if seats < 2 or seat not in range(seats) or banker not in (None, *range(seats)):
+        raise ValueError(f"a table has 2 seats or more, and those of this one run from 0 to {seats - 1}")
+    if given.get("is_banker", seat == banker) != (seat == banker):
+        raise ValueError("is_banker disagrees with seat and banker")
     number = given.get("hand_number", settled + 1)
     chips = getattr(rules, "buy_in", rules.starting_score)
     values = {

@@ -1,11 +1,10 @@
 """Finds the bot that a command's argument means: a path, a submission, or one that comes with the arena."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
 
 import arena
-from arena.errors import InputError
+from arena.errors import InputError, Tell
 from arena.host.code import MAIN, BotCode, clean_name
 from arena.host.reading import Reading, read_bots
 from arena.results import submissions
@@ -22,19 +21,15 @@ def bundled_bot(name: str) -> BotCode:
     return BotCode(name, {MAIN: next(path for path in bundled() if path.stem == name).read_bytes()})
 
 
-def find_bots(arguments: Iterable[str], database: Path) -> list[Reading]:
-    return [_find(given, database) for given in arguments]
-
-
-def find_bot(given: str, database: Path) -> BotCode:
-    read = _find(given, database)
+def find_bot(given: str, database: Path, tell: Tell) -> BotCode:
+    read = look_up(given, database, tell)
     if read.code is None:
         raise InputError(f"{given}: {read.problem}")
     return read.code
 
 
-def _find(given: str, database: Path) -> Reading:
-    read = next(read_bots([Path(given)], files_of(database))) if os.path.lexists(given) else None
+def look_up(given: str, database: Path, tell: Tell) -> Reading:
+    read = next(read_bots([Path(given)], files_of(database), tell)) if os.path.lexists(given) else None
     if not (read and read.code) and database.exists():
         with for_reading(database) as db:
             if code := submissions.find(db, clean_name(given)):

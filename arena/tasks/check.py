@@ -2,9 +2,11 @@
 
 import tempfile
 from contextlib import chdir
+from itertools import starmap
 from pathlib import Path
 
 from arena.game.presets import PRESETS
+from arena.host.child import explain
 from arena.host.code import BotCode
 from arena.host.loading import load
 from arena.league.league import League
@@ -24,16 +26,22 @@ def check_sittings(league: League | None) -> list[Sitting]:
         presets = sorted(PRESETS.values(), key=lambda kind: -kind.most_seats)
         kinds = [(kind(), seats) for kind in presets for seats in range(2, kind.most_seats + 1)]
     sittings = [Sitting(*each, min(TABLES // len(kinds), tables_per_bot(*each))) for each in kinds]
-    return sittings + list(dict.fromkeys([sittings[0], sittings[-1]]))
+    # One hand of a full batch, which is where a bot runs out of memory or time.
+    crowded = Sitting(*max(kinds, key=lambda kind: kind[1]), max(starmap(tables_per_bot, kinds)), 1)
+    return [*sittings, *dict.fromkeys([sittings[0], sittings[-1]]), crowded]
 
 
-def debug(code: BotCode, sittings: list[Sitting]) -> None:
-    """Play in this very process, so that `print` and `breakpoint` work. The first fault is raised."""
+def debug(code: BotCode, sittings: list[Sitting]) -> str | None:
+    """Play in this very process, so that `print` and `breakpoint` work. Gives the first fault's traceback."""
     with tempfile.TemporaryDirectory(prefix="arena-") as scratch, chdir(scratch):
         folder = Path(scratch, "bot")
         code.write_to(folder)
-        seed_generators(BOT_SEED)
-        make = load(str(folder))
-        for sitting in dict.fromkeys(sittings):
+        try:
             seed_generators(BOT_SEED)
-            sitting.play(LocalPlayer(make, sitting.rules, sitting.seats, sitting.tables))
+            make = load(str(folder))
+            for sitting in dict.fromkeys(each for each in sittings if each.turns is None):
+                seed_generators(BOT_SEED)
+                sitting.play(LocalPlayer(make, sitting.rules, sitting.seats, sitting.tables))
+        except (Exception, SystemExit) as error:
+            return code.as_its_author_knows(explain(error), folder)
+    return None

@@ -6,12 +6,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from arena.errors import InputError
+from arena.errors import InputError, Tell
 from arena.host.code import BotCode
 from arena.host.faults import Conduct
 from arena.host.process import Terms
 from arena.league.batch import WHOLE_WIN, Batch
-from arena.league.field import Tell
 from arena.league.file import terms_of
 from arena.league.jobs import Workers
 from arena.league.league import Measure
@@ -30,11 +29,9 @@ LEAST_DIFFERING = 100  # deals
 NEGLIGIBLE_WINS = 0.001
 NEGLIGIBLE_CHIPS = 0.0025  # of the largest bet, over a match
 
-Verdict = Literal["a", "b", "undecided"]
-
 
 class Comparison(NamedTuple):
-    verdict: Verdict
+    verdict: Literal["a", "b", "undecided"]
     difference: float  # A less B
     low: float
     high: float
@@ -52,8 +49,10 @@ def settle(differences: Callable[[range], Floats], seats: int, negligible: float
         clear = abs(mean) > margin and np.count_nonzero(seen) >= LEAST_DIFFERING
         if clear or (look >= 2 and abs(mean) + margin < negligible):
             break
-    verdict: Verdict = "undecided" if abs(mean) <= margin else "a" if mean > 0 else "b"
-    return Comparison(verdict, mean, mean - margin, mean + margin, len(seen) * seats)
+    low, high, matches = mean - margin, mean + margin, len(seen) * seats
+    if clear:
+        return Comparison("a" if mean > 0 else "b", mean, low, high, matches)
+    return Comparison("undecided", mean, min(low, 0.0), max(high, 0.0), matches)
 
 
 class Duel(NamedTuple):

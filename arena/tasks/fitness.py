@@ -1,8 +1,7 @@
 """Figures for a bot that a league would not rank would mislead, so none are given."""
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, Tell
 from arena.host.faults import Conduct
-from arena.league.field import Tell
 
 
 def require_fit(name: str, conduct: Conduct) -> None:

@@ -49,6 +49,8 @@ def play(
         raise ValueError(
             f"play takes 2 to {game.most_seats} bots under {game.preset} rules, and 1 match or more"
         )
+    if not all(map(callable, bots)):
+        raise TypeError("play makes a bot for each match, so give it classes: Bot, and not Bot()")
     all_deals, size = range(1, ceil(matches / seats) + 1), tables_per_bot(game, seats)
     wins, chips = [], []
     with _seeded(str(seed)):

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.errors import Tell
 from arena.game.codes import Ints
 from arena.host.code import BotCode
 from arena.host.faults import Conduct
 from arena.host.limits import Limits
-from arena.league.field import Tell
 from arena.league.jobs import Workers
 from arena.league.trial import Sitting, Trial
 from arena.results.statistics import Floats
@@ -21,7 +21,7 @@ from arena.tasks.fitness import mention_faults, require_fit
 AT_ONCE = 6500  # questions to one process
 FIRST_ROUNDS = 2  # of every hand, in each order of its cards
 MORE_QUESTIONS = 250_000  # for a bot that answers at random
-MORE_SECONDS = 5
+SLOW = 0.0005  # seconds an answer, from which it gets a twentieth of those
 
 
 class Review(NamedTuple):
@@ -70,7 +70,7 @@ def review(code: BotCode, trusted: bool, workers: Workers, tell: Tell) -> Review
     cells = np.flatnonzero(np.broadcast_to(~POK[:, None], tally.asked.shape))
     tally.ask(cells, FIRST_ROUNDS)
     if random := bool(len(tally.wavering())):
-        budget = int(min(MORE_QUESTIONS, MORE_SECONDS * tally.asked.sum() / tally.seconds))
+        budget = MORE_QUESTIONS // (20 if tally.seconds > SLOW * tally.asked.sum() else 1)
         # Half goes to every hand, to catch rare draws, and half to those where the answers vary.
         tally.ask(cells, budget // 2 // len(cells))
         tally.ask(tally.wavering(), budget // 2 // len(tally.wavering()))

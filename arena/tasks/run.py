@@ -9,12 +9,12 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, Tell
 from arena.host.code import BotCode
 from arena.host.faults import Conduct
 from arena.host.process import Terms
 from arena.league.batch import Batch
-from arena.league.field import Tell, gather
+from arena.league.field import gather
 from arena.league.file import LeagueFile
 from arena.league.jobs import Workers
 from arena.league.league import Entry

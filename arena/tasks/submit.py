@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.errors import InputError
+from arena.errors import InputError, Tell
 from arena.host.code import BotCode, clean_name
 from arena.host.reading import MB, Reading, is_no_hand_in, read_bots, root_of
-from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET, Tell
+from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET
 from arena.league.file import USUAL_SEATS, read_league_file, terms_of
 from arena.league.jobs import Workers
 from arena.league.trial import Findings, Trial, entry_sittings
@@ -39,7 +39,7 @@ def read_hand_ins(paths: Sequence[Path], name: str | None, secrets: list[Path], 
     if name is not None and (len(paths) > 1 or not clean_name(name)):
         raise InputError("--name takes a name that is not empty, for one bot at a time")
     readings, size = [], 0
-    for read in read_bots(paths, secrets):
+    for read in read_bots(paths, secrets, tell):
         size += read.code.size if read.code else 0
         if size > MOST_CODE:
             raise InputError(f"together these are over {MOST_CODE // MB} MB; submit fewer at once")
@@ -61,7 +61,7 @@ def submit(
             paths = " and ".join(str(each.path) for each in by_name[name])
             yield Receipt(name, False, f"{paths} would share this name; submit each with a --name of its own")
         elif read.code is None:
-            yield Receipt(name, False, str(read.problem))
+            yield Receipt(name, False, f"{read.problem} [{read.path}]")
         elif version := submissions.version_of(db, read.code):
             yield Receipt(name, True, f"unchanged, still version {version}")
         else:
@@ -70,9 +70,10 @@ def submit(
     for findings in workers.results(map(trial, new.values())):
         code = new[findings.name]
         if objection := _objection(findings):
-            yield Receipt(code.name, False, objection)
+            yield Receipt(code.name, False, f"{objection} [{by_name[code.name][0].path}]")
         else:
-            yield Receipt(code.name, True, f"version {submissions.add(db, code)}, {code.sha256[:12]}")
+            files = f", {len(code.files)} files" * (len(code.files) > 1)
+            yield Receipt(code.name, True, f"version {submissions.add(db, code)}{files}, {code.sha256[:12]}")
 
 
 def _objection(findings: Findings) -> str | None:

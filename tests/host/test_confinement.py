@@ -38,6 +38,7 @@ ATTACKS = {
     "udp": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', UDP))",
     "unix_socket": "socket.socket(socket.AF_UNIX).connect(UNIX)",
     "fork": "os.waitpid(os.fork() or os._exit(0), 0)",
+    "vfork_thread": "vfork_thread()",
     "spawn": "subprocess.run(['/bin/true'], check=True)",
     "signal": "os.kill(VICTIM, signal.SIGUSR1)",
     "signal_by_descriptor": "signal.pidfd_send_signal(os.pidfd_open(VICTIM), signal.SIGUSR1)",
@@ -46,7 +47,11 @@ ATTACKS = {
 }
 
 ATTEMPT = """
-import fcntl, os, resource, signal, socket, subprocess
+import ctypes, fcntl, os, resource, signal, socket, subprocess
+def vfork_thread():
+    libc, stack = ctypes.CDLL(None), ctypes.create_string_buffer(1 << 16)
+    if libc.clone(libc.getpid, ctypes.byref(stack, 1 << 15), 0x14900, None) < 0:
+        raise PermissionError
 globals().update({places!r})
 try:
     {attack}

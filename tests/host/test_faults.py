@@ -7,6 +7,7 @@ from support import bot_source
 SURVIVABLE = {
     "raises": ("{}['missing']", "raised KeyError"),
     "nonsense": ("return 'yes'", "illegal answer to draw"),
+    "huge": ("return 10**5000", "illegal answer to draw"),
     "forgets": ("return", "illegal answer to draw"),
     "exits": ("sys.exit(3)", "called exit"),
     "interrupts": ("raise KeyboardInterrupt", "raised KeyboardInterrupt"),
@@ -31,6 +32,11 @@ FATAL = {
         "threads",
     ),
     "scribbles": ("[write(fd, b'\\xff' * 100) for fd in range(64)]", "garbage"),
+    "plays_dead": (
+        "threading.Timer(0.05, lambda: [os.closerange(0, 64), time.sleep(99)]).start(); "
+        "ctypes.CDLL(None).syscall({'x86_64': 60}.get(os.uname().machine, 93), 0)",  # ends this thread alone
+        "closed it",
+    ),
     "hangs_up": ("os.closerange(0, 64); time.sleep(99)", "closed it"),
 }
 TOP = """

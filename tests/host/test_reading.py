@@ -10,8 +10,8 @@ from arena.host.reading import read_bots
 FILES = {"bot.py": b"main", "data/ตาราง.txt": b"table"}
 
 
-def read(path, *others, secrets=()):
-    return next(read_bots([path, *others], secrets))
+def read(path, secrets=()):
+    return next(read_bots([path], secrets, print))
 
 
 def zipped(path, members, method=zipfile.ZIP_DEFLATED):
@@ -34,6 +34,7 @@ def test_a_folder_its_bot_py_and_its_zips_are_one_bot(desk, folder):
     wrapped = {f"my bot/{name}": content for name, content in FILES.items()} | {
         "__MACOSX/my bot/._bot.py": "x",
         "my bot/": "",
+        "README.txt": "x",
     }
     windows = {name.replace("/", "\\"): content for name, content in FILES.items()}
     (desk / "other").mkdir()
@@ -55,10 +56,13 @@ def test_names_have_one_spelling_and_no_control_characters(desk):
     assert read(desk.write("a\x1b[2J\n.py", "")).name == "a\ufffd[2J"
 
 
-def test_a_bot_py_among_other_bots_does_not_take_the_folder(desk):
-    mine, rival = desk.write("handins/bot.py", "mine"), desk.write("handins/rival.py", "theirs")
+@pytest.mark.parametrize("rival", ["rival.py", "rival.zip", "rival/bot.py"])
+def test_a_bot_py_among_other_bots_does_not_take_the_folder(desk, capsys, rival):
+    mine = desk.write("handins/bot.py", "mine")
+    desk.write(f"handins/{rival}", "class Bot: pass")
     desk.write("handins/marks.csv", "private")
-    assert read(mine, rival).code.files == {"bot.py": b"mine"}
+    assert read(mine).code.files == {"bot.py": b"mine"}
+    assert "taken alone" in capsys.readouterr().out
 
 
 def test_the_database_is_left_out_of_a_folder(desk, folder):
@@ -70,11 +74,13 @@ def test_the_database_is_left_out_of_a_folder(desk, folder):
     [
         ({"bot.py": "", "../escape.py": ""}, "leaves"),
         ({"bot.py": "", "/escape.py": ""}, "leaves"),
-        ({"main.py": ""}, "no bot.py"),
+        ({"main.py": ""}, "no bot.py at its top, only main.py"),
+        ({"bot.py": "x".encode("utf-16")}, "save it as UTF-8"),
         ({}, "no bot.py"),
         ({"bot.py": "", "a": "", "a/b": ""}, "both a file and a folder"),
         ({"bot.py": "", "./bot.py": ""}, "twice"),
         ({"bot.py": "", "x" * 300: ""}, "path"),
+        ({"bot.py": ""} | {f"{n}/" + "a/" * 100 + "x": "" for n in range(20)}, "files and folders"),
         ({"bot.py": bytes(21_000_000)}, "over 20 MB"),
         ({"bot.py": ""} | {f"{n}.txt": "" for n in range(1000)}, "over 1,000 files"),
     ],
@@ -93,6 +99,11 @@ def test_zips_that_are_large_damaged_or_oddly_packed_are_refused(desk):
     for place in range(len(whole)):
         damaged = read(desk.write("b.zip", whole[:place] + bytes([whole[place] ^ 0xFF]) + whole[place + 1 :]))
         assert damaged.problem or damaged.code.files["bot.py"] == b"main"
+
+
+def test_folders_nested_without_end_are_refused(folder):
+    (folder / ("a/" * 200)).mkdir(parents=True)
+    assert "path" in read(folder).problem
 
 
 def test_links_and_special_files_are_refused(desk, folder):

@@ -166,3 +166,14 @@ def test_the_shipped_leagues_run_without_a_fault_and_set_no_seed(desk, path):
     assert not any(line.startswith("seed") for line in lines)
     desk.write("league.toml", "\n".join(["matches_per_bot = 60", *lines]).replace("../", f"{ROOT}/"))
     assert {(row["status"], row["faults"]) for row in desk.run().values()} == {("ok", 0)}
+
+
+def test_partial_standings_wait_for_every_table_size(desk):
+    desk.plain_bots(3)
+    desk.league("seats = [2, 3]")
+    desk.run()
+    desk.sql("update runs set status = 'interrupted'")
+    desk.sql("update blocks set rotations = 1 where seats = 3")
+    assert {(row["rank"], row["win_share"]) for row in desk.json("leaderboard")} == {(None, None)}
+    assert all(row["rank"] for row in desk.json("leaderboard", "--seats", 2))
+    desk.arena("report", "--out", "board.html")

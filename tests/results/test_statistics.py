@@ -69,16 +69,18 @@ def test_the_critical_values(alpha):
     assert student_t(alpha, samples) == pytest.approx(t.isf(alpha / 2, samples - 1), rel=1e-3)
 
 
-@pytest.mark.parametrize("shape", ["normal", "rare and lopsided"])
-def test_repeated_looks_give_few_false_verdicts(shape):
+@pytest.mark.parametrize(
+    ("outcomes", "negligible"),
+    [(None, 0), ([3, -1, -1, -1] + [0] * 76, 0), ([-20] + [1] * 20 + [0] * 2000, 0.25)],
+    ids=["normal", "rare and lopsided", "rarer, with a stop on what is negligible"],
+)
+def test_repeated_looks_give_few_false_verdicts(outcomes, negligible):
     chance = np.random.default_rng(3)
 
     def differences(deals):
-        if shape == "normal":
-            return chance.standard_normal(len(deals))
-        return np.array([3, -1, -1, -1] + [0] * 76).take(chance.integers(80, size=len(deals)))
+        return chance.choice(outcomes, len(deals)) if outcomes else chance.standard_normal(len(deals))
 
-    false = np.mean([settle(differences, 6, 0).verdict != "undecided" for _ in range(2000)])
+    false = np.mean([settle(differences, 6, negligible).verdict != "undecided" for _ in range(2000)])
     print(f"false verdicts {false:.3f}")
     assert false < 0.05
 

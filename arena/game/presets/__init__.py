@@ -36,8 +36,9 @@ def rules_from(given: RulesLike) -> Rules:
     return check_settings(kind, settings)
 
 
-def payoff(player: Hand, banker: Hand, rules: RulesLike = DEFAULT) -> int:
+def payoff(player: Hand | str, banker: Hand | str, rules: RulesLike = DEFAULT) -> int:
     """The multiple of the bet that the player gains, before any rake."""
+    player, banker = (Hand.parse(each) if isinstance(each, str) else each for each in (player, banker))
     kinds = rules_from(rules).kinds
     lead = worth_of(player.cards).strength(kinds) - worth_of(banker.cards).strength(kinds)
     return player.deng if lead > 0 else -banker.deng if lead < 0 else 0
