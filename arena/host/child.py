@@ -22,13 +22,22 @@ from arena.host import confinement
 from arena.host.faults import MOST_DETAIL, MOST_EXAMPLES, Cause
 from arena.host.loading import load
 from arena.host.logbook import KEPT_OUTPUT, Logbook
-from arena.host.wire import FAULT_CODES, OUT_OF_MEMORY, REPLY, REQUEST, WANTS_PAST, Mishap, Note, Setup
+from arena.host.wire import (
+    FAULT_CODES,
+    OUT_OF_MEMORY,
+    REPLY,
+    REQUEST,
+    RESERVE,
+    WANTS_PAST,
+    Mishap,
+    Note,
+    Setup,
+)
 from arena.strategy.agent import Agent, IllegalAnswer, Incomplete, seed_generators
 from arena.strategy.layout import past_layout, question_layout
 from arena.strategy.view import View
 
 ARENA_FILES = (str(Path(__file__).parents[1]) + os.sep, "<frozen importlib")
-RESERVE = 8 << 20  # address space given back to explain running out of it
 
 
 class NoInput(EOFError):

@@ -22,7 +22,7 @@ from arena.host.faults import Cause, Conduct, Fault
 from arena.host.host import Host, HostLost
 from arena.host.limits import MOST_THREADS, Limits
 from arena.host.line import Breach, Line
-from arena.host.wire import FAULT_CODES, OUT_OF_MEMORY, UNANSWERED, Mishap, Setup
+from arena.host.wire import FAULT_CODES, OUT_OF_MEMORY, RESERVE, UNANSWERED, Mishap, Setup
 from arena.strategy.history import Histories
 from arena.strategy.layout import Rows
 from arena.strategy.protocol import REQUIRED
@@ -96,7 +96,7 @@ class BotProcess:
         with suppress(psutil.Error):
             process = psutil.Process(self._line.pid)
             if self._alive and (server := process.parent()):
-                return max(process.memory_info().vms - server.memory_info().vms, 0) / (1 << 20)
+                return max(process.memory_info().vms - server.memory_info().vms - RESERVE, 0) / (1 << 20)
         return 0
 
     def _load(self) -> None:

@@ -18,6 +18,7 @@ FAULT_CODES = {Cause.EXCEPTION: 0xFFF0, Cause.ILLEGAL: 0xFFF1, Cause.EXIT: 0xFFF
 UNANSWERED = 0xFFFF
 
 OUT_OF_MEMORY = 121  # exit status
+RESERVE = 8 << 20  # address space that a process gives back, to have room to explain running out
 
 Text = Annotated[str, Meta(max_length=MOST_DETAIL)]
 

@@ -88,8 +88,8 @@ def _payments(turn: ReplayedTurn, banker: int, names: list[str]) -> Iterator[str
         due, paid = abs(turn.due[seat]), abs(turn.paid[seat])
         payer, payee = (seat, banker) if turn.due[seat] < 0 else (banker, seat)
         if due:
-            short = f" of the {due:,} owed, and is {due - paid:,} short" if paid < due else ""
-            yield f"{names[payer]} pays {names[payee]} {paid:,}{short}."
+            short = f", which is {due - paid:,} short" if paid < due else ""
+            yield f"{names[payer]} pays {paid:,} to {names[payee]}{short}."
         elif turn.hands[seat]:
             yield f"{names[seat]} ties with the bank."
 

@@ -32,10 +32,6 @@ def banker_gains(draws: Floats) -> Floats:
     return np.asarray(-np.einsum("xypb,xp->xyb", payoffs(), _mix(draws[0])))
 
 
-def value_of(player: Floats, banker: Floats) -> float:
-    return float((player_gains(banker) * _mix(player[0])).sum())
-
-
 def losses(draws: Floats) -> tuple[float, float]:
     """As player and as banker: what `draws` gives up to the best answer to it, against perfect play."""
     value = solve().value

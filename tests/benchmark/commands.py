@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import select
 import subprocess
 import sys
 import time
@@ -20,7 +21,7 @@ class Measured(NamedTuple):
     seconds: float
     decisions: int
     matches: int
-    megabytes: float  # the peak, of all its processes
+    megabytes: float  # the most seen, of all its processes
     parent_share: float  # of the CPU time
     database: Path
 
@@ -52,11 +53,11 @@ def league(folder, source, *, bots=6, matches=120_000, cores=1, more=""):
     run = psutil.Popen(
         [ARENA, "run", "league.toml"], cwd=folder, stdout=subprocess.DEVNULL, preexec_fn=restrict
     )
-    looked = start
-    while run.status() != psutil.STATUS_ZOMBIE:
-        time.sleep(0.02)
-        if time.perf_counter() - looked > 1:
-            peak, looked = max(peak, _memory(run)), time.perf_counter()
+    # Reading its memory slows it, so that is done seldom. It is reaped only after its CPU time is read.
+    ended = os.pidfd_open(run.pid)
+    while not select.select([ended], [], [], 4)[0]:
+        peak = max(peak, _memory(run))
+    os.close(ended)
     seconds, parent = time.perf_counter() - start, sum(run.cpu_times()[:2])
     assert run.wait() == 0
     share = parent / (_children_cpu() - before)

@@ -8,7 +8,7 @@ from support import ROOT
 
 from arena import DECK
 from arena.solver.charts import chart
-from arena.solver.equilibrium import banker_gains, losses, player_gains, solve, value_of
+from arena.solver.equilibrium import banker_gains, losses, player_gains, solve
 from arena.solver.payoffs import CODES, DEALS, HIGH, KIND, LOW, POK, RANKING, payoffs
 
 POINTS = RANKING.points[CODES]
@@ -16,6 +16,11 @@ POINTS = RANKING.points[CODES]
 
 def drawing_up_to(points):
     return np.array([points >= POINTS] * 3, float)
+
+
+def value_of(player, banker):
+    standing, drawing = player_gains(banker)
+    return float(standing @ (1 - player[0]) + drawing @ player[0])
 
 
 def test_there_are_169_kinds():
