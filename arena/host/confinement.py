@@ -70,8 +70,9 @@ def readable() -> list[Path]:
 
 
 def require_hidden(path: Path) -> None:
+    real = path.resolve()
     for place in readable():
-        if path.resolve().is_relative_to(place):
+        if real.is_relative_to(place):
             raise InputError(f"{path} is inside {place}, which bots may read; move it out")
 
 

@@ -16,7 +16,8 @@ NUMBERS = ("Rank", "Could be", "Win share", "Chips", "Matches", "Faults")
 
 def as_table(board: Board) -> str:
     rows, columns = board.contenders, _columns(board, str)
-    columns[""] = [_bar(board, row) for row in rows]
+    span = board.span  # once, as it reads every row
+    columns[""] = [_bar(board, row, *span) for row in rows]
     even = "an even share" if board.measure == "wins" else "breaking even"
     key = f'"Could be" has the places that luck cannot rule out. ± and ━ are 95% intervals; │ is {even}.'
     body = [table(columns, NUMBERS), key] if any(row.rank for row in rows) else []
@@ -79,8 +80,7 @@ def _columns(board: Board, escape: Callable[[str], str]) -> dict[str, Sequence[o
     return columns
 
 
-def _bar(board: Board, row: Standing) -> str:
-    least, most = board.span
+def _bar(board: Board, row: Standing, least: float, most: float) -> str:
     value, low, high = row.figure(board.measure)
 
     def cell(at: float) -> int:
