@@ -38,15 +38,19 @@ class BotCode(NamedTuple):
         return sum(map(len, self.files.values()))
 
     def write_to(self, folder: Path) -> None:
-        for path, content in self.files.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(content)
+        write_files(folder, self.files)
 
     def as_its_author_knows(self, text: str, copy: Path) -> str:
         """A traceback without the path of the copy that ran."""
         if len(self.files) == 1:
             text = text.replace(str(copy / MAIN), f"{self.name}.py")
         return text.replace(str(copy), self.name)
+
+
+def write_files(folder: Path, files: dict[str, bytes]) -> None:
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
 
 
 def is_plain(character: str) -> bool:

@@ -25,7 +25,7 @@ def serve(control: socket.socket, parent_folder: str) -> None:
     from arena.host import child, confinement  # noqa: F401 - loaded once here, and shared by every child
     from arena.strategy.agent import seed_generators
 
-    seed_generators(0)
+    seed_generators(0)  # loads numpy.random
     with suppress(ArenaError):  # each child that needs it reports why not
         confinement.require()
         confinement.readable()

@@ -12,7 +12,6 @@ from arena.errors import InputError, SettingError
 from arena.game.presets import DEFAULT, PRESETS, rules_from
 from arena.host.code import LONGEST_NAME, clean_name
 from arena.host.limits import Limits
-from arena.host.process import Terms
 from arena.league.league import League, Measure
 from arena.settings import check_settings, whole
 
@@ -105,12 +104,14 @@ def read_league_file(given: Path) -> LeagueFile:
     return LeagueFile(path, league, keys.seats is not None, seed, keys.bots, keys.house, keys.submissions)
 
 
-def terms_of(path: Path | None, trusted: bool) -> Terms:
-    """A league's rules and limits, or the usual ones."""
-    if path is None:
-        return Terms(rules_from(DEFAULT), Limits(), trusted)
-    league = read_league_file(path).league
-    return Terms(league.rules, league.limits, trusted)
+def league_or_usual(path: Path | None) -> League:
+    """For commands that borrow a league's rules, limits and table sizes."""
+    if path:
+        return read_league_file(path).league
+    usual = _Keys()
+    return League(
+        "", (USUAL_SEATS,), usual.matches_per_bot, usual.rank_by, False, rules_from(DEFAULT), Limits()
+    )
 
 
 def _parse(path: Path) -> dict[str, Any]:

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal, NamedTuple, Self
 
+from msgspec import structs
+
 from arena.game.presets import rules_from
 from arena.game.rules import Rules
 from arena.host.code import BotCode
@@ -30,8 +32,7 @@ class League(NamedTuple):
     limits: Limits
 
     def settings(self) -> dict[str, Any]:
-        limits = {key: getattr(self.limits, key) for key in Limits.__struct_fields__}
-        return self._asdict() | {"rules": self.rules.settings(), "limits": limits}
+        return self._asdict() | {"rules": self.rules.settings(), "limits": structs.asdict(self.limits)}
 
     @classmethod
     def from_settings(cls, settings: dict[str, Any]) -> Self:

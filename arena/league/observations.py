@@ -1,5 +1,6 @@
 """What the report shows of how a batch was played, gathered while its arrays are still at hand."""
 
+from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
@@ -31,6 +32,10 @@ class Highlight(NamedTuple):
     match: int
     seat: int
     chips: int
+
+
+def bin_width(options: Sequence[int]) -> int:
+    return ceil(len(options) / MOST_BINS)
 
 
 def habits(tables: Tables, bots: Ints) -> list[Habit]:
@@ -65,7 +70,7 @@ def habits(tables: Tables, bots: Ints) -> list[Habit]:
             labels = [(name, total) for name in names for total in range(10)]
             tally(labels, owners.take(asked), (banking.take(asked) * 2 + chosen) * 10 + points)
         else:
-            width = ceil(options / MOST_BINS)
+            width = bin_width(decision.options)
             labels = [(decision.name, int(lowest)) for lowest in decision.options[::width]]
             tally(labels, owners.take(asked), chosen // width)
     return found

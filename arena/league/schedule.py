@@ -83,10 +83,18 @@ class Schedule:
             guests = balanced_groups(self._seed, len(self._house), spare, block.deals)
             slots = np.vstack([slots, regulars + guests])
         cast = [block.entrant, *[*self._house] * (sets + bool(spare))]
-        return Lineups(shuffled(self._seed, slots, block.deals, keep=1), cast)
+        return Lineups(_shuffled(self._seed, slots, block.deals, keep=1), cast)
 
 
-def shuffled(seed: str, slots: Ints, deals: range, keep: int = 0) -> Ints:
+def at_one_table(seed: str, rules: Rules, seats: int, deals: range) -> Iterator[tuple[range, Ints]]:
+    """For as many slots as seats: the deals a batch's worth at a time, with their line-ups."""
+    size = tables_per_bot(rules, seats)
+    for start in range(0, len(deals), size):
+        some = deals[start : start + size]
+        yield some, _shuffled(seed, np.arange(seats)[:, None].repeat(len(some), axis=1), some)
+
+
+def _shuffled(seed: str, slots: Ints, deals: range, keep: int = 0) -> Ints:
     """Each deal's line-up in a random order, apart from its first `keep` places."""
     order = chance(seed, "order", deals, len(slots) - keep).T.argsort(axis=0, kind="stable")
     return np.vstack([slots[:keep], np.take_along_axis(slots[keep:], order, axis=0)]).astype(np.uint16)

@@ -10,7 +10,7 @@ from arena.game.cards import RANKS, SUITS, SYMBOLS
 from arena.game.hands import Hand
 from arena.game.replay import ReplayedTurn
 from arena.game.rules import Rules
-from arena.report.text import listed
+from arena.report.text import counted, listed
 from arena.results.matches import Match
 
 
@@ -75,7 +75,7 @@ def _cards(hand: Hand | None) -> list[str]:
 def _worth(hand: Hand | None) -> str:
     if hand is None:
         return "out"
-    plain = {"pok": f"Pok {hand.points}", "points": f"{hand.points} point{'s' * (hand.points != 1)}"}
+    plain = {"pok": f"Pok {hand.points}", "points": counted(hand.points, "point")}
     return plain.get(hand.kind, hand.kind.replace("_", " ")) + (
         f", {hand.deng} deng" if hand.deng > 1 else ""
     )

@@ -42,15 +42,14 @@ def head_to_head(db: Database, run: Run, bots: list[int]) -> tuple[Floats, Float
 
 
 def settling(db: Database, run: Run, bots: list[int], points: int) -> Floats:
-    """[bot, point]: each bot's score after equal steps through its deals."""
+    """[bot, point]: each ranked bot's score after equal steps through its deals."""
     curves = []
     for seats in run.league.seats:
         own: list[list[Floats]] = [[] for _ in bots]
         for scores in _scores(db, run, seats, bots):
             for pieces, row in zip(own, scores):
                 pieces.append(row[~np.isnan(row)])
-        if own and own[0]:
-            curves.append([_running_means(np.concatenate(pieces), points) for pieces in own])
+        curves.append([_running_means(np.concatenate(pieces), points) for pieces in own])
     return np.asarray(np.mean(curves, axis=0))
 
 

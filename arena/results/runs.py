@@ -41,7 +41,6 @@ class Entered(NamedTuple):
     sha256: str | None
     files: str | None
     reason: str | None
-    decisions: int
 
 
 def create_run(db: Database, league: League, field: list[Entry], seed: str, trusted: bool) -> Run:

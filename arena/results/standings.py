@@ -2,7 +2,7 @@
 
 from functools import partial
 from itertools import product
-from math import inf, isnan
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +14,9 @@ from arena.results.blocks import sheets
 from arena.results.conduct import conduct_in
 from arena.results.database import transaction
 from arena.results.runs import Run, entries, set_status
-from arena.results.statistics import Estimate, average, estimate, rank_ranges
+from arena.results.statistics import Estimate, Figure, average, estimate, rank_ranges
 
 MEASURES: tuple[Measure, ...] = ("wins", "chips")
-Figure = tuple[float | None, float | None, float | None]
 
 
 class Standing(NamedTuple):
@@ -86,7 +85,7 @@ def _work_out(db: Database, run: Run, only: int | None) -> list[Standing]:
     ranks = rank_ranges(
         found[rank_by], [bot for bot in reasons if not reasons[bot] and found[rank_by].deals[bot]]
     )
-    wins, chips = _figures(found["wins"], 0, 1), _figures(found["chips"], -inf, inf)
+    wins, chips = found["wins"].figures(0, 1), found["chips"].figures()
 
     board = []
     for entry in entrants:
@@ -102,13 +101,3 @@ def _work_out(db: Database, run: Run, only: int | None) -> list[Standing]:
     return sorted(
         board, key=lambda row: (("ok", "disqualified", "not entered").index(row.status), row.rank or inf)
     )
-
-
-def _figures(found: Estimate, least: float, most: float) -> list[Figure]:
-    figures: list[Figure] = []
-    for deals, mean, margin in zip(found.deals.tolist(), found.mean.tolist(), found.margin().tolist()):
-        if isnan(margin):
-            figures.append((mean if deals else None, None, None))
-        else:
-            figures.append((mean, max(mean - margin, least), min(mean + margin, most)))
-    return figures

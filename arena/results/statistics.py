@@ -1,6 +1,7 @@
 """Means, intervals and rank ranges. The sample is the deal, with all of its rotations."""
 
 from collections.abc import Callable, Iterable, Sequence
+from math import inf, isnan
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from arena.game.codes import Ints
 
 Floats = NDArray[np.float64]
+Figure = tuple[float | None, float | None, float | None]  # a mean, and its interval
 
 ALPHA = 0.05
 LEAST_DEALS = 30
@@ -39,6 +41,15 @@ class Estimate(NamedTuple):
         """Half the width of the 95% interval, or NaN where there are too few deals for one."""
         margin = student_t(ALPHA, self.deals) * np.sqrt(self.variance)
         return np.where(self.deals >= LEAST_DEALS, margin, np.nan)
+
+    def figures(self, least: float = -inf, most: float = inf) -> list[Figure]:
+        figures: list[Figure] = []
+        for deals, mean, margin in zip(self.deals.tolist(), self.mean.tolist(), self.margin().tolist()):
+            if isnan(margin):
+                figures.append((mean if deals else None, None, None))
+            else:
+                figures.append((mean, max(mean - margin, least), min(mean + margin, most)))
+        return figures
 
 
 def student_t(alpha: float, samples: Ints | int) -> Floats:

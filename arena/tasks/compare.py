@@ -11,10 +11,10 @@ from arena.host.code import BotCode
 from arena.host.faults import Conduct
 from arena.host.process import Terms
 from arena.league.batch import WHOLE_WIN, Batch
-from arena.league.file import terms_of
+from arena.league.file import league_or_usual
 from arena.league.jobs import Workers
 from arena.league.league import Measure
-from arena.league.schedule import Block, Lineups, shuffled, tables_per_bot
+from arena.league.schedule import Block, Lineups, at_one_table
 from arena.league.trial import Trial, entry_sittings
 from arena.results.statistics import Floats, student_t
 from arena.tasks.bots import bundled_bot
@@ -99,17 +99,15 @@ class Duel(NamedTuple):
 
     def _batches(self, deals: range) -> Iterator[Batch]:
         code, cast = dict(enumerate([self.a, self.b, self.filler])), [0, 1] + [2] * (self.seats - 2)
-        size = tables_per_bot(self.terms.rules, self.seats)
-        for start in range(0, len(deals), size):
-            some = deals[start : start + size]
-            slots = shuffled(self.seed, np.arange(self.seats)[:, None].repeat(len(some), axis=1), some)
-            block = Block(start, self.seats, some, (some.start - 1) * self.seats + 1, None)
+        for number, (some, slots) in enumerate(at_one_table(self.seed, self.terms.rules, self.seats, deals)):
+            block = Block(number, self.seats, some, (some.start - 1) * self.seats + 1, None)
             for rotation in range(self.seats):
                 yield Batch(self.seed, self.terms, block, rotation, Lineups(slots, cast), code)
 
 
 def duel_of(a: BotCode, b: BotCode, seats: int, league: Path | None, seed: str | None, trusted: bool) -> Duel:
-    terms = terms_of(league, trusted)
+    borrowed = league_or_usual(league)
+    terms = Terms(borrowed.rules, borrowed.limits, trusted)
     if seats > terms.rules.most_seats:
         raise InputError(f"a {terms.rules.preset} table has at most {terms.rules.most_seats} seats")
     return Duel(a, b, bundled_bot(FILLER), terms, seats, seed or fresh_seed())

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.host.code import write_files
 from arena.tasks.bots import bundled
 
 STARTER = '''\
@@ -44,9 +45,7 @@ def write_new(folder: Path, files: dict[str, bytes]) -> None:
         path = folder / name
         if path.is_symlink() or (path.exists() and not (path.is_file() and path.read_bytes() == content)):
             raise InputError(f"{path} exists already; move it, or choose another folder")
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+    write_files(folder, files)
 
 
 def init(folder: Path) -> None:

@@ -3,8 +3,8 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from math import ceil, isnan
-from typing import NamedTuple
+from math import ceil
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from arena.game.dealing import SeededDeals, chance
 from arena.game.presets import DEFAULT, RulesLike, rules_from
 from arena.game.tables import Tables
 from arena.league.batch import WHOLE_WIN, results_of
-from arena.league.schedule import shuffled, tables_per_bot
+from arena.league.schedule import at_one_table
 from arena.results.statistics import Sheet, estimate
 from arena.strategy.agent import seed_generators
 from arena.strategy.local import LocalPlayer
@@ -51,13 +51,11 @@ def play(
         )
     if not all(map(callable, bots)):
         raise TypeError("play makes a bot for each match, so give it classes: Bot, and not Bot()")
-    all_deals, size = range(1, ceil(matches / seats) + 1), tables_per_bot(game, seats)
+    all_deals = range(1, ceil(matches / seats) + 1)
     wins, chips = [], []
     with _seeded(str(seed)):
-        for start in range(0, len(all_deals), size):
-            numbers = all_deals[start : start + size]
+        for numbers, slots in at_one_table(str(seed), game, seats, all_deals):
             deals = SeededDeals(str(seed), numbers, game.turns(seats), seats)
-            slots = shuffled(str(seed), np.arange(seats)[:, None].repeat(len(numbers), axis=1), numbers)
             totals = np.zeros((2, *slots.shape), np.int64)
             for rotation in range(seats):
                 players = {
@@ -73,10 +71,8 @@ def play(
     return [Result(name, len(all_deals) * seats, *won, *gained) for name, won, gained in figures]
 
 
-def _figures(sheets: list[Sheet], bots: int) -> Iterator[tuple[float, float | None, float | None]]:
-    found = estimate(lambda: sheets, bots, paired=False)
-    for mean, margin in zip(found.mean.tolist(), found.margin().tolist()):
-        yield (mean, None, None) if isnan(margin) else (mean, mean - margin, mean + margin)
+def _figures(sheets: list[Sheet], bots: int) -> list[Any]:
+    return estimate(lambda: sheets, bots, paired=False).figures()
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from arena.errors import InputError, Tell
 from arena.host.code import BotCode, clean_name
 from arena.host.reading import MB, Reading, is_no_hand_in, read_bots, root_of
 from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET
-from arena.league.file import USUAL_SEATS, read_league_file, terms_of
+from arena.league.file import league_or_usual
 from arena.league.jobs import Workers
 from arena.league.trial import Findings, Trial, entry_sittings
 from arena.results import submissions
@@ -23,10 +23,10 @@ class Receipt(NamedTuple):
     words: str
 
 
-def trial_under(league: Path | None, trusted: bool) -> Callable[[BotCode], Trial]:
-    rules, limits, _ = terms_of(league, trusted)
-    sittings = entry_sittings(rules, read_league_file(league).league.seats if league else [USUAL_SEATS])
-    return lambda code: Trial(code, sittings, limits, trusted)
+def trial_under(league_file: Path | None, trusted: bool) -> Callable[[BotCode], Trial]:
+    league = league_or_usual(league_file)
+    sittings = entry_sittings(league.rules, league.seats)
+    return lambda code: Trial(code, sittings, league.limits, trusted)
 
 
 def read_hand_ins(paths: Sequence[Path], name: str | None, secrets: list[Path], tell: Tell) -> list[Reading]:

@@ -1,11 +1,10 @@
 """How one bot plays, from the habits counted during the run."""
 
 from collections.abc import Sequence
-from math import ceil
 from typing import NamedTuple
 
 from arena.game.rules import DRAW, Rules
-from arena.league.observations import MOST_BINS, ROLES
+from arena.league.observations import ROLES, bin_width
 from arena.results.insights import Habits
 
 Bars = Sequence[tuple[str, float | None]]  # a label, and a share if there is one
@@ -29,7 +28,7 @@ def profile(habits: Habits, rules: Rules) -> Profile:
 
     for name, options in rules.decisions:
         if name != DRAW.name and habits[name]:
-            width, total = ceil(len(options) / MOST_BINS), sum(habits[name].values())
+            width, total = bin_width(options), sum(habits[name].values())
             choices[name] = [
                 (_label(low, width), habits[name].get(low, 0) / total) for low in options[::width]
             ]
