@@ -14,7 +14,7 @@ from arena.cli.playing import local_pool
 from arena.errors import InputError
 
 if TYPE_CHECKING:
-    from arena.host.code import BotCode
+    from arena.entries.code import BotCode
     from arena.league.league import Measure
     from arena.league.trial import Sitting
 
@@ -50,7 +50,7 @@ def check(bots: tuple[str, ...], league: Path | None, debug: bool, trusted: bool
     Example:
       arena check my_bot.py
     """
-    from arena.host.limits import Limits
+    from arena.entries.limits import Limits
     from arena.league.file import read_league_file
     from arena.league.trial import Trial
     from arena.report.faults import findings_of

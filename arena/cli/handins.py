@@ -27,7 +27,7 @@ def submit(
     Example:
       arena submit handins/*
     """
-    from arena.results.database import files_of, for_writing
+    from arena.store.database import files_of, for_writing
     from arena.tasks import submit as task
 
     trial = task.trial_under(league, trusted)
@@ -56,8 +56,8 @@ def bots(output: str, database: Path) -> None:
       arena bots
     """
     from arena.report.text import records
-    from arena.results.database import for_reading
-    from arena.results.submissions import listing
+    from arena.store.database import for_reading
+    from arena.store.submissions import listing
 
     with for_reading(database) as db:
         rows = listing(db)
@@ -76,9 +76,9 @@ def withdraw(name: str, database: Path) -> None:
     Example:
       arena withdraw ann
     """
-    from arena.host.code import clean_name
-    from arena.results import submissions
-    from arena.results.database import for_writing
+    from arena.entries.code import clean_name
+    from arena.store import submissions
+    from arena.store.database import for_writing
 
     with for_writing(database) as db:
         submissions.withdraw(db, clean_name(name))

@@ -15,8 +15,8 @@ from arena.errors import InputError
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-    from arena.league.pool import Pool
-    from arena.results.runs import Run
+    from arena.store.runs import Run
+    from arena.workers.pool import Pool
 
 
 @click.command()
@@ -38,8 +38,8 @@ def run(
       arena run league.toml
     """
     from arena.league.file import read_league_file
-    from arena.results.database import for_writing
-    from arena.results.runs import create_run
+    from arena.store.database import for_writing
+    from arena.store.runs import create_run
     from arena.tasks.run import field_of, fresh_seed
 
     file = read_league_file(league)
@@ -68,8 +68,8 @@ def resume(
     Example:
       arena resume --run 3
     """
-    from arena.results.database import for_writing
-    from arena.results.runs import all_runs, claim_run, find_run
+    from arena.store.database import for_writing
+    from arena.store.runs import all_runs, claim_run, find_run
 
     with _hint_on_failure() as hints, for_writing(database) as db:
         found = find_run(db, number)
@@ -87,14 +87,14 @@ def resume(
 
 
 def local_pool(trusted: bool, workers: int | None = None) -> "Pool":
-    from arena.league.pool import Pool
+    from arena.workers.pool import Pool
 
     _require_safety(trusted)
     return Pool(workers)
 
 
 def _require_safety(waived: bool, *secrets: Path) -> None:
-    from arena.host import confinement
+    from arena.sandbox import confinement
 
     if not waived:
         confinement.require()
@@ -103,10 +103,10 @@ def _require_safety(waived: bool, *secrets: Path) -> None:
 
 
 def _play(db: "Database", run: "Run", workers: int | None, cluster: str | None) -> None:
-    from arena.league.cluster import Cluster
-    from arena.league.pool import Pool, usual_size
-    from arena.results.runs import entries
+    from arena.store.runs import entries
     from arena.tasks.run import noting_the_end, play_run
+    from arena.workers.cluster import Cluster
+    from arena.workers.pool import Pool, usual_size
 
     at_once = sum(entry.house or not run.league.gauntlet for entry in entries(db, run))
     crew = Cluster(cluster) if cluster else Pool(workers or usual_size(at_once))
@@ -118,8 +118,8 @@ def _play(db: "Database", run: "Run", workers: int | None, cluster: str | None) 
 def _show_standings(db: "Database", number: int) -> None:
     from arena.report.board import Board
     from arena.report.leaderboard import as_table
-    from arena.results.runs import find_run
-    from arena.results.standings import standings
+    from arena.store.runs import find_run
+    from arena.store.standings import standings
 
     ended = find_run(db, number)
     board = Board(ended, standings(db, ended))

@@ -15,15 +15,15 @@ from arena.errors import InputError
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-    from arena.results.runs import Run
+    from arena.store.runs import Run
 
 
 @contextmanager
 def _open_run(
     database: Path, number: int | None, league: str | None = None
 ) -> Iterator[tuple["Database", "Run"]]:
-    from arena.results.database import for_reading
-    from arena.results.runs import find_run
+    from arena.store.database import for_reading
+    from arena.store.runs import find_run
 
     with for_reading(database) as db:
         yield db, find_run(db, number, league)
@@ -46,7 +46,7 @@ def leaderboard(
     """
     from arena.report.board import Board
     from arena.report.leaderboard import FORMATS
-    from arena.results.standings import standings
+    from arena.store.standings import standings
 
     with _open_run(database, number, league) as (db, run):
         board = Board(run, standings(db, run, seats), seats)
@@ -66,8 +66,8 @@ def runs(output: str, database: Path) -> None:
       arena runs --format json
     """
     from arena.report.text import records
-    from arena.results.database import for_reading
-    from arena.results.runs import all_runs
+    from arena.store.database import for_reading
+    from arena.store.runs import all_runs
 
     with for_reading(database) as db:
         rows = [
@@ -94,8 +94,8 @@ def export(number: int | None, bot: str | None, limit: int | None, database: Pat
       arena export --bot chaser --limit 100 > chaser.jsonl
     """
     from arena.report.export import as_json_line
-    from arena.results.matches import matches
-    from arena.results.runs import find_entry
+    from arena.store.matches import matches
+    from arena.store.runs import find_entry
 
     with _open_run(database, number) as (db, run):
         wanted = None if bot is None else find_entry(db, run, bot).bot
@@ -117,9 +117,9 @@ def replay(match: int, number: int | None, database: Path) -> None:
     """
     from arena.report.faults import example
     from arena.report.story import as_text
-    from arena.results.conduct import conduct_in
-    from arena.results.matches import find_match
-    from arena.results.runs import entries
+    from arena.store.conduct import conduct_in
+    from arena.store.matches import find_match
+    from arena.store.runs import entries
 
     with _open_run(database, number) as (db, run):
         show(as_text(find_match(db, run, match), run.league.rules))
@@ -142,8 +142,8 @@ def faults(bot: str | None, number: int | None, database: Path) -> None:
       arena faults my_bot
     """
     from arena.report.faults import conduct_of
-    from arena.results.conduct import conduct_in
-    from arena.results.runs import entries, find_entry
+    from arena.store.conduct import conduct_in
+    from arena.store.runs import entries, find_entry
 
     with _open_run(database, number) as (db, run):
         conduct = conduct_in(db, run)
@@ -165,7 +165,7 @@ def source(name: str, number: int | None, out: Path, database: Path) -> None:
     Example:
       arena source chaser --out disputed
     """
-    from arena.results.runs import code_of, find_entry
+    from arena.store.runs import code_of, find_entry
     from arena.tasks.init import write_new
 
     with _open_run(database, number) as (db, run):

@@ -12,6 +12,7 @@ from arena.game.hands import Hand, Kind, judge
 
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
 Code = TypeVar("Code", int, Ints)
 
 NO_HAND = -1

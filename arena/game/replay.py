@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.game.codes import Ints, Mask, decode
+from arena.game.codes import decode
 from arena.game.dealing import SeededDeals
 from arena.game.hands import Hand
 from arena.game.moves import Moves
-from arena.game.rules import Decision, Notes, Rules
+from arena.game.rules import Notes, Rules
 from arena.game.tables import NOBODY, Tables
 
 
@@ -25,18 +25,11 @@ class ReplayedTurn(NamedTuple):
     notes: Notes
 
 
-class _Recorded:
-    def __init__(self, moves: Moves) -> None:
-        self._moves = moves
-
-    def answer(self, tables: Tables, decision: Decision, who: Mask) -> Ints:
-        return self._moves.read(tables.turn, decision) * who
-
-
 def replay(rules: Rules, seed: str, seats: int, deals: Sequence[int], dumped: list[bytes]) -> Tables:
     moves = Moves(rules, seats, len(deals))
     moves.load(dumped)
-    return Tables(rules, SeededDeals(seed, deals, rules.turns(seats), seats), _Recorded(moves)).play()
+    tables = Tables(rules, SeededDeals(seed, deals, rules.turns(seats), seats))
+    return tables.play(lambda _, decision, who: moves.read(tables.turn, decision) * who)
 
 
 def turns_by_table(tables: Tables) -> list[list[ReplayedTurn]]:

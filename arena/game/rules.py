@@ -9,7 +9,7 @@ from arena.game.hands import Kind
 from arena.settings import whole
 
 if TYPE_CHECKING:
-    from arena.game.tables import Tables
+    from arena.game.tables import Steps, Tables
 
 # These keep every sum of chips at a table within 32 bits.
 Stack = Annotated[int, whole(1, 100_000_000)]
@@ -61,7 +61,7 @@ class Rules(Struct, frozen=True):
     def sit_down(self, tables: "Tables") -> None:
         raise NotImplementedError
 
-    def play_turn(self, tables: "Tables") -> None:
+    def play_turn(self, tables: "Tables") -> "Steps[None]":
         """Play one hand at every table that has one this turn."""
         raise NotImplementedError
 

@@ -1,10 +1,12 @@
 """The engine: many matches in lockstep, and the steps of a hand that all rule sets share.
 
+The engine yields each question and is sent the answers, so the caller owns the loop; `play` is the usual one.
 Arrays are [seat, table] or [table]. A turn is one shuffle of the deal; a table may sit a turn out.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -17,9 +19,15 @@ from arena.game.rules import DRAW, Decision, Rules
 NOBODY = -1
 
 
-class Players(Protocol):
-    def answer(self, tables: "Tables", decision: Decision, who: Mask) -> Ints:
-        """[seat, table]: the index of the option chosen, any larger number for a fault, 0 where not asked."""
+class Question(NamedTuple):
+    decision: Decision
+    who: Mask
+
+
+# Each question is answered [seat, table]: an option's index, any larger number for a fault, 0 if not asked.
+R = TypeVar("R")
+Steps = Generator[Question, Ints, R]
+Answer = Callable[["Tables", Decision, Mask], Ints]
 
 
 class Payments(NamedTuple):
@@ -41,9 +49,9 @@ class Turn(NamedTuple):
 
 
 class Tables:
-    def __init__(self, rules: Rules, deals: Deals, players: Players) -> None:
+    def __init__(self, rules: Rules, deals: Deals) -> None:
         _, self.seats, _, self.count = deals.cards.shape
-        self.rules, self.deals, self.players = rules.at(self.seats), deals, players
+        self.rules, self.deals = rules.at(self.seats), deals
         self.ranking = codes.ranking(rules.kinds)
         self.seat: Ints = np.arange(self.seats, dtype=np.int32)[:, None]
         self.turn = 0
@@ -66,15 +74,21 @@ class Tables:
         self.shown: Ints = self._none + NO_HAND
         self.hands: Ints = self.shown  # the one secret: a seat may know only its own
 
-    def play_turn(self) -> None:
-        self.hand_number = self.hands_settled + 1
-        self.notes.append({})
-        self.rules.play_turn(self)
-        self.turn += 1
+    def questions(self, turns: int | None = None) -> Steps[None]:
+        """Of the next few turns, or of all that are left."""
+        for _ in range(turns or self.rules.turns(self.seats) - self.turn):
+            self.hand_number = self.hands_settled + 1
+            self.notes.append({})
+            yield from self.rules.play_turn(self)
+            self.turn += 1
 
-    def play(self) -> "Tables":
-        for _ in range(self.rules.turns(self.seats)):
-            self.play_turn()
+    def play(self, answer: Answer, turns: int | None = None) -> Self:
+        questions = self.questions(turns)
+        question = next(questions, None)
+        while question:
+            answers, question = answer(self, *question), None
+            with suppress(StopIteration):
+                question = questions.send(answers)
         return self
 
     @property
@@ -107,10 +121,10 @@ class Tables:
         """Keep something of this turn for the rule set's `export` and `narrate`."""
         self.notes[-1].update(by_seat)
 
-    def ask(self, decision: Decision, who: Mask) -> Ints:
+    def ask(self, decision: Decision, who: Mask) -> Steps[Ints]:
         """Put a decision to `who`, all at once. Gives their answers, and the default move elsewhere."""
         fault = len(decision.options)
-        digits = np.minimum(self.players.answer(self, decision, who), fault) if who.any() else self._none
+        digits = np.minimum((yield Question(decision, who)), fault) if who.any() else self._none
         self.moves.write(self.turn, decision, digits)
         self.asked[decision.name][self.turn] |= who
         return np.array([*decision.options, decision.options[0]], np.int32).take(digits)
@@ -126,8 +140,8 @@ class Tables:
     def show(self, who: Mask) -> None:
         self.shown = np.where(who, self.hands, self.shown)
 
-    def offer_card(self, who: Mask) -> None:
-        draws = self.ask(DRAW, who)
+    def offer_card(self, who: Mask) -> Steps[None]:
+        draws = yield from self.ask(DRAW, who)
         self.hands = self.hands + draws * codes.drawn(self._none, self._third)
         self.card_counts = self.card_counts + draws
 

@@ -1,1 +1,1 @@
-"""From a league file to played batches: who meets whom, and the workers that play them."""
+"""From a league file to played batches: the field, its trials, and who meets whom in each stage."""

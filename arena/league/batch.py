@@ -7,15 +7,15 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from arena.entries.code import BotCode
+from arena.entries.faults import Conduct
 from arena.game.codes import Ints
 from arena.game.dealing import SeededDeals, chance
 from arena.game.tables import Tables
-from arena.host.code import BotCode
-from arena.host.faults import Conduct
-from arena.host.host import Host
-from arena.host.process import BotProcess, Terms
-from arena.league.observations import Habit, Highlight, habits, highlights
 from arena.league.schedule import Block, Lineups
+from arena.sandbox.launcher import Launcher
+from arena.sandbox.process import BotProcess, Terms
+from arena.scoring.habits import Habit, Highlight, habits, highlights
 from arena.strategy.seating import Seating, tables_of
 
 WHOLE_WIN = 840  # divides evenly among any number of equal leaders, so that sums are exact
@@ -51,23 +51,25 @@ class Batch(NamedTuple):
     lineups: Lineups
     code: dict[int, BotCode]
 
-    def run(self, host: Host) -> Outcome:
+    def run(self, launcher: Launcher) -> Outcome:
         rules, seats, cast = self.terms.rules, self.block.seats, self.lineups.cast
         slots = np.roll(self.lineups.slots, self.rotation, axis=0)
         tables_of_slot = tables_of(slots)
         seeds = chance(self.seed, f"bots {self.rotation}", [self.block.deals.start], 2 * len(cast))
         with ExitStack() as stack:
-            players = {}
+            agents = {}
             for slot, its_tables in tables_of_slot.items():
                 seed = int(seeds.view("<u8")[0, slot])
-                process = BotProcess(host, self.code[cast[slot]], self.terms, seats, len(its_tables), seed)
-                players[slot] = stack.enter_context(process)
+                process = BotProcess(
+                    launcher, self.code[cast[slot]], self.terms, seats, len(its_tables), seed
+                )
+                agents[slot] = stack.enter_context(process)
             deals = _deals(self.seed, self.block.deals, rules.turns(seats), seats)
-            tables = Tables(rules, deals, Seating(slots, players)).play()
+            tables = Tables(rules, deals).play(Seating(slots, agents).answer)
 
         numbers = self.block.matches(self.rotation)
         conduct: dict[int, Conduct] = {}
-        for slot, process in players.items():
+        for slot, process in agents.items():
             process.conduct.examples = [
                 fault
                 if fault.match is None

@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from arena.entries.code import BotCode
+from arena.entries.reading import MB, is_no_hand_in, looks_like_bot, read_bots, root_of
 from arena.errors import SettingError, Tell
-from arena.host.code import BotCode
-from arena.host.reading import MB, is_no_hand_in, looks_like_bot, read_bots, root_of
 from arena.league.file import LeagueFile, mistakes_in
 from arena.league.league import Entry
 

@@ -8,10 +8,10 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
 
+from arena.entries.code import LONGEST_NAME, clean_name
+from arena.entries.limits import Limits
 from arena.errors import InputError, SettingError
 from arena.game.presets import DEFAULT, PRESETS, rules_from
-from arena.host.code import LONGEST_NAME, clean_name
-from arena.host.limits import Limits
 from arena.league.league import League, Measure
 from arena.settings import check_settings, whole
 

@@ -4,10 +4,10 @@ from typing import Any, Literal, NamedTuple, Self
 
 from msgspec import structs
 
+from arena.entries.code import BotCode
+from arena.entries.limits import Limits
 from arena.game.presets import rules_from
 from arena.game.rules import Rules
-from arena.host.code import BotCode
-from arena.host.limits import Limits
 from arena.settings import check_settings
 
 Measure = Literal["wins", "chips"]

@@ -6,18 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
+from arena.entries.code import BotCode
+from arena.entries.faults import Conduct
+from arena.entries.limits import Limits
 from arena.game.codes import Ints
 from arena.game.dealing import SeededDeals, chance
 from arena.game.rules import Rules
 from arena.game.tables import Tables
-from arena.host.code import BotCode
-from arena.host.faults import Conduct
-from arena.host.host import Host
-from arena.host.limits import Limits
-from arena.host.process import BotProcess, Terms
+from arena.sandbox.launcher import Launcher
+from arena.sandbox.process import BotProcess, Terms
 from arena.strategy.layout import Rows
 from arena.strategy.protocol import REQUIRED
-from arena.strategy.seating import Past, Player, Seating
+from arena.strategy.seating import Agent, Past, Seating
 
 SEED = "\0trial"  # no league's seed can hold this character
 BOT_SEED = 1
@@ -29,14 +29,12 @@ class Sitting(NamedTuple):
     tables: int
     turns: int | None = None  # all, by default
 
-    def play(self, bot: Player) -> Tables:
+    def play(self, bot: Agent) -> Tables:
         turns = self.turns or self.rules.turns(self.seats)
         sparring = np.arange(self.seats)[:, None] != np.arange(self.tables) % self.seats
         seating = Seating(sparring.astype(np.uint16), {0: bot, 1: _Sparring(self.rules)})
-        tables = Tables(self.rules, SeededDeals(SEED, range(self.tables), turns, self.seats), seating)
-        for _ in range(turns):
-            tables.play_turn()
-        return tables
+        tables = Tables(self.rules, SeededDeals(SEED, range(self.tables), turns, self.seats))
+        return tables.play(seating.answer, turns)
 
 
 class _Sparring:
@@ -67,12 +65,12 @@ class Trial(NamedTuple):
     limits: Limits
     trusted: bool
 
-    def run(self, host: Host) -> "Findings":
+    def run(self, launcher: Launcher) -> "Findings":
         findings = Findings(self.code.name)
         moves: dict[Sitting, bytes] = {}
         for sitting in self.sittings:
             terms = Terms(sitting.rules, self.limits, self.trusted)
-            with BotProcess(host, self.code, terms, sitting.seats, sitting.tables, BOT_SEED) as process:
+            with BotProcess(launcher, self.code, terms, sitting.seats, sitting.tables, BOT_SEED) as process:
                 if not process.conduct.fatal:
                     made = sitting.play(process).moves.packed.tobytes()
                     findings.repeats &= moves.setdefault(sitting, made) == made

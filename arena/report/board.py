@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from arena.league.league import Measure
 from arena.report.text import counted, listed
-from arena.results.runs import Run
-from arena.results.standings import Standing
+from arena.store.runs import Run
+from arena.store.standings import Standing
 
 MEASURE_NAMES = {"wins": "win share", "chips": "chips a match"}
 

@@ -3,7 +3,7 @@
 import msgspec
 
 from arena.game.rules import Rules
-from arena.results.matches import Match
+from arena.store.matches import Match
 
 
 def as_json_line(match: Match, rules: Rules) -> bytes:

@@ -2,8 +2,8 @@
 
 from textwrap import indent
 
-from arena.host.faults import Conduct, Fault
-from arena.host.limits import Limits
+from arena.entries.faults import Conduct, Fault
+from arena.entries.limits import Limits
 from arena.league.trial import Findings
 from arena.report.text import counted
 

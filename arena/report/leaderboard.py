@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from arena.league.league import Measure
 from arena.report.board import Board, margin, places, score
 from arena.report.text import counted, for_markdown, for_spreadsheet, table
-from arena.results.standings import Standing
+from arena.store.standings import Standing
 
 CHART_WIDTH = 25
 NUMBERS = ("Rank", "Could be", "Win share", "Chips", "Matches", "Faults")

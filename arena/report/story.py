@@ -11,7 +11,7 @@ from arena.game.hands import Hand
 from arena.game.replay import ReplayedTurn
 from arena.game.rules import Rules
 from arena.report.text import counted, listed
-from arena.results.matches import Match
+from arena.store.matches import Match
 
 
 class Seat(NamedTuple):

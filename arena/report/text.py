@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from tabulate import tabulate
 
-from arena.host.code import is_plain
+from arena.entries.code import is_plain
 
 
 def for_terminal(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from arena.game.cards import RANKS
-from arena.results.statistics import Floats
+from arena.game.codes import Floats
 from arena.solver.payoffs import CODES, KIND, KINDS, POK, RANKING
 
 HANDS_OF_KIND = np.bincount(KIND)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linprog
 
-from arena.results.statistics import Floats
+from arena.game.codes import Floats
 from arena.solver.payoffs import KIND, KINDS, payoffs
 
 SITUATIONS = ("player", "banker against a stand", "banker against a draw")

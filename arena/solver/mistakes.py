@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.results.statistics import Floats
+from arena.game.codes import Floats
 from arena.solver.charts import HANDS_OF_KIND, by_kind, kind_name, kind_points
 from arena.solver.equilibrium import SITUATIONS, banker_gains, player_gains, solve
 from arena.solver.payoffs import KIND

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from arena.game import codes
+from arena.game.codes import Floats
 from arena.game.presets.classic import Classic
-from arena.results.statistics import Floats
 
 RANKING = codes.ranking(Classic.kinds)
 

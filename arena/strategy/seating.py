@@ -19,12 +19,12 @@ from arena.strategy.layout import (
     question_layout,
 )
 
-# Gives the turns settled since it was last called, each with a row for each of the player's matches.
+# Gives the turns settled since it was last called, each with a row for each of the agent's matches.
 # Most bots never read their history, and are never sent it.
 Past = Callable[[], list[Rows]]
 
 
-class Player(Protocol):
+class Agent(Protocol):
     """Whoever fills one place in the line-ups."""
 
     @property
@@ -36,30 +36,30 @@ class Player(Protocol):
 
 
 def tables_of(lineups: Ints) -> dict[int, Ints]:
-    """For each player in `lineups` [seat, table], the tables it sits at: its matches, in its own order."""
+    """For each agent in `lineups` [seat, table], the tables it sits at: its matches, in its own order."""
     by_table = lineups.T.ravel()
     order = by_table.argsort(kind="stable")
-    players, starts = np.unique(by_table[order], return_index=True)
-    return dict(zip(players.tolist(), np.split(order // len(lineups), starts[1:])))
+    agents, starts = np.unique(by_table[order], return_index=True)
+    return dict(zip(agents.tolist(), np.split(order // len(lineups), starts[1:])))
 
 
 class Seating:
-    def __init__(self, lineups: Ints, players: Mapping[int, Player]) -> None:
-        """`lineups` [seat, table] holds keys of `players`."""
-        self._players = players
+    def __init__(self, lineups: Ints, agents: Mapping[int, Agent]) -> None:
+        """`lineups` [seat, table] holds keys of `agents`."""
+        self._agents = agents
         self._owner = lineups.astype(np.uint16).ravel()
         self._tables = tables_of(lineups)
         self._match = np.empty(lineups.shape, np.int32)
-        for player, tables in self._tables.items():
-            self._match[(lineups[:, tables] == player).argmax(axis=0), tables] = np.arange(len(tables))
+        for agent, tables in self._tables.items():
+            self._match[(lineups[:, tables] == agent).argmax(axis=0), tables] = np.arange(len(tables))
         self._public = question_layout(len(lineups)).blank(lineups.shape[1])
         self._copied: dict[str, Ints] = {}
         self._past: list[Rows] = []  # for each settled turn, a row for each table
-        self._told = dict.fromkeys(players, 0)
+        self._told = dict.fromkeys(agents, 0)
 
     def answer(self, tables: Tables, decision: Decision, who: Mask) -> Ints:
         answers = np.zeros(who.shape, np.uint16)
-        able = [key for key, player in self._players.items() if decision.name in player.methods]
+        able = [key for key, agent in self._agents.items() if decision.name in agent.methods]
         if not able:
             return answers
         places = np.flatnonzero(who)
@@ -74,7 +74,7 @@ class Seating:
         for key, start, stop in zip(able, starts, stops):
             if start < stop:
                 past = partial(self._news, tables, key)
-                given[start:stop] = self._players[key].ask(number, questions[start:stop], past)
+                given[start:stop] = self._agents[key].ask(number, questions[start:stop], past)
         answers.reshape(-1)[places] = given
         return answers
 

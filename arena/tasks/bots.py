@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 
 import arena
+from arena.entries.code import MAIN, BotCode, clean_name
+from arena.entries.reading import Reading, read_bots
 from arena.errors import InputError, Tell
-from arena.host.code import MAIN, BotCode, clean_name
-from arena.host.reading import Reading, read_bots
-from arena.results import submissions
-from arena.results.database import files_of, for_reading
+from arena.store import submissions
+from arena.store.database import files_of, for_reading
 
 
 def bundled() -> list[Path]:

@@ -5,15 +5,15 @@ from contextlib import chdir
 from itertools import starmap
 from pathlib import Path
 
+from arena.entries.code import BotCode
 from arena.game.presets import PRESETS
-from arena.host.child import explain
-from arena.host.code import BotCode
-from arena.host.loading import load
 from arena.league.league import League
 from arena.league.schedule import tables_per_bot
 from arena.league.trial import BOT_SEED, Sitting
-from arena.strategy.agent import seed_generators
-from arena.strategy.local import LocalPlayer
+from arena.sandbox.child import explain
+from arena.sandbox.loading import load
+from arena.strategy.instances import seed_generators
+from arena.strategy.local import LocalAgent
 
 TABLES = 300  # in all, shared among the table sizes
 
@@ -41,7 +41,7 @@ def debug(code: BotCode, sittings: list[Sitting]) -> str | None:
             make = load(str(folder))
             for sitting in dict.fromkeys(each for each in sittings if each.turns is None):
                 seed_generators(BOT_SEED)
-                sitting.play(LocalPlayer(make, sitting.rules, sitting.seats, sitting.tables))
+                sitting.play(LocalAgent(make, sitting.rules, sitting.seats, sitting.tables))
         except (Exception, SystemExit) as error:
             return code.as_its_author_knows(explain(error), folder)
     return None

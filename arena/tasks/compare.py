@@ -6,20 +6,21 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from arena.entries.code import BotCode
+from arena.entries.faults import Conduct
 from arena.errors import InputError, Tell
-from arena.host.code import BotCode
-from arena.host.faults import Conduct
-from arena.host.process import Terms
+from arena.game.codes import Floats
 from arena.league.batch import WHOLE_WIN, Batch
 from arena.league.file import league_or_usual
-from arena.league.jobs import Workers
 from arena.league.league import Measure
 from arena.league.schedule import Block, Lineups, at_one_table
 from arena.league.trial import Trial, entry_sittings
-from arena.results.statistics import Floats, student_t
+from arena.sandbox.process import Terms
+from arena.scoring.estimates import student_t
 from arena.tasks.bots import bundled_bot
 from arena.tasks.fitness import mention_faults, require_fit
 from arena.tasks.run import fresh_seed
+from arena.workers.jobs import Workers
 
 FILLER = "steady"
 FIRST_LOOK = 3000  # matches

@@ -1,7 +1,7 @@
 """Figures for a bot that a league would not rank would mislead, so none are given."""
 
+from arena.entries.faults import Conduct
 from arena.errors import ArenaError, Tell
-from arena.host.faults import Conduct
 
 
 def require_fit(name: str, conduct: Conduct) -> None:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from arena.entries.code import write_files
 from arena.errors import InputError
-from arena.host.code import write_files
 from arena.tasks.bots import bundled
 
 STARTER = '''\

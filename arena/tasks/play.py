@@ -13,9 +13,9 @@ from arena.game.presets import DEFAULT, RulesLike, rules_from
 from arena.game.tables import Tables
 from arena.league.batch import WHOLE_WIN, results_of
 from arena.league.schedule import at_one_table
-from arena.results.statistics import Sheet, estimate
-from arena.strategy.agent import seed_generators
-from arena.strategy.local import LocalPlayer
+from arena.scoring.estimates import Sheet, estimate
+from arena.strategy.instances import seed_generators
+from arena.strategy.local import LocalAgent
 from arena.strategy.protocol import Strategy
 from arena.strategy.seating import Seating
 
@@ -58,10 +58,8 @@ def play(
             deals = SeededDeals(str(seed), numbers, game.turns(seats), seats)
             totals = np.zeros((2, *slots.shape), np.int64)
             for rotation in range(seats):
-                players = {
-                    slot: LocalPlayer(make, game, seats, len(numbers)) for slot, make in enumerate(bots)
-                }
-                tables = Tables(game, deals, Seating(np.roll(slots, rotation, axis=0), players)).play()
+                agents = {slot: LocalAgent(make, game, seats, len(numbers)) for slot, make in enumerate(bots)}
+                tables = Tables(game, deals).play(Seating(np.roll(slots, rotation, axis=0), agents).answer)
                 totals += np.roll(results_of(tables), -rotation, axis=1)
             chips.append(Sheet(slots, totals[0], seats))
             wins.append(Sheet(slots, totals[1], seats * WHOLE_WIN))

@@ -4,19 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.entries.code import BotCode
+from arena.entries.faults import Conduct
+from arena.entries.limits import Limits
 from arena.errors import Tell
-from arena.game.codes import Ints
-from arena.host.code import BotCode
-from arena.host.faults import Conduct
-from arena.host.limits import Limits
-from arena.league.jobs import Workers
+from arena.game.codes import Floats, Ints
+from arena.league.interview import DEEP_STACKS, Interview
 from arena.league.trial import Sitting, Trial
-from arena.results.statistics import Floats
 from arena.solver.equilibrium import SITUATIONS, losses
-from arena.solver.interview import DEEP_STACKS, Interview
 from arena.solver.mistakes import Mistake, mistakes
 from arena.solver.payoffs import CODES, POK
 from arena.tasks.fitness import mention_faults, require_fit
+from arena.workers.jobs import Workers
 
 AT_ONCE = 6500  # questions to one process
 FIRST_ROUNDS = 2  # of every hand, in each order of its cards

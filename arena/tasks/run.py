@@ -9,23 +9,23 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from arena.entries.code import BotCode
+from arena.entries.faults import Conduct
 from arena.errors import ArenaError, Tell
-from arena.host.code import BotCode
-from arena.host.faults import Conduct
-from arena.host.process import Terms
 from arena.league.batch import Batch
 from arena.league.field import gather
 from arena.league.file import LeagueFile
-from arena.league.jobs import Workers
 from arena.league.league import Entry
 from arena.league.schedule import Schedule
 from arena.league.trial import Trial, entry_sittings
-from arena.results import submissions
-from arena.results.conduct import conduct_in
-from arena.results.database import files_of, for_reading
-from arena.results.recording import played_batches, record_batch, record_trials
-from arena.results.runs import Entered, Run, code_of, entries, set_status
-from arena.results.standings import finish_run
+from arena.sandbox.process import Terms
+from arena.store import submissions
+from arena.store.conduct import conduct_in
+from arena.store.database import files_of, for_reading
+from arena.store.recording import played_batches, record_batch, record_trials
+from arena.store.runs import Run, StoredEntry, code_of, entries, set_status
+from arena.store.standings import finish_run
+from arena.workers.jobs import Workers
 
 Progress = Callable[[str, int, int], None]  # what is being counted, how many are done, and of how many
 
@@ -110,7 +110,7 @@ def _hold_trials(
     return run
 
 
-def _why_not(field: list[Entered], gauntlet: bool) -> str | None:
+def _why_not(field: list[StoredEntry], gauntlet: bool) -> str | None:
     out = [each for each in field if each.reason]
     for each in out:
         if each.house:
@@ -120,7 +120,7 @@ def _why_not(field: list[Entered], gauntlet: bool) -> str | None:
     return None
 
 
-def _schedule(run: Run, field: list[Entered]) -> Schedule:
+def _schedule(run: Run, field: list[StoredEntry]) -> Schedule:
     entrants = [each.bot for each in field if not each.house and not each.reason]
     return Schedule(run.league, run.seed, entrants, [each.bot for each in field if each.house])
 

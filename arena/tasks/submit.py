@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.entries.code import BotCode, clean_name
+from arena.entries.reading import MB, Reading, is_no_hand_in, read_bots, root_of
 from arena.errors import InputError, Tell
-from arena.host.code import BotCode, clean_name
-from arena.host.reading import MB, Reading, is_no_hand_in, read_bots, root_of
 from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET
 from arena.league.file import league_or_usual
-from arena.league.jobs import Workers
 from arena.league.trial import Findings, Trial, entry_sittings
-from arena.results import submissions
+from arena.store import submissions
+from arena.workers.jobs import Workers
 
 
 class Receipt(NamedTuple):

@@ -13,7 +13,7 @@ from arena.game.presets import rules_from
 from arena.game.replay import replay, turns_by_table
 from arena.game.tables import Tables
 from arena.league.schedule import balanced_groups
-from arena.strategy.local import LocalPlayer
+from arena.strategy.local import LocalAgent
 from arena.strategy.seating import Seating, tables_of
 from arena.strategy.view import FIELDS
 
@@ -24,8 +24,8 @@ def play(rules, deals, make):
     """With a field larger than the table. `make(tables)` gives the class of a bot that sits at those."""
     _, seats, _, count = deals.cards.shape
     lineups = balanced_groups("line-ups", seats + 2, seats, range(count))
-    players = {bot: LocalPlayer(make(its), rules, seats, len(its)) for bot, its in tables_of(lineups).items()}
-    return Tables(rules, deals, Seating(lineups, players)).play()
+    players = {bot: LocalAgent(make(its), rules, seats, len(its)) for bot, its in tables_of(lineups).items()}
+    return Tables(rules, deals).play(Seating(lineups, players).answer)
 
 
 def spy(rules, log):
@@ -128,9 +128,9 @@ def test_the_worked_example_of_a_short_bank():
     hands = ["2c 3c Kh", "7d Ks Kc", "Ah Qd Qh", "6s Jh Jd"]  # the banker's 5 has 2 deng
     cards = np.array([[Card.parse(card).index for card in hand.split()] for hand in hands])
     deals = SimpleNamespace(cards=cards[None, :, :, None])
-    tables = Tables(rules_from("classic"), deals, Scripted(bet=[10, 100, 40, 100]))
+    tables = Tables(rules_from("classic"), deals)
     tables.chips = np.array([[60], [1000], [70], [1000]], np.int32)
-    tables.play_turn()
+    tables.play(Scripted(bet=[10, 100, 40, 100]).answer, turns=1)
     assert tables.chips[:, 0].tolist() == [0, 1100, 0, 1030]
     assert tables.seated[:, 0].tolist() == [False, True, False, True]
 
@@ -138,10 +138,22 @@ def test_the_worked_example_of_a_short_bank():
 @pytest.mark.parametrize(("bids", "chosen"), [([10, 0, 1, 0, 1], [0, 2, 4]), ([0] * 5, [0, 1, 2, 3, 4])])
 def test_lots_are_uniform_among_bidders(bids, chosen):
     rules = rules_from({"preset": "casino", "hands": 1})
-    [turn] = Tables(rules, SeededDeals("lots", range(20_000), 1, 5), Scripted(bid=bids)).play().record
+    [turn] = Tables(rules, SeededDeals("lots", range(20_000), 1, 5)).play(Scripted(bid=bids).answer).record
     counts = Counter(turn.banker.tolist())
     assert sorted(counts) == chosen
     assert chisquare(list(counts.values())).pvalue > 0.001
+
+
+def test_a_caller_can_own_the_loop():
+    rules, deals = rules_from("classic"), SeededDeals("loop", range(5), 6, 2)
+    tables, script = Tables(rules, deals), Scripted(bet=[30, 70], draw=[True, False])
+    questions = tables.questions()
+    question = next(questions)
+    assert (question.decision.name, question.who[:, 0].tolist()) == ("bet", [False, True])
+    with pytest.raises(StopIteration):
+        while True:
+            question = questions.send(script.answer(tables, *question))
+    assert (tables.scores == Tables(rules, deals).play(script.answer).scores).all()
 
 
 def test_the_largest_settings_do_not_overflow():

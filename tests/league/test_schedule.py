@@ -5,8 +5,8 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from arena.entries.limits import Limits
 from arena.game.presets import rules_from
-from arena.host.limits import Limits
 from arena.league.league import League
 from arena.league.schedule import MOST_TABLES, Schedule
 

@@ -9,7 +9,7 @@ import numpy as np
 from arena.errors import SettingError
 from arena.game.codes import Mask
 from arena.game.rules import DRAW, Decision, Notes, Rules, Stack, Stake
-from arena.game.tables import NOBODY, Payments, Tables
+from arena.game.tables import NOBODY, Payments, Steps, Tables
 from arena.settings import number, whole
 
 REBUY = Decision("rebuy", (True, False))
@@ -60,13 +60,13 @@ class Casino(Rules, frozen=True):
         tables.chips = np.full_like(tables.chips, self.buy_in)
         tables.balances = np.full_like(tables.chips, self.balance - self.buy_in)
 
-    def play_turn(self, tables: Tables) -> None:
+    def play_turn(self, tables: Tables) -> Steps[None]:
         tables.hands_left = self.hands - tables.hand_number
 
         # 1. Rebuy, or leave.
         short = tables.seated & tables.going & (tables.chips < TOP_DENG * self.min_stake)
         able = short & (tables.balances >= self.buy_in)
-        rebuys = able & (tables.ask(REBUY, able) == 1)
+        rebuys = able & ((yield from tables.ask(REBUY, able)) == 1)
         bought = rebuys * np.int32(self.buy_in)
         tables.chips, tables.balances = tables.chips + bought, tables.balances - bought
         broke = short & ~rebuys
@@ -74,7 +74,7 @@ class Casino(Rules, frozen=True):
 
         # 2. Bid, where no term is running.
         in_hand = tables.seated & tables.going
-        _auction(tables, in_hand & (tables.banker == NOBODY))
+        yield from _auction(tables, in_hand & (tables.banker == NOBODY))
         players = in_hand & ~tables.is_banker
 
         # 3. Stake.
@@ -85,9 +85,9 @@ class Casino(Rules, frozen=True):
         # 4. Deal and draw, the banker first. Anyone's Pok ends the hand.
         may_draw = in_hand & ~tables.deal(in_hand).any(axis=0)
         tables.term_left = tables.term_left - tables.going
-        tables.offer_card(may_draw & tables.is_banker)
+        yield from tables.offer_card(may_draw & tables.is_banker)
         for player in tables.in_turn_order(may_draw):
-            tables.offer_card(player)
+            yield from tables.offer_card(player)
 
         # 5. Show and settle, then the rake.
         self._take_rake(tables, tables.settle())
@@ -95,7 +95,7 @@ class Casino(Rules, frozen=True):
         tables.banker = np.where(tables.term_left > 0, tables.banker, NOBODY)
 
         # 6. Stay or leave.
-        leaving = tables.ask(STAY, in_hand & (tables.hands_left > 0)) == 0
+        leaving = (yield from tables.ask(STAY, in_hand & (tables.hands_left > 0))) == 0
         _leave(tables, leaving)
         tables.note(rebuys=rebuys, broke=broke, leaving=leaving)
 
@@ -130,9 +130,9 @@ class Casino(Rules, frozen=True):
         return before, ([f"Rake: {rake}."] if rake else []) + each("leaving", "{} leaves the table.")
 
 
-def _auction(tables: Tables, who: Mask) -> None:
+def _auction(tables: Tables, who: Mask) -> Steps[None]:
     """The bank goes by lot to one of those who bid, or to any of them for one hand if nobody does."""
-    bids = tables.ask(BID, who)
+    bids = yield from tables.ask(BID, who)
     in_draw = np.where(bids.any(axis=0), bids > 0, who)
     winner = (in_draw * (tables.deals.lots[tables.turn].astype(np.int64) + 1)).argmax(axis=0)
     term = (who & (tables.seat == winner)) * bids.clip(1)

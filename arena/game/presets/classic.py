@@ -7,7 +7,7 @@ from msgspec import Meta, structs
 
 from arena.errors import SettingError
 from arena.game.rules import DRAW, Decision, Rules, Stack, Stake
-from arena.game.tables import Tables
+from arena.game.tables import Steps, Tables
 from arena.settings import whole
 
 MOST_BET_SIZES = 10_000
@@ -54,7 +54,7 @@ class Classic(Rules, frozen=True):
     def sit_down(self, tables: Tables) -> None:
         tables.chips = np.full_like(tables.chips, self.chips)
 
-    def play_turn(self, tables: Tables) -> None:
+    def play_turn(self, tables: Tables) -> Steps[None]:
         # The bank moves on one seat. The turn of a seat that is out is skipped.
         banker, *bankers_to_come = np.arange(tables.turn, self.turns(tables.seats)) % tables.seats
         turns_to_come = np.bincount(np.array(bankers_to_come, int), minlength=tables.seats)
@@ -66,7 +66,8 @@ class Classic(Rules, frozen=True):
         # 1. Bet. A bet above the seat's chips becomes its largest legal one.
         bet, _ = self.decisions
         affordable = (tables.chips - self.min_bet) // self.bet_step * self.bet_step + self.min_bet
-        tables.bets = players * np.minimum(tables.ask(bet, players), affordable)
+        wanted = yield from tables.ask(bet, players)
+        tables.bets = players * np.minimum(wanted, affordable)
 
         # 2. Deal. The banker's Pok ends the hand, and a player's is shown.
         pok = tables.deal(in_hand)
@@ -75,8 +76,8 @@ class Classic(Rules, frozen=True):
 
         # 3. Draw, the banker last.
         for player in tables.in_turn_order(may_draw):
-            tables.offer_card(player)
-        tables.offer_card(may_draw & tables.is_banker)
+            yield from tables.offer_card(player)
+        yield from tables.offer_card(may_draw & tables.is_banker)
 
         # 4. Show and settle. A seat that cannot cover the smallest bet is out.
         tables.settle()

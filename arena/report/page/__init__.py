@@ -8,9 +8,9 @@ from arena.report.page import charts
 from arena.report.page.profiles import profile
 from arena.report.page.replays import notable_matches
 from arena.report.text import counted
-from arena.results.insights import habits_in, head_to_head, settling
-from arena.results.runs import Run, entries
-from arena.results.standings import standings
+from arena.store.insights import habits_in, head_to_head, settling
+from arena.store.runs import Run, entries
+from arena.store.standings import standings
 
 IN_HEAT_MAP = 24
 IN_CURVES = 5

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.game.codes import Floats
 from arena.league.league import Measure
 from arena.report.board import Board
-from arena.results.statistics import Floats
 
 POINTS = 60
 

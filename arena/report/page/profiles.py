@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.game.rules import DRAW, Rules
-from arena.league.observations import ROLES, bin_width
-from arena.results.insights import Habits
+from arena.scoring.habits import ROLES, bin_width
+from arena.store.insights import Habits
 
 Bars = Sequence[tuple[str, float | None]]  # a label, and a share if there is one
 

@@ -5,9 +5,9 @@ from typing import Any
 from sqlite_utils import Database
 
 from arena.report.story import tell
-from arena.results.insights import highlights_in
-from arena.results.matches import find_match
-from arena.results.runs import Run
+from arena.store.insights import highlights_in
+from arena.store.matches import find_match
+from arena.store.runs import Run
 
 BLURBS = {
     "biggest win": "{name} finished {chips:,} chips up.",

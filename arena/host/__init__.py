@@ -1,1 +1,0 @@
-"""Reading a bot's files, and running them in a confined process of their own."""

@@ -1,1 +1,0 @@
-"""What is kept in SQLite, and the statistics drawn from it."""

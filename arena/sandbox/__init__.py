@@ -1,0 +1,1 @@
+"""A bot in a confined, timed process of its own."""

@@ -1,0 +1,50 @@
+"""What passes between a worker and a bot's process. All that comes back is checked, and none is unpickled."""
+
+import struct
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from arena.entries.faults import MOST_DETAIL, MOST_EXAMPLES, Cause
+
+# A request is REQUEST and then its rows. A reply is REPLY, a 16-bit answer for each question, and a Note.
+REQUEST = struct.Struct("=QII")  # ticket, decision, bytes to follow
+REPLY = struct.Struct("=QI")  # the request's ticket, bytes of note
+MOST_NOTE = 1 << 19
+WANTS_PAST = MOST_NOTE + 1  # in place of a note's size: the reply waits for a request with the settled turns
+
+# Answers that are no option's index.
+FAULT_CODES = {Cause.EXCEPTION: 0xFFF0, Cause.ILLEGAL: 0xFFF1, Cause.EXIT: 0xFFF2, Cause.INPUT: 0xFFF3}
+UNANSWERED = 0xFFFF
+
+OUT_OF_MEMORY = 121  # exit status
+RESERVE = 8 << 20  # address space that a process gives back, to have room to explain running out
+
+Text = Annotated[str, Meta(max_length=MOST_DETAIL)]
+
+
+class Setup(Struct):
+    """The first message. With the rows of the requests, it is all that a bot's process is ever told."""
+
+    folder: str
+    logbook: str
+    confined: bool
+    memory_mb: int
+    rules: dict[str, Any]
+    seats: int
+    matches: int
+    random_seed: int
+
+
+class FaultReport(Struct):
+    row: Annotated[int, Meta(ge=0)]
+    kind: Annotated[str, Meta(pattern=r"\A[A-Za-z_]\w{0,59}\Z")]  # the exception's class
+    detail: Text
+    output: Text
+
+
+class Note(Struct, omit_defaults=True):
+    reports: Annotated[list[FaultReport], Meta(max_length=MOST_EXAMPLES * len(FAULT_CODES))] = []
+    methods: Annotated[list[str], Meta(max_length=20)] = []
+    lacks: Text = ""  # "Bot", or the method that is missing
+    failure: Text = ""  # the arena's own, before any of the bot's code has run

@@ -1,0 +1,1 @@
+"""Arrays in, figures out. Nothing here stores anything or starts a process."""

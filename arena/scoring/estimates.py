@@ -1,0 +1,125 @@
+"""Means, intervals and rank ranges. The sample is the deal, with all of its rotations."""
+
+from collections.abc import Callable, Iterable, Sequence
+from math import inf, isnan
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.game.codes import Floats, Ints
+
+Figure = tuple[float | None, float | None, float | None]  # a mean, and its interval
+
+ALPHA = 0.05
+LEAST_DEALS = 30
+
+
+class Sheet(NamedTuple):
+    """Some deals. A bot's score at one is its total divided by `scale`."""
+
+    bots: Ints  # [place, deal], or [place, 1] if it is the same bots at every deal
+    totals: Ints  # [place, deal]
+    scale: int
+
+    @property
+    def each_bot(self) -> Ints:
+        return np.broadcast_to(self.bots, self.totals.shape)
+
+
+class Estimate(NamedTuple):
+    """Arrays by bot."""
+
+    deals: Ints
+    mean: Floats
+    variance: Floats  # of the mean
+    covariance: Floats | None  # of the means, [bot, bot]
+
+    def margin(self) -> Floats:
+        """Half the width of the 95% interval, or NaN where there are too few deals for one."""
+        margin = student_t(ALPHA, self.deals) * np.sqrt(self.variance)
+        return np.where(self.deals >= LEAST_DEALS, margin, np.nan)
+
+    def figures(self, least: float = -inf, most: float = inf) -> list[Figure]:
+        figures: list[Figure] = []
+        for deals, mean, margin in zip(self.deals.tolist(), self.mean.tolist(), self.margin().tolist()):
+            if isnan(margin):
+                figures.append((mean if deals else None, None, None))
+            else:
+                figures.append((mean, max(mean - margin, least), min(mean + margin, most)))
+        return figures
+
+
+def student_t(alpha: float, samples: Ints | int) -> Floats:
+    """The two-sided critical value, by Cornish and Fisher's series, as SciPy is slow to import."""
+    z, freedom = NormalDist().inv_cdf(1 - alpha / 2), np.maximum(samples, LEAST_DEALS) - 1.0
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+    )
+    return np.asarray(z + sum(term / freedom**power for power, term in enumerate(terms, 1)))
+
+
+def estimate(read: Callable[[], Iterable[Sheet]], bots: int, paired: bool) -> Estimate:
+    """Reads the sheets twice, so that memory does not grow with their number."""
+    deals, total, scale = np.zeros(bots, np.int64), np.zeros(bots), 1
+    for sheet in read():
+        who, scale = sheet.each_bot.ravel(), sheet.scale
+        deals += np.bincount(who, minlength=bots)
+        total += np.bincount(who, sheet.totals.ravel(), bots)  # whole numbers, so equal bots come out equal
+    mean = total / deals.clip(1)
+
+    squares, products = np.zeros(bots), np.zeros((bots, bots)) if paired else None
+    for sheet in read():
+        residuals = sheet.totals - mean[sheet.bots]
+        squares += np.bincount(sheet.each_bot.ravel(), residuals.ravel() ** 2, bots)
+        if products is not None:
+            _add_products(products, sheet.bots.astype(np.intp), residuals)
+
+    weight = 1 / (scale * np.sqrt((deals * (deals - 1.0)).clip(1)))
+    if products is not None:
+        products *= weight
+        products *= weight[:, None]
+    return Estimate(deals, mean / scale, squares * weight**2, products)
+
+
+def _add_products(products: Floats, bots: Ints, residuals: Floats) -> None:
+    """For each two bots, over the deals that they share."""
+    if bots.shape[1] == 1:
+        products[bots, bots.T] += residuals @ residuals.T
+        return
+    first, second = np.triu_indices(len(bots), 1)
+    pairs, weights = bots[first] * len(products) + bots[second], residuals[first] * residuals[second]
+    one_way = np.bincount(pairs.ravel(), weights.ravel(), products.size).reshape(products.shape)
+    products += one_way + one_way.T
+
+
+def average(estimates: Sequence[Estimate]) -> Estimate:
+    """Of table sizes, weighted equally. It rests on as many deals as the thinnest of them."""
+    if len(estimates) == 1:
+        return estimates[0]
+    count, paired = len(estimates), [each.covariance for each in estimates if each.covariance is not None]
+    return Estimate(
+        np.min([each.deals for each in estimates], axis=0),
+        np.mean([each.mean for each in estimates], axis=0),
+        np.sum([each.variance for each in estimates], axis=0) / count**2,
+        sum(paired[1:], paired[0]) / count**2 if paired else None,
+    )
+
+
+def rank_ranges(found: Estimate, ranked: Sequence[int]) -> dict[int, tuple[int, int, int]]:
+    """Each bot's rank, and the best and worst that the data cannot rule out."""
+    assert found.covariance is not None
+    field = np.array(ranked, int)
+    deals, mean, variance = found.deals[field], found.mean[field], found.variance[field]
+    critical = student_t(ALPHA / max(len(field) - 1, 1), deals)  # Bonferroni's correction for the rivals
+    ranges = {}
+    for place, bot in enumerate(ranked):
+        behind = mean - mean[place]
+        spread = np.sqrt((variance + variance[place] - 2 * found.covariance[bot, field]).clip(0))
+        clear = np.abs(behind) > np.maximum(critical, critical[place]) * spread
+        clear &= np.minimum(deals, deals[place]) >= LEAST_DEALS
+        better, worse = int((clear & (behind > 0)).sum()), int((clear & (behind < 0)).sum())
+        ranges[bot] = 1 + int((behind > 0).sum()), 1 + better, len(field) - worse
+    return ranges

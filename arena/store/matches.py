@@ -1,0 +1,52 @@
+"""Stored matches, played again from their moves and the seed."""
+
+import json
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.errors import ArenaError, InputError
+from arena.game.replay import ReplayedTurn, replay, turns_by_table
+from arena.store.runs import Run, entries
+
+HANDS_AT_ONCE = 10_000
+
+
+class Match(NamedTuple):
+    number: int
+    deal: int
+    bots: list[str]
+    scores: list[int]
+    turns: list[ReplayedTurn]
+
+
+def matches(
+    db: Database, run: Run, bot: int | None = None, limit: int = -1, start: int = 1
+) -> Iterator[Match]:
+    names = [entry.name for entry in entries(db, run)]
+    rows = db.execute(
+        """select match, deal, bots, scores, moves from matches
+        where run = :run and match >= :start and (:bot is null or :bot in (select value from json_each(bots)))
+        order by match limit :limit""",
+        {"run": run.id, "start": start, "bot": bot, "limit": limit},
+    )
+    rules = run.league.rules
+    while some := rows.fetchmany(HANDS_AT_ONCE // rules.turns(max(run.league.seats)) + 1):
+        for seats, group in groupby(some, lambda row: row[2].count(",") + 1):
+            numbers, deals, bots, scores, moves = zip(*group)
+            tables = replay(rules, run.seed, seats, deals, list(moves))
+            if (replayed := tables.scores.T.tolist()) != list(map(json.loads, scores)):
+                raise ArenaError(f"run {run.id} has matches that do not replay to their stored scores")
+            seated = ([names[each] for each in json.loads(lineup)] for lineup in bots)
+            yield from map(Match, numbers, deals, seated, replayed, turns_by_table(tables))
+
+
+def find_match(db: Database, run: Run, number: int) -> Match:
+    for match in matches(db, run, limit=1, start=number):
+        if match.number == number:
+            return match
+    if number <= (run.planned_matches or 0):
+        raise InputError(f"match {number} of run {run.id} has not been played yet")
+    raise InputError(f"run {run.id} has no match {number}; it has {run.planned_matches or 0:,}")

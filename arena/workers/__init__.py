@@ -1,0 +1,1 @@
+"""Jobs, and the pool and the cluster that do them."""

@@ -1,0 +1,92 @@
+"""Among equal bots the truth is known: an even share of wins, and no chips."""
+
+import numpy as np
+import pytest
+from scipy.stats import t
+
+from arena.game.dealing import SeededDeals
+from arena.game.presets import rules_from
+from arena.game.tables import Tables
+from arena.league.batch import WHOLE_WIN, results_of
+from arena.league.schedule import balanced_groups
+from arena.scoring.estimates import Sheet, average, estimate, rank_ranges, student_t
+from arena.tasks.compare import FIRST_LOOK, LOOKS, settle
+
+
+class RandomPlay:
+    def __init__(self):
+        self.chance = np.random.default_rng(1)
+
+    def answer(self, tables, decision, who):
+        return self.chance.integers(len(decision.options), size=who.shape, dtype=np.uint16) * who
+
+
+def leagues(count, bots, seats, deals):
+    """Real matches on the real schedule. For each league, a sheet of chips and one of wins."""
+    rules, players = rules_from("classic"), RandomPlay()
+    cards = SeededDeals("coverage", range(count * deals), rules.turns(seats), seats)
+    chips, wins = sum(
+        np.roll(results_of(Tables(rules, cards).play(players.answer)), -turn, axis=1) for turn in range(seats)
+    )
+    for start in range(0, count * deals, deals):
+        lineups, own = (
+            balanced_groups("s", bots, seats, range(start, start + deals)),
+            slice(start, start + deals),
+        )
+        yield Sheet(lineups, chips[:, own], seats), Sheet(lineups, wins[:, own], seats * WHOLE_WIN)
+
+
+@pytest.mark.parametrize(("bots", "sizes", "count"), [(6, [6], 200), (40, [6], 30), (8, [2, 4, 8], 120)])
+def test_intervals_and_rank_ranges_hold_the_truth(bots, sizes, count):
+    held, misranked = [[], []], []
+    for league in zip(*(leagues(count, bots, seats, 120 * bots // seats) for seats in sizes)):
+        for measure, truth in enumerate([0, np.mean([1 / seats for seats in sizes])]):
+            found = average([estimate(lambda sheet=size[measure]: [sheet], bots, True) for size in league])
+            held[measure] += list(np.abs(found.mean - truth) <= found.margin())
+            misranked += [
+                (low, high) != (1, bots) for _, low, high in rank_ranges(found, range(bots)).values()
+            ]
+    coverage = np.mean(held, axis=1)
+    print(f"coverage of chips and wins {coverage}, ranges that rule out a place {np.mean(misranked):.3f}")
+    assert coverage == pytest.approx([0.95, 0.95], abs=0.02)
+    assert np.mean(misranked) <= 0.06
+
+
+@pytest.mark.parametrize("same_bots", [True, False])
+def test_pairing_sees_a_small_lead_through_shared_luck(same_bots):
+    chance = np.random.default_rng(2)
+    luck = chance.integers(-1000, 1000, 200)
+    totals = np.array([luck + 10 + chance.integers(-5, 6, 200), luck, luck])
+    bots = np.arange(3)[:, None].repeat(1 if same_bots else 200, axis=1)
+    found = estimate(lambda: [Sheet(bots, totals, 1)], 3, True)
+    assert found.margin().min() > 50
+    assert rank_ranges(found, [0, 1, 2]) == {0: (1, 1, 1), 1: (2, 2, 3), 2: (2, 2, 3)}
+
+
+@pytest.mark.parametrize("alpha", [0.05, 0.05 / 99, 0.05 / 3999])
+def test_the_critical_values(alpha):
+    samples = np.array([30, 50, 1000])
+    assert student_t(alpha, samples) == pytest.approx(t.isf(alpha / 2, samples - 1), rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "negligible"),
+    [(None, 0), ([3, -1, -1, -1] + [0] * 76, 0), ([-20] + [1] * 20 + [0] * 2000, 0.25)],
+    ids=["normal", "rare and lopsided", "rarer, with a stop on what is negligible"],
+)
+def test_repeated_looks_give_few_false_verdicts(outcomes, negligible):
+    chance = np.random.default_rng(3)
+
+    def differences(deals):
+        return chance.choice(outcomes, len(deals)) if outcomes else chance.standard_normal(len(deals))
+
+    false = np.mean([settle(differences, 6, negligible).verdict != "undecided" for _ in range(2000)])
+    print(f"false verdicts {false:.3f}")
+    assert false < 0.05
+
+
+def test_a_comparison_stops_as_soon_as_it_is_settled():
+    chance = np.random.default_rng(4)
+    assert settle(lambda deals: chance.normal(-1, 1, len(deals)), 6, 0.01)[::4] == ("b", FIRST_LOOK)
+    assert settle(lambda deals: np.zeros(len(deals)), 6, 0.01)[::4] == ("undecided", 4 * FIRST_LOOK)
+    assert settle(lambda deals: chance.normal(0, 9, len(deals)), 6, 0.01).matches <= FIRST_LOOK << LOOKS - 1
