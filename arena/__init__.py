@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from arena.strategy.view import View
     from arena.tasks.play import play
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["DECK", "Card", "Hand", "Strategy", "View", "payoff", "play"]
 
 # Loaded on first use, so that `arena --help` does not wait for NumPy.

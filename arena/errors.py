@@ -26,3 +26,11 @@ class SettingError(InputError):
 
     def __str__(self) -> str:
         return f"{self.key}: {self.problem}"
+
+
+class Shortage(ArenaError):
+    """The machine killed a process or lacks room for it. No bot is to blame, and less at once may fit."""
+
+
+class Stopped(ArenaError):
+    """Another thread asked for the work to end."""

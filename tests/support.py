@@ -1,20 +1,25 @@
-"""Drives the installed `arena` command in a folder of its own."""
+"""Drives the installed `arena` command in a folder of its own. Those that only read run in this process."""
 
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import chdir, closing, suppress
 from pathlib import Path
 from textwrap import dedent, indent
 
 import psutil
 import pytest
+from click.testing import CliRunner
+
+from arena.cli import arena
 
 ROOT = Path(__file__).parents[1]
 SCRIPTS = Path(sys.executable).parent
+IN_PROCESS = {"audit", "bots", "export", "faults", "leaderboard", "replay", "report", "runs", "source"}
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
 
@@ -66,6 +71,9 @@ class Desk:
                 "import random",
             )
 
+    def bundled_bots(self):
+        shutil.copytree(ROOT / "bots", self / "bots", dirs_exist_ok=True)
+
     def league(self, more="", matches=120):
         return self.write("league.toml", f'bots = ["bots/*"]\nmatches_per_bot = {matches}\n{dedent(more)}')
 
@@ -77,9 +85,16 @@ class Desk:
         return process
 
     def arena(self, *arguments, status=0, typed=None, **options):
-        process = self.start(*arguments, **options)
-        out, err = process.communicate(typed, timeout=240)
-        assert process.returncode == status, out + err
+        if arguments[0] in IN_PROCESS and not options:
+            with chdir(self.folder):
+                env = {"ARENA_DB": self.env.get("ARENA_DB")}
+                done = CliRunner().invoke(arena, list(map(str, arguments)), env=env, catch_exceptions=False)
+            code, out, err = done.exit_code, done.stdout, done.stderr
+        else:
+            process = self.start(*arguments, **options)
+            out, err = process.communicate(typed, timeout=240)
+            code = process.returncode
+        assert code == status, out + err
         assert "Traceback" not in err, err
         return subprocess.CompletedProcess(arguments, status, out, err)
 

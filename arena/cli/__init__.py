@@ -32,7 +32,8 @@ class Arena(click.Group):
 
 
 def _stop(message: str, error: BaseException, status: int) -> NoReturn:
-    tell("\n".join([message, *getattr(error, "__notes__", [])]))
+    notes = getattr(error, "__notes__", None) or getattr(error.__context__, "__notes__", [])
+    tell("\n".join([message, *notes]))
     sys.exit(status)
 
 

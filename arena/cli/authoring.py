@@ -10,13 +10,12 @@ import click
 
 from arena.cli import options
 from arena.cli.console import progress_bar, show, show_json, tell
-from arena.cli.playing import local_pool
 from arena.errors import InputError
 
 if TYPE_CHECKING:
     from arena.entries.code import BotCode
-    from arena.league.league import Measure
-    from arena.league.trial import Sitting
+    from arena.game.rules import RankBy
+    from arena.league.league import League
 
 
 @click.command()
@@ -52,35 +51,34 @@ def check(bots: tuple[str, ...], league: Path | None, debug: bool, trusted: bool
     """
     from arena.entries.limits import Limits
     from arena.league.file import read_league_file
-    from arena.league.trial import Trial
     from arena.report.faults import findings_of
+    from arena.tasks import check as task
     from arena.tasks.bots import look_up
-    from arena.tasks.check import check_sittings
+    from arena.tasks.crew import Crew
 
     if debug and not trusted:
         raise InputError("--debug runs the bot unconfined, in this process; add --trusted if you trust it")
     chosen = read_league_file(league).league if league else None
-    sittings, limits = check_sittings(chosen), chosen.limits if chosen else Limits()
     readings = [look_up(bot, database, tell) for bot in bots]
     problems = [f"{read.name}: cannot play: {read.problem}" for read in readings if read.problem]
     codes, passed = [read.code for read in readings if read.code], 0
     for problem in problems:
         show(problem)
     if debug:
-        passed = sum(_debug(code, sittings) for code in codes)
+        passed = sum(_debug(code, chosen) for code in codes)
     else:
-        with local_pool(trusted) as pool:
-            for findings in pool.results(Trial(code, sittings, limits, trusted) for code in codes):
-                show(findings_of(findings, limits))
+        with Crew(trusted).workers(database, league) as workers:
+            for findings in task.check(codes, chosen, trusted, workers):
+                show(findings_of(findings, chosen.limits if chosen else Limits()))
                 passed += not findings.conduct.fatal and not findings.conduct.faults
     sys.exit(0 if passed == len(readings) else 1)
 
 
-def _debug(code: "BotCode", sittings: list["Sitting"]) -> bool:
+def _debug(code: "BotCode", league: "League | None") -> bool:
     from arena.tasks.check import debug
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a debugger may take Ctrl-C many times
-    fault = debug(code, sittings)
+    fault = debug(code, league)
     show(
         f"{code.name}: fault\n{fault}" if fault else f"{code.name}: ok, no faults (--debug applies no limits)"
     )
@@ -106,7 +104,7 @@ def compare(
     a: str,
     b: str,
     seats: int,
-    by: "Measure",
+    by: "RankBy",
     output: str,
     league: Path | None,
     seed: str | None,
@@ -121,15 +119,17 @@ def compare(
       arena compare old.py new.py --seats 2 --by chips
     """
     from arena.report.comparison import as_text
+    from arena.scoring.measures import MEASURES
     from arena.tasks.bots import find_bot
     from arena.tasks.compare import duel_of
+    from arena.tasks.crew import Crew
 
     duel = duel_of(find_bot(a, database, tell), find_bot(b, database, tell), seats, league, seed, trusted)
-    with local_pool(trusted, workers) as pool, progress_bar() as progress:
-        found = duel.compare(by, pool, lambda played: progress("matches", played, None), tell)
+    with Crew(trusted, workers).workers(database, league) as pool, progress_bar() as progress:
+        found = duel.compare(MEASURES[by], pool, lambda played: progress("matches", played, None), tell)
     if output == "json":
         return show_json(found._asdict() | {"filler": duel.filler.name if seats > 2 else None})
-    show(as_text(duel, found, by))
+    show(as_text(duel, found, MEASURES[by]))
 
 
 @click.command()
@@ -147,8 +147,9 @@ def review(bot: str, output: str, trusted: bool, database: Path) -> None:
     from arena.report.review import as_json, as_text
     from arena.tasks import review as task
     from arena.tasks.bots import find_bot
+    from arena.tasks.crew import Crew
 
     code = find_bot(bot, database, tell)
-    with local_pool(trusted) as pool:
+    with Crew(trusted).workers(database) as pool:
         found = task.review(code, trusted, pool, tell)
     show(as_json(found) if output == "json" else as_text(code.name, found))

@@ -47,6 +47,6 @@ def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
                 for earlier in tasks.values():
                     bar.update(earlier, visible=False)
                 tasks[what] = bar.add_task(what, total=total, completed=done)
-            bar.update(tasks[what], completed=done)
+            bar.update(tasks[what], completed=done, total=total)
 
         yield update

@@ -7,7 +7,6 @@ import click
 
 from arena.cli import options
 from arena.cli.console import show, show_json, tell
-from arena.cli.playing import local_pool
 
 
 @click.command()
@@ -27,14 +26,16 @@ def submit(
     Example:
       arena submit handins/*
     """
+    from arena.league.file import read_league_file
     from arena.store.database import files_of, for_writing
     from arena.tasks import submit as task
+    from arena.tasks.crew import Crew
 
-    trial = task.trial_under(league, trusted)
+    chosen = read_league_file(league).league if league else None
     hand_ins = task.read_hand_ins(paths, name, files_of(database), tell)
     accepted = refused = 0
-    with local_pool(trusted) as pool, for_writing(database, create=True) as db:
-        for receipt in task.submit(db, hand_ins, trial, pool):
+    with Crew(trusted).workers(database, league) as pool, for_writing(database, create=True) as db:
+        for receipt in task.submit(db, hand_ins, chosen, trusted, pool):
             show(f"{'accepted' if receipt.accepted else 'refused '}  {receipt.name}: {receipt.words}")
             accepted, refused = accepted + receipt.accepted, refused + (not receipt.accepted)
     terms = f"the rules of {league}" if league else "classic rules"

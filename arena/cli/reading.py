@@ -46,10 +46,11 @@ def leaderboard(
     """
     from arena.report.board import Board
     from arena.report.leaderboard import FORMATS
+    from arena.store.snapshot import summary
     from arena.store.standings import standings
 
     with _open_run(database, number, league) as (db, run):
-        board = Board(run, standings(db, run, seats), seats)
+        board = Board(summary(run), standings(db, run, seats), seats)
     if board.partial and output in ("csv", "json"):
         tell(board.partial)
     show(FORMATS[output](board))
@@ -94,8 +95,8 @@ def export(number: int | None, bot: str | None, limit: int | None, database: Pat
       arena export --bot chaser --limit 100 > chaser.jsonl
     """
     from arena.report.export import as_json_line
+    from arena.store.entries import find_entry
     from arena.store.matches import matches
-    from arena.store.runs import find_entry
 
     with _open_run(database, number) as (db, run):
         wanted = None if bot is None else find_entry(db, run, bot).bot
@@ -117,9 +118,8 @@ def replay(match: int, number: int | None, database: Path) -> None:
     """
     from arena.report.faults import example
     from arena.report.story import as_text
-    from arena.store.conduct import conduct_in
+    from arena.store.entries import conduct_in, entries
     from arena.store.matches import find_match
-    from arena.store.runs import entries
 
     with _open_run(database, number) as (db, run):
         show(as_text(find_match(db, run, match), run.league.rules))
@@ -142,15 +142,35 @@ def faults(bot: str | None, number: int | None, database: Path) -> None:
       arena faults my_bot
     """
     from arena.report.faults import conduct_of
-    from arena.store.conduct import conduct_in
-    from arena.store.runs import entries, find_entry
+    from arena.store.entries import conduct_in, disqualified, entries, find_entry
 
     with _open_run(database, number) as (db, run):
-        conduct = conduct_in(db, run)
-        troubled = (each for each in entries(db, run) if each.reason or conduct[each.bot].faults)
+        conduct, field = conduct_in(db, run), entries(db, run)
+        verdicts = {each.bot: f"not entered: {each.reason}" for each in field if each.reason}
+        verdicts |= {number: f"disqualified: {reason}" for number, reason in disqualified(db, run).items()}
+        troubled = (each for each in field if each.bot in verdicts or conduct[each.bot].faults)
         wanted = list(troubled) if bot is None else [find_entry(db, run, bot)]
-    accounts = [conduct_of(each.name, conduct[each.bot], each.reason) for each in wanted]
+    accounts = [conduct_of(each.name, conduct[each.bot], verdicts.get(each.bot)) for each in wanted]
     show("\n\n".join(accounts) or f"Run {run.id} has no faults.")
+
+
+@click.command()
+@options.run
+@options.output_format("text", "json")
+@options.database
+def audit(number: int | None, output: str, database: Path) -> None:
+    """Show the organiser which bots were seated apart, and the evidence.
+
+    \b
+    Example:
+      arena audit
+    """
+    from arena.report.audit import as_text
+    from arena.tasks import audit as task
+
+    with _open_run(database, number) as (db, run):
+        found = task.audit(db, run)
+    show_json(found._asdict()) if output == "json" else show(as_text(found))
 
 
 @click.command()
@@ -165,7 +185,7 @@ def source(name: str, number: int | None, out: Path, database: Path) -> None:
     Example:
       arena source chaser --out disputed
     """
-    from arena.store.runs import code_of, find_entry
+    from arena.store.entries import code_of, find_entry
     from arena.tasks.init import write_new
 
     with _open_run(database, number) as (db, run):
@@ -189,11 +209,12 @@ def report(number: int | None, out: Path, database: Path) -> None:
       arena report --out board.html
     """
     from arena.report.page import render
+    from arena.store.snapshot import snapshot
 
     if out.is_file() and out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{out} exists and is not a web page; name a file that ends in .html")
     with _open_run(database, number) as (db, run):
-        page = render(db, run)
+        page = render(snapshot(db, run))
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_text(page, "utf-8")
     tell(f"Wrote {out}.")

@@ -6,9 +6,13 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from arena.entries.limits import IN_PLAY, Leeway, Limits
+
 MOST_EXAMPLES = 3  # of each cause
 MOST_DETAIL = 4000  # characters of a traceback
 TOLERANCE = 0.01  # the share of its decisions in which a bot may fault and still be ranked
+FREE_DEATHS = 3
+DECISIONS_PER_DEATH = 10_000
 
 
 class Cause(StrEnum):
@@ -16,14 +20,30 @@ class Cause(StrEnum):
     ILLEGAL = "illegal answer"
     EXIT = "exit"
     INPUT = "standard input"
-    # The process ends with any of these.
+    # Deaths: the process ends with any of these.
     LOAD = "load"
     CRASH = "crash"
-    KILLED = "killed"
+    KILLED = "killed"  # only in runs of format 1
     TIME = "time limit"
     MEMORY = "memory limit"
     THREADS = "thread limit"
     GARBAGE = "garbage"
+
+
+DEATHS = frozenset(Cause) - {Cause.EXCEPTION, Cause.ILLEGAL, Cause.EXIT, Cause.INPUT}
+
+
+def deaths_allowed(decisions: int) -> int:
+    return FREE_DEATHS + decisions // DECISIONS_PER_DEATH
+
+
+def too_slow(seconds_each: float, limits: Limits) -> str:
+    allowed = f"{1000 * limits.average_seconds:g} ms"
+    return f"took {1000 * seconds_each:,.2f} ms a decision on average, over its time limit of {allowed}"
+
+
+def too_large(megabytes: str, limits: Limits) -> str:
+    return f"used {megabytes} MB, and so passed its memory limit of {limits.memory_mb:,} MB"
 
 
 class Fault(Struct, frozen=True):
@@ -46,11 +66,18 @@ class Conduct:
     decisions: int = 0
     counts: Counter[Cause] = field(default_factory=Counter)
     examples: list[Fault] = field(default_factory=list)
-    fatal: Fault | None = None
+    fatal: Fault | None = None  # the fault after which it was not started again
+    processes: int = 0  # not counting those that replaced a dead one
+    seconds: float = 0  # spent deciding
+    loading_seconds: float = 0
 
     @property
     def faults(self) -> int:
         return self.counts.total()
+
+    @property
+    def deaths(self) -> int:
+        return sum(self.counts[cause] for cause in DEATHS)
 
     def add_example(self, fault: Fault) -> None:
         alike = [each.detail for each in self.examples if each.cause == fault.cause]
@@ -61,16 +88,30 @@ class Conduct:
         self.decisions += other.decisions
         self.counts += other.counts
         self.fatal = self.fatal or other.fatal
+        self.processes += other.processes
+        self.seconds += other.seconds
+        self.loading_seconds += other.loading_seconds
         for fault in other.examples:
             self.add_example(fault)
 
-    def objection(self) -> str | None:
-        """Why a league would leave the bot out or leave it unranked."""
-        return f"it {self.fatal.summary}" if self.fatal else self.disqualification()
+    def objection(self, limits: Limits, leeway: Leeway = IN_PLAY) -> str | None:
+        """Why a league would not rank it."""
+        if self.fatal:
+            return f"it {self.fatal.summary}"
+        if self.deaths > deaths_allowed(self.decisions):
+            return f"it died {self.deaths:,} times in {self.decisions:,} decisions: {self._chief(DEATHS)}"
+        if faulty := self.too_many_faults():
+            return faulty
+        if self.decisions and self.seconds > leeway.time * limits.seconds_for(self.decisions, self.processes):
+            return f"it {too_slow(self.seconds / self.decisions, limits)}"
+        return None
 
-    def disqualification(self) -> str | None:
-        if self.faults <= TOLERANCE * self.decisions:
+    def too_many_faults(self) -> str | None:
+        if not self.decisions or self.faults <= TOLERANCE * self.decisions:
             return None
-        chief = max(sorted(self.counts), key=self.counts.__getitem__)
-        summary = next((each.summary for each in self.examples if each.cause == chief), chief)
-        return f"faults in {self.faults / self.decisions:.1%} of its decisions: {summary}"
+        share = min(self.faults / self.decisions, 1)
+        return f"faults in {share:.1%} of its decisions: {self._chief(frozenset(Cause))}"
+
+    def _chief(self, causes: frozenset[Cause]) -> str:
+        chief = max(sorted(causes), key=self.counts.__getitem__)
+        return next((each.summary for each in self.examples if each.cause == chief), chief)

@@ -1,6 +1,6 @@
 """What a bot's process may use."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from msgspec import Struct
 
@@ -15,5 +15,22 @@ class Limits(Struct, frozen=True):
     average_move_ms: Annotated[float, number(0, 60_000)] = 2
     memory_mb: Annotated[int, whole(32, 1_000_000)] = 512
 
-    def seconds_for(self, questions: int) -> float:
-        return self.move_seconds + questions * self.average_move_ms / 1000
+    @property
+    def average_seconds(self) -> float:
+        return self.average_move_ms / 1000 or self.move_seconds / 2000
+
+    def seconds_for(self, decisions: int, processes: int = 1) -> float:
+        """Each process has one long decision to spare, for tables that it builds on first use."""
+        return processes * self.move_seconds + decisions * self.average_seconds
+
+
+class Leeway(NamedTuple):
+    """How far past the limits a bot is let go. It grows at each step, so that no verdict turns on noise."""
+
+    time: float  # a factor
+    megabytes: int
+
+
+STRICT = Leeway(1, 0)
+AT_ENTRY = Leeway(1.25, 8)
+IN_PLAY = Leeway(2, 16)

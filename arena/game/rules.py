@@ -1,7 +1,7 @@
 """What every rule set provides. The rule sets themselves are in `presets`."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from msgspec import Struct, structs
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 Stack = Annotated[int, whole(1, 100_000_000)]
 Stake = Annotated[int, whole(1, 10_000_000)]
 
+RankBy = Literal["wins", "chips"]
 Notes = Mapping[str, Sequence[int]]  # what a rule set noted of one turn at one table, by seat
 
 
@@ -40,6 +41,7 @@ class Rules(Struct, frozen=True):
     preset: ClassVar[str]
     most_seats: ClassVar[int]
     kinds: ClassVar[tuple[Kind, ...]]  # best first
+    banker_draws_first: ClassVar[bool]
 
     @property
     def decisions(self) -> tuple[Decision, ...]:

@@ -1,6 +1,6 @@
 """Plays a batch: one rotation of a block's deals, with a fresh process for every slot in its line-ups."""
 
-from contextlib import ExitStack
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,26 +9,22 @@ import numpy as np
 
 from arena.entries.code import BotCode
 from arena.entries.faults import Conduct
+from arena.errors import Shortage
 from arena.game.codes import Ints
 from arena.game.dealing import SeededDeals, chance
 from arena.game.tables import Tables
+from arena.league.footprint import Footprint
 from arena.league.schedule import Block, Lineups
-from arena.sandbox.launcher import Launcher
-from arena.sandbox.process import BotProcess, Terms
+from arena.sandbox.agent import SandboxedBot, at_the_table
+from arena.sandbox.handle import Launcher
+from arena.sandbox.terms import Terms
+from arena.scoring.feeding import Gifts, gifts
 from arena.scoring.habits import Habit, Highlight, habits, highlights
+from arena.scoring.scores import Scores, scores_of
 from arena.strategy.seating import Seating, tables_of
-
-WHOLE_WIN = 840  # divides evenly among any number of equal leaders, so that sums are exact
+from arena.workers.memory import free_megabytes
 
 _deals = lru_cache(1)(SeededDeals)  # a worker often gets the next rotation of the same block
-
-
-class Scores(NamedTuple):
-    """[place, deal], of one rotation or of several added up."""
-
-    bots: Ints
-    chips: Ints
-    wins: Ints
 
 
 class Outcome(NamedTuple):
@@ -39,6 +35,7 @@ class Outcome(NamedTuple):
     conduct: dict[int, Conduct]
     habits: list[Habit]
     highlights: list[Highlight]
+    gifts: Gifts | None  # where entrants can meet
 
 
 class Batch(NamedTuple):
@@ -49,53 +46,60 @@ class Batch(NamedTuple):
     block: Block
     rotation: int
     lineups: Lineups
-    code: dict[int, BotCode]
+    code: Mapping[int, BotCode]  # a bot that is not here makes the default moves
+    footprints: Mapping[int, Footprint]
+
+    @property
+    def megabytes(self) -> float:
+        matches = zip(self.lineups.cast, np.bincount(self.lineups.slots.ravel()).tolist())
+        return float(
+            sum(self.footprints[bot].megabytes(count) for bot, count in matches if count and bot in self.code)
+        )
 
     def run(self, launcher: Launcher) -> Outcome:
+        if self.megabytes > (free := free_megabytes()):
+            raise Shortage(
+                f"the bots of one batch need {self.megabytes:,.0f} MB of memory, and {free:,} MB is free"
+            )
         rules, seats, cast = self.terms.rules, self.block.seats, self.lineups.cast
         slots = np.roll(self.lineups.slots, self.rotation, axis=0)
         tables_of_slot = tables_of(slots)
-        seeds = chance(self.seed, f"bots {self.rotation}", [self.block.deals.start], 2 * len(cast))
-        with ExitStack() as stack:
-            agents = {}
-            for slot, its_tables in tables_of_slot.items():
-                seed = int(seeds.view("<u8")[0, slot])
-                process = BotProcess(
-                    launcher, self.code[cast[slot]], self.terms, seats, len(its_tables), seed
-                )
-                agents[slot] = stack.enter_context(process)
+        seeds = chance(self.seed, f"bots {self.rotation}", [self.block.deals.start], 2 * len(cast)).view(
+            "<u8"
+        )
+        agents = {
+            slot: SandboxedBot(
+                launcher, self.code[cast[slot]], self.terms, seats, len(own), int(seeds[0, slot])
+            )
+            for slot, own in tables_of_slot.items()
+            if cast[slot] in self.code
+        }
+        with at_the_table(agents.values()):
             deals = _deals(self.seed, self.block.deals, rules.turns(seats), seats)
             tables = Tables(rules, deals).play(Seating(slots, agents).answer)
 
         numbers = self.block.matches(self.rotation)
         conduct: dict[int, Conduct] = {}
-        for slot, process in agents.items():
-            process.conduct.examples = [
+        for slot, agent in agents.items():
+            agent.conduct.examples = [
                 fault
                 if fault.match is None
                 else msgspec.structs.replace(fault, match=numbers[tables_of_slot[slot][fault.match]])
-                for fault in process.conduct.examples
+                for fault in agent.conduct.examples
             ]
-            conduct.setdefault(cast[slot], Conduct()).add(process.conduct)
+            conduct.setdefault(cast[slot], Conduct()).add(agent.conduct)
 
         bots = np.array(cast, np.uint16).take(slots)
-        by_seat = bots, *results_of(tables)
         return Outcome(
             self.block,
             self.rotation,
             list(zip(numbers, self.block.deals, _json(bots), _json(tables.scores), tables.moves.dump())),
-            Scores(*(np.roll(each, -self.rotation, axis=0) for each in by_seat)),
+            scores_of(tables, np.array(cast, np.uint16).take(self.lineups.slots), self.rotation),
             conduct,
             habits(tables, bots),
             highlights(tables, numbers),
+            gifts(tables, bots) if self.block.entrant is None else None,
         )
-
-
-def results_of(tables: Tables) -> tuple[Ints, Ints]:
-    """[seat, table]: the chips gained, and the share of the win."""
-    scores = tables.scores.astype(np.int64)
-    leads = scores == scores.max(axis=0)
-    return scores - tables.rules.starting_score, (leads * (WHOLE_WIN // leads.sum(axis=0))).astype(np.uint16)
 
 
 def _json(by_seat: Ints) -> list[str]:

@@ -12,7 +12,8 @@ from arena.entries.code import LONGEST_NAME, clean_name
 from arena.entries.limits import Limits
 from arena.errors import InputError, SettingError
 from arena.game.presets import DEFAULT, PRESETS, rules_from
-from arena.league.league import League, Measure
+from arena.game.rules import RankBy
+from arena.league.league import League
 from arena.settings import check_settings, whole
 
 USUAL_SEATS = 6
@@ -32,7 +33,7 @@ class _Keys(Struct):
     submissions: Annotated[bool, Meta(description="true or false")] = False
     seats: Annotated[Size | Sizes | None, Meta(description="2 to 8, or a list such as [2, 4, 8]")] = None
     matches_per_bot: Annotated[int, whole(1, MOST_MATCHES_PER_BOT)] = 20_000
-    rank_by: Annotated[Measure, Meta(description='"wins" or "chips"')] = "wins"
+    rank_by: Annotated[RankBy, Meta(description='"wins" or "chips"')] = "wins"
     seed: Annotated[Text | int | None, Meta(description="some text or a whole number")] = None
     rules: Annotated[dict[str, Any], Meta(description="a table that starts with the line [rules]")] = {}
     limits: Annotated[dict[str, Any], Meta(description="a table that starts with the line [limits]")] = {}

@@ -12,8 +12,9 @@ from arena.game.hands import Hand
 from arena.game.presets.classic import Classic
 from arena.game.rules import DRAW
 from arena.game.tables import Tables
-from arena.sandbox.launcher import Launcher
-from arena.sandbox.process import BotProcess, Terms
+from arena.sandbox.agent import SandboxedBot, at_the_table
+from arena.sandbox.handle import Launcher
+from arena.sandbox.terms import Terms
 from arena.solver.payoffs import HIGH, LOW
 from arena.strategy.layout import Rows
 from arena.strategy.seating import Past, Seating
@@ -43,7 +44,6 @@ class Answers(NamedTuple):
     interview: "Interview"
     drew: Ints
     conduct: Conduct
-    seconds: float
 
 
 class Interview(NamedTuple):
@@ -55,6 +55,7 @@ class Interview(NamedTuple):
     situations: Ints
     hands: Ints
     swapped: Ints  # 1 to deal the higher card first
+    megabytes: float  # that the bot may take
 
     def run(self, launcher: Launcher) -> Answers:
         seat, table = (self.situations == 0).astype(int), np.arange(len(self.hands))
@@ -65,8 +66,9 @@ class Interview(NamedTuple):
         cards[0, seat, 1 - self.swapped, table] = HIGH[self.hands]
 
         terms, lineups = Terms(DEEP_STACKS, Limits(), self.trusted), (seat != [[0], [1]]).astype(int)
-        with BotProcess(launcher, self.code, terms, 2, len(table), self.random_seed) as bot:
+        bot = SandboxedBot(launcher, self.code, terms, 2, len(table), self.random_seed)
+        with at_the_table([bot]):
             seating = Seating(lineups, {0: bot, 1: _Opponent((self.situations == 2).astype(int))})
             tables = Tables(DEEP_STACKS, _Stacked(cards, cards[:, :, 0])).play(seating.answer, turns=1)
         drew = (tables.moves.read(0, DRAW)[seat, table] == 1).astype(int)
-        return Answers(self, drew, bot.conduct, bot.move_seconds)
+        return Answers(self, drew, bot.conduct)

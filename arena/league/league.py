@@ -1,16 +1,15 @@
 """A league's settings and its field, as a run keeps them."""
 
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from msgspec import structs
 
 from arena.entries.code import BotCode
 from arena.entries.limits import Limits
 from arena.game.presets import rules_from
-from arena.game.rules import Rules
+from arena.game.rules import RankBy, Rules
+from arena.scoring.measures import MEASURES, Measure
 from arena.settings import check_settings
-
-Measure = Literal["wins", "chips"]
 
 
 class Entry(NamedTuple):
@@ -26,10 +25,14 @@ class League(NamedTuple):
     name: str
     seats: tuple[int, ...]
     matches_per_bot: int
-    rank_by: Measure
+    rank_by: RankBy
     gauntlet: bool
     rules: Rules
     limits: Limits
+
+    @property
+    def measure(self) -> Measure:
+        return MEASURES[self.rank_by]
 
     def settings(self) -> dict[str, Any]:
         return self._asdict() | {"rules": self.rules.settings(), "limits": structs.asdict(self.limits)}

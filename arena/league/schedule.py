@@ -1,24 +1,41 @@
-"""Who sits with whom at each deal, cut into blocks. One rotation of a block is a batch.
+"""A stage's deals, cut into blocks. One rotation of a block is a batch.
 
-It depends on the league and the seed alone, and is part of the database's format: a run is resumed by it.
+It depends on the league, the seed and the stage alone, and is part of the database's format: a run is resumed
+by it. Line-ups are drawn for a span of deals, so they do not depend on how finely that is cut.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import ceil, gcd
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from arena.game.codes import Ints
-from arena.game.dealing import chance
 from arena.game.rules import Rules
 from arena.league.league import League
+from arena.league.lineups import Apart, balanced_groups, shuffled
+from arena.scoring.voids import Pair
 
 # A batch gives each bot enough tables to make a message worth sending, within bounds on memory.
 TABLES_PER_BOT = 5000
 HANDS_PER_BOT = 500_000  # counted by seat
 MOST_TABLES = 30_000
 MOST_HANDS = 3_000_000
+
+
+class Stage(Struct, frozen=True):
+    """A part of a run whose seating is fixed before it starts. The defaults describe a run of format 1."""
+
+    field: list[int] = []  # the entrants that play
+    apart: list[Pair] = []
+    matches: dict[int, int] = {}  # for each bot, by table size; otherwise all of the league's
+    tables: dict[int, list[int]] = {}  # by size, a bot's most in a batch; in a gauntlet, one for each entrant
+    number: int = 1
+    first_block: int = 1
+    first_deal: int = 1
+    first_match: int = 1
 
 
 class Block(NamedTuple):
@@ -33,6 +50,12 @@ class Block(NamedTuple):
         return range(self.first_match + rotation, self.first_match + len(self.deals) * self.seats, self.seats)
 
 
+class Span(NamedTuple):
+    seats: int
+    deals: range
+    blocks: range
+
+
 class Lineups(NamedTuple):
     slots: Ints  # [place, deal]; each slot is a process
     cast: Sequence[int]  # the bot in each slot
@@ -43,77 +66,94 @@ def tables_per_bot(rules: Rules, seats: int) -> int:
 
 
 class Schedule:
-    def __init__(self, league: League, seed: str, entrants: Sequence[int], house: Sequence[int]) -> None:
+    def __init__(
+        self,
+        league: League,
+        seed: str,
+        entrants: Sequence[int],
+        house: Sequence[int],
+        stage: Stage | None = None,
+    ) -> None:
         self._league, self._seed, self._entrants, self._house = league, seed, entrants, house
+        self.stage = stage = stage or Stage(list(entrants))
+        self._slots = lru_cache(1)(self._draw_slots)
         # Table sizes take turns, so that partial standings cover them all.
         pieces = []
-        for seats in league.seats:
-            sizes = self._block_sizes(seats)
+        for seats, matches in (stage.matches or dict.fromkeys(league.seats, league.matches_per_bot)).items():
+            sizes = self._span_sizes(seats, matches)
             pieces += [(place / len(sizes), seats, size) for place, size in enumerate(sizes)]
 
         self.blocks: list[Block] = []
-        deals, self.matches = range(1, 1), 0
+        self.spans: list[Span] = []
+        self.next_deal, self.matches = stage.first_deal, 0
         for _, seats, size in sorted(pieces):
-            deals = range(deals.stop, deals.stop + size)
-            for entrant in entrants if house else [None]:
-                self.blocks.append(Block(len(self.blocks) + 1, seats, deals, self.matches + 1, entrant))
-                self.matches += size * seats
+            self._add_span(seats, range(self.next_deal, self.next_deal + size))
+            self.next_deal += size
 
-    def _block_sizes(self, seats: int) -> list[int]:
-        """In deals. A block is made of rounds, each of which gives every bot the same number of deals."""
+    @property
+    def next_block(self) -> int:
+        return self.stage.first_block + len(self.blocks)
+
+    @property
+    def next_match(self) -> int:
+        return self.stage.first_match + self.matches
+
+    def _round(self, seats: int) -> tuple[int, int]:
+        """The fewest deals that give every bot the same number, and that number."""
         bots = seats if self._house else len(self._entrants)
-        deals_in_round, deals_each = bots // gcd(bots, seats), seats // gcd(bots, seats)
-        rounds = ceil(self._league.matches_per_bot / (seats * deals_each))
+        return bots // gcd(bots, seats), seats // gcd(bots, seats)
+
+    def _span_sizes(self, seats: int, matches: int) -> list[int]:
+        """In deals. A span is made of whole rounds."""
+        deals_in_round, deals_each = self._round(seats)
+        rounds = ceil(matches / (seats * deals_each))
         most_tables = min(MOST_TABLES, MOST_HANDS // (self._league.rules.turns(seats) * seats))
         most = max(
             min(tables_per_bot(self._league.rules, seats) // deals_each, most_tables // deals_in_round), 1
         )
-        blocks = ceil(rounds / most)
-        return [(rounds + block) // blocks * deals_in_round for block in range(blocks)]
+        spans = ceil(rounds / most)
+        return [(rounds + span) // spans * deals_in_round for span in range(spans)]
+
+    def _add_span(self, seats: int, deals: range) -> None:
+        first, (deals_in_round, deals_each) = self.next_block, self._round(seats)
+        for place, entrant in enumerate(self._entrants if self._house else [None]):
+            tables = self.stage.tables[seats][place] if self.stage.tables else len(deals)
+            parts = ceil(len(deals) / max(tables * deals_in_round // deals_each, 1))
+            for part in range(parts):
+                some = deals[part * len(deals) // parts : (part + 1) * len(deals) // parts]
+                self.blocks.append(Block(self.next_block, seats, some, self.next_match, entrant))
+                self.matches += len(some) * seats
+        self.spans.append(Span(seats, deals, range(first, self.next_block)))
 
     def lineups(self, block: Block) -> Lineups:
+        span = next(each for each in self.spans if block.number in each.blocks)
+        start = block.deals.start - span.deals.start
+        slots = self._slots(span)[:, start : start + len(block.deals)]
         if block.entrant is None:
-            slots = balanced_groups(self._seed, len(self._entrants), block.seats, block.deals)
             return Lineups(slots, self._entrants)
-        # Whole sets of the house, and as even a share of one more set as there is room for.
-        sets, spare = divmod(block.seats - 1, len(self._house))
-        regulars = 1 + sets * len(self._house)
-        slots = np.arange(regulars)[:, None].repeat(len(block.deals), axis=1)
-        if spare:
-            guests = balanced_groups(self._seed, len(self._house), spare, block.deals)
-            slots = np.vstack([slots, regulars + guests])
-        cast = [block.entrant, *[*self._house] * (sets + bool(spare))]
-        return Lineups(_shuffled(self._seed, slots, block.deals, keep=1), cast)
+        return Lineups(slots, [block.entrant, *[*self._house] * ceil((block.seats - 1) / len(self._house))])
+
+    def _draw_slots(self, span: Span) -> Ints:
+        seats, deals, _ = span
+        if self._house:
+            return among_the_house(self._seed, len(self._house), seats - 1, deals, 1)
+        if self.stage.apart:
+            return Apart(self._entrants, self.stage.apart).groups(self._seed, seats, deals)
+        return balanced_groups(self._seed, len(self._entrants), seats, deals)
 
 
-def at_one_table(seed: str, rules: Rules, seats: int, deals: range) -> Iterator[tuple[range, Ints]]:
-    """For as many slots as seats: the deals a batch's worth at a time, with their line-ups."""
-    size = tables_per_bot(rules, seats)
-    for start in range(0, len(deals), size):
-        some = deals[start : start + size]
-        yield some, _shuffled(seed, np.arange(seats)[:, None].repeat(len(some), axis=1), some)
+def among_the_house(seed: str, house: int, seats: int, deals: range, guests: int) -> Ints:
+    """[place, deal]: the guests' slots, and `seats` more: whole sets of the house, and part of one."""
+    sets, spare = divmod(seats, house)
+    regulars = guests + sets * house
+    slots = np.arange(regulars)[:, None].repeat(len(deals), axis=1)
+    if spare:
+        slots = np.vstack([slots, regulars + balanced_groups(seed, house, spare, deals)])
+    return shuffled(seed, slots, deals, keep=1)
 
 
-def _shuffled(seed: str, slots: Ints, deals: range, keep: int = 0) -> Ints:
-    """Each deal's line-up in a random order, apart from its first `keep` places."""
-    order = chance(seed, "order", deals, len(slots) - keep).T.argsort(axis=0, kind="stable")
-    return np.vstack([slots[:keep], np.take_along_axis(slots[keep:], order, axis=0)]).astype(np.uint16)
-
-
-def balanced_groups(seed: str, bots: int, size: int, deals: range) -> Ints:
-    """[place, deal]: fresh shuffles of all the bots, laid end to end and cut into groups."""
-    passes = ceil(len(deals) * size / bots)
-    [words] = chance(seed, "line-ups", [deals.start], passes * bots)
-    orders = words.reshape(passes, bots).argsort(axis=1, kind="stable")
-    line = list(_without_repeats(orders.tolist(), size)) if bots % size else orders.ravel()
-    return np.array(line[: len(deals) * size], np.uint16).reshape(-1, size).T
-
-
-def _without_repeats(orders: list[list[int]], size: int) -> Iterator[int]:
-    """Where a group spans two shuffles, the second starts with bots that are not in the group yet."""
-    waiting: list[int] = []
-    for order in orders:
-        joining = [bot for bot in order[:size] if bot not in waiting][: size - len(waiting)]
-        order = joining + [bot for bot in order[:size] if bot not in joining] + order[size:]
-        yield from order
-        waiting = order[len(order) - (len(waiting) + len(order)) % size :]
+def at_one_table(seed: str, seats: int, deals: range, most: int) -> Iterator[tuple[range, Ints]]:
+    """For as many slots as seats: the deals at `most` at a time, with their line-ups."""
+    for start in range(0, len(deals), most):
+        some = deals[start : start + most]
+        yield some, shuffled(seed, np.arange(seats)[:, None].repeat(len(some), axis=1), some)

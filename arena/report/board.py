@@ -2,23 +2,21 @@
 
 from typing import NamedTuple
 
-from arena.league.league import Measure
 from arena.report.text import counted, listed
-from arena.store.runs import Run
-from arena.store.standings import Standing
-
-MEASURE_NAMES = {"wins": "win share", "chips": "chips a match"}
+from arena.scoring.measures import Measure
+from arena.scoring.standings import DISQUALIFIED, OK, Standing
+from arena.store.snapshot import Summary
 
 
 def score(value: float | None, measure: Measure) -> str:
-    return "" if value is None else f"{value:.1%}" if measure == "wins" else f"{value:+,.1f}"
+    return "" if value is None else measure.pattern.format(value)
 
 
 def margin(row: Standing, measure: Measure) -> str:
     value, low, high = row.figure(measure)
     if value is None or low is None or high is None:
         return ""
-    return f"±{max(high - value, value - low) * (100 if measure == 'wins' else 1):,.1f}"
+    return f"±{max(high - value, value - low) * measure.points:,.1f}"
 
 
 def places(row: Standing) -> str:
@@ -28,13 +26,13 @@ def places(row: Standing) -> str:
 
 
 class Board(NamedTuple):
-    run: Run
+    run: Summary
     rows: list[Standing]
     seats: int | None = None  # if it is of one table size among several
 
     @property
     def measure(self) -> Measure:
-        return self.run.league.rank_by
+        return self.run.league.measure
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -42,16 +40,15 @@ class Board(NamedTuple):
 
     @property
     def contenders(self) -> list[Standing]:
-        return [row for row in self.rows if row.status == "ok"]
+        return [row for row in self.rows if row.status == OK]
 
     @property
     def excluded(self) -> list[Standing]:
-        return [row for row in self.rows if row.status != "ok"]
+        return [row for row in self.rows if row.status != OK]
 
     @property
     def even(self) -> float:
-        """The score of a bot that is no better or worse than its table."""
-        return sum(1 / seats for seats in self.sizes) / len(self.sizes) if self.measure == "wins" else 0
+        return self.measure.even(self.sizes)
 
     @property
     def span(self) -> tuple[float, float]:
@@ -67,7 +64,7 @@ class Board(NamedTuple):
         league = self.run.league
         kind = f"{league.rules.preset} rules" + (", gauntlet" if league.gauntlet else "")
         sizes = listed(list(map(str, self.sizes)), most=7)
-        return f"{kind}, {sizes} seats, ranked by {MEASURE_NAMES[self.measure]}"
+        return f"{kind}, {sizes} seats, ranked by {self.measure.words}"
 
     @property
     def partial(self) -> str | None:
@@ -83,8 +80,15 @@ class Board(NamedTuple):
     def verdict(self) -> str:
         ranked, finished = [row for row in self.rows if row.rank], self.run.status == "finished"
         if not ranked:
+            if finished:
+                return (
+                    "No bot is ranked, as fewer than two played to the end."
+                    if self.contenders
+                    else "No bot is ranked."
+                )
+            scored = sum(row.chips is not None for row in self.contenders)
             waiting = " at every table size" * (len(self.sizes) > 1)
-            return "No bot is ranked." if finished else f"Not enough has been played{waiting} to rank anyone."
+            return f"Nobody is ranked yet: {scored:,} of {len(self.contenders):,} bots have played{waiting}."
         top = ranked[0]
         if len(ranked) == 1:
             return f"{top.bot} is the only bot ranked."
@@ -98,7 +102,8 @@ class Board(NamedTuple):
 
     @property
     def caveat(self) -> str | None:
-        count = sum(row.status == "disqualified" for row in self.rows)
+        count = sum(row.status == DISQUALIFIED for row in self.rows)
         if not count or self.run.league.gauntlet:
             return None
-        return f"Matches against the {counted(count, 'disqualified bot')} stay in the others' figures."
+        fate = "stay in the others' figures" if self.run.format == 1 else "are void, and count for nobody"
+        return f"Matches against the {counted(count, 'disqualified bot')} {fate}."

@@ -1,6 +1,6 @@
 """The answer to "is it better?" in a sentence."""
 
-from arena.league.league import Measure
+from arena.scoring.measures import Measure
 from arena.tasks.compare import Comparison, Duel
 
 
@@ -8,7 +8,7 @@ def as_text(duel: Duel, found: Comparison, by: Measure) -> str:
     a, b = duel.a.name, duel.b.name
     if a == b:
         a, b = f"{a} (A)", f"{b} (B)"
-    scale, unit = (100, "percentage points of win share") if by == "wins" else (1, "chips a match")
+    scale, unit = by.points, by.unit
     gap, low, high = found.difference * scale, found.low * scale, found.high * scale
     if found.verdict == "b":
         a, b, gap, low, high = b, a, -gap, -high, -low

@@ -25,5 +25,6 @@ def as_json_line(match: Match, rules: Rules) -> bytes:
         "bots": match.bots,
         "scores": match.scores,
         "hands": hands,
+        **({"void": True} if match.void else {}),
     }
     return msgspec.json.encode(line) + b"\n"

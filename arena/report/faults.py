@@ -4,7 +4,7 @@ from textwrap import indent
 
 from arena.entries.faults import Conduct, Fault
 from arena.entries.limits import Limits
-from arena.league.trial import Findings
+from arena.league.trial import FEW, FIRST, Findings
 from arena.report.text import counted
 
 OUTPUT_LINES = 12
@@ -21,32 +21,31 @@ def example(fault: Fault) -> str:
     return "\n".join([f"It {fault.summary}, {where}.", *(indent(part, "  ") for part in parts if part)])
 
 
-def conduct_of(name: str, conduct: Conduct, reason: str | None = None) -> str:
-    """`reason` is why it was not entered."""
-    if reason:
-        heading = f"{name}: not entered: {reason}"
-    elif conduct.faults:
+def conduct_of(name: str, conduct: Conduct, verdict: str | None = None) -> str:
+    lines = [f"{name}: {verdict}"] if verdict else []
+    if conduct.faults and conduct.decisions:
         causes = ", ".join(f"{cause} {count:,}" for cause, count in sorted(conduct.counts.items()))
-        heading = f"{name}: {counted(conduct.faults, 'fault')} in {conduct.decisions:,} decisions ({causes})"
-    else:
-        heading = f"{name}: {'cannot play' if conduct.fatal else 'no faults'}"
+        lines.append(
+            f"{name}: {counted(conduct.faults, 'fault')} in {conduct.decisions:,} decisions ({causes})"
+        )
+    heading = "\n".join(lines) or f"{name}: {'cannot play' if conduct.fatal else 'no faults'}"
     return "\n\n".join([heading, *(indent(example(fault), "  ") for fault in conduct.examples)])
 
 
 def findings_of(findings: Findings, limits: Limits) -> str:
-    conduct = findings.conduct
+    """Each figure is the highest at any table size."""
+    conduct, needs = findings.conduct, findings.footprint
     if conduct.fatal or conduct.faults:
         return conduct_of(findings.name, conduct)
-    each_ms = 1000 * findings.move_seconds / max(conduct.decisions, 1)
+    longest = f"; the longest took {findings.longest_decision:.2f} s of {limits.move_seconds:g} s"
+    kept = f", with {FIRST + FEW} matches at once that keep {1000 * needs.match_mb:,.0f} KB each"
     lines = [
         f"{findings.name}: ok, no faults in {conduct.decisions:,} decisions",
-        f"  loading   {findings.startup_seconds:.2f} s of {limits.startup_seconds:g} s",
-        f"  deciding  {each_ms:.3f} ms on average, of {limits.average_move_ms:g} ms; "
-        f"its slowest reply took {findings.tightest_call:.0%} of the time allowed",
-        f"  memory    {findings.megabytes:.0f} MB of {limits.memory_mb} MB",
+        f"  loading   {findings.loading_seconds:.2f} s of {limits.startup_seconds:g} s",
+        f"  deciding  {1000 * needs.decision_seconds:.3f} ms on average, "
+        f"of {1000 * limits.average_seconds:g} ms" + longest * (findings.longest_decision > 0.1),
+        f"  memory    {findings.megabytes:.0f} MB of {limits.memory_mb} MB" + kept * (needs.match_mb > 0.1),
     ]
-    if each_ms > limits.average_move_ms:
-        lines.append("  Warning: at this pace it may pass its time limit in a league.")
     if not findings.repeats:
         lines.append(
             "  Warning: it does not repeat under one seed. Use the global `random` or `numpy.random`, "

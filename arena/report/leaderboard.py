@@ -5,10 +5,10 @@ import io
 import json
 from collections.abc import Callable, Sequence
 
-from arena.league.league import Measure
 from arena.report.board import Board, margin, places, score
 from arena.report.text import counted, for_markdown, for_spreadsheet, table
-from arena.store.standings import Standing
+from arena.scoring.measures import MEASURES, Measure
+from arena.scoring.standings import Standing
 
 CHART_WIDTH = 25
 NUMBERS = ("Rank", "Could be", "Win share", "Chips", "Matches", "Faults")
@@ -18,9 +18,9 @@ def as_table(board: Board) -> str:
     rows, columns = board.contenders, _columns(board, str)
     span = board.span  # once, as it reads every row
     columns[""] = [_bar(board, row, *span) for row in rows]
-    even = "an even share" if board.measure == "wins" else "breaking even"
-    key = f'"Could be" has the places that luck cannot rule out. ± and ━ are 95% intervals; │ is {even}.'
-    body = [table(columns, NUMBERS), key] if any(row.rank for row in rows) else []
+    key = '"Could be" has the places that luck cannot rule out. '
+    key += f"± and ━ are 95% intervals; │ is {board.measure.par}."
+    body = [table(columns, NUMBERS), key] if any(row.chips is not None for row in rows) else []
     excluded = "\n".join(f"{row.bot}: {row.status}: {row.reason}" for row in board.excluded)
     heading = "\n".join(filter(None, [_title(board), board.partial, board.verdict]))
     return "\n\n".join(filter(None, [heading, *body, excluded, board.caveat]))
@@ -67,12 +67,12 @@ def _columns(board: Board, escape: Callable[[str], str]) -> dict[str, Sequence[o
             f"{score(row.figure(measure)[0], measure)} {each:>{width}}" for row, each in zip(rows, margins)
         ]
 
-    measures = [("Win share", figures("wins")), ("Chips", figures("chips"))]
+    measures = sorted(MEASURES.values(), key=lambda each: each != board.measure)
     columns: dict[str, Sequence[object]] = {
-        "Rank": [row.rank for row in rows],
+        "Rank": [row.rank or "" for row in rows],
         "Could be": list(map(places, rows)),
         "Bot": [escape(row.bot) for row in rows],
-        **dict(measures if board.measure == "wins" else measures[::-1]),
+        **{each.heading: figures(each) for each in measures},
         "Matches": [f"{row.matches:,}" for row in rows],
     }
     if any(row.faults for row in rows):

@@ -97,6 +97,8 @@ def _payments(turn: ReplayedTurn, banker: int, names: list[str]) -> Iterator[str
 def as_text(match: Match, rules: Rules) -> str:
     names, scenes, ending = tell(match, rules)
     parts = [f"Match {match.number}, deal {match.deal}, {rules.preset} rules: {', '.join(names)}"]
+    if match.void:
+        parts.append("This deal is void: it counts for nobody.")
     for number, scene in enumerate(scenes, 1):
         rows = [
             (

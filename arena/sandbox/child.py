@@ -9,6 +9,7 @@ import resource
 import sys
 import threading
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -28,6 +29,7 @@ from arena.sandbox.wire import (
     REPLY,
     REQUEST,
     RESERVE,
+    SIT,
     WANTS_PAST,
     FaultReport,
     Note,
@@ -65,38 +67,31 @@ class Child:
     def __init__(self, channel: int, address_space: int) -> None:
         self._requests, self._replies = os.fdopen(channel, "rb"), os.fdopen(channel, "wb", closefd=False)
         self._address_space = address_space
-        self._line_in_use = threading.Lock()  # any of the bot's threads may read a history
-        self._line_in_use.acquire()
+        self._channel_in_use = threading.Lock()  # any of the bot's threads may read a history
+        self._channel_in_use.acquire()
         self._reports: list[FaultReport] = []
         self._reported: dict[Cause, set[object]] = {cause: set() for cause in FAULT_CODES}
+        self._make: Callable[[], Any] | None = None
+        self._rounds: list[Instances] = []  # earlier ones are kept, so that a trial sees memory grow
 
     def live(self) -> None:
-        setup = msgspec.msgpack.decode(self._next_request()[1], type=Setup)
+        self._setup = setup = msgspec.msgpack.decode(self._next_request()[1], type=Setup)
         try:
-            self._shut_in(setup)
+            room_mb = self._shut_in(setup)
         except (OSError, ArenaError) as error:
             return self._reply(Note(failure=str(error)))
-        self._reply(Note())
-
-        self._next_request()
-        fetch = partial(self._fetch_past, past_layout(setup.seats).size * setup.matches)
+        self._reply(Note(room_mb=room_mb))
         try:
-            seed_generators(setup.random_seed)
-            instances = Instances(
-                load(setup.folder), rules_from(setup.rules), setup.seats, setup.matches, fetch
-            )
-        except Incomplete as missing:
-            return self._reply(Note(lacks=missing.name))
-        except BaseException as error:
-            self._on_fault(error, 0, None)
-            return self._reply(Note(self._reports))
-        self._reply(Note(methods=instances.methods))
-        try:
-            self._answer(instances, setup.seats)
+            while True:
+                topic, body = self._next_request()
+                if topic >= SIT:
+                    self._reply(self._sit(topic - SIT))
+                else:
+                    self._answer(topic, body)
         except MemoryError as error:
             self._on_fault(error, 0, None)
 
-    def _shut_in(self, setup: Setup) -> None:
+    def _shut_in(self, setup: Setup) -> int | None:
         self._logbook = Logbook(setup.logbook)
         self._reserve = mmap.mmap(-1, RESERVE)
         faulthandler.enable(self._logbook.trace_descriptor, all_threads=False)
@@ -104,39 +99,63 @@ class Child:
         logbook: Any = self._logbook
         sys.stdout, sys.stderr = (_Output(logbook, "utf-8", "replace", write_through=True) for _ in range(2))
 
+        with suppress(OSError):  # if the machine runs short, it takes a bot before anything of value
+            Path("/proc/self/oom_score_adj").write_text("1000")
+        before = self._address_space + RESERVE
+        wanted = before + (setup.memory_mb << 20)
         limits = {
-            resource.RLIMIT_AS: self._address_space + RESERVE + (setup.memory_mb << 20),
+            resource.RLIMIT_AS: wanted,
+            resource.RLIMIT_DATA: wanted,
             resource.RLIMIT_CORE: 0,
             resource.RLIMIT_NOFILE: 256,
         }
         if setup.confined:
             limits |= {resource.RLIMIT_FSIZE: self._logbook.size, resource.RLIMIT_SIGPENDING: 64}
         for limit, most in limits.items():
-            with suppress(ValueError):  # the machine's own limit is already lower
-                resource.setrlimit(limit, (most, most))
+            _, ceiling = resource.getrlimit(limit)
+            limits[limit] = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
+            resource.setrlimit(limit, (limits[limit],) * 2)
         if setup.confined:
             confinement.confine(setup.folder)
+        given = min(limits[resource.RLIMIT_AS], limits[resource.RLIMIT_DATA])
+        return max(given - before, 0) >> 20 if given < wanted else None
 
-    def _answer(self, instances: Instances, seats: int) -> None:
-        while True:
-            decision, rows = self._next_request()
-            answers = self._logbook.blank_answers(len(rows) // question_layout(seats).size)
-            self._line_in_use.release()
-            instances.answer(decision, rows, answers, self._on_fault)
-            self._line_in_use.acquire()
-            self._reply(Note(self._reports) if self._reports else None, bytes(answers))
-            self._reports = []
+    def _sit(self, matches: int) -> Note:
+        """Load the bot if need be, and get ready for new matches."""
+        setup = self._setup
+        fetch = partial(self._fetch_past, past_layout(setup.seats).size * matches)
+        try:
+            if self._make is None:
+                seed_generators(setup.random_seed)
+                self._make = load(setup.folder)
+            self._rounds.append(Instances(self._make, rules_from(setup.rules), setup.seats, matches, fetch))
+        except Incomplete as missing:
+            return Note(lacks=missing.name)
+        except BaseException as error:
+            self._on_fault(error, 0, None)
+            return Note(self._reports)
+        return Note(methods=self._rounds[-1].methods)
 
-    def _fetch_past(self, turn_size: int) -> list[bytes]:
-        with self._line_in_use:
-            self._replies.write(REPLY.pack(self._ticket, WANTS_PAST))
+    def _answer(self, decision: int, rows: bytes) -> None:
+        answers = self._logbook.blank_answers(
+            self._ticket, len(rows) // question_layout(self._setup.seats).size
+        )
+        self._channel_in_use.release()
+        self._rounds[-1].answer(decision, rows, answers, self._on_fault)
+        self._channel_in_use.acquire()
+        self._reply(Note(self._reports) if self._reports else None, bytes(answers))
+        self._reports = []
+
+    def _fetch_past(self, turn_size: int, told: int) -> list[bytes]:
+        with self._channel_in_use:
+            self._replies.write(REPLY.pack(self._ticket, WANTS_PAST + told))
             self._replies.flush()
             _, turns = self._next_request()
         return [turns[start : start + turn_size] for start in range(0, len(turns), turn_size)]
 
     def _next_request(self) -> tuple[int, bytes]:
-        self._ticket, decision, size = REQUEST.unpack(self._requests.read(REQUEST.size))
-        return decision, self._requests.read(size)
+        self._ticket, topic, size = REQUEST.unpack(self._requests.read(REQUEST.size))
+        return topic, self._requests.read(size)
 
     def _reply(self, note: Note | None, answers: bytes = b"") -> None:
         encoded = b"" if note is None else msgspec.json.encode(note)

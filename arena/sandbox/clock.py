@@ -1,57 +1,56 @@
-"""Times a bot from outside: its CPU time and its sleep count, and its wait for a CPU does not."""
+"""Times a bot from outside: its CPU time and its sleep count, and its wait for a CPU does not.
 
-import os
+CPU time is read exactly. Sleep is sampled, at ticks of the time for which the arena waits for the bot.
+"""
+
 import random
 import time
-from contextlib import suppress
-from pathlib import Path
 
-import psutil
+from arena.sandbox.handle import Handle
 
-TICK = 0.04  # seconds; nearly every answer comes before the first, and costs no look at the process
-
-
-def threads(pid: int) -> int:
-    try:
-        return os.stat(f"/proc/{pid}/task").st_nlink - 2
-    except OSError:
-        return 1
+TICK = 0.02  # seconds
+# Where sleep cannot be seen, it is a stretch this long with next to no CPU time.
+BLIND_SECONDS, BLIND_SHARE = 0.2, 0.05
 
 
 class Clock:
-    def __init__(self, pid: int) -> None:
-        self._pid = pid
-        self._cpu: float | None = None
-        self.computing = self.asleep = 0.0
+    def __init__(self, handle: Handle) -> None:
+        self._handle = handle
+        self.asleep = self._stretch = self._cpu_before_stretch = 0.0
         self._wind()
+        self.stop()
 
     def _wind(self) -> None:
         self._tick = TICK * random.uniform(0.5, 1.5)  # uneven, so that a bot cannot wake just for the ticks
         self._due = time.monotonic() + self._tick
 
+    def start(self) -> None:
+        self._due += time.monotonic() - self._stopped
+
+    def stop(self) -> None:
+        self._stopped = time.monotonic()
+
     @property
     def used(self) -> float:
-        return self.computing + self.asleep
+        return self._handle.cpu_seconds() + self.asleep
 
-    def wait(self) -> float:
-        """Bring the clock up to date, and give the seconds until it should be looked at again."""
-        left = self._due - time.monotonic()
-        if left > 0:
-            return left
-        with suppress(psutil.Error, OSError):  # it has just died, which the caller is about to find
-            process = psutil.Process(self._pid)
-            cpu = sum(process.cpu_times()[:2])
-            spent = 0.0 if self._cpu is None else cpu - self._cpu
-            self._cpu = cpu
-            self.computing += spent
-            if not self._wants_cpu(process):
-                # One tick, however late this look is: the worker itself may have been held up.
-                self.asleep += max(self._tick - spent, 0)
+    @property
+    def until_tick(self) -> float:
+        return max(self._due - time.monotonic(), 0)
+
+    def tick(self, asleep: bool | None) -> None:
+        """Counts as one tick however late it comes, since the worker itself may have been held up."""
+        if asleep is None:
+            self._guess()
+        elif asleep:
+            self.asleep += self._tick
         self._wind()
-        return self._tick
 
-    def _wants_cpu(self, process: psutil.Process) -> bool:
-        if not psutil.LINUX:
-            return process.status() == psutil.STATUS_RUNNING
-        stats = Path(f"/proc/{self._pid}/task").glob("*/stat")
-        return any(stat.read_bytes().rpartition(b") ")[2][:1] in (b"R", b"D") for stat in stats)
+    def _guess(self) -> None:
+        self._stretch += self._tick
+        if self._stretch >= BLIND_SECONDS:
+            cpu = self._handle.cpu_seconds()
+            spent = cpu - self._cpu_before_stretch
+            if spent < BLIND_SHARE * self._stretch:
+                self.asleep += self._stretch - spent
+            self._stretch, self._cpu_before_stretch = 0, cpu

@@ -31,6 +31,7 @@ HARMLESS_CALLS = """
     set_robust_list set_tid_address rseq exit exit_group
 """
 
+OWN_SIGNALS = "SIGINT SIGILL SIGTRAP SIGABRT SIGBUS SIGFPE SIGSEGV SIGALRM SIGSTOP"
 CLONE_THREAD, CLONE_VFORK = 0x10000, 0x4000
 FUTEX_PRIVATE, FUTEX_COMMAND, FUTEX_WAITS = 0x80, 0x7F, (0, 9)
 OWN_MEMORY_ADVICE = (0, 1, 2, 3, 4, 8, 14, 15)  # not those that act on pages that others share
@@ -86,7 +87,7 @@ def confine(folder: str) -> None:
 
 def _confine(folder: str) -> None:
     from landlockpy import AccessFS, AccessNet, Ruleset, fs_for_abi
-    from pyseccomp import ALLOW, EQ, LT, Arg
+    from pyseccomp import ALLOW, EQ, Arg
 
     # Should the fork server be killed, so is this. And no other process may look into this one's memory.
     prctl = ctypes.CDLL(None).prctl
@@ -103,9 +104,8 @@ def _confine(folder: str) -> None:
     # It may signal itself, as abort() does. Not as a kill from outside would, which gets a batch replayed.
     calls, itself = _common_filter(), Arg(0, EQ, os.getpid())
     for call, number in (("kill", 1), ("tgkill", 2)):
-        calls.add_rule(ALLOW, call, itself, Arg(number, LT, signal.SIGKILL))
-        for other in (signal.SIGSEGV, signal.SIGALRM, signal.SIGSTOP):
-            calls.add_rule(ALLOW, call, itself, Arg(number, EQ, other))
+        for own in (0, *(signal.Signals[name] for name in OWN_SIGNALS.split())):
+            calls.add_rule(ALLOW, call, itself, Arg(number, EQ, own))
     calls.load()
 
 

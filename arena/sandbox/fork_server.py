@@ -15,7 +15,8 @@ from contextlib import suppress
 from typing import NoReturn
 
 NUMBER = struct.Struct("=i")
-FORK = 0  # any other request is the id of a child to kill, and is answered with its exit code
+# A child's id asks to kill it, and is answered with its exit code. Minus its id asks whether it is dead.
+FORK = 0
 
 
 def serve(control: socket.socket, parent_folder: str) -> None:
@@ -42,7 +43,11 @@ def serve(control: socket.socket, parent_folder: str) -> None:
                 if not request:
                     break
                 [pid] = NUMBER.unpack(request)
-                if pid != FORK:
+                if pid < FORK:
+                    dead = os.waitid(os.P_PID, -pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+                    control.sendall(NUMBER.pack(bool(dead)))
+                    continue
+                if pid > FORK:
                     children.remove(pid)
                     control.sendall(NUMBER.pack(_end(pid)))
                     continue

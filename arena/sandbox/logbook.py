@@ -1,4 +1,4 @@
-"""A small file that a bot's process keeps up to date, so that a sudden death can still be explained.
+"""A small file that a bot's process keeps up to date, so that its progress shows, and a death loses little.
 
 It holds the last of the bot's output, its answers so far, and a traceback written as it died.
 """
@@ -9,13 +9,17 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from arena.entries.faults import MOST_DETAIL
+from arena.game.codes import Ints
 from arena.sandbox.wire import UNANSWERED
 
 KEPT_OUTPUT = 2000  # bytes
 _OUTPUT = 8  # after the count of bytes ever printed
 _TRACE = _OUTPUT + KEPT_OUTPUT
-_ANSWERS = _TRACE + MOST_DETAIL
+_TICKET = _TRACE + MOST_DETAIL  # of the request that the answers belong to
+_ANSWERS = _TICKET + 8
 
 
 def create(path: Path, matches: int) -> None:
@@ -27,16 +31,21 @@ class LastWords(NamedTuple):
     printed: int
     output: str
     trace: str
-    row: int
 
 
-def read(path: Path, questions: int) -> LastWords:
+def last_words(path: Path) -> LastWords:
     with path.open("rb") as file:
-        page = file.read(_ANSWERS + 2 * questions).ljust(_ANSWERS + 2 * questions)
-    answers = memoryview(page)[_ANSWERS:].cast("H").tolist()
-    row = answers.index(UNANSWERED) if UNANSWERED in answers else 0
-    trace = page[_TRACE:_ANSWERS].partition(b"\0")[0].decode(errors="replace")
-    return LastWords(_printed(page), _output(page), trace, row)
+        page = file.read(_TICKET)
+    trace = page[_TRACE:].partition(b"\0")[0].decode(errors="replace")
+    return LastWords(_printed(page), _output(page), trace)
+
+
+def answers_so_far(path: Path, ticket: int, questions: int) -> Ints:
+    with path.open("rb", buffering=0) as file:
+        file.seek(_TICKET)
+        page = file.read(8 + 2 * questions).ljust(8 + 2 * questions, b"\xff")
+    answers = np.frombuffer(page, np.uint16, questions * (page[:8] == ticket.to_bytes(8, "little")), 8)
+    return answers[: np.append(answers == UNANSWERED, True).argmax()]
 
 
 def _printed(page: bytes | mmap.mmap) -> int:
@@ -56,8 +65,9 @@ class Logbook(io.RawIOBase):
         self._page = mmap.mmap(self.trace_descriptor, 0)
         self.size = len(self._page)
 
-    def blank_answers(self, questions: int) -> memoryview:
+    def blank_answers(self, ticket: int, questions: int) -> memoryview:
         self._page[_ANSWERS : _ANSWERS + 2 * questions] = b"\xff\xff" * questions
+        self._page[_TICKET:_ANSWERS] = ticket.to_bytes(8, "little")
         return memoryview(self._page)[_ANSWERS : _ANSWERS + 2 * questions].cast("H")
 
     def write_trace(self, trace: str) -> None:

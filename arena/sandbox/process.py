@@ -1,214 +1,218 @@
-"""A bot in a process of its own, as the engine sees it: a player that always answers, if only with faults."""
+"""One process of a bot, from its start to its end, and why it died if it did."""
 
 import re
 import shutil
 import signal
 import tempfile
-import time
-from contextlib import suppress
+from math import inf
 from pathlib import Path
-from typing import NamedTuple, Self
 
 import msgspec
 import numpy as np
-import psutil
 
 from arena.entries.code import BotCode
-from arena.entries.faults import Cause, Conduct, Fault
-from arena.entries.limits import MOST_THREADS, Limits
-from arena.errors import ArenaError
+from arena.entries.faults import Cause, Fault, too_large
+from arena.entries.limits import MOST_THREADS
+from arena.errors import ArenaError, Shortage
 from arena.game.codes import Ints
-from arena.game.rules import Rules
 from arena.sandbox import confinement, logbook
 from arena.sandbox.channel import Breach, Channel
-from arena.sandbox.launcher import Launcher, LauncherLost
-from arena.sandbox.wire import FAULT_CODES, OUT_OF_MEMORY, RESERVE, UNANSWERED, FaultReport, Setup
-from arena.strategy.history import Histories
+from arena.sandbox.handle import Launcher
+from arena.sandbox.terms import Terms
+from arena.sandbox.wire import FAULT_CODES, OUT_OF_MEMORY, SIT, FaultReport, Setup
 from arena.strategy.layout import Rows
 from arena.strategy.protocol import REQUIRED
 from arena.strategy.seating import Past
-from arena.strategy.view import Questions
 
-CAUSE_OF_CODE = {code: cause for cause, code in FAULT_CODES.items()}
 SUMMARIES = {
     Cause.EXCEPTION: "raised {kind}",
     Cause.ILLEGAL: "gave an illegal answer to {decision}",
     Cause.EXIT: "called exit",
     Cause.INPUT: "read standard input",
-    Cause.KILLED: "was killed",
     Cause.THREADS: f"started over {MOST_THREADS} threads",
     Cause.GARBAGE: "wrote garbage to its line to the arena, or closed it",
 }
+# A confined bot cannot send itself these.
+OUTSIDE_SIGNALS = {
+    each for each in signal.Signals if each.name[3:] in ("KILL", "TERM", "HUP", "QUIT", "XCPU")
+}
 FLOOD = 100_000  # bytes printed, from which a bot that ran out of time is said to have been printing
 SETUP_SECONDS = 60
-MOST_AT_ONCE = 2000  # questions, which bounds how long a bot that hangs is waited for
+UNPACKING_SECONDS = 2e-6  # for a seat's part of one hand of history, which one decision may need all at once
 
 
-class Terms(NamedTuple):
-    """The conditions that bots play under."""
-
-    rules: Rules
-    limits: Limits
-    trusted: bool
+class Death(Exception):
+    def __init__(self, fault: Fault, answers: Ints | None = None) -> None:
+        """`answers` are those that it gave before the decision in hand."""
+        self.fault, self.answers = fault, np.empty(0, np.uint16) if answers is None else answers
 
 
 class BotProcess:
     def __init__(
-        self, launcher: Launcher, code: BotCode, terms: Terms, seats: int, matches: int, seed: int
+        self,
+        launcher: Launcher,
+        code: BotCode,
+        terms: Terms,
+        seats: int,
+        matches: int,
+        seed: int,
+        measured: bool,
     ) -> None:
-        self._launcher, self._code, self._terms, self._seats = launcher, code, terms, seats
-        self._decisions = terms.rules.decisions
-        self.conduct = Conduct()
-        self.methods = [each.name for each in self._decisions]
-        self.startup_seconds = self.move_seconds = self.tightest_call = 0.0
+        """It will have at most `matches` at once."""
+        self._code, self._terms = code, terms
+        rules, limits, trusted, leeway = terms
+        self._unpacking = UNPACKING_SECONDS * matches * rules.turns(seats) * seats
 
+        if not trusted:
+            confinement.require_hidden(launcher.scratch.parent)
         # A copy that no other process sees, since even a file's access time can carry a message.
         self._home = Path(tempfile.mkdtemp(dir=launcher.scratch))
         self._folder, self._logbook = self._home / "bot", self._home / "logbook"
-        if not terms.trusted:
-            confinement.require_hidden(launcher.scratch.parent)
         code.write_to(self._folder)
         logbook.create(self._logbook, matches)
-        places = str(self._folder), str(self._logbook)
-        memory_mb, settings = terms.limits.memory_mb, terms.rules.settings()
-        self._setup = Setup(*places, not terms.trusted, memory_mb, settings, seats, matches, seed)
-        self._line = Channel(*launcher.fork())
-        self._alive = True
+        places, memory_mb = (str(self._folder), str(self._logbook)), limits.memory_mb + leeway.megabytes
+        self._setup = Setup(*places, not trusted, memory_mb, rules.settings(), seats, seed)
 
-    def __enter__(self) -> Self:
-        setup = msgspec.msgpack.encode(self._setup)
+        self.handle = launcher.start(measured)
+        self._channel = Channel(self.handle, self._watch)
+        self._memory_mb = memory_mb  # that it really has
+        self.longest_decision = 0.0
+        self._status: int | None = None
+        self._since: float | None = None
+        self._questions, self._answered, self._patience, self._deadline = 0, 0, inf, inf
+
+    @property
+    def used(self) -> float:
+        return self._channel.clock.used
+
+    def set_up(self) -> None:
+        self._patience = SETUP_SECONDS
         try:
-            _, note = self._line.exchange(SETUP_SECONDS, setup)
+            self._channel.request(0, msgspec.msgpack.encode(self._setup))
+            _, note = self._channel.reply()
         except Breach:
-            raise LauncherLost from None
+            raise Shortage("a bot's process died before the bot was loaded") from None
         if note.failure:
             raise ArenaError(note.failure)
-        started = time.perf_counter()
-        self._load()
-        self.startup_seconds = time.perf_counter() - started
-        return self
+        self._memory_mb = self._memory_mb if note.room_mb is None else note.room_mb
 
-    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        if failure is None:  # otherwise the launcher is about to be closed, which does all this
-            self._end()
-            shutil.rmtree(self._home, ignore_errors=True)
-
-    def megabytes(self) -> float:
-        """The address space that counts against memory_mb."""
-        with suppress(psutil.Error):
-            process = psutil.Process(self._line.pid)
-            if self._alive and (server := process.parent()):
-                return max(process.memory_info().vms - server.memory_info().vms - RESERVE, 0) / (1 << 20)
-        return 0
-
-    def _load(self) -> None:
-        seconds = self._terms.limits.startup_seconds
+    def sit(self, matches: int) -> None:
+        """Have it load the bot, the first time, and get ready for new matches. `seated` waits for that."""
+        self._patience = self._terms.leeway.time * self._terms.limits.startup_seconds
+        self._questions, self._since, self._deadline = 0, self.used, inf
         try:
-            _, note = self._line.exchange(seconds)
+            self._channel.request(SIT + matches)
         except Breach as breach:
-            fault, _ = self._post_mortem(breach.cause, seconds, 0)
-            return self._die(msgspec.structs.replace(fault, summary=f"{fault.summary} while loading"))
+            raise self._death_in_loading(breach) from None
+
+    def seated(self) -> list[str]:
+        """Gives the bot's methods."""
+        try:
+            _, note = self._channel.reply()
+        except Breach as breach:
+            raise self._death_in_loading(breach) from None
         if note.lacks:
             lacks = f"method {note.lacks} in its class Bot" if note.lacks in REQUIRED else "class named Bot"
-            self._die(Fault(Cause.LOAD, f"has no {lacks}"))
-        elif note.reports:
+            raise Death(Fault(Cause.LOAD, f"has no {lacks}"))
+        if note.reports:
             [report, *_] = note.reports
             cause = {"SystemExit": Cause.EXIT, "NoInput": Cause.INPUT}.get(report.kind, Cause.EXCEPTION)
-            summary = f"{SUMMARIES[cause].format(kind=report.kind)} while loading"
-            self._die(Fault(Cause.LOAD, summary, self._relative(report.detail), report.output))
-        else:
-            self.methods = [name for name in self.methods if name in REQUIRED or name in note.methods]
-
-    def ask(self, decision: int, questions: Rows, past: Past) -> Ints:
-        if len(questions) > MOST_AT_ONCE:
-            half = len(questions) // 2
-            return np.append(
-                self.ask(decision, questions[:half], past), self.ask(decision, questions[half:], past)
+            fault = self.fault_of(report, cause, "")
+            raise Death(
+                msgspec.structs.replace(fault, cause=Cause.LOAD, summary=f"{fault.summary} while loading")
             )
-        self.conduct.decisions += len(questions)
-        if not self.conduct.fatal:
-            seconds, started = self._terms.limits.seconds_for(len(questions)), time.perf_counter()
-            try:
-                return self._consult(decision, questions, past, seconds)
-            except Breach as breach:
-                fault, row = self._post_mortem(breach.cause, seconds, len(questions))
-                self._die(self._placed(fault, decision, questions[row]))
-            finally:
-                spent = time.perf_counter() - started
-                self.move_seconds += spent
-                self.tightest_call = max(self.tightest_call, spent / seconds)
-        assert self.conduct.fatal
-        self.conduct.counts[self.conduct.fatal.cause] += len(questions)
-        return np.full(len(questions), UNANSWERED, np.uint16)
+        return note.methods
 
-    def _consult(self, decision: int, questions: Rows, past: Past, seconds: float) -> Ints:
-        given, note = self._line.exchange(seconds, questions, decision, past)
-        answers = np.frombuffer(given, np.uint16)
-        options = len(self._decisions[decision].options)
-        if answers.max() < options:
-            return answers
+    def ask(
+        self, decision: int, questions: Rows, past: Past, deadline: float
+    ) -> tuple[Ints, list[FaultReport]]:
+        """`deadline` is the most that `used` may reach."""
+        rules, limits, _, leeway = self._terms
+        self._patience = leeway.time * limits.move_seconds + self._unpacking
+        self._questions, self._answered, self._since, self._deadline = len(questions), 0, None, deadline
+        options = len(rules.decisions[decision].options)
+        try:
+            self._channel.request(decision, questions.tobytes())
+            given, note = self._channel.reply(len(questions), past)
+            answers = np.frombuffer(given, np.uint16)
+            if answers.max() >= options and not _sensible(answers, options).all():
+                raise Breach(Cause.GARBAGE)
+        except Breach as breach:
+            fault = self._post_mortem(breach.cause, limits.move_seconds)
+            so_far = self._answers_so_far()[: len(questions) - 1]
+            raise Death(fault, so_far[: np.append(_sensible(so_far, options), False).argmin()]) from None
+        return answers, note.reports
 
-        codes, counts = (each.tolist() for each in np.unique(answers[answers >= options], return_counts=True))
-        if not CAUSE_OF_CODE.keys() >= set(codes):
-            raise Breach(Cause.GARBAGE)
-        self.conduct.counts.update({CAUSE_OF_CODE[code]: count for code, count in zip(codes, counts)})
-        for report in note.reports:
-            if report.row < len(answers) and (cause := CAUSE_OF_CODE.get(int(answers[report.row]))):
-                self._keep_example(cause, report, decision, questions[report.row])
-        return answers
+    def fault_of(self, report: FaultReport, cause: Cause, decision: str) -> Fault:
+        if cause == Cause.EXCEPTION:
+            self._require_room()
+        summary = SUMMARIES[cause].format(kind=report.kind, decision=decision)
+        return Fault(cause, summary, self._relative(report.detail), report.output)
 
-    def _keep_example(self, cause: Cause, report: FaultReport, decision: int, question: np.void) -> None:
-        summary = SUMMARIES[cause].format(kind=report.kind, decision=self._decisions[decision].name)
-        fault = Fault(cause, summary, self._relative(report.detail), report.output)
-        self.conduct.add_example(self._placed(fault, decision, question))
+    def close(self) -> None:
+        self._end()
+        shutil.rmtree(self._home, ignore_errors=True)
 
-    def _placed(self, fault: Fault, decision: int, question: np.void) -> Fault:
-        """With the view that caused it. Its match is numbered among the bot's own."""
-        name, rules = self._decisions[decision].name, self._terms.rules
-        [view] = Questions(name, question.tobytes(), self._seats, rules, Histories(self._seats, [])).views()
-        return msgspec.structs.replace(
-            fault, decision=name, view=view.describe(), match=int(question["match"])
-        )
+    def _watch(self) -> None:
+        used, answered = self.used, len(self._answers_so_far())
+        if self._since is None or answered > self._answered:
+            self._since, self._answered = used, answered
+        if self._questions:
+            self.longest_decision = max(self.longest_decision, used - self._since)
+        if used - self._since > self._patience or used > self._deadline:
+            raise Breach(Cause.TIME)
 
-    def _post_mortem(self, cause: Cause, seconds: float, questions: int) -> tuple[Fault, int]:
-        """End the process, and give the fault and the row that it had reached."""
+    def _answers_so_far(self) -> Ints:
+        return logbook.answers_so_far(self._logbook, self._channel.ticket, self._questions)
+
+    def _death_in_loading(self, breach: Breach) -> Death:
+        fault = self._post_mortem(breach.cause, self._terms.limits.startup_seconds)
+        return Death(msgspec.structs.replace(fault, summary=f"{fault.summary} while loading"))
+
+    def _post_mortem(self, cause: Cause, seconds: float) -> Fault:
+        self._require_room()
+        asleep = self._channel.clock.asleep > self.handle.cpu_seconds()
         if cause == Cause.TIME:
-            self._line.abort()
-        status = self._end()
-        last = logbook.read(self._logbook, questions)
+            self.handle.abort()
+            self._channel.dies()
+        status, last = self._end(), logbook.last_words(self._logbook)
         if cause == Cause.TIME:
-            clock = self._line.clock
-            doing = "asleep" if clock.asleep > clock.computing else "computing"
-            summary = (
-                f"passed its time limit of {seconds:.3g} s, {'printing' if last.printed > FLOOD else doing}"
-            )
+            doing = "printing" if last.printed > FLOOD else "asleep" if asleep else "computing"
+            summary = f"passed its time limit of {seconds:g} s, {doing}"
         elif cause != Cause.CRASH:
             summary = SUMMARIES[cause]
+        elif -status in OUTSIDE_SIGNALS:
+            why = "a ulimit on CPU time" if -status == signal.SIGXCPU else "want of memory"
+            raise Shortage(f"the process of {self._code.name} was killed from outside, perhaps for {why}")
         elif status == OUT_OF_MEMORY:
-            cause, summary = Cause.MEMORY, f"passed its memory limit of {self._terms.limits.memory_mb} MB"
-        elif -status in (signal.SIGKILL, signal.SIGTERM):
-            cause, summary, self._launcher.saw_kill = Cause.KILLED, SUMMARIES[Cause.KILLED], True
+            cause, summary = Cause.MEMORY, too_large(f"over {self._memory_mb:,}", self._terms.limits)
         elif status < 0:
             summary = f"crashed with signal {-status} ({signal.strsignal(-status)})"
         else:
             summary = f"exited with status {status}"
         trace = re.sub(
-            r'\A.*Fatal Python error.*\s*|  File ".*/arena/(sandbox|strategy)/(?s:.*)', "", last.trace
+            r'\A.*Fatal Python error.*\s*|  File ".*arena.(sandbox|strategy)(?s:.*)', "", last.trace
         )
-        return Fault(cause, summary, self._relative(trace).strip(), last.output), last.row
+        return Fault(cause, summary, self._relative(trace).strip(), last.output)
 
-    def _die(self, fault: Fault) -> None:
-        self._end()
-        self.conduct.fatal = fault
-        self.conduct.add_example(fault)
+    def _require_room(self) -> None:
+        """Want of memory shows in too many ways to tell it from a bot's own fault."""
+        allowed = self._terms.limits.memory_mb
+        if self._memory_mb < allowed:
+            raise ArenaError(
+                f"{self._code.name} failed, but cannot be blamed: a ulimit leaves it {self._memory_mb:,} MB "
+                f"of the {allowed:,} MB that it may use; raise `ulimit -v` and `ulimit -d`"
+            )
 
     def _end(self) -> int:
-        if not self._alive:
-            return 0
-        self._alive = False
-        status = self._launcher.end(self._line.pid)
-        self._line.close()
-        return status
+        if self._status is None:
+            self.handle.cpu_seconds()  # the last reading
+            self._status = self.handle.end()
+        return self._status
 
     def _relative(self, text: str) -> str:
         return self._code.as_its_author_knows(text, self._folder)
+
+
+def _sensible(answers: Ints, options: int) -> Ints:
+    return np.asarray((answers < options) | np.isin(answers, list(FAULT_CODES.values())))

@@ -7,11 +7,12 @@ from msgspec import Meta, Struct
 
 from arena.entries.faults import MOST_DETAIL, MOST_EXAMPLES, Cause
 
-# A request is REQUEST and then its rows. A reply is REPLY, a 16-bit answer for each question, and a Note.
-REQUEST = struct.Struct("=QII")  # ticket, decision, bytes to follow
+# A request is REQUEST and then its body. A reply is REPLY, a 16-bit answer for each question, and a Note.
+REQUEST = struct.Struct("=QII")  # ticket, topic, bytes to follow
+SIT = 1 << 16  # plus a number of new matches, as a topic. Lower ones are the numbers of decisions
 REPLY = struct.Struct("=QI")  # the request's ticket, bytes of note
 MOST_NOTE = 1 << 19
-WANTS_PAST = MOST_NOTE + 1  # in place of a note's size: the reply waits for a request with the settled turns
+WANTS_PAST = 1 << 20  # plus a turn, in place of a note's size: the reply waits for the turns from there on
 
 # Answers that are no option's index.
 FAULT_CODES = {Cause.EXCEPTION: 0xFFF0, Cause.ILLEGAL: 0xFFF1, Cause.EXIT: 0xFFF2, Cause.INPUT: 0xFFF3}
@@ -32,7 +33,6 @@ class Setup(Struct):
     memory_mb: int
     rules: dict[str, Any]
     seats: int
-    matches: int
     random_seed: int
 
 
@@ -47,4 +47,6 @@ class Note(Struct, omit_defaults=True):
     reports: Annotated[list[FaultReport], Meta(max_length=MOST_EXAMPLES * len(FAULT_CODES))] = []
     methods: Annotated[list[str], Meta(max_length=20)] = []
     lacks: Text = ""  # "Bot", or the method that is missing
-    failure: Text = ""  # the arena's own, before any of the bot's code has run
+    # These are believed only before any of the bot's code has run.
+    failure: Text = ""  # the arena's own
+    room_mb: int | None = None  # if the machine's own limit leaves less than was asked for

@@ -6,39 +6,62 @@ from itertools import groupby
 import numpy as np
 from sqlite_utils import Database
 
-from arena.league.batch import WHOLE_WIN, Scores
-from arena.league.league import Measure
 from arena.league.schedule import Block
-from arena.scoring.estimates import Sheet
+from arena.scoring.measures import MEASURES
+from arena.scoring.scores import Scores, end_to_end, side_by_side
+from arena.scoring.standings import Read
+from arena.store.database import insert
 from arena.store.runs import Run
+from arena.store.stages import schedules, voids
 
-STORED = {"bots": "<u2", "chips": "<i8", "wins": "<u2"}
+STORED = {"bots": "<u2", "wins": "<u2", "chips": "<i8"}
 
 
 def add_scores(db: Database, run: Run, block: Block, scores: Scores) -> None:
-    places = block.seats if block.entrant is None else 1  # the house is not ranked
-    arrays = {name: getattr(scores, name)[:places].astype(stored).ravel() for name, stored in STORED.items()}
+    if run.league.gauntlet:
+        scores = scores.of_places(slice(1))  # the house is not ranked
     rotations = 1
-    for row in db.query("select * from blocks where run = ? and block = ?", [run.id, block.number]):
-        rotations += row["rotations"]
-        for name in ("chips", "wins"):
-            arrays[name] += np.frombuffer(row[name], STORED[name])
-    values = [run.id, block.number, block.seats, block.deals.start, rotations]
-    db.execute("replace into blocks values (?, ?, ?, ?, ?, ?, ?, ?)", [*values, *map(bytes, arrays.values())])
+    for earlier, so_far in list(_stored(db, run, range(block.number, block.number + 1))):
+        rotations, scores = earlier + 1, scores.plus(so_far)
+    arrays = {"bots": scores.bots, **dict(zip(MEASURES, scores.totals))}
+    row = {"run": run.id, "block": block.number, "seats": block.seats, "first_deal": block.deals.start}
+    packed = {name: arrays[name].astype(stored).tobytes() for name, stored in STORED.items()}
+    insert(db, "blocks", [row | {"rotations": rotations} | packed], "replace")
 
 
-def sheets(db: Database, run: Run, seats: int, measure: Measure) -> Iterator[Sheet]:
-    """The deals that have been played in every rotation, in order, one block's worth at a time."""
-    stored, scale = STORED[measure], seats * (WHOLE_WIN if measure == "wins" else 1)
+def _stored(db: Database, run: Run, blocks: range) -> Iterator[tuple[int, Scores]]:
+    """With how many rotations each has."""
     query = (
-        f"select first_deal, bots, {measure} from blocks where run = ? and seats = ? and rotations = seats"
+        f"select seats, rotations, {', '.join(STORED)} from blocks where run = ? and block between ? and ?"
     )
-    for _, group in groupby(db.execute(f"{query} order by block", [run.id, seats]), lambda row: row[0]):
-        rows = [(np.frombuffer(bots, "<u2"), np.frombuffer(totals, stored)) for _, bots, totals in group]
-        if run.league.gauntlet:  # every entrant's block of the same deals
-            yield Sheet(
-                np.array([bots[:1] for bots, _ in rows]), np.array([totals for _, totals in rows]), scale
+    for seats, rotations, *packed in db.execute(f"{query} order by block", [run.id, blocks[0], blocks[-1]]):
+        places = 1 if run.league.gauntlet else seats
+        bots, *totals = (
+            np.frombuffer(data, kind).reshape(places, -1) for data, kind in zip(packed, STORED.values())
+        )
+        yield rotations, Scores(seats, bots, np.array(totals, np.int64))
+
+
+def deals_that_count(db: Database, run: Run) -> Read:
+    """Those that have been played in every rotation and are not void, in order, some at a time."""
+    spans, void = [span for each in schedules(db, run) for span in each.spans], voids(db, run)
+
+    def read(seats: int) -> Iterator[Scores]:
+        for span in (each for each in spans if each.seats == seats):
+            whole = (scores for rotations, scores in _stored(db, run, span.blocks) if rotations == seats)
+            valid = (
+                each.of_deals(~lost) if lost.any() else each
+                for each in whole
+                if not (lost := void.among(seats, each.bots)).all()
             )
-        else:
-            [(bots, totals)] = rows
-            yield Sheet(bots.reshape(seats, -1), totals.reshape(seats, -1), scale)
+            if not run.league.gauntlet:
+                yield from valid
+                continue
+            # The entrants are put side by side, so that their shared luck can cancel.
+            by_entrant = (
+                end_to_end(list(parts)) for _, parts in groupby(valid, lambda each: each.bots[0, 0])
+            )
+            if done := [each for each in by_entrant if each.totals.shape[2] == len(span.deals)]:
+                yield side_by_side(done)
+
+    return read

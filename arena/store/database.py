@@ -3,57 +3,93 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from sqlite_utils import Database
 
 from arena.errors import ArenaError, InputError
-from arena.store.schema import APPLICATION_ID, migrations
+from arena.store.schema import APPLICATION_ID, migrations, show_as_latest
 
 BUSY_SECONDS = 60
+OLDEST_SQLITE = (3, 34)
 
 
 def files_of(path: Path) -> list[Path]:
     return [Path(f"{path}{ending}") for ending in ("", "-wal", "-shm", "-journal")]
 
 
+def exists(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
+def path_of(db: Database) -> Path:
+    return Path(db.execute("pragma database_list").fetchone()[2])
+
+
 @contextmanager
 def for_reading(path: Path) -> Iterator[Database]:
     """One snapshot, however a run goes on meanwhile."""
-    with _opened(path, create=False) as db:
-        _migrate(db)
+    _check(path, create=False)
+    if os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK):
+        access = "mode=rw"  # so that SQLite clears its side files away
+    else:
+        # With no log there is no writer. SQLite would make side files that fail, or that block one later.
+        access = "mode=ro" if Path(f"{path.resolve()}-wal").exists() else "immutable=1"
+    with _opened(path, access) as db:
+        db.execute("pragma temp_store = memory")
         db.execute("begin")
+        show_as_latest(db)
         yield db
 
 
 @contextmanager
 def for_writing(path: Path, create: bool = False) -> Iterator[Database]:
-    with _opened(path, create) as db:
-        if db.execute("pragma quick_check(1)").fetchone() != ("ok",):
-            raise _damaged(path)
-        _migrate(db)
+    _check(path, create)
+    if not (os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)):
+        raise InputError(f"{path} or its folder is read-only, and this command has to write to both")
+    with _opened(path, "mode=rw") as db:
+        if migrations.pending(db):
+            with transaction(db):
+                migrations.apply(db)
         _use_write_ahead_log(db)
         db.execute("pragma synchronous = normal")  # sound after a power cut, less its last batches
         db.execute("pragma foreign_keys = on")
         yield db
 
 
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def insert(db: Database, table: str, rows: Iterable[Mapping[str, Any]], how: str = "insert") -> None:
+    """Unlike sqlite-utils' own, it never commits."""
+    for row in rows:
+        db.execute(f"{how} into {table} ({', '.join(row)}) values (:{', :'.join(row)})", dict(row))
+
+
 @contextmanager
 def transaction(db: Database) -> Iterator[None]:
     """Takes the write lock first, as a plain BEGIN fails if another run writes after its first read."""
+    if db.conn.in_transaction:
+        yield
+        return
     db.execute("begin immediate")
     with db.conn:
         yield
 
 
+def connect(path: Path, access: str, patience: float = BUSY_SECONDS) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?{access}", patience, isolation_level=None, uri=True)
+
+
 @contextmanager
-def _opened(path: Path, create: bool) -> Iterator[Database]:
-    _check_header(path, create)
+def _opened(path: Path, access: str) -> Iterator[Database]:
     try:
-        address = f"{path.resolve().as_uri()}?mode=rw"
-        with closing(sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True)) as connection:
+        with closing(connect(path, access)) as connection:
             db = Database(connection, execute_plugins=False)
             known = {each.name for each in migrations._migrations}
             if any(each.name not in known for each in migrations.applied(db)):
@@ -65,31 +101,40 @@ def _opened(path: Path, create: bool) -> Iterator[Database]:
         raise ArenaError(f"{path}: {error}") from None
 
 
-def _check_header(path: Path, create: bool) -> None:
-    """Before SQLite opens it, which could rewrite another program's file."""
+def _check(path: Path, create: bool) -> None:
+    """Only SQLite may open the file: closing it any other way drops all of this process's locks on it."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        oldest = ".".join(map(str, OLDEST_SQLITE))
+        raise ArenaError(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and the arena needs {oldest} or later"
+        )
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is not a file; name a database with --db")
-    if not path.exists() or path.stat().st_size == 0:
-        if not create:
-            raise InputError(f"there is no database at {path}; `arena run` makes one, and --db names another")
-        if not path.parent.is_dir():
-            raise InputError(f"there is no folder {path.parent} to make the database in")
-        path.touch(0o600)  # it will hold the seed
-        return os.chmod(path, 0o600)
-    with path.open("rb") as file:
-        header = file.read(72)
-    if not header.startswith(b"SQLite format 3\0") or int.from_bytes(header[68:]) != APPLICATION_ID:
+    if exists(path):
+        return _require_ours(path)
+    if not create:
+        raise InputError(f"there is no database at {path}; `arena run` makes one, and --db names another")
+    if not path.parent.is_dir():
+        raise InputError(f"there is no folder {path.parent} to make the database in")
+    with suppress(FileExistsError):
+        path.resolve().touch(0o600, exist_ok=False)
+    os.chmod(path, 0o600)  # it will hold the seed
+
+
+def _require_ours(path: Path) -> None:
+    """Looks without locking or recovering, which could change another program's file."""
+    try:
+        with closing(connect(path, "immutable=1")) as connection:
+            ours = connection.execute("pragma application_id").fetchone() == (APPLICATION_ID,)
+    except sqlite3.Error as error:
+        # Any other trouble may be a write in progress, and if it is not, it shows again under a lock.
+        ours = error.sqlite_errorcode != sqlite3.SQLITE_NOTADB
+    if not ours:
         raise InputError(f"{path} is not an arena database, or is damaged; name another with --db")
 
 
 def _damaged(path: Path) -> InputError:
     return InputError(f"{path} is damaged; restore a copy of it, or name another database with --db")
-
-
-def _migrate(db: Database) -> None:
-    if migrations.pending(db):
-        with transaction(db):
-            migrations.apply(db)
 
 
 def _use_write_ahead_log(db: Database) -> None:

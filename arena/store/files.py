@@ -11,7 +11,7 @@ def store_code(db: Database, code: BotCode) -> str:
     """Gives the manifest that `load_code` takes."""
     manifest = code.manifest
     rows = [(digest, code.files[path]) for path, digest in manifest.items()]
-    db.conn.executemany("insert or ignore into files values (?, ?)", rows)
+    db.conn.executemany("insert or ignore into files (sha256, content) values (?, ?)", rows)
     return json.dumps(manifest, ensure_ascii=False)
 
 

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
 from sqlite_utils import Database
 
 from arena.errors import ArenaError, InputError
 from arena.game.replay import ReplayedTurn, replay, turns_by_table
-from arena.store.runs import Run, entries
+from arena.store.entries import entries
+from arena.store.runs import Run
+from arena.store.stages import voids
 
 HANDS_AT_ONCE = 10_000
 
@@ -20,12 +23,13 @@ class Match(NamedTuple):
     bots: list[str]
     scores: list[int]
     turns: list[ReplayedTurn]
+    void: bool
 
 
 def matches(
     db: Database, run: Run, bot: int | None = None, limit: int = -1, start: int = 1
 ) -> Iterator[Match]:
-    names = [entry.name for entry in entries(db, run)]
+    names, void = [entry.name for entry in entries(db, run)], voids(db, run)
     rows = db.execute(
         """select match, deal, bots, scores, moves from matches
         where run = :run and match >= :start and (:bot is null or :bot in (select value from json_each(bots)))
@@ -39,8 +43,10 @@ def matches(
             tables = replay(rules, run.seed, seats, deals, list(moves))
             if (replayed := tables.scores.T.tolist()) != list(map(json.loads, scores)):
                 raise ArenaError(f"run {run.id} has matches that do not replay to their stored scores")
-            seated = ([names[each] for each in json.loads(lineup)] for lineup in bots)
-            yield from map(Match, numbers, deals, seated, replayed, turns_by_table(tables))
+            lineups = list(map(json.loads, bots))
+            seated = ([names[each] for each in lineup] for lineup in lineups)
+            lost = void.among(seats, np.array(lineups).T).tolist()
+            yield from map(Match, numbers, deals, seated, replayed, turns_by_table(tables), lost)
 
 
 def find_match(db: Database, run: Run, number: int) -> Match:

@@ -53,3 +53,58 @@ def format_1(db: Database) -> None:
             run integer references runs(id), match integer, deal integer, bots text, scores text, moves blob,
             primary key (run, match)
         ) without rowid""")
+
+
+# Format 2 only adds: these columns to small tables, and new tables.
+NEW_COLUMNS = {
+    "runs": ["format integer default 1", "remark_of integer", "round text", "pruned integer default 0"],
+    "entries": [
+        "retired text",
+        "footprint text",
+        "processes integer default 0",
+        "seconds real default 0",
+        "loading_seconds real default 0",
+        "version integer",
+        "team text",
+        "played_in integer",
+    ],
+    "submissions": ["file text", "late integer default 0"],
+    "standings": ["raw_win_share real", "raw_chips real"],
+    "standings_by_seats": ["raw_win_share real", "raw_chips real"],
+}
+OF_RUN = "run integer references runs(id)"
+NEW_TABLES = {
+    "stages": f"{OF_RUN}, stage integer, plan text, primary key (run, stage)",
+    "luck": f"{OF_RUN}, block integer, luck blob, primary key (run, block)",
+    "gifts": f"{OF_RUN}, sums blob, primary key (run)",
+    "apart": f"""{OF_RUN}, giver integer, taker integer, role text, hands integer,
+        given real, usual real, z real, primary key (run, giver, taker)""",
+    "forgotten": "run integer primary key",
+    "people": "bot text primary key, id text, name text, team text",
+    "person_keys": "key text primary key, bot text",
+    "refusals": """name text primary key, submitted text, sha256 text, file text, late integer,
+        reason text, detail text""",
+    "tokens": "name text primary key, hash text unique, issued text",
+    "uploads": """id integer primary key, name text, received text, file text, content blob, status text,
+        reason text, detail text, version integer""",
+    "contest": "key text primary key, value text",
+}
+
+
+@migrations()
+def format_2(db: Database, schema: str = "main") -> None:
+    for table, columns in NEW_COLUMNS.items():
+        for column in columns:
+            db.execute(f"alter table {schema}.{table} add column {column}")
+    for table, definition in NEW_TABLES.items():
+        db.execute(f"create table {schema}.{table} ({definition})")
+    for table in ("standings", "standings_by_seats"):
+        db.execute(f"update {schema}.{table} set raw_win_share = win_share, raw_chips = chips")
+
+
+def show_as_latest(db: Database) -> None:
+    """For a reader, who must leave the file as it is: SQLite looks for a table among temporary ones first."""
+    if migrations.pending(db):
+        for table in NEW_COLUMNS:
+            db.execute(f"create temp table {table} as select * from main.{table} order by rowid")
+        format_2(db, "temp")

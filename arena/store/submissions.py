@@ -7,10 +7,9 @@ from sqlite_utils import Database
 
 from arena.entries.code import BotCode
 from arena.errors import InputError
-from arena.store.database import transaction
+from arena.store.database import insert, now, transaction
 from arena.store.files import load_code, store_code
 
-NOW = "strftime('%Y-%m-%dT%H:%M:%SZ')"
 IN_PLAY = """
     from submissions as s
     where withdrawn is null and version = (select max(version) from submissions where name = s.name)"""
@@ -42,13 +41,13 @@ def add(db: Database, code: BotCode) -> int:
             return version
         [latest] = db.execute("select max(version) from submissions where name = ?", [code.name]).fetchone()
         version = (latest or 0) + 1
-        values = [code.name, version, code.sha256, store_code(db, code)]
-        db.execute(f"insert into submissions values (?, ?, ?, ?, {NOW}, null)", values)
+        row = {"name": code.name, "version": version, "sha256": code.sha256, "files": store_code(db, code)}
+        insert(db, "submissions", [row | {"submitted": now()}])
         return version
 
 
 def withdraw(db: Database, name: str) -> None:
     with transaction(db):
-        change = f"update submissions set withdrawn = {NOW} where name = ? and withdrawn is null"
-        if not db.execute(change, [name]).rowcount:
+        change = "update submissions set withdrawn = ? where name = ? and withdrawn is null"
+        if not db.execute(change, [now(), name]).rowcount:
             raise InputError(f"no submitted bot is named {name}; `arena bots` lists them")

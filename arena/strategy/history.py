@@ -13,10 +13,10 @@ from arena.game.hands import Hand
 from arena.game.tables import NOBODY
 from arena.strategy.layout import PAST_BY_SEAT, past_layout
 
-Fetch = Callable[[], list[bytes]]  # gives the turns settled since it was last called
+Fetch = Callable[[int], list[bytes]]  # gives the settled turns from this one on
 
 
-def no_past() -> list[Any]:
+def no_past(told: int) -> list[Any]:
     return []
 
 
@@ -82,17 +82,18 @@ class PastHand(Struct, frozen=True, eq=False, gc=False):
 class Histories:
     def __init__(self, seats: int, by_match: list[tuple[PastHand, ...]], fetch: Fetch = no_past) -> None:
         self._seats, self._by_match, self._fetch = seats, by_match, fetch
-        self._updating = threading.Lock()
+        self._updating, self._turns = threading.Lock(), 0
 
     def of(self, match: int, hands: int) -> tuple[PastHand, ...]:
         """The first hands of a match: a view that was kept must not see those settled since."""
         if len(self._by_match[match]) < hands:
             with self._updating:
-                for rows in self._fetch():
+                for rows in self._fetch(self._turns):
                     self._add(_Turn(rows, self._seats))
         return self._by_match[match][:hands]
 
     def _add(self, turn: _Turn) -> None:
+        self._turns += 1
         latest = map(PastHand, repeat(turn), range(len(self._by_match)), turn.banker)
         self._by_match = [
             past if hand.banker == NOBODY else (*past, hand) for past, hand in zip(self._by_match, latest)

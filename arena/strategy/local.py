@@ -23,7 +23,7 @@ class LocalAgent:
     def __init__(self, make: Callable[[], Any], rules: Rules, seats: int, matches: int) -> None:
         self._past: Past = no_past
         self._instances = Instances(
-            make, rules, seats, matches, lambda: [turn.tobytes() for turn in self._past()]
+            make, rules, seats, matches, lambda told: [turn.tobytes() for turn in self._past(told)]
         )
         self.methods = self._instances.methods
 

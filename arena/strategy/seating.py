@@ -19,9 +19,9 @@ from arena.strategy.layout import (
     question_layout,
 )
 
-# Gives the turns settled since it was last called, each with a row for each of the agent's matches.
+# Gives the settled turns from this one on, each with a row for each of the agent's matches.
 # Most bots never read their history, and are never sent it.
-Past = Callable[[], list[Rows]]
+Past = Callable[[int], list[Rows]]
 
 
 class Agent(Protocol):
@@ -55,7 +55,6 @@ class Seating:
         self._public = question_layout(len(lineups)).blank(lineups.shape[1])
         self._copied: dict[str, Ints] = {}
         self._past: list[Rows] = []  # for each settled turn, a row for each table
-        self._told = dict.fromkeys(agents, 0)
 
     def answer(self, tables: Tables, decision: Decision, who: Mask) -> Ints:
         answers = np.zeros(who.shape, np.uint16)
@@ -89,11 +88,10 @@ class Seating:
         rows["match"], rows["seat"], rows["hand"] = self._match.take(places), seat, tables.hands.take(places)
         return rows
 
-    def _news(self, tables: Tables, key: int) -> list[Rows]:
+    def _news(self, tables: Tables, key: int, told: int) -> list[Rows]:
         for turn in tables.record[len(self._past) :]:
             rows = past_layout(tables.seats).blank(tables.count)
             for name in PAST | PAST_BY_SEAT:
                 rows[name] = getattr(turn, name).T
             self._past.append(rows)
-        told, self._told[key] = self._told[key], len(self._past)
         return [turn.take(self._tables[key]) for turn in self._past[told:]]

@@ -8,7 +8,7 @@ from arena.entries.code import MAIN, BotCode, clean_name
 from arena.entries.reading import Reading, read_bots
 from arena.errors import InputError, Tell
 from arena.store import submissions
-from arena.store.database import files_of, for_reading
+from arena.store.database import exists, files_of, for_reading
 
 
 def bundled() -> list[Path]:
@@ -30,7 +30,7 @@ def find_bot(given: str, database: Path, tell: Tell) -> BotCode:
 
 def look_up(given: str, database: Path, tell: Tell) -> Reading:
     read = next(read_bots([Path(given)], files_of(database), tell)) if os.path.lexists(given) else None
-    if not (read and read.code) and database.exists():
+    if not (read and read.code) and exists(database):
         with for_reading(database) as db:
             if code := submissions.find(db, clean_name(given)):
                 return Reading(Path(given), code.name, code, None)

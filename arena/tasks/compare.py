@@ -10,15 +10,15 @@ from arena.entries.code import BotCode
 from arena.entries.faults import Conduct
 from arena.errors import InputError, Tell
 from arena.game.codes import Floats
-from arena.league.batch import WHOLE_WIN, Batch
+from arena.league.batch import Batch
 from arena.league.file import league_or_usual
-from arena.league.league import Measure
+from arena.league.footprint import Footprint, tables_in_a_batch
 from arena.league.schedule import Block, Lineups, at_one_table
-from arena.league.trial import Trial, entry_sittings
-from arena.sandbox.process import Terms
+from arena.sandbox.terms import Terms
 from arena.scoring.estimates import student_t
+from arena.scoring.measures import WINS, Measure
 from arena.tasks.bots import bundled_bot
-from arena.tasks.fitness import mention_faults, require_fit
+from arena.tasks.fitness import measured, mention_faults, require_fit
 from arena.tasks.run import fresh_seed
 from arena.workers.jobs import Workers
 
@@ -69,41 +69,40 @@ class Duel(NamedTuple):
     def compare(
         self, by: Measure, workers: Workers, progress: Callable[[int], None], tell: Tell
     ) -> Comparison:
-        rules, limits, trusted = self.terms
         rivals, conduct, played = (self.a, self.b), (Conduct(), Conduct()), 0
-        for findings in workers.results(
-            Trial(each, entry_sittings(rules, [self.seats]), limits, trusted) for each in rivals
-        ):
-            require_fit(findings.name, findings.conduct)
+        needs = [*measured(rivals, self.terms, [self.seats], workers), Footprint()]
 
         def differences(deals: range) -> Floats:
             nonlocal played
             totals = np.zeros(len(deals))
-            for outcome in workers.results(self._batches(deals)):
-                bots, scores = outcome.scores.bots, getattr(outcome.scores, by).astype(np.int64)
+            for outcome in workers.results(self._batches(deals, needs)):
+                bots, scores, _ = outcome.scores.sheet(by)
                 start = outcome.block.deals.start - deals.start
                 totals[start : start + bots.shape[1]] += (scores * (bots == 0) - scores * (bots == 1)).sum(
                     axis=0
                 )
                 for bot, code in enumerate(rivals):
                     conduct[bot].add(outcome.conduct[bot])
-                    require_fit(code.name, conduct[bot])
+                    require_fit(code.name, conduct[bot], self.terms.limits)
                 played += len(outcome.matches)
                 progress(played)
-            return totals / (self.seats * (WHOLE_WIN if by == "wins" else 1))
+            return totals / (self.seats * by.whole)
 
-        negligible = NEGLIGIBLE_WINS if by == "wins" else NEGLIGIBLE_CHIPS * rules.bet_sizes[-1]
+        negligible = NEGLIGIBLE_WINS if by == WINS else NEGLIGIBLE_CHIPS * self.terms.rules.bet_sizes[-1]
         found = settle(differences, self.seats, negligible)
         for code, its_conduct in zip(rivals, conduct):
             mention_faults(code.name, its_conduct, tell)
         return found
 
-    def _batches(self, deals: range) -> Iterator[Batch]:
+    def _batches(self, deals: range, needs: list[Footprint]) -> Iterator[Batch]:
         code, cast = dict(enumerate([self.a, self.b, self.filler])), [0, 1] + [2] * (self.seats - 2)
-        for number, (some, slots) in enumerate(at_one_table(self.seed, self.terms.rules, self.seats, deals)):
+        most = tables_in_a_batch(needs, self.terms.rules, self.terms.limits, self.seats)
+        for number, (some, slots) in enumerate(at_one_table(self.seed, self.seats, deals, most)):
             block = Block(number, self.seats, some, (some.start - 1) * self.seats + 1, None)
             for rotation in range(self.seats):
-                yield Batch(self.seed, self.terms, block, rotation, Lineups(slots, cast), code)
+                yield Batch(
+                    self.seed, self.terms, block, rotation, Lineups(slots, cast), code, dict(enumerate(needs))
+                )
 
 
 def duel_of(a: BotCode, b: BotCode, seats: int, league: Path | None, seed: str | None, trusted: bool) -> Duel:

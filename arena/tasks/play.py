@@ -4,16 +4,17 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import ceil
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from arena.game.dealing import SeededDeals, chance
 from arena.game.presets import DEFAULT, RulesLike, rules_from
 from arena.game.tables import Tables
-from arena.league.batch import WHOLE_WIN, results_of
-from arena.league.schedule import at_one_table
-from arena.scoring.estimates import Sheet, estimate
+from arena.league.schedule import at_one_table, tables_per_bot
+from arena.scoring.measures import WINS
+from arena.scoring.scores import over_rotations, scores_of
+from arena.scoring.standings import OK, Entrant, Estimates
 from arena.strategy.instances import seed_generators
 from arena.strategy.local import LocalAgent
 from arena.strategy.protocol import Strategy
@@ -31,6 +32,8 @@ class Result(NamedTuple):
     chips: float
     chips_low: float | None
     chips_high: float | None
+    raw_win_share: float
+    raw_chips: float
 
 
 def play(
@@ -52,25 +55,24 @@ def play(
     if not all(map(callable, bots)):
         raise TypeError("play makes a bot for each match, so give it classes: Bot, and not Bot()")
     all_deals = range(1, ceil(matches / seats) + 1)
-    wins, chips = [], []
+    parts = []
     with _seeded(str(seed)):
-        for numbers, slots in at_one_table(str(seed), game, seats, all_deals):
-            deals = SeededDeals(str(seed), numbers, game.turns(seats), seats)
-            totals = np.zeros((2, *slots.shape), np.int64)
+        for numbers, slots in at_one_table(str(seed), seats, all_deals, tables_per_bot(game, seats)):
+            deals, rotations = SeededDeals(str(seed), numbers, game.turns(seats), seats), []
             for rotation in range(seats):
                 agents = {slot: LocalAgent(make, game, seats, len(numbers)) for slot, make in enumerate(bots)}
                 tables = Tables(game, deals).play(Seating(np.roll(slots, rotation, axis=0), agents).answer)
-                totals += np.roll(results_of(tables), -rotation, axis=1)
-            chips.append(Sheet(slots, totals[0], seats))
-            wins.append(Sheet(slots, totals[1], seats * WHOLE_WIN))
+                rotations.append(scores_of(tables, slots, rotation))
+            parts.append(over_rotations(rotations))
 
     names = [getattr(make, "__name__", repr(make)) for make in bots]
-    figures = zip(names, _figures(wins, seats), _figures(chips, seats))
-    return [Result(name, len(all_deals) * seats, *won, *gained) for name, won, gained in figures]
-
-
-def _figures(sheets: list[Sheet], bots: int) -> list[Any]:
-    return estimate(lambda: sheets, bots, paired=False).figures()
+    entrants = [Entrant(number, str(number), OK, 0, None, None) for number in range(seats)]
+    rows = sorted(
+        Estimates(lambda _: parts, [seats], seats, WINS).standings(entrants), key=lambda row: row.bot
+    )
+    return [
+        Result(name, *(getattr(row, key) for key in Result._fields[1:])) for name, row in zip(names, rows)
+    ]
 
 
 @contextmanager

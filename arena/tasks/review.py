@@ -9,15 +9,15 @@ from arena.entries.faults import Conduct
 from arena.entries.limits import Limits
 from arena.errors import Tell
 from arena.game.codes import Floats, Ints
+from arena.league.footprint import tables_in_a_batch
 from arena.league.interview import DEEP_STACKS, Interview
-from arena.league.trial import Sitting, Trial
+from arena.sandbox.terms import Terms
 from arena.solver.equilibrium import SITUATIONS, losses
 from arena.solver.mistakes import Mistake, mistakes
 from arena.solver.payoffs import CODES, POK
-from arena.tasks.fitness import mention_faults, require_fit
+from arena.tasks.fitness import measured, mention_faults, require_fit
 from arena.workers.jobs import Workers
 
-AT_ONCE = 6500  # questions to one process
 FIRST_ROUNDS = 2  # of every hand, in each order of its cards
 MORE_QUESTIONS = 250_000  # for a bot that answers at random
 SLOW = 0.0005  # seconds an answer, from which it gets a twentieth of those
@@ -34,23 +34,30 @@ class Review(NamedTuple):
 
 class _Tally:
     def __init__(self, code: BotCode, trusted: bool, workers: Workers) -> None:
+        [self._needs] = measured([code], Terms(DEEP_STACKS, Limits(), trusted), [2], workers)
         self._code, self._trusted, self._workers = code, trusted, workers
         self.asked, self.drew = np.zeros((2, len(SITUATIONS), len(CODES), 2))  # [situation, hand, order]
-        self.conduct, self.seconds = Conduct(), 0.0
+        self.conduct = Conduct()
 
     def ask(self, cells: Ints, rounds: int) -> None:
         """`cells` index the flattened arrays."""
         cells, seed = np.tile(cells, rounds), int(self.asked.sum())
+        most = tables_in_a_batch([self._needs], DEEP_STACKS, Limits(), 2)
         interviews = (
-            Interview(self._code, self._trusted, seed + start, *self._where(cells[start : start + AT_ONCE]))
-            for start in range(0, len(cells), AT_ONCE)
+            Interview(
+                self._code,
+                self._trusted,
+                seed + start,
+                *self._where(cells[start : start + most]),
+                self._needs.megabytes(most),
+            )
+            for start in range(0, len(cells), most)
         )
-        for asked, drew, conduct, seconds in self._workers.results(interviews):
+        for asked, drew, conduct in self._workers.results(interviews):
             np.add.at(self.asked, (asked.situations, asked.hands, asked.swapped), 1)
             np.add.at(self.drew, (asked.situations, asked.hands, asked.swapped), drew)
             self.conduct.add(conduct)
-            self.seconds += seconds
-            require_fit(self._code.name, self.conduct)
+            require_fit(self._code.name, self.conduct, Limits())
 
     def _where(self, cells: Ints) -> tuple[Ints, Ints, Ints]:
         situations, hands, swapped = np.unravel_index(cells, self.asked.shape)
@@ -61,15 +68,11 @@ class _Tally:
 
 
 def review(code: BotCode, trusted: bool, workers: Workers, tell: Tell) -> Review:
-    # A few hands first, as a bot that stalls is allowed much longer over thousands.
-    [findings] = workers.results([Trial(code, [Sitting(DEEP_STACKS, 2, 500, 1)], Limits(), trusted)])
-    require_fit(code.name, findings.conduct)
-
     tally = _Tally(code, trusted, workers)
     cells = np.flatnonzero(np.broadcast_to(~POK[:, None], tally.asked.shape))
     tally.ask(cells, FIRST_ROUNDS)
     if random := bool(len(tally.wavering())):
-        budget = MORE_QUESTIONS // (20 if tally.seconds > SLOW * tally.asked.sum() else 1)
+        budget = MORE_QUESTIONS // (20 if tally.conduct.seconds > SLOW * tally.asked.sum() else 1)
         # Half goes to every hand, to catch rare draws, and half to those where the answers vary.
         tally.ask(cells, budget // 2 // len(cells))
         tally.ask(tally.wavering(), budget // 2 // len(tally.wavering()))

@@ -1,136 +1,194 @@
-"""Plays a league, or the rest of one."""
+"""A run that any caller can start, advance and stop.
+
+    with start(database, read_league_file(path)) as runner:
+        while progress := runner.advance():
+            ...
+
+Each step is saved as it is taken. Leaving the block early interrupts the run, and `resume` takes it up again.
+"""
 
 import secrets
-import sqlite3
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 from sqlite_utils import Database
 
 from arena.entries.code import BotCode
-from arena.entries.faults import Conduct
-from arena.errors import ArenaError, Tell
+from arena.entries.limits import AT_ENTRY
+from arena.errors import ArenaError, InputError, Stopped, Tell
 from arena.league.batch import Batch
 from arena.league.field import gather
 from arena.league.file import LeagueFile
+from arena.league.footprint import QUICK_DECISION, QUICK_START
 from arena.league.league import Entry
 from arena.league.schedule import Schedule
-from arena.league.trial import Trial, entry_sittings
-from arena.sandbox.process import Terms
+from arena.league.trial import entry_trials, hold_trials
+from arena.sandbox.terms import Terms
 from arena.store import submissions
-from arena.store.conduct import conduct_in
-from arena.store.database import files_of, for_reading
-from arena.store.recording import played_batches, record_batch, record_trials
-from arena.store.runs import Run, StoredEntry, code_of, entries, set_status
+from arena.store.database import exists, files_of, for_reading, for_writing
+from arena.store.entries import code_of, conduct_in, entries, footprints
+from arena.store.recording import played_batches, record_batch
+from arena.store.runs import Run, end_run, find_run, holding, new_run
+from arena.store.stages import schedules
 from arena.store.standings import finish_run
+from arena.tasks import referee
+from arena.tasks.crew import Crew
 from arena.workers.jobs import Workers
 
-Progress = Callable[[str, int, int], None]  # what is being counted, how many are done, and of how many
+LOCAL = Crew()
+SLOW_SECONDS, SLOW_SHARE = 0.5, 0.05  # of all the bots' time, from which a bot that is not quick is named
 
 
-class RunFailed(ArenaError):
-    """Resuming would not help."""
+class Progress(NamedTuple):
+    what: str  # is being counted
+    done: int
+    total: int | None
+
+
+def _nobody(message: str) -> None:
+    pass
 
 
 def fresh_seed() -> str:
     return secrets.token_hex(16)
 
 
-def field_of(file: LeagueFile, database: Path, tell: Tell) -> list[Entry]:
-    if not (file.submissions and database.exists() and database.stat().st_size):
+@contextmanager
+def start(
+    database: Path, file: LeagueFile, seed: str | None = None, crew: Crew = LOCAL, tell: Tell = _nobody
+) -> Iterator["Runner"]:
+    field = _field_of(file, database, tell)
+    workers, league = crew.workers(database, file.path), file.league.for_field_of(len(field))
+    with (
+        for_writing(database, create=True) as db,
+        new_run(db, league, field, seed or file.seed or fresh_seed(), crew.trusted) as run,
+        closing(Runner(db, run, workers, tell)) as runner,
+    ):
+        yield runner
+
+
+@contextmanager
+def resume(
+    database: Path, number: int | None = None, crew: Crew = LOCAL, tell: Tell = _nobody
+) -> Iterator["Runner"]:
+    with for_writing(database) as db:
+        found = find_run(db, number)
+        if found.ended:
+            raise ArenaError(f"run {found.id} has ended already, so there is nothing to resume")
+        if (
+            found.trusted and not crew.trusted
+        ):  # a database from elsewhere must not be able to lift confinement
+            raise InputError(f"run {found.id} was started with --trusted; add that to resume it unconfined")
+        workers = crew.workers(database)
+        with holding(db, found.id, crew.trusted) as run, closing(Runner(db, run, workers, tell)) as runner:
+            yield runner
+
+
+def _field_of(file: LeagueFile, database: Path, tell: Tell) -> list[Entry]:
+    if not (file.submissions and exists(database)):
         return gather(file, [], files_of(database), tell)
     with for_reading(database) as db:
         return gather(file, submissions.in_play(db), files_of(database), tell)
 
 
-@contextmanager
-def noting_the_end(db: Database, run: Run) -> Iterator[None]:
-    try:
-        yield
-    except RunFailed as failure:
-        set_status(db, run, "failed", str(failure))
-        raise
-    except BaseException:
-        with suppress(sqlite3.Error):  # on a full disk; readers will find that the runner is gone
-            db.conn.rollback()
-            set_status(db, run, "interrupted")
-        raise
+class Runner:
+    def __init__(self, db: Database, run: Run, workers: Workers, tell: Tell) -> None:
+        self.db, self._started, self._workers, self._tell = db, run, workers, tell
+        self._code = dict(code_of(db, entries(db, run)))
+        self._steps, self._since = self._play(), time.monotonic()
 
+    @property
+    def run(self) -> Run:
+        """As it stands now."""
+        return find_run(self.db, self._started.id)
 
-def play_run(db: Database, run: Run, workers: Workers, progress: Progress, tell: Tell) -> None:
-    since = time.monotonic()
-    code = dict(code_of(db, entries(db, run)))
-    if run.planned_matches is None:
-        run = _hold_trials(db, run, code, workers, progress, tell)
-    field = entries(db, run)
-    schedule, done = _schedule(run, field), run.matches
-    progress("matches", done, schedule.matches)
-    for outcome in workers.results(_batches(run, schedule, code, played_batches(db, run))):
-        now = time.monotonic()
-        record_batch(db, run, outcome, now - since)
-        since, done = now, done + len(outcome.matches)
-        progress("matches", done, schedule.matches)
+    def advance(self) -> Progress | None:
+        """Wait for the next step. Gives None once the run has finished, or has been stopped."""
+        try:
+            return next(self._steps, None)
+        except Stopped:
+            return None
+        except referee.RunFailed as failure:
+            end_run(self.db, self._started, "failed", str(failure))
+            raise
 
-    conduct = conduct_in(db, run)
-    for entry in field:
-        if entry.house and (reason := conduct[entry.bot].disqualification()):
-            raise RunFailed(f"the house bot {entry.name} had {reason}; `arena faults` shows more")
-    finish_run(db, run)
+    def stop(self) -> None:
+        """Safe from any thread."""
+        self._workers.stopping.set()
 
+    def close(self) -> None:
+        self._steps.close()
 
-def _hold_trials(
-    db: Database, run: Run, code: dict[int, BotCode], workers: Workers, progress: Progress, tell: Tell
-) -> Run:
-    field = entries(db, run)
-    league = run.league.for_field_of(max(len(code), 2))
-    sittings, numbers = entry_sittings(league.rules, league.seats), {each.name: each.bot for each in field}
-    failed: dict[int, Conduct] = {}
-    progress("bots tried", 0, len(code))
-    trials = (Trial(each, sittings, league.limits, run.trusted) for each in code.values())
-    for tried, findings in enumerate(workers.results(trials), 1):
-        progress("bots tried", tried, len(code))
-        if findings.conduct.fatal:
-            bot = numbers[findings.name]
-            failed[bot], field[bot] = (
-                findings.conduct,
-                field[bot]._replace(reason=findings.conduct.objection()),
-            )
+    def _play(self) -> Generator[Progress, None, None]:
+        with self._workers:
+            if not schedules(self.db, self.run):
+                yield from self._hold_trials()
+            while True:
+                schedule = schedules(self.db, self.run)[-1]
+                yield from self._play_stage(schedule)
+                if not referee.review(self.db, self.run, schedule, self._tell):
+                    break
+        finish_run(self.db, self.run)
+        self._name_the_slow()
 
-    if failure := _why_not(field, league.gauntlet):
-        record_trials(db, run, failed)
-        raise RunFailed(f"{failure}; `arena faults` shows more")
-    league = league.for_field_of(sum(not each.reason for each in field))
-    if league.seats != run.league.seats:
-        tell(f"Only {max(league.seats)} bots were entered, so no table has more seats than that.")
-    run = run._replace(league=league)
-    run = run._replace(planned_matches=_schedule(run, field).matches)
-    record_trials(db, run, failed)
-    return run
+    def _hold_trials(self) -> Iterator[Progress]:
+        run, tried = self.run, []
+        league = run.league.for_field_of(max(len(self._code), 2))
+        terms = Terms(league.rules, league.limits, run.trusted, AT_ENTRY)
+        yield Progress("bots tried", 0, len(self._code))
+        for findings in hold_trials(
+            self._workers, (entry_trials(each, terms, league.seats) for each in self._code.values())
+        ):
+            tried.append(findings)
+            yield Progress("bots tried", len(tried), len(self._code))
+        referee.enter(self.db, run, tried, self._tell)
 
+    def _play_stage(self, schedule: Schedule) -> Iterator[Progress]:
+        run = self.run
+        done, code = (
+            run.matches,
+            {
+                each.bot: self._code[each.bot]
+                for each in entries(self.db, run)
+                if each.files and not each.retired
+            },
+        )
+        yield Progress("matches", done, run.planned_matches)
+        for outcome in self._workers.results(self._batches(run, schedule, code)):
+            before, self._since = self._since, time.monotonic()
+            record_batch(self.db, run, outcome, self._since - before)
+            for bot, conduct in outcome.conduct.items():
+                if conduct.fatal:  # it will be retired, so no more time is spent on it
+                    code.pop(bot, None)
+            done += len(outcome.matches)
+            yield Progress("matches", done, run.planned_matches)
 
-def _why_not(field: list[StoredEntry], gauntlet: bool) -> str | None:
-    out = [each for each in field if each.reason]
-    for each in out:
-        if each.house:
-            return f"the house bot {each.name} cannot play: {each.reason}"
-    if sum(not each.house for each in field) - len(out) < (1 if gauntlet else 2):
-        return f"too few bots can play ({'; '.join(f'{each.name}: {each.reason}' for each in out[:5])})"
-    return None
+    def _batches(self, run: Run, schedule: Schedule, code: dict[int, BotCode]) -> Iterator[Batch]:
+        terms = Terms(run.league.rules, run.league.limits, run.trusted)
+        played, needs = played_batches(self.db, run), footprints(self.db, run)
+        for block in schedule.blocks:
+            if rotations := [each for each in range(block.seats) if (block.number, each) not in played]:
+                lineups = schedule.lineups(block)
+                cast = np.take(lineups.cast, np.unique(lineups.slots)).tolist()
+                for rotation in rotations:
+                    own = {bot: code[bot] for bot in cast if bot in code}
+                    yield Batch(
+                        run.seed, terms, block, rotation, lineups, own, {bot: needs[bot] for bot in own}
+                    )
 
-
-def _schedule(run: Run, field: list[StoredEntry]) -> Schedule:
-    entrants = [each.bot for each in field if not each.house and not each.reason]
-    return Schedule(run.league, run.seed, entrants, [each.bot for each in field if each.house])
-
-
-def _batches(
-    run: Run, schedule: Schedule, code: dict[int, BotCode], played: set[tuple[int, int]]
-) -> Iterator[Batch]:
-    terms = Terms(run.league.rules, run.league.limits, run.trusted)
-    for block in schedule.blocks:
-        if rotations := [each for each in range(block.seats) if (block.number, each) not in played]:
-            lineups = schedule.lineups(block)
-            cast = {bot: code[bot] for bot in lineups.cast}
-            yield from (Batch(run.seed, terms, block, rotation, lineups, cast) for rotation in rotations)
+    def _name_the_slow(self) -> None:
+        conduct = conduct_in(self.db, self._started)
+        spent = {bot: each.seconds + each.loading_seconds for bot, each in conduct.items()}
+        least, slow = max(SLOW_SECONDS, SLOW_SHARE * sum(spent.values())), []
+        for bot in sorted(spent, key=spent.__getitem__, reverse=True):
+            its = conduct[bot]
+            if spent[bot] > max(least, QUICK_DECISION * its.decisions + QUICK_START * its.processes):
+                how = f"{1000 * its.seconds / max(its.decisions, 1):.2f} ms a decision"
+                how = how if its.seconds > its.loading_seconds else "mostly loading"
+                slow.append(f"{self._code[bot].name} ({spent[bot]:,.0f} s, {how})")
+        if slow:
+            self._tell(f"Most of the bots' time went to {', '.join(slow[:5])}.")

@@ -1,18 +1,21 @@
 """Takes hand-ins: tries each, and keeps those that could play in a league."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from arena.entries.code import BotCode, clean_name
+from arena.entries.limits import STRICT, Limits
 from arena.entries.reading import MB, Reading, is_no_hand_in, read_bots, root_of
 from arena.errors import InputError, Tell
 from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET
 from arena.league.file import league_or_usual
-from arena.league.trial import Findings, Trial, entry_sittings
+from arena.league.league import League
+from arena.league.trial import Findings, Trial, entry_trials, hold_trials
+from arena.sandbox.terms import Terms
 from arena.store import submissions
 from arena.workers.jobs import Workers
 
@@ -23,10 +26,14 @@ class Receipt(NamedTuple):
     words: str
 
 
-def trial_under(league_file: Path | None, trusted: bool) -> Callable[[BotCode], Trial]:
-    league = league_or_usual(league_file)
-    sittings = entry_sittings(league.rules, league.seats)
-    return lambda code: Trial(code, sittings, league.limits, trusted)
+def trials_of(code: BotCode, league: League | None, trusted: bool) -> list[Trial]:
+    """Without a league it must play at the usual table, and keep to the limits at any."""
+    usual = league or league_or_usual(None)
+    terms = Terms(usual.rules, usual.limits, trusted, STRICT)
+    others = [] if league else [2, usual.rules.most_seats]
+    return entry_trials(code, terms, usual.seats) + [
+        Trial(code, terms, seats, limits_only=True) for seats in others
+    ]
 
 
 def read_hand_ins(paths: Sequence[Path], name: str | None, secrets: list[Path], tell: Tell) -> list[Reading]:
@@ -49,7 +56,7 @@ def read_hand_ins(paths: Sequence[Path], name: str | None, secrets: list[Path], 
 
 
 def submit(
-    db: Database, hand_ins: list[Reading], trial: Callable[[BotCode], Trial], workers: Workers
+    db: Database, hand_ins: list[Reading], league: League | None, trusted: bool, workers: Workers
 ) -> Iterator[Receipt]:
     by_name = defaultdict(list)
     for read in hand_ins:
@@ -67,18 +74,18 @@ def submit(
         else:
             new[name] = read.code
 
-    for findings in workers.results(map(trial, new.values())):
+    for findings in hold_trials(workers, (trials_of(code, league, trusted) for code in new.values())):
         code = new[findings.name]
-        if objection := _objection(findings):
+        if objection := _objection(findings, league.limits if league else Limits()):
             yield Receipt(code.name, False, f"{objection} [{by_name[code.name][0].path}]")
         else:
             files = f", {len(code.files)} files" * (len(code.files) > 1)
             yield Receipt(code.name, True, f"version {submissions.add(db, code)}{files}, {code.sha256[:12]}")
 
 
-def _objection(findings: Findings) -> str | None:
+def _objection(findings: Findings, limits: Limits) -> str | None:
     conduct = findings.conduct
-    reason = conduct.objection()
+    reason = conduct.objection(limits, STRICT)
     if reason is None:
         return None
     example = conduct.fatal or next(iter(conduct.examples), None)

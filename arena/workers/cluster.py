@@ -2,7 +2,9 @@
 
 import logging
 import pickle
+import threading
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from itertools import islice
@@ -10,8 +12,8 @@ from pathlib import Path
 from typing import Any, Self
 
 import arena
-from arena.errors import ArenaError
-from arena.workers.jobs import Job, R, perform
+from arena.errors import ArenaError, Shortage, Stopped
+from arena.workers.jobs import ATTEMPTS, Job, R, perform
 
 CONNECT_SECONDS = 5
 WORKER_WAIT_SECONDS = 30
@@ -34,6 +36,9 @@ def require_version(wanted: str) -> None:
 
 def perform_remotely(wanted: str, job: bytes) -> bytes:
     require_version(wanted)  # again, as workers may join at any time
+    for _ in range(ATTEMPTS - 1):
+        with suppress(Shortage):
+            return pickle.dumps(perform(pickle.loads(job)))
     return pickle.dumps(perform(pickle.loads(job)))
 
 
@@ -48,7 +53,8 @@ def require_extra() -> Any:
 
 class Cluster:
     def __init__(self, address: str) -> None:
-        self._address = address
+        self._address, self.stopping = address, threading.Event()
+        self._checked = False
 
     def __enter__(self) -> Self:
         self._dask = require_extra()
@@ -81,10 +87,12 @@ class Cluster:
             raise ArenaError(f"the cluster at {self._address} failed: {why}") from None
 
     def _results(self, jobs: Iterator[Job[R]]) -> Iterator[R]:
-        self._threads()
-        self._client.run(require_version, version())
+        if not self._checked:
+            self._threads()
+            self._client.run(require_version, version())
+            self._checked = True
         running: set[Any] = set()
-        while True:
+        while not self.stopping.is_set():
             # Enough in flight to keep every thread busy, and no more, so that memory stays flat.
             for job in islice(jobs, max(2 * self._threads() - len(running), 0)):
                 running.add(self._client.submit(perform_remotely, version(), pickle.dumps(job), pure=False))
@@ -96,6 +104,7 @@ class Cluster:
                 continue
             for future in done:
                 yield pickle.loads(future.result())
+        raise Stopped("the work was stopped")
 
     def _threads(self) -> int:
         if self._client.status != "running":

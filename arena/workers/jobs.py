@@ -2,23 +2,35 @@
 
 import threading
 from collections.abc import Iterable, Iterator
-from typing import Protocol, TypeVar
+from typing import Protocol, Self, TypeVar
 
-from arena.sandbox.launcher import Launcher, LauncherLost
+from arena.sandbox.forked import ForkLauncher
+from arena.sandbox.handle import Launcher
 
 R_co = TypeVar("R_co", covariant=True)
 R = TypeVar("R")
 
-ATTEMPTS = 3
+ATTEMPTS = 3  # at a job that meets a shortage even when it runs alone
+POLL_SECONDS = 0.1  # how soon a stop is noticed
 
 
 class Job(Protocol[R_co]):
+    @property
+    def megabytes(self) -> float:
+        """The memory that its bots may take together."""
+
     def run(self, launcher: Launcher) -> R_co: ...
 
 
 class Workers(Protocol):
+    stopping: threading.Event  # once it is set, `results` raises Stopped
+
+    def __enter__(self) -> Self: ...
+
+    def __exit__(self, *_: object) -> None: ...
+
     def results(self, jobs: Iterable[Job[R]]) -> Iterator[R]:
-        """In the order that they finish."""
+        """In the order that they finish. Jobs are taken as late as possible."""
 
 
 _thread = threading.local()
@@ -26,7 +38,7 @@ _thread = threading.local()
 
 def open_launcher() -> Launcher:
     """This thread's launcher, which is kept from job to job."""
-    launcher: Launcher = getattr(_thread, "launcher", None) or Launcher()
+    launcher: Launcher = getattr(_thread, "launcher", None) or ForkLauncher()
     _thread.launcher = launcher
     return launcher
 
@@ -36,15 +48,9 @@ def close_launcher() -> None:
         launcher.close()
 
 
-def perform(job: Job[R], attempts: int = ATTEMPTS) -> R:
+def perform(job: Job[R]) -> R:
     try:
-        launcher = open_launcher()
-        launcher.saw_kill = False
-        result = job.run(launcher)
-        # A kill is the machine's doing, perhaps for want of memory. Only a second is blamed on the bot.
-        return job.run(launcher) if launcher.saw_kill else result
-    except BaseException as error:
+        return job.run(open_launcher())
+    except BaseException:
         close_launcher()  # and with it whatever the job left running
-        if not isinstance(error, LauncherLost) or attempts == 1:
-            raise
-    return perform(job, attempts - 1)
+        raise

@@ -1,4 +1,7 @@
-"""Worker processes on this machine. Unlike multiprocess's own Pool, this notices a death and tries again."""
+"""Worker processes on this machine, as many at once as its cores and its memory allow.
+
+Unlike multiprocess's own Pool, this notices a death or a shortage, and tries again with less at once.
+"""
 
 import os
 import pickle
@@ -6,41 +9,46 @@ import signal
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from typing import Any, Self
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple, Self
 
 import multiprocess
-import psutil
 from multiprocess import resource_tracker
 from multiprocess.connection import wait
 
-from arena.errors import ArenaError
-from arena.workers.jobs import ATTEMPTS, Job, R, close_launcher, open_launcher, perform
+from arena.errors import ArenaError, Shortage, Stopped
+from arena.workers.jobs import ATTEMPTS, POLL_SECONDS, Job, R, close_launcher, open_launcher, perform
+from arena.workers.memory import free_megabytes
 
 GRACE_SECONDS = 1.5
-WORKER_BYTES, BOT_BYTES = 150_000_000, 6_000_000
+WORKER_MB = 150
+# Python would look for modules in the working directory, where a stranger's random.py may lie.
+WORKER_ENVIRONMENT = {"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
+_starting = threading.Lock()
 
 
-def usual_size(bots: int = 0) -> int:
-    """One worker for each core, unless memory could not hold so many, each with this many bots' processes."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(min(cores, psutil.virtual_memory().available // (WORKER_BYTES + bots * BOT_BYTES)), 1)
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _work(line: Any) -> None:
+def _work(pipe: Any) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     threading.Thread(target=_die_with_parent, daemon=True).start()
     try:
         open_launcher()
-        line.send_bytes(b"")
+        pipe.send_bytes(b"")
         while True:
-            job = pickle.loads(line.recv_bytes())
             try:
-                result = perform(job)
+                result = perform(pickle.loads(pipe.recv_bytes()))
+            except MemoryError:
+                result = Shortage("a worker ran out of memory, perhaps under a ulimit")
+            except ConnectionError:
+                raise
             except (ArenaError, OSError) as error:
                 result = error
-            line.send_bytes(pickle.dumps(result))
+            pipe.send_bytes(pickle.dumps(result))
     except (EOFError, ConnectionError, SystemExit):
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         close_launcher()
@@ -52,91 +60,123 @@ def _die_with_parent() -> None:
     os._exit(1)
 
 
+@contextmanager
+def _for_workers_to_inherit() -> Iterator[None]:
+    """multiprocess can give a process no environment or signal mask but this one's."""
+    with _starting:
+        before = {key: os.environ[key] for key in WORKER_ENVIRONMENT if key in os.environ}
+        os.environ.update(WORKER_ENVIRONMENT)
+        resource_tracker.ensure_running()  # first, because starting it unblocks SIGINT
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # Ctrl-C is the caller's to handle
+        try:
+            yield
+        finally:
+            for key in WORKER_ENVIRONMENT:
+                del os.environ[key]
+            os.environ.update(before)
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+class _Task(NamedTuple):
+    job: bytes
+    megabytes: float
+    failures: int = 0  # while it ran alone
+
+
 class _Worker:
-    def __init__(self, job: bytes, attempt: int = 1) -> None:
+    def __init__(self, task: _Task) -> None:
         """The job is sent once the process says that it is ready, so that many can start at once."""
-        self.job, self.attempt = job, attempt
+        self.task: _Task | None = task
         context = multiprocess.get_context("spawn")
-        self.line, theirs = context.Pipe()
+        self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_work, args=(theirs,), daemon=True)
         self.process.start()
         theirs.close()
 
-    def give(self, job: bytes, attempt: int = 1) -> None:
-        self.job, self.attempt = job, attempt
+    def give(self, task: _Task) -> None:
+        self.task = task
         with suppress(ConnectionError):  # its death is noticed in `wait`
-            self.line.send_bytes(job)
+            self.pipe.send_bytes(task.job)
 
 
 class Pool:
-    def __init__(self, size: int | None = None) -> None:
-        self._size = size or usual_size()
+    def __init__(self, size: int | None = None, megabytes: int | None = None) -> None:
+        """By default, a worker for each core, within the memory that is free now."""
+        self.size, self._megabytes = size or cores(), megabytes or free_megabytes()
+        self.stopping = threading.Event()
         self._workers: list[_Worker] = []
-        self._idle: list[_Worker] = []
 
     def __enter__(self) -> Self:
-        # Python would look for modules in the working directory, where a stranger's random.py may lie.
-        os.environ["PYTHONSAFEPATH"] = "1"
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        resource_tracker.ensure_running()  # now, because starting it unblocks SIGINT
         return self
 
     def __exit__(self, *_: object) -> None:
-        for worker in self._workers:
-            worker.process.terminate()
-        deadline = time.monotonic() + GRACE_SECONDS
-        for worker in self._workers:
-            worker.process.join(max(deadline - time.monotonic(), 0))
-            self._bury(worker)
-        resource_tracker._resource_tracker._stop()  # or it would outlive the command by a moment
+        self._dismiss(self._workers)
+        with _starting:
+            if not multiprocess.active_children():
+                resource_tracker._resource_tracker._stop()  # or it would outlive the command by a moment
 
     def results(self, jobs: Iterable[Job[R]]) -> Iterator[R]:
-        waiting = map(pickle.dumps, jobs)
-        self._hand_out(waiting)
-        while busy := {worker.line: worker for worker in self._workers if worker not in self._idle}:
-            worker = busy[wait(list(busy))[0]]
-            self._workers.remove(worker)
-            self._workers.append(worker)  # so that no worker is always served first
-            try:
-                message = worker.line.recv_bytes()
-            except (EOFError, OSError):
-                self._replace(worker)
-                continue
-            if not message:
-                worker.give(worker.job, worker.attempt)
-                continue
-            self._idle.append(worker)
-            self._hand_out(waiting)
-            result = pickle.loads(message)
-            if isinstance(result, Exception):
-                raise result
-            yield result
+        fresh, waiting = (_Task(pickle.dumps(job), job.megabytes) for job in jobs), deque[_Task]()
+        self._dismiss(self._busy)  # with the work of a caller who broke off
+        self._hand_out(fresh, waiting)
+        while busy := {worker.pipe: worker for worker in self._busy}:
+            ready = wait(list(busy), POLL_SECONDS)
+            if self.stopping.is_set():
+                raise Stopped("the work was stopped")
+            if ready:
+                results = self._hear(busy[ready[0]], waiting)
+                self._hand_out(fresh, waiting)
+                yield from results
 
-    def _hand_out(self, waiting: Iterator[bytes]) -> None:
-        while (self._idle or len(self._workers) < self._size) and (job := next(waiting, None)):
-            if self._idle:
-                self._idle.pop().give(job)
-            else:
-                self._start(job, 1)
+    @property
+    def _busy(self) -> list[_Worker]:
+        return [worker for worker in self._workers if worker.task]
 
-    def _start(self, job: bytes, attempt: int) -> None:
-        # Ctrl-C is this process's to handle. Workers inherit the mask, and never see it.
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            self._workers.append(_Worker(job, attempt))
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-    def _replace(self, worker: _Worker) -> None:
-        self._bury(worker)
+    def _hear(self, worker: _Worker, waiting: deque[_Task]) -> list[Any]:
+        """Gives its result, if that is what it has to say."""
+        task = worker.task
+        assert task
         self._workers.remove(worker)
-        if worker.attempt == ATTEMPTS:
-            raise ArenaError(
-                f"{ATTEMPTS} workers in a row died on the same work; if none said why, check free memory"
-            )
-        self._start(worker.job, worker.attempt + 1)
+        self._workers.append(worker)  # so that no worker is always served first
+        try:
+            message = worker.pipe.recv_bytes()
+        except (EOFError, OSError):
+            message = pickle.dumps(Shortage("a worker died; if it did not say why, check free memory"))
+        if not message:
+            worker.give(task)
+            return []
+        result, at_once, worker.task = pickle.loads(message), len(self._busy), None
+        if isinstance(result, Shortage) and task.failures + 1 < ATTEMPTS:
+            waiting.appendleft(task._replace(failures=task.failures + (self.size == 1 == at_once)))
+            self.size = min(self.size, max(at_once // 2, 1))
+            self._dismiss([each for each in self._workers if not each.task])
+            return []
+        if isinstance(result, Exception):
+            raise result
+        return [result]
 
-    def _bury(self, worker: _Worker) -> None:
-        worker.process.kill()
-        worker.process.join()
-        worker.line.close()
+    def _hand_out(self, fresh: Iterator[_Task], waiting: deque[_Task]) -> None:
+        while len(self._busy) < self.size and (task := waiting.popleft() if waiting else next(fresh, None)):
+            idle = [worker for worker in self._workers if not worker.task]
+            taken = sum(worker.task.megabytes for worker in self._workers if worker.task)
+            needed = taken + task.megabytes + WORKER_MB * (len(self._workers) + (not idle))
+            if self._busy and needed > self._megabytes:
+                return waiting.appendleft(task)
+            if idle:
+                idle[0].give(task)
+                if needed > self._megabytes:
+                    self._dismiss(idle[1:])
+            else:
+                with _for_workers_to_inherit():
+                    self._workers.append(_Worker(task))
+
+    def _dismiss(self, workers: list[_Worker]) -> None:
+        for worker in workers:
+            worker.process.terminate()
+        deadline = time.monotonic() + GRACE_SECONDS
+        for worker in list(workers):
+            worker.process.join(max(deadline - time.monotonic(), 0))
+            worker.process.kill()
+            worker.process.join()
+            worker.pipe.close()
+            self._workers.remove(worker)

@@ -12,7 +12,7 @@ from arena.game.dealing import SeededDeals
 from arena.game.presets import rules_from
 from arena.game.replay import replay, turns_by_table
 from arena.game.tables import Tables
-from arena.league.schedule import balanced_groups
+from arena.league.lineups import balanced_groups
 from arena.strategy.local import LocalAgent
 from arena.strategy.seating import Seating, tables_of
 from arena.strategy.view import FIELDS

@@ -8,7 +8,9 @@ import pytest
 from arena.entries.limits import Limits
 from arena.game.presets import rules_from
 from arena.league.league import League
+from arena.league.lineups import Apart
 from arena.league.schedule import MOST_TABLES, Schedule
+from arena.scoring.voids import Voids
 
 
 def schedule(entrants, seats, matches, house=0):
@@ -71,3 +73,23 @@ def test_the_golden_schedule():
         for block in plan.blocks:
             digest.update(repr((tuple(block), bots_at(plan, block).tolist())).encode())
     assert digest.hexdigest()[:16] == "055a2ed20e891ecf"
+
+
+@pytest.mark.parametrize(
+    ("bots", "pairs", "seats"),
+    [
+        (12, [(0, 1), (0, 2), (0, 3)], 6),
+        (6, [(0, 1)], 5),
+        (7, [(0, 1), (0, 2), (0, 3)], 4),
+        (12, [(a, b) for a, b in combinations(range(12), 2) if a // 3 == b // 3], 4),
+        (5, [(0, 1), (1, 2), (2, 3), (3, 4), (4, 0)], 2),
+    ],
+)
+def test_pairs_that_are_kept_apart_never_meet_and_everyone_still_plays(bots, pairs, seats):
+    field = Apart(range(bots), pairs)
+    assert field.largest_table(6) == seats
+    tables = field.groups("seed", seats, range(1, 1201))
+    assert not Voids([seats], (), pairs).among(seats, tables).any()
+    assert all(len(set(table)) == seats for table in tables.T.tolist())
+    deals = np.bincount(tables.ravel())
+    assert deals.min() >= (0.99 if bots == 12 else 0.4) * deals.max()

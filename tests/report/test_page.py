@@ -57,6 +57,11 @@ def league(shared_desk):
     return desk
 
 
+def since_the_voiding(desk, matches):
+    [(first,)] = desk.sql("select json_extract(plan, '$.first_match') from stages where stage = 2")
+    return [match for match in matches if match["match"] >= first]
+
+
 def shown_bots(page):
     return page.locator(".board:visible tbody tr:visible th").all_inner_texts()
 
@@ -95,6 +100,7 @@ def test_standings_sort_search_and_switch_size_by_keyboard(league, visit):
 
 def test_stepping_through_a_replay_shows_the_stored_hands(league, visit):
     page, matches = visit(league), league.export()
+    latest = since_the_voiding(league, matches)
     for title in ("Biggest win", "Broken bank", "Comeback"):
         page.get_by_role("button", name=title).click()
         match = matches[int(page.inner_text("#blurb").split(":")[0].split()[1]) - 1]
@@ -105,18 +111,21 @@ def test_stepping_through_a_replay_shows_the_stored_hands(league, visit):
             assert page.locator(".face b").all_inner_texts() == ranks
             page.get_by_label("Next hand").press("Enter")
         if title == "Biggest win":
-            assert max(match["scores"]) == max(max(each["scores"]) for each in matches)
+            assert max(match["scores"]) == max(max(each["scores"]) for each in latest)
 
 
 def test_profiles_and_the_heat_map_follow_from_the_matches(league, visit):
     page, gains, hands = visit(league), Counter(), Counter()
     leads = []
-    for match in league.export("--bot", "=1+1"):
+    counted = [match for match in league.export("--bot", "=1+1") if "void" not in match]
+    for match in counted:
         seat = match["bots"].index("=1+1")
         if "007" in match["bots"]:
             leads.append(
                 (match["scores"][seat] - match["scores"][match["bots"].index("007")], len(match["bots"]))
             )
+    for match in since_the_voiding(league, counted):
+        seat = match["bots"].index("=1+1")
         for hand in (hand for hand in match["hands"] if hand["cards"][seat]):
             hands[hand["banker"] == seat] += 1
             gains[hand["banker"] == seat] += hand["chips_after"][seat] - hand["chips_before"][seat]

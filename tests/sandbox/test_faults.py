@@ -65,7 +65,7 @@ def test_a_bot_that_faults_is_disqualified_with_the_cause(zoo, name):
     row = zoo[1][name]
     assert (row["status"], row["rank"], row["rank_low"]) == ("disqualified", None, None)
     assert SURVIVABLE[name][1] in row["reason"]
-    assert row["matches"] == zoo[1]["plain0"]["matches"]
+    assert (row["matches"], row["win_share"]) == (0, None)
 
 
 @pytest.mark.parametrize("name", FATAL)
@@ -79,16 +79,8 @@ def test_a_bot_that_dies_is_not_entered_or_else_disqualified(zoo, name):
 def test_the_honest_bots_are_ranked_first_and_told_of_the_rest(zoo):
     desk, board = zoo
     assert [(row["status"], row["faults"]) for row in board.values()][:2] == [("ok", 0)] * 2
-    assert "stay in the others' figures" in desk.arena("leaderboard").stdout
+    assert "are void" in desk.arena("leaderboard").stdout
     assert not list(desk.temporary.iterdir())
-
-
-def test_a_bot_that_died_starts_the_next_batch_afresh(zoo):
-    desk, _ = zoo
-    matches = desk.export("--bot", "quits_later")
-    [(decisions,)] = desk.sql("select decisions from entries where name = 'quits_later'")
-    assert {len(match["bots"]) for match in matches} == {2, 3, 4}
-    assert 0 < zoo[1]["quits_later"]["faults"] < decisions / 2
 
 
 def test_a_fault_makes_the_default_move_and_shows_in_the_replay(zoo):

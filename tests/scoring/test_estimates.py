@@ -7,9 +7,9 @@ from scipy.stats import t
 from arena.game.dealing import SeededDeals
 from arena.game.presets import rules_from
 from arena.game.tables import Tables
-from arena.league.batch import WHOLE_WIN, results_of
-from arena.league.schedule import balanced_groups
+from arena.league.lineups import balanced_groups
 from arena.scoring.estimates import Sheet, average, estimate, rank_ranges, student_t
+from arena.scoring.measures import WHOLE_WIN, results_of
 from arena.tasks.compare import FIRST_LOOK, LOOKS, settle
 
 
@@ -25,7 +25,7 @@ def leagues(count, bots, seats, deals):
     """Real matches on the real schedule. For each league, a sheet of chips and one of wins."""
     rules, players = rules_from("classic"), RandomPlay()
     cards = SeededDeals("coverage", range(count * deals), rules.turns(seats), seats)
-    chips, wins = sum(
+    wins, chips = sum(
         np.roll(results_of(Tables(rules, cards).play(players.answer)), -turn, axis=1) for turn in range(seats)
     )
     for start in range(0, count * deals, deals):

@@ -82,7 +82,14 @@ def test_format_1_opens_whole(desk):
     desk.write("arena.db", gzip.decompress((Path(__file__).parent / "format_1.db.gz").read_bytes()))
     assert [run["status"] for run in desk.json("runs")] == ["finished", "finished", "interrupted"]
     assert [bot["name"] for bot in desk.json("bots")] == ["ann"]
+    before = (desk / "arena.db").read_bytes()
+    boards = [desk.json("leaderboard", "--run", run) for run in (1, 2)]
+    assert all(row["raw_chips"] == row["chips"] for board in boards for row in board)
+    assert desk.json("audit", "--run", 1)["kept_apart"] == []
+    desk.arena("report", "--out", "board.html")
+    assert (desk / "arena.db").read_bytes() == before, "a reader upgraded it"
     desk.arena("resume")
+    assert [desk.json("leaderboard", "--run", run) for run in (1, 2)] == boards
     digest = hashlib.sha256()
     for run in (1, 2, 3):
         figures = [

@@ -40,11 +40,6 @@ def test_check_finds_a_fault_at_any_size_and_under_either_rules(desk, condition,
     )
 
 
-def test_check_finds_a_bot_that_only_a_full_batch_runs_out_of_memory(desk):
-    desk.bot("hoarder", bet="self.table = bytes(200_000)\nreturn 10")
-    assert "memory limit" in desk.arena("check", "bots/hoarder.py", status=1).stdout
-
-
 def test_check_can_use_a_leagues_rules(desk):
     desk.bot("fixed", bet="return 10")
     desk.league("[rules]\nmin_bet = 25\nbet_step = 25")

@@ -22,6 +22,7 @@ class Casino(Rules, frozen=True):
     preset = "casino"
     most_seats = 7
     kinds = ("pok", "straight_flush", "tong", "straight", "three_courts", "points")
+    banker_draws_first = True
 
     balance: Stack = 30_000
     buy_in: Stack = 10_000

@@ -18,6 +18,7 @@ class Classic(Rules, frozen=True):
     preset = "classic"
     most_seats = 8
     kinds = ("pok", "tong", "straight_flush", "straight", "three_courts", "points")
+    banker_draws_first = False
 
     chips: Stack = 1000
     min_bet: Stake = 10

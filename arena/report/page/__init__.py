@@ -1,31 +1,20 @@
 """The leaderboard as one self-contained web page. It is given nothing that must stay private."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from sqlite_utils import Database
 
-from arena.report.board import MEASURE_NAMES, Board, margin, places, score
+from arena.report.board import Board, margin, places, score
 from arena.report.page import charts
 from arena.report.page.profiles import profile
 from arena.report.page.replays import notable_matches
 from arena.report.text import counted
-from arena.store.insights import habits_in, head_to_head, settling
-from arena.store.runs import Run, entries
-from arena.store.standings import standings
-
-IN_HEAT_MAP = 24
-IN_CURVES = 5
+from arena.scoring.measures import MEASURES
+from arena.store.snapshot import Snapshot
 
 
-def render(db: Database, run: Run) -> str:
-    league, field = run.league, entries(db, run)
-    board = Board(run, standings(db, run))
-    by_size = [
-        Board(run, standings(db, run, seats), seats) for seats in league.seats if len(league.seats) > 1
-    ]
-    number = {entry.name: entry.bot for entry in field}
+def render(snapshot: Snapshot) -> str:
+    run, bots = snapshot.run, snapshot.bots
+    league, board = run.league, Board(run, snapshot.standings)
     ranked = [row.bot for row in board.rows if row.rank]
-    rivals, leaders = ([number[name] for name in ranked[:most]] for most in (IN_HEAT_MAP, IN_CURVES))
-    habits = habits_in(db, run)
 
     environment = Environment(
         loader=PackageLoader(__name__, "templates"),
@@ -37,14 +26,15 @@ def render(db: Database, run: Run) -> str:
     environment.globals.update(score=score, margin=margin, places=places, counted=counted, axis=charts.Axis)
     return environment.get_template("page.html").render(
         board=board,
-        by_size=by_size,
-        measure_name=MEASURE_NAMES[league.rank_by],
-        number=number,
+        by_size=[Board(run, rows, seats) for seats, rows in snapshot.by_size.items()],
+        other=next(each for each in MEASURES.values() if each != league.measure),
+        measure_name=league.measure.words,
+        number={name: bot.number for name, bot in bots.items()},
         ranked=ranked,
-        heat=charts.heat_map(*head_to_head(db, run, rivals), board.measure) if len(rivals) > 1 else None,
-        curves=charts.curves(settling(db, run, leaders, charts.POINTS), board) if leaders else None,
-        profiles=[(row, profile(habits[number[row.bot]], league.rules)) for row in board.rows if row.matches],
-        replays=notable_matches(db, run),
-        hashes=[(entry.name, entry.house, entry.sha256) for entry in field if entry.sha256],
+        heat=charts.heat_map(*snapshot.head_to_head, board.measure) if len(ranked) > 1 else None,
+        curves=charts.curves(snapshot.settling, board) if ranked else None,
+        profiles=[(row, profile(bots[row.bot].habits, league.rules)) for row in board.rows if row.matches],
+        replays=notable_matches(snapshot),
+        hashes=[(name, bot.house, bot.sha256) for name, bot in bots.items() if bot.sha256],
         settings=league.settings(),
     )

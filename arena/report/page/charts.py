@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.game.codes import Floats
-from arena.league.league import Measure
 from arena.report.board import Board
-
-POINTS = 60
+from arena.scoring.measures import WINS, Measure
+from arena.store.snapshot import POINTS
 
 
 class Axis:
@@ -28,8 +27,7 @@ class Axis:
         step = next(step for each in (1, 2, 5, 10) if (step := each * 10 ** floor(log10(rough))) >= rough)
         values = [step * each for each in range(ceil(self._least / step), floor(self._most / step) + 1)]
         return [
-            (self.at(each), f"{100 * each:g}%" if self._measure == "wins" else f"{each:,g}")
-            for each in values
+            (self.at(each), f"{100 * each:g}%" if self._measure == WINS else f"{each:,g}") for each in values
         ]
 
 
@@ -47,7 +45,7 @@ def heat_map(lead: Floats, margin: Floats, measure: Measure) -> list[list[Cell]]
         gap = lead[bot, rival]
         if bot == rival or isnan(gap):
             return Cell("", "blank", 0)
-        text = f"{100 * gap:+.1f}" if measure == "wins" else f"{gap:+,.{0 if widest >= 100 else 1}f}"
+        text = f"{100 * gap:+.1f}" if measure == WINS else f"{gap:+,.{0 if widest >= 100 else 1}f}"
         kind = "noise" if not clear[bot, rival] else "ahead" if gap > 0 else "behind"
         return Cell(text, kind, round(min(abs(gap) / widest, 1), 2))
 

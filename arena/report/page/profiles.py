@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from arena.game.rules import DRAW, Rules
 from arena.scoring.habits import ROLES, bin_width
-from arena.store.insights import Habits
+from arena.store.habits import Habits
 
 Bars = Sequence[tuple[str, float | None]]  # a label, and a share if there is one
 

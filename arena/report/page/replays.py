@@ -2,12 +2,8 @@
 
 from typing import Any
 
-from sqlite_utils import Database
-
 from arena.report.story import tell
-from arena.store.insights import highlights_in
-from arena.store.matches import find_match
-from arena.store.runs import Run
+from arena.store.snapshot import Snapshot
 
 BLURBS = {
     "biggest win": "{name} finished {chips:,} chips up.",
@@ -16,10 +12,10 @@ BLURBS = {
 }
 
 
-def notable_matches(db: Database, run: Run) -> list[dict[str, Any]]:
-    found, rules = [], run.league.rules
-    for kind, number, seat, chips in highlights_in(db, run):
-        names, scenes, ending = tell(find_match(db, run, number), rules)
+def notable_matches(snapshot: Snapshot) -> list[dict[str, Any]]:
+    found, rules = [], snapshot.run.league.rules
+    for (kind, number, seat, chips), match in snapshot.notable:
+        names, scenes, ending = tell(match, rules)
         hands = [
             {
                 "banker": scene.banker,

@@ -1,0 +1,52 @@
+"""What a bot needs, as its trial measured it, and the size of batch that follows.
+
+Whatever sets a size is rounded to a coarse class, so that a seed repeats a league though timings vary.
+"""
+
+from collections.abc import Sequence
+from math import floor, log2
+
+from msgspec import Struct, structs
+
+from arena.entries.limits import Limits
+from arena.game.rules import Rules
+from arena.league.schedule import tables_per_bot
+
+# An ordinary bot is under these.
+QUICK_DECISION, QUICK_START, SMALL_MATCH_MB = 0.00003, 0.1, 0.025
+BATCH_SECONDS = 4
+PROCESS_SECONDS, PROCESS_MB = 0.025, 4  # the arena's own cost for each bot in a batch
+MATCHES_MB = 512  # for what all the bots of a batch keep of their matches
+
+
+class Footprint(Struct, frozen=True):
+    start_seconds: float = 0  # loading, and whatever else it does only once in a process
+    decision_seconds: float = 0
+    base_mb: float = 0  # as memory_mb counts it
+    match_mb: float = 0
+    resident_mb: float = 0  # the part of the base that takes up the machine's memory
+
+    def widest(self, other: "Footprint") -> "Footprint":
+        return Footprint(*map(max, structs.astuple(self), structs.astuple(other)))
+
+    def megabytes(self, matches: int) -> float:
+        return PROCESS_MB + self.resident_mb + matches * self.match_mb * (self.match_mb > SMALL_MATCH_MB)
+
+
+def tables_in_a_batch(bots: Sequence[Footprint], rules: Rules, limits: Limits, seats: int) -> int:
+    """For each of these bots, so that all of them fit their memory and a batch takes a few seconds."""
+    most = [float(tables_per_bot(rules, seats))]
+    for bot in bots:  # with half of its room to spare
+        most.append(2 ** floor(log2(max((limits.memory_mb - bot.base_mb) / (2 * bot.match_mb or 1e-9), 2))))
+    if kept := _excess([bot.match_mb for bot in bots], SMALL_MATCH_MB):
+        most.append(max(MATCHES_MB / kept, 8))
+    if thinking := _excess([bot.decision_seconds for bot in bots], QUICK_DECISION):
+        starting = len(bots) * PROCESS_SECONDS + _excess([bot.start_seconds for bot in bots], QUICK_START)
+        most.append(max(BATCH_SECONDS, 4 * starting) / (2 * rules.turns(seats) * thinking))
+    return max(int(min(most)), 1)
+
+
+def _excess(needs: list[float], ordinary: float) -> float:
+    """In all, as the middle of a class that spans a factor of four. A little counts as none."""
+    total, least = sum(max(each - ordinary, 0) for each in needs), 6 * ordinary
+    return least * 2.0 ** (2 * floor(log2(total / least) / 2) + 1) if total > least else 0

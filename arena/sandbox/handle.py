@@ -1,0 +1,49 @@
+"""What the sandbox needs of a process, however it was started."""
+
+import socket
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+
+class Memory(NamedTuple):
+    """The most so far, in megabytes, beyond what a process has before a bot is loaded."""
+
+    counted: float  # against memory_mb
+    resident: float
+
+
+class Handle(Protocol):
+    socket: socket.socket
+
+    def cpu_seconds(self) -> float: ...
+
+    def asleep(self) -> bool | None:
+        """Whether none of its threads wants a CPU, or None if that cannot be seen."""
+
+    def threads(self) -> int: ...
+
+    def memory(self) -> Memory: ...
+
+    def pause(self) -> None: ...
+
+    def resume(self) -> None: ...
+
+    def abort(self) -> None:
+        """Ask it to write down where it is, and die."""
+
+    def is_dead(self) -> bool: ...
+
+    def end(self) -> int:
+        """Kill it if it lives, and give its exit code: minus the number of a signal that ended it."""
+
+
+class Launcher(Protocol):
+    @property
+    def scratch(self) -> Path:
+        """A private folder that goes when the launcher does."""
+
+    def start(self, measured: bool) -> Handle:
+        """A process that waits for its setup. Only if `measured` need it know its memory."""
+
+    def close(self) -> None:
+        """End all of its processes."""

@@ -1,0 +1,57 @@
+"""The two things that a league can rank by, and how a match is scored in each."""
+
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.game.codes import Ints
+from arena.game.rules import RankBy
+from arena.game.tables import Tables
+
+WHOLE_WIN = 840  # divides evenly among any number of equal leaders, so that sums are exact
+
+
+class Measure(NamedTuple):
+    name: RankBy
+    column: str  # in standings
+    heading: str
+    words: str
+    unit: str  # of a difference
+    par: str  # what an ordinary bot scores
+    whole: int  # what a score of 1 is stored as
+    points: int  # what a difference of 1 is shown as
+    pattern: str  # shows a score
+    least: float
+    most: float
+
+    def even(self, sizes: Sequence[int]) -> float:
+        """The score of a bot that is no better or worse than its table."""
+        return sum(1 / seats for seats in sizes) / len(sizes) if self.name == "wins" else 0
+
+
+WINS = Measure(
+    "wins",
+    "win_share",
+    "Win share",
+    "win share",
+    "points of win share",
+    "an even share",
+    WHOLE_WIN,
+    100,
+    "{:z.1%}",
+    0,
+    1,
+)
+CHIPS = Measure(
+    "chips", "chips", "Chips", "chips a match", "chips a match", "breaking even", 1, 1, "{:+z,.1f}", -inf, inf
+)
+MEASURES = {each.name: each for each in (WINS, CHIPS)}
+
+
+def results_of(tables: Tables) -> Ints:
+    """[measure, seat, table]: the share of the win, and the chips gained."""
+    scores = tables.scores.astype(np.int64)
+    leads = scores == scores.max(axis=0)
+    return np.array([leads * (WHOLE_WIN // leads.sum(axis=0)), scores - tables.rules.starting_score])

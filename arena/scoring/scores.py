@@ -1,0 +1,56 @@
+"""Some deals' scores, added up over their rotations. All statistics start from these."""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.game.codes import Ints, Mask
+from arena.game.tables import Tables
+from arena.scoring.estimates import Sheet
+from arena.scoring.measures import MEASURES, Measure, results_of
+
+
+class Scores(NamedTuple):
+    """A place is a position in a deal's line-up, which each rotation moves one seat on."""
+
+    seats: int
+    bots: Ints  # [place, deal], or [place, 1] if it is the same bots at every deal
+    totals: Ints  # [measure, place, deal]
+
+    def plus(self, other: "Scores") -> "Scores":
+        """With another rotation of the same deals."""
+        return self._replace(totals=self.totals + other.totals)
+
+    def of_places(self, places: slice) -> "Scores":
+        return Scores(self.seats, self.bots[places], self.totals[:, places])
+
+    def of_deals(self, deals: Mask) -> "Scores":
+        return Scores(self.seats, self.bots[:, deals], self.totals[:, :, deals])
+
+    def sheet(self, measure: Measure) -> Sheet:
+        """Once all the rotations are in."""
+        return Sheet(self.bots, self.totals[list(MEASURES).index(measure.name)], self.seats * measure.whole)
+
+
+def scores_of(tables: Tables, lineups: Ints, rotation: int) -> Scores:
+    """`lineups` [place, deal] has the bots as they sit in rotation 0."""
+    return Scores(tables.seats, lineups, np.roll(results_of(tables), -rotation, axis=1))
+
+
+def over_rotations(rotations: Iterable[Scores]) -> Scores:
+    return reduce(Scores.plus, rotations)
+
+
+def end_to_end(parts: list[Scores]) -> Scores:
+    """One bot's deals, from several parts."""
+    return Scores(
+        parts[0].seats, parts[0].bots[:, :1], np.concatenate([each.totals for each in parts], axis=2)
+    )
+
+
+def side_by_side(parts: list[Scores]) -> Scores:
+    """Several bots, each of which played the same deals without meeting the others."""
+    bots = np.concatenate([each.bots for each in parts])
+    return Scores(parts[0].seats, bots, np.concatenate([each.totals for each in parts], axis=1))

@@ -1,0 +1,90 @@
+"""From the deals that count to a ranked list."""
+
+from collections.abc import Callable, Iterable, Sequence
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.scoring.estimates import Estimate, Figure, average, estimate, rank_ranges
+from arena.scoring.measures import MEASURES, Measure
+from arena.scoring.scores import Scores
+
+STATUSES = OK, DISQUALIFIED, NOT_ENTERED = "ok", "disqualified", "not entered"
+Read = Callable[[int], Iterable[Scores]]  # the deals that count, at one table size
+
+
+class Entrant(NamedTuple):
+    number: int
+    bot: str
+    status: str
+    faults: int
+    reason: str | None
+    sha256: str | None
+
+
+class Standing(NamedTuple):
+    rank: int | None
+    rank_low: int | None
+    rank_high: int | None
+    bot: str
+    status: str
+    matches: int
+    win_share: float | None
+    win_share_low: float | None
+    win_share_high: float | None
+    chips: float | None
+    chips_low: float | None
+    chips_high: float | None
+    faults: int
+    reason: str | None
+    sha256: str | None
+    raw_win_share: float | None
+    raw_chips: float | None
+
+    def figure(self, measure: Measure) -> Figure:
+        value, low, high = (getattr(self, measure.column + end) for end in ("", "_low", "_high"))
+        return value, low, high
+
+
+class Estimates:
+    def __init__(self, read: Read, sizes: Sequence[int], bots: int, rank_by: Measure) -> None:
+        self.rank_by, self._sizes = rank_by, sizes
+
+        def of(seats: int, measure: Measure) -> Estimate:
+            return estimate(lambda: (each.sheet(measure) for each in read(seats)), bots, measure == rank_by)
+
+        self._found = {
+            (seats, measure): of(seats, measure) for seats in sizes for measure in MEASURES.values()
+        }
+
+    def over(self, measure: Measure, seats: int | None = None) -> Estimate:
+        """All the table sizes, unless `seats` picks one."""
+        return average([self._found[each, measure] for each in ([seats] if seats else self._sizes)])
+
+    def standings(self, entrants: Sequence[Entrant], seats: int | None = None) -> list[Standing]:
+        """Best first. Nobody is ranked until every contender has played at every size."""
+        sizes, found = [seats] if seats else self._sizes, self.over(self.rank_by, seats)
+        matches = np.dot(sizes, [self.over(self.rank_by, each).deals for each in sizes]).tolist()
+        contenders = [each.number for each in entrants if each.status == OK]
+        ranks = rank_ranges(found, contenders) if found.deals[contenders].all() else {}
+        wins, chips = (self.over(each, seats).figures(each.least, each.most) for each in MEASURES.values())
+        board = []
+        for bot, name, status, *notes in entrants:
+            rank = ranks.get(bot, (None, None, None))
+            board.append(
+                Standing._make(
+                    [
+                        *rank,
+                        name,
+                        status,
+                        matches[bot],
+                        *wins[bot],
+                        *chips[bot],
+                        *notes,
+                        wins[bot][0],
+                        chips[bot][0],
+                    ]
+                )
+            )
+        return sorted(board, key=lambda row: (STATUSES.index(row.status), row.rank or inf))

@@ -1,0 +1,71 @@
+"""All that may be published of a run. It holds no seed, code or traceback, so nothing made from it can."""
+
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.game.codes import Floats
+from arena.league.league import League
+from arena.scoring.habits import Highlight
+from arena.scoring.rivals import head_to_head, settling
+from arena.scoring.standings import Standing
+from arena.store.blocks import deals_that_count
+from arena.store.entries import entries
+from arena.store.habits import Habits, habits_in, highlights_in
+from arena.store.matches import Match, find_match
+from arena.store.runs import Run
+from arena.store.standings import standings
+
+IN_HEAD_TO_HEAD = 24
+IN_CURVES, POINTS = 5, 60
+
+
+class Summary(NamedTuple):
+    id: int
+    league: League
+    status: str
+    started: str
+    matches: int
+    planned_matches: int | None
+    trusted: bool
+    format: int
+
+
+class PublicBot(NamedTuple):
+    number: int
+    house: bool
+    sha256: str | None
+    habits: Habits
+
+
+class Snapshot(NamedTuple):
+    run: Summary
+    standings: list[Standing]
+    by_size: dict[int, list[Standing]]  # if there are several
+    bots: dict[str, PublicBot]
+    head_to_head: tuple[Floats, Floats]  # of the leaders, in order
+    settling: Floats
+    notable: list[tuple[Highlight, Match]]
+
+
+def summary(run: Run) -> Summary:
+    return Summary._make(getattr(run, name) for name in Summary._fields)
+
+
+def snapshot(db: Database, run: Run) -> Snapshot:
+    league, habits, overall = run.league, habits_in(db, run), standings(db, run)
+    bots = {
+        each.name: PublicBot(each.bot, each.house, each.sha256, habits[each.bot]) for each in entries(db, run)
+    }
+    ranked = [bots[row.bot].number for row in overall if row.rank]
+    scores = deals_that_count(db, run), league.seats, league.measure
+    notable = [(each, find_match(db, run, each.match)) for each in highlights_in(db, run)]
+    return Snapshot(
+        summary(run),
+        overall,
+        {seats: standings(db, run, seats) for seats in league.seats if len(league.seats) > 1},
+        bots,
+        head_to_head(*scores, ranked[:IN_HEAD_TO_HEAD]),
+        settling(*scores, ranked[:IN_CURVES], POINTS),
+        [(each, match) for each, match in notable if not match.void],
+    )

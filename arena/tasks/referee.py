@@ -1,0 +1,159 @@
+"""The decisions of a run: who is entered, and after each stage, who plays on and with whom.
+
+Each is made in one transaction, from what is stored, so an interruption changes none of them.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from sqlite_utils import Database
+
+from arena.entries.faults import Conduct
+from arena.errors import ArenaError, Tell
+from arena.league.league import League
+from arena.league.schedule import Schedule
+from arena.league.stages import Field, matches_to_play, plan_stage
+from arena.league.trial import Findings
+from arena.scoring.feeding import find_feeding
+from arena.store import entries as stored
+from arena.store import stages
+from arena.store.blocks import deals_that_count
+from arena.store.database import transaction
+from arena.store.habits import clear_habits
+from arena.store.runs import Run, find_run, set_plan
+
+
+class RunFailed(ArenaError):
+    """Resuming would not help."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]}; `arena faults` shows more"
+
+
+def enter(db: Database, run: Run, tried: Iterable[Findings], tell: Tell) -> None:
+    """Leave out those that failed their trials, and plan the first stage."""
+    findings = {each.name: each for each in tried}
+    with transaction(db):
+        if stages.schedules(db, find_run(db, run.id)):
+            return
+        wary = False
+        for entry in stored.entries(db, run):
+            if found := findings.get(entry.name):
+                if reason := _why_not_entered(found.conduct):
+                    stored.leave_out(db, run, entry.bot, reason, found.conduct.examples)
+                else:
+                    stored.admit(db, run, entry.bot, found.footprint)
+                    wary |= found.conduct.faults > 0
+        failure = _why_nobody_plays(stored.entries(db, run), run.league.gauntlet)
+        if not failure:
+            field = _field(db, run)
+            league = _shrunk(run.league, field, tell)
+            _plan(db, run, league, field, dict.fromkeys(league.seats, 0), None, wary)
+    if failure:
+        raise RunFailed(failure)
+
+
+def _why_not_entered(conduct: Conduct) -> str | None:
+    if conduct.fatal:
+        return f"it {conduct.fatal.summary}"
+    return conduct.too_many_faults() if conduct.faults >= conduct.decisions else None
+
+
+def _why_nobody_plays(field: Sequence[stored.StoredEntry], gauntlet: bool) -> str | None:
+    out = [each for each in field if each.reason]
+    for each in out:
+        if each.house:
+            return f"the house bot {each.name} cannot play: {each.reason}"
+    if sum(not each.house for each in field) - len(out) < (1 if gauntlet else 2):
+        return f"too few bots can play ({'; '.join(f'{each.name}: {each.reason}' for each in out[:5])})"
+    return None
+
+
+def review(db: Database, run: Run, played: Schedule, tell: Tell) -> bool:
+    """Retire the disqualified, part those who feed, and plan what is left. Gives whether anything is."""
+    with transaction(db):
+        run, bots = find_run(db, run.id), stored.entries(db, run)
+        if stages.schedules(db, run)[-1].stage.number > played.stage.number:
+            return True
+        for bot, reason in stored.disqualified(db, run).items():
+            if bots[bot].house:
+                raise RunFailed(f"the house bot {bots[bot].name} was disqualified: {reason}")
+            stored.retire(db, run, bot, reason)
+        if run.format == 1 or run.league.gauntlet or run.ended:
+            return False
+
+        field = _field(db, run)
+        parted = _part_feeders(db, run, field, tell)
+        if parted or field.entrants != played.stage.field:
+            clear_habits(db, run)
+        if len(field.entrants) < 2:
+            return False
+        league = _shrunk(run.league, field, tell)
+        return _plan(db, run, league, field, _fewest_matches(db, run._replace(league=league), field), played)
+
+
+def _field(db: Database, run: Run) -> Field:
+    playing = [each for each in stored.entries(db, run) if not each.reason and not each.retired]
+    return Field(
+        [each.bot for each in playing if not each.house],
+        [each.bot for each in playing if each.house],
+        [(each.giver, each.taker) for each in stages.kept_apart(db, run)],
+        stored.footprints(db, run),
+    )
+
+
+def _part_feeders(db: Database, run: Run, field: Field, tell: Tell) -> int:
+    """Adds them to `field`. It looks again after each find, as a large gift can hide a smaller one."""
+    sums, before = stages.gifts_in(db, run), len(field.apart)
+    while len(field.entrants) > 2:
+        known = len(field.apart)
+        for evidence in find_feeding(sums, field.entrants, field.apart, run.league.rules):
+            pair = evidence.giver, evidence.taker
+            if pair not in field.apart and pair[::-1] not in field.apart and field.can_part(pair):
+                stages.keep_apart(db, run, evidence)
+                field.apart.append(pair)
+        if len(field.apart) == known:
+            break
+    if len(field.apart) > before:
+        tell(
+            "Some bots are seated apart from here on, and the deals they shared are void. See `arena audit`."
+        )
+    return len(field.apart) - before
+
+
+def _shrunk(league: League, field: Field, tell: Tell) -> League:
+    most = field.largest_table(league)
+    if most < max(league.seats):
+        tell(f"Only {most} bots can sit together, so no table has more seats than that.")
+    return league.for_field_of(most)
+
+
+def _fewest_matches(db: Database, run: Run, field: Field) -> dict[int, int]:
+    read, fewest = deals_that_count(db, run), {}
+    for seats in run.league.seats:
+        deals = np.zeros(len(field.footprints), np.int64)
+        for scores in read(seats):
+            deals += np.bincount(scores.bots.ravel(), minlength=len(deals))
+        fewest[seats] = seats * int(deals[field.entrants].min())
+    return fewest
+
+
+def _plan(
+    db: Database,
+    run: Run,
+    league: League,
+    field: Field,
+    played: dict[int, int],
+    last: Schedule | None,
+    wary: bool = False,
+) -> bool:
+    matches = matches_to_play(league, played, wary)
+    planned = last.next_match - 1 if last else 0
+    if matches:
+        stage = plan_stage(league, field, matches, last)
+        stages.add_stage(db, run, stage)
+        later = {seats: league.matches_per_bot - played[seats] - each for seats, each in matches.items()}
+        planned += Schedule(league, run.seed, field.entrants, field.house, stage).matches
+        planned += sum(each * len(field.entrants) // seats for seats, each in later.items())
+    set_plan(db, run, league, planned)
+    return bool(matches)

@@ -1,0 +1,103 @@
+"""One bot in the sandbox, at real tables, from this process."""
+
+import os
+import signal
+
+import numpy as np
+import psutil
+import pytest
+from support import bot_source
+
+from arena.entries.code import BotCode
+from arena.entries.faults import Cause
+from arena.entries.limits import Limits
+from arena.errors import Shortage
+from arena.game.presets import rules_from
+from arena.game.rules import DRAW
+from arena.league.trial import TrialGame
+from arena.sandbox.agent import SandboxedBot, at_the_table
+from arena.sandbox.forked import Forked, ForkLauncher
+from arena.sandbox.terms import Terms
+
+GAME = TrialGame(rules_from("classic"), 3, range(300))
+TOP = "import ctypes, os, signal, time"
+# It reads its history, which a new process has to be sent again.
+PLAY = "return view.hand.points <= 3 + sum(past.banker for past in view.history) % 3"
+TWO_HANDS = "str(view.hand) in ('As 5h', '2c 2d')"
+
+
+@pytest.fixture(scope="module")
+def launcher():
+    made = ForkLauncher()
+    yield made
+    made.close()
+
+
+def play(launcher, draw, meddle=None, **limits):
+    code = BotCode("bot", {"bot.py": bot_source(draw, top=TOP).encode()})
+    bot = SandboxedBot(launcher, code, Terms(GAME.rules, Limits(**limits), False), 3, len(GAME.deals), 1)
+    with at_the_table([bot]):
+        if meddle:
+            meddle()
+        tables = GAME.play(bot)
+    return bot.conduct, tables.moves.digits(tables.moves.packed, DRAW)
+
+
+@pytest.mark.parametrize(
+    ("misdeed", "cause"),
+    [
+        ("ctypes.string_at(0)", Cause.CRASH),
+        ("os._exit(0)", Cause.CRASH),
+        ("time.sleep(99)", Cause.TIME),
+        ("bytearray(1 << 30)", Cause.MEMORY),
+    ],
+)
+def test_a_death_costs_just_what_an_exception_does(launcher, misdeed, cause):
+    raised, expected = play(launcher, f"assert not {TWO_HANDS}\n{PLAY}")
+    died, moves = play(launcher, f"if {TWO_HANDS}: {misdeed}\n{PLAY}", move_seconds=0.05)
+    assert 1 <= raised.faults <= 3
+    assert (died.counts, died.decisions, died.fatal) == ({cause: raised.faults}, raised.decisions, None)
+    assert np.array_equal(moves, expected)
+    assert died.objection(Limits()) is None
+    assert any(hand in died.examples[0].view for hand in ("As 5h", "2c 2d"))
+
+
+def test_a_death_between_questions_does_not_reuse_old_answers(launcher):
+    conduct, moves = play(launcher, "signal.setitimer(0, 1e-4 * (view.hand_number == 9))\nreturn True")
+    assert 0 < conduct.deaths == conduct.faults
+    assert conduct.deaths <= (moves == 2).sum()
+
+
+def test_a_bot_that_keeps_dying_is_given_up_with_its_real_deaths(launcher):
+    conduct, _ = play(launcher, "ctypes.string_at(0)")
+    assert conduct.counts == {Cause.CRASH: 4}
+    assert "4 deaths in" in conduct.objection(Limits())
+
+
+def test_dying_buys_no_time(launcher):
+    """Each life is within what one process may spend, and together they are not."""
+    conduct, _ = play(launcher, "time.sleep(0.15)\nos._exit(0)", move_seconds=0.17, average_move_ms=0.001)
+    assert conduct.deaths < 4
+    assert "on average" in conduct.objection(Limits())
+
+
+def test_a_kill_from_outside_is_no_fault():
+    own = ForkLauncher()
+
+    def kill():
+        [child] = psutil.Process(own._server.pid).children()
+        os.kill(child.pid, signal.SIGKILL)
+
+    with pytest.raises(Shortage, match="killed from outside"):
+        play(own, PLAY, kill)
+    own.close()
+
+
+@pytest.mark.parametrize(
+    ("misdeed", "words"), [("while True: pass", "computing"), ("time.sleep(99)", "asleep")]
+)
+def test_the_clock_runs_on_when_it_cannot_see_the_process(launcher, monkeypatch, misdeed, words):
+    monkeypatch.setattr(Forked, "asleep", lambda _: None)
+    conduct, _ = play(launcher, misdeed, move_seconds=0.1, average_move_ms=0.001)
+    assert words in conduct.fatal.summary or "on average" in conduct.fatal.summary
+    assert set(conduct.counts) == {Cause.TIME}
