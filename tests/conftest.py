@@ -1,8 +1,15 @@
+import compileall
+
 import pytest
 
 pytest.register_assert_rewrite("support", "referee")
 
-from support import Desk  # noqa: E402
+from support import ROOT, Desk  # noqa: E402
+
+
+def pytest_sessionstart():
+    """As an install does. Where Python writes no bytecode, each process would compile the package anew."""
+    compileall.compile_dir(ROOT / "arena", quiet=1)
 
 
 @pytest.fixture

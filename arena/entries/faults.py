@@ -69,7 +69,6 @@ class Conduct:
     fatal: Fault | None = None  # the fault after which it was not started again
     processes: int = 0  # not counting those that replaced a dead one
     seconds: float = 0  # spent deciding
-    loading_seconds: float = 0
 
     @property
     def faults(self) -> int:
@@ -90,7 +89,6 @@ class Conduct:
         self.fatal = self.fatal or other.fatal
         self.processes += other.processes
         self.seconds += other.seconds
-        self.loading_seconds += other.loading_seconds
         for fault in other.examples:
             self.add_example(fault)
 

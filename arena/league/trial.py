@@ -129,7 +129,7 @@ class Trial(NamedTuple):
         bot = SandboxedBot(launcher, self.code, terms, self.seats, MANY, BOT_SEED, on_trial=True)
         findings, (first, _) = Findings(self.code.name, bot.conduct), self.games()
         with at_the_table([bot], len(first.deals)):
-            findings.loading_seconds, loaded = bot.conduct.loading_seconds, _read(bot)
+            findings.loading_seconds, loaded = bot.loading_seconds, _read(bot)
             moves, early = _moves(first, bot), _read(bot)
             grown = max(early.memory.counted - loaded.memory.counted - GRAIN_MB, 0)
             fits = early.memory.counted + grown * MANY / FIRST < limits.memory_mb

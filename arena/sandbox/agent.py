@@ -43,7 +43,8 @@ class SandboxedBot:
         self._decisions, self._matches = terms.rules.decisions, matches
         self.conduct = Conduct(processes=1)
         self.methods = [each.name for each in self._decisions]
-        self.longest_decision, self._hang = 0.0, ""
+        self.loading_seconds = self.longest_decision = 0.0
+        self._hang = ""
         self._turns = 0  # of all its matches so far
         self._read = 0.0  # the process's clock, as far as `conduct` has it
         self.process: BotProcess | None = self._start(seed)
@@ -76,9 +77,9 @@ class SandboxedBot:
             try:
                 methods = self.process.seated()
             except Death as death:
-                self.conduct.loading_seconds += self._spent()
+                self._spent()
                 return self._bury(death.fault)
-            self.conduct.loading_seconds += self._spent()
+            self.loading_seconds = self._spent()
             self.methods = [name for name in self.methods if name in REQUIRED or name in methods]
 
     def ask(self, decision: int, questions: Rows, past: Past) -> Ints:

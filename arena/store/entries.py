@@ -15,7 +15,7 @@ from arena.store.files import load_code
 from arena.store.runs import Run
 
 EXAMPLE = Fault.__struct_fields__
-TOTALS = ("decisions", "processes", "seconds", "loading_seconds")
+TOTALS = ("decisions", "processes", "seconds")
 
 
 class StoredEntry(NamedTuple):

@@ -63,7 +63,6 @@ NEW_COLUMNS = {
         "footprint text",
         "processes integer default 0",
         "seconds real default 0",
-        "loading_seconds real default 0",
         "version integer",
         "team text",
         "played_in integer",

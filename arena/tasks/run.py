@@ -23,24 +23,23 @@ from arena.errors import ArenaError, InputError, Stopped, Tell
 from arena.league.batch import Batch
 from arena.league.field import gather
 from arena.league.file import LeagueFile
-from arena.league.footprint import QUICK_DECISION, QUICK_START
 from arena.league.league import Entry
 from arena.league.schedule import Schedule
 from arena.league.trial import entry_trials, hold_trials
 from arena.sandbox.terms import Terms
 from arena.store import submissions
 from arena.store.database import exists, files_of, for_reading, for_writing
-from arena.store.entries import code_of, conduct_in, entries, footprints
+from arena.store.entries import code_of, entries, footprints
 from arena.store.recording import played_batches, record_batch
 from arena.store.runs import Run, end_run, find_run, holding, new_run
 from arena.store.stages import schedules
 from arena.store.standings import finish_run
 from arena.tasks import referee
+from arena.tasks.audit import slow_bots
 from arena.tasks.crew import Crew
 from arena.workers.jobs import Workers
 
 LOCAL = Crew()
-SLOW_SECONDS, SLOW_SHARE = 0.5, 0.05  # of all the bots' time, from which a bot that is not quick is named
 
 
 class Progress(NamedTuple):
@@ -133,7 +132,8 @@ class Runner:
                 if not referee.review(self.db, self.run, schedule, self._tell):
                     break
         finish_run(self.db, self.run)
-        self._name_the_slow()
+        if slow := slow_bots(self.db, self.run):
+            self._tell(f"Most of the bots' time went to {', '.join(slow)}.")
 
     def _hold_trials(self) -> Iterator[Progress]:
         run, tried = self.run, []
@@ -179,16 +179,3 @@ class Runner:
                     yield Batch(
                         run.seed, terms, block, rotation, lineups, own, {bot: needs[bot] for bot in own}
                     )
-
-    def _name_the_slow(self) -> None:
-        conduct = conduct_in(self.db, self._started)
-        spent = {bot: each.seconds + each.loading_seconds for bot, each in conduct.items()}
-        least, slow = max(SLOW_SECONDS, SLOW_SHARE * sum(spent.values())), []
-        for bot in sorted(spent, key=spent.__getitem__, reverse=True):
-            its = conduct[bot]
-            if spent[bot] > max(least, QUICK_DECISION * its.decisions + QUICK_START * its.processes):
-                how = f"{1000 * its.seconds / max(its.decisions, 1):.2f} ms a decision"
-                how = how if its.seconds > its.loading_seconds else "mostly loading"
-                slow.append(f"{self._code[bot].name} ({spent[bot]:,.0f} s, {how})")
-        if slow:
-            self._tell(f"Most of the bots' time went to {', '.join(slow[:5])}.")
