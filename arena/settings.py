@@ -33,5 +33,14 @@ def check_settings(kind: type[S], given: Mapping[str, Any]) -> S:
             values[key] = msgspec.convert(value, types[key])
         except msgspec.ValidationError:
             wanted = get_args(types[key])[1].description
-            raise SettingError(key, f"must be {wanted}, not {reprlib.repr(value)}") from None
+            fix = "; remove the quotes" * _fits_unquoted(value, types[key])
+            raise SettingError(key, f"must be {wanted}, not {reprlib.repr(value)}{fix}") from None
     return kind(**values)
+
+
+def _fits_unquoted(value: object, kind: Any) -> bool:
+    try:
+        msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError:
+        return False
+    return "'" in repr(value)

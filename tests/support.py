@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import sqlite3
 import subprocess
@@ -19,6 +21,7 @@ from arena.cli import arena
 
 ROOT = Path(__file__).parents[1]
 SCRIPTS = Path(sys.executable).parent
+SETTINGS = ("ARENA_DB", "COLUMNS")
 IN_PROCESS = {"audit", "bots", "export", "faults", "leaderboard", "replay", "report", "runs", "source"}
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
@@ -43,9 +46,9 @@ class Desk:
         self.folder, self.temporary = home / "desk", home / "temporary"
         self.folder.mkdir()
         self.temporary.mkdir()
-        self.env = {key: value for key, value in os.environ.items() if key != "ARENA_DB"}
+        self.env = {key: value for key, value in os.environ.items() if key not in SETTINGS}
         self.env |= {"TMPDIR": str(self.temporary), "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
-        self._started = []
+        self.command, self._started = [SCRIPTS / "arena"], []
 
     def __truediv__(self, name):
         return self.folder / name
@@ -77,22 +80,22 @@ class Desk:
     def league(self, more="", matches=120):
         return self.write("league.toml", f'bots = ["bots/*"]\nmatches_per_bot = {matches}\n{dedent(more)}')
 
-    def start(self, *arguments, command=(SCRIPTS / "arena",), **options):
+    def start(self, *arguments, command=None, **options):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        words = [*command, *map(str, arguments)]
+        words = [*(command or self.command), *map(str, arguments)]
         process = subprocess.Popen(words, cwd=self.folder, env=self.env, encoding="utf-8", **pipes | options)
         self._started.append(process)
         return process
 
-    def arena(self, *arguments, status=0, typed=None, **options):
-        if arguments[0] in IN_PROCESS and not options:
+    def arena(self, *arguments, status=0, typed=None, in_process=True, **options):
+        if arguments[0] in IN_PROCESS and in_process and not options:
             with chdir(self.folder):
-                env = {"ARENA_DB": self.env.get("ARENA_DB")}
+                env = {key: self.env.get(key) for key in SETTINGS}
                 done = CliRunner().invoke(arena, list(map(str, arguments)), env=env, catch_exceptions=False)
             code, out, err = done.exit_code, done.stdout, done.stderr
         else:
             process = self.start(*arguments, **options)
-            out, err = process.communicate(typed, timeout=240)
+            out, err = process.communicate(typed, timeout=900)
             code = process.returncode
         assert code == status, out + err
         assert "Traceback" not in err, err
@@ -121,10 +124,42 @@ class Desk:
             return self.sql("select sum(matches) from runs")[0][0] or 0
         return 0
 
+    def children_of(self, runner):
+        """The other Pythons that were started for this desk. Under Wine they are nobody's children."""
+        found = []
+        for process in psutil.process_iter(["cmdline"]):
+            with suppress(psutil.Error):
+                ours = process.environ().get("TMPDIR") == str(self.temporary) and process.pid != runner.pid
+                found += [process] * (ours and "python" in "".join(process.info["cmdline"][:1]))
+        return still_running(found)
+
     def close(self):
         for process in self._started:
             process.kill()
             process.communicate()
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
+
+
+def follow_guide(desk, name, matches=None):
+    """Types its commands, which use only what a Unix shell and PowerShell share. Gives what was printed."""
+    printed = ""
+    for line in "".join(blocks(ROOT / "docs" / f"{name}.md", "sh")).splitlines():
+        assert not re.search(r"[&|<>$*\\]", line), line
+        program, *words = shlex.split(line)
+        if program == "cd":
+            desk.folder /= words[0]
+            if matches:
+                desk.write("league.toml", (desk / "league.toml").read_text().replace("20000", str(matches)))
+        elif program == "cp":
+            shutil.copy(desk / words[0], desk / words[1])
+            desk.write("my_bot.py", (desk / "my_bot.py").read_text().replace("points <= 2", "points <= 4"))
+        else:
+            assert program == "arena"
+            printed += desk.arena(*words, in_process=False).stdout
+    return printed
 
 
 def still_running(processes):

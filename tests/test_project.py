@@ -5,7 +5,7 @@ import doctest
 import re
 
 import pytest
-from support import ROOT
+from support import ROOT, blocks, follow_guide
 
 from arena.cli import arena
 from arena.league.file import read_league_file
@@ -13,10 +13,6 @@ from arena.strategy.view import FIELDS
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
 
 
 @pytest.mark.parametrize("name", arena.commands)
@@ -34,12 +30,14 @@ def test_help_imports_nothing_heavy(desk):
     assert not re.search("numpy|sqlite|rich", desk.arena("--help").stderr)
 
 
-@pytest.mark.parametrize(
-    ("guide", "last_words"), [("authors", "accepted  ann"), ("organisers", "holds the bank")]
-)
-def test_a_guide_works_when_followed_to_the_letter(desk, guide, last_words):
-    script = "".join(blocks(DOCS / f"{guide}.md", "sh"))
-    assert last_words in desk.arena("-ec", script, command=["bash"]).stdout
+def test_the_authors_guide_works_when_followed(desk):
+    printed = follow_guide(desk, "authors", matches=600)
+    assert ("my_bot is better than old" in printed, "accepted  ann" in printed) == (True, True)
+
+
+def test_the_organisers_guide_works_when_followed_to_the_letter(desk):
+    script = "".join(blocks(DOCS / "organisers.md", "sh"))
+    assert "holds the bank" in desk.arena("-ec", script, command=["bash"]).stdout
 
 
 def test_the_python_examples():

@@ -1,6 +1,5 @@
 """The `arena` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
-import os
 import signal
 import sys
 from typing import Any, NoReturn
@@ -20,8 +19,6 @@ class Arena(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:  # the reader, such as `head`, has all that it wants
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except KeyboardInterrupt as error:
             _stop("Interrupted.", error, INTERRUPTED)
         except ArenaError as error:

@@ -30,7 +30,12 @@ def init(folder: Path) -> None:
     from arena.tasks import init as task
 
     task.init(folder)
-    steps = [f"cd {shlex.quote(str(folder))}", "arena check my_bot.py", "arena run league.toml"]
+    trusted = " --trusted" * (sys.platform != "linux")
+    steps = [
+        f"cd {shlex.quote(str(folder))}",
+        f"arena check my_bot.py{trusted}",
+        f"arena run league.toml{trusted}",
+    ]
     tell("\n  ".join([f"Your bot is {folder / 'my_bot.py'}. Edit it, and then:", *steps]))
 
 

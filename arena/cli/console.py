@@ -1,27 +1,59 @@
 """Results go to standard output, and progress and messages to standard error."""
 
+import errno
 import json
+import os
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import click
+
+from arena.errors import InputError
 
 
 def show(text: str) -> None:
     from arena.report.text import for_terminal
 
-    click.echo(for_terminal(text))
+    write(for_terminal(text))
 
 
 def show_json(value: object) -> None:
-    click.echo(json.dumps(value, indent=2, ensure_ascii=False))
+    write(json.dumps(value, indent=2, ensure_ascii=False))
 
 
 def tell(message: str) -> None:
     from arena.report.text import for_terminal
 
-    click.echo(for_terminal(message), err=True)
+    write(for_terminal(message), err=True)
+
+
+def write(line: str | bytes, err: bool = False) -> bool:
+    """Gives whether anyone is reading. If not, as after `| head`, the work and its exit status go on."""
+    try:
+        click.echo(line, err=err)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows's word for it
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), (sys.stderr if err else sys.stdout).fileno())
+        return False
+    return True
+
+
+def width() -> int | None:
+    """Of the terminal, if results go to one."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() or "COLUMNS" in os.environ else None
+
+
+def save(path: Path, text: str, *suffixes: str) -> None:
+    """It replaces only a file of the same kind. A CSV gets the mark by which Excel knows UTF-8."""
+    if path.is_file() and path.suffix.lower() not in suffixes:
+        raise InputError(f"{path} exists and is another kind of file; name one that ends in {suffixes[0]}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"{text}\n", "utf-8-sig" if ".csv" in suffixes else "utf-8")
+    tell(f"Wrote {path}.")
 
 
 @contextmanager

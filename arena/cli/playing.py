@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import options
-from arena.cli.console import progress_bar, show, tell
+from arena.cli.console import progress_bar, show, tell, width
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -75,6 +75,26 @@ def resume(
         play(runner, database, cluster)
 
 
+@click.command()
+@click.argument("runs", nargs=-1, required=True, type=options.NUMBER, metavar="RUN...")
+@options.database
+def forget(runs: tuple[int, ...], database: Path) -> None:
+    """Delete runs for good, and give their space back.
+
+    \b
+    Example:
+      arena forget 3 4
+    """
+    from arena.store import forgetting
+    from arena.store.database import for_writing
+
+    before = database.stat().st_size if database.is_file() else 0
+    with for_writing(database) as db:
+        forgetting.forget(db, runs)
+    sizes = f"{before / 1e6:,.1f} MB to {database.stat().st_size / 1e6:,.1f} MB"
+    tell(f"Forgot run {', '.join(map(str, runs))}. {database} went from {sizes}.")
+
+
 def play(runner: "Runner", database: Path, cluster: str | None) -> None:
     from arena.tasks.referee import RunFailed
 
@@ -97,7 +117,7 @@ def _show_standings(db: "Database", run: "Run") -> None:
     from arena.store.standings import standings
 
     board = Board(summary(run), standings(db, run))
-    show(as_table(board))
+    show(as_table(board, width()))
     if any(row.faults or row.reason for row in board.rows):
         tell("`arena faults` shows what went wrong.")
 

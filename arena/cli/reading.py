@@ -1,6 +1,5 @@
 """Commands that only read a run."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,13 +8,15 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import options
-from arena.cli.console import show, show_json, tell
+from arena.cli.console import save, show, show_json, tell, width, write
 from arena.errors import InputError
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
     from arena.store.runs import Run
+
+SUFFIXES = {"table": ".txt", "markdown": ".md", "csv": ".csv", "json": ".json"}
 
 
 @contextmanager
@@ -33,27 +34,43 @@ def _open_run(
 @options.run
 @click.option("--league", metavar="NAME", help="The latest run of the league with this name.")
 @click.option("--seats", type=click.IntRange(2, 8), metavar="N", help="Only the tables of this size.")
-@options.output_format("table", "markdown", "csv", "json")
+@click.option(
+    "--format",
+    "output",
+    type=click.Choice(list(SUFFIXES), case_sensitive=False),
+    help="[default: by --out's ending, or table]",
+)
+@click.option("--out", type=options.PATH, metavar="FILE", help="Write to this file.")
 @options.database
 def leaderboard(
-    number: int | None, league: str | None, seats: int | None, output: str, database: Path
+    number: int | None,
+    league: str | None,
+    seats: int | None,
+    output: str | None,
+    out: Path | None,
+    database: Path,
 ) -> None:
     """Print a run's standings, also while it is being played.
 
     \b
     Example:
-      arena leaderboard --format csv > marks.csv
+      arena leaderboard --out standings.csv
     """
     from arena.report.board import Board
-    from arena.report.leaderboard import FORMATS
+    from arena.report.leaderboard import FORMATS, as_table
     from arena.store.snapshot import summary
     from arena.store.standings import standings
 
     with _open_run(database, number, league) as (db, run):
         board = Board(summary(run), standings(db, run, seats), seats)
+    output = output or next(
+        (kind for kind, end in SUFFIXES.items() if out and out.suffix.lower() == end), "table"
+    )
     if board.partial and output in ("csv", "json"):
         tell(board.partial)
-    show(FORMATS[output](board))
+    if out:
+        return save(out, FORMATS[output](board), SUFFIXES[output])
+    show(as_table(board, width()) if output == "table" else FORMATS[output](board))
 
 
 @click.command()
@@ -101,8 +118,8 @@ def export(number: int | None, bot: str | None, limit: int | None, database: Pat
     with _open_run(database, number) as (db, run):
         wanted = None if bot is None else find_entry(db, run, bot).bot
         for match in matches(db, run, wanted, -1 if limit is None else limit):
-            sys.stdout.buffer.write(as_json_line(match, run.league.rules))
-        sys.stdout.flush()
+            if not write(as_json_line(match, run.league.rules)):
+                break
 
 
 @click.command()
@@ -211,10 +228,6 @@ def report(number: int | None, out: Path, database: Path) -> None:
     from arena.report.page import render
     from arena.store.snapshot import snapshot
 
-    if out.is_file() and out.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{out} exists and is not a web page; name a file that ends in .html")
     with _open_run(database, number) as (db, run):
         page = render(snapshot(db, run))
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(page, "utf-8")
-    tell(f"Wrote {out}.")
+    save(out, page, ".html", ".htm")

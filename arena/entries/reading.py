@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import posixpath
 import re
 import stat
 import unicodedata
@@ -10,7 +11,7 @@ import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, NamedTuple
 
 from arena.entries.code import MAIN, BadBot, BotCode, clean_name, is_plain
@@ -112,7 +113,7 @@ def _folder_members(root: Path, hidden: Collection[Path]) -> Iterator[Member]:
         folders[:] = wanted(parent, folders)
         for name in folders + wanted(parent, files):
             path = Path(parent, name)
-            within, seen = _checked(PurePosixPath(path.relative_to(inside))), seen + 1
+            within, seen = _checked(PurePosixPath(path.relative_to(inside).as_posix())), seen + 1
             _check_count(seen)
             target = Path(os.path.realpath(path))
             own_file = path.is_file() and target.is_relative_to(inside) and target not in hidden
@@ -141,7 +142,7 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[Member]:
             with suppress(UnicodeError):  # macOS writes UTF-8 names and does not mark them so
                 name = name.encode("cp437").decode()
         path = PurePosixPath(name)
-        if path.is_absolute() or ".." in path.parts:
+        if PureWindowsPath(name).anchor or ".." in path.parts:
             raise BadBot("the zip has a path that leaves the bot's folder")
         if name.endswith("/") or not path.parts or any(map(is_clutter, path.parts)):
             continue
@@ -189,7 +190,7 @@ def _check_count(entries: int) -> None:
 def _unwrapped(files: dict[PurePosixPath, bytes]) -> dict[str, bytes]:
     """From the folder that holds all the code, whatever was wrapped round it."""
     modules = sorted(path for path in files if path.suffix.lower() == ".py")
-    top = os.path.commonpath([path.parent for path in modules]) if modules else ""
+    top = posixpath.commonpath([path.parent for path in modules]) if modules else ""
     inner = {
         str(path.relative_to(top)): content for path, content in files.items() if path.is_relative_to(top)
     }

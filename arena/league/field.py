@@ -56,7 +56,9 @@ def _find(file: LeagueFile, key: str, most: int, secrets: list[Path], tell: Tell
                 key, f"there is no file {base / pattern}; paths start from the league file's folder"
             )
         else:
-            matches = sorted(map(Path, glob.glob(pattern, root_dir=base, recursive=True)))
+            matches = sorted(
+                map(Path, glob.glob(_with_real_names(pattern, base), root_dir=base, recursive=True))
+            )
             visible = [base / each for each in matches if not is_no_hand_in(base / each)]
             paths = [path for path in visible if looks_like_bot(path)]
             for path in visible:
@@ -71,6 +73,14 @@ def _find(file: LeagueFile, key: str, most: int, secrets: list[Path], tell: Tell
         if len(found) > most:
             raise SettingError(key, f"names over {most:,} bots; split them among several leagues")
     return list(found.values())
+
+
+def _with_real_names(pattern: str, base: Path) -> str:
+    """A folder that is really called `class [2026]` is meant as it is written."""
+    folder = next(each for each in Path(pattern).parents if (base / each).is_dir() or each == each.parent)
+    return os.path.join(
+        glob.escape(str(folder)) if folder.parts else "", Path(pattern).relative_to(folder)
+    ) + "/" * pattern.endswith("/")
 
 
 def _one_of_each_name(candidates: Iterable[tuple[Entry, str]]) -> list[Entry]:

@@ -1,6 +1,8 @@
 """Reads a league file. Every mistake names the file, the key and the fix."""
 
+import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -119,9 +121,22 @@ def _parse(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"{path}: is over {MOST_BYTES:,} bytes, too large for a league file")
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
+        text = path.read_text("utf-8-sig")
     except UnicodeError:
         raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from None
+    try:
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        fix = 'each line is key = value, with text in straight "quotes" and / in paths'
-        raise InputError(f"{path}: is not valid TOML: {error}; {fix}") from None
+        usual = 'each line is key = value, with text in straight "quotes" and / in paths'
+        raise InputError(
+            f"{path}: is not valid TOML: {error}; {_odd_character(text, error) or usual}"
+        ) from None
+
+
+def _odd_character(text: str, error: Exception) -> str | None:
+    """Such as a web page or a word processor puts in, where it looks just like the right one."""
+    for line, column in re.findall(r"line (\d+), column (\d+)", str(error)):
+        found = text.split("\n")[int(line) - 1][int(column) - 1 :][:1]
+        if found and unicodedata.category(found) in ("Zs", "Cf", "Pi", "Pf", "Pd") and not found.isascii():
+            return f"that is a {unicodedata.name(found).lower()}; delete it, and type a plain one if need be"
+    return None

@@ -15,7 +15,7 @@ from arena.league.schedule import tables_per_bot
 # An ordinary bot is under these.
 QUICK_DECISION, QUICK_START, SMALL_MATCH_MB = 0.00003, 0.1, 0.025
 BATCH_SECONDS = 4
-PROCESS_SECONDS, PROCESS_MB = 0.025, 4  # the arena's own cost for each bot in a batch
+PROCESS_SECONDS = 0.025  # the arena's own cost for each bot in a batch
 MATCHES_MB = 512  # for what all the bots of a batch keep of their matches
 
 
@@ -24,13 +24,13 @@ class Footprint(Struct, frozen=True):
     decision_seconds: float = 0
     base_mb: float = 0  # as memory_mb counts it
     match_mb: float = 0
-    resident_mb: float = 0  # the part of the base that takes up the machine's memory
+    resident_mb: float = 0  # what its process takes of the machine's memory, before any matches
 
     def widest(self, other: "Footprint") -> "Footprint":
         return Footprint(*map(max, structs.astuple(self), structs.astuple(other)))
 
     def megabytes(self, matches: int) -> float:
-        return PROCESS_MB + self.resident_mb + matches * self.match_mb * (self.match_mb > SMALL_MATCH_MB)
+        return self.resident_mb + matches * self.match_mb * (self.match_mb > SMALL_MATCH_MB)
 
 
 def tables_in_a_batch(bots: Sequence[Footprint], rules: Rules, limits: Limits, seats: int) -> int:

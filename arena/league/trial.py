@@ -1,10 +1,12 @@
 """Tries one bot against random play, on deals that belong to no league, and measures what it needs.
 
-A few matches come first, and then more in the same process. What the second lot adds is its steady use.
+It plays lots of matches in one process, each lot larger than the last. What those after the first add is its
+steady use. The third is only for a bot that is quick and small, to show finely just how quick and small.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 from math import ceil
 from typing import NamedTuple
 
@@ -18,7 +20,7 @@ from arena.game.dealing import SeededDeals, chance
 from arena.game.rules import Rules
 from arena.game.tables import Tables
 from arena.league.footprint import Footprint
-from arena.sandbox.agent import SandboxedBot, at_the_table
+from arena.sandbox.agent import SandboxedBot
 from arena.sandbox.handle import Launcher, Memory
 from arena.sandbox.terms import Terms
 from arena.strategy.layout import Rows
@@ -29,9 +31,11 @@ from arena.workers.memory import free_megabytes
 
 SEED = "\0trial"  # no league's seed can hold this character
 BOT_SEED = 1
-FIRST, FEW, MANY = 8, 32, 312  # matches; the many are for a bot that is quick, and show its memory finely
+LOTS = (8, 32, 280)  # matches
+MUST_FIT = sum(LOTS[:2])
 LONG_MATCH = 20  # turns, beyond which fewer matches are played
-QUICK_FIRST = 0.04  # seconds
+QUICK_SECONDS = 0.15  # for the second lot
+EXTRA_MB = 1024
 GRAIN_MB = 2  # memory is claimed in steps of up to this
 
 
@@ -69,7 +73,7 @@ class Findings:
     footprint: Footprint = field(default_factory=Footprint)
     loading_seconds: float = 0
     longest_decision: float = 0
-    megabytes: float = 0  # with FIRST + FEW matches at once
+    megabytes: float = 0  # with MUST_FIT matches at once
     repeats: bool = True  # as far as a game that was played twice can tell
 
     def add(self, other: "Findings") -> None:
@@ -82,6 +86,7 @@ class Findings:
 
 
 class _Reading(NamedTuple):
+    matches: int
     seconds: float
     decisions: int
     memory: Memory
@@ -98,88 +103,91 @@ class Trial(NamedTuple):
     def megabytes(self) -> float:
         return self.terms.limits.memory_mb
 
-    def games(self, more: int = MANY) -> tuple[TrialGame, TrialGame]:
+    @property
+    def games(self) -> list[TrialGame]:
         share = min(LONG_MATCH / self.terms.rules.turns(self.seats), 1)
-        first, second = max(ceil(FIRST * share), 2), max(ceil(more * share), 4)
-        deals = range(first), range(first, first + second)
-        return TrialGame(self.terms.rules, self.seats, deals[0]), TrialGame(
-            self.terms.rules, self.seats, deals[1]
-        )
+        ends = [0, *accumulate(max(ceil(matches * share), 2) for matches in LOTS)]
+        return [TrialGame(self.terms.rules, self.seats, range(*lot)) for lot in pairwise(ends)]
 
-    def run(self, launcher: Launcher) -> tuple["Trial", Findings]:
-        findings, moves, more = self._play(launcher, None)
-        if more == MANY and findings.conduct.fatal and findings.conduct.fatal.cause == Cause.MEMORY:
-            findings, moves, more = self._play(launcher, FEW)
+    def run(self, launcher: Launcher) -> tuple[tuple[str, int], Findings]:
+        findings, moves = self._play(launcher)
         if self.twice and not findings.conduct.fatal:
-            findings.repeats = self._play(launcher, more)[1] == moves
-        fatal = findings.conduct.fatal
-        if self.limits_only and not (fatal and fatal.cause in (Cause.TIME, Cause.MEMORY)):
+            findings.repeats = all(first == again for first, again in zip(moves, self._play(launcher)[1]))
+        conduct = findings.conduct
+        if self.limits_only and not (conduct.fatal and conduct.fatal.cause in (Cause.TIME, Cause.MEMORY)):
             findings.conduct = Conduct()
         where = f"{self.terms.rules.preset} rules at {self.seats} seats"
-        findings.conduct.examples = [
-            structs.replace(each, match=None, trial=where) for each in findings.conduct.examples
-        ]
-        return self._replace(code=self.code._replace(files={})), findings
+        conduct.examples = [structs.replace(each, match=None, trial=where) for each in conduct.examples]
+        return _key(self), findings
 
-    def _play(self, launcher: Launcher, more: int | None) -> tuple[Findings, bytes, int]:
+    def _play(self, launcher: Launcher) -> tuple[Findings, list[bytes]]:
         limits, leeway = self.terms.limits, self.terms.leeway
         # It is let past its memory limit where the machine has room, so that it can be told how far it went.
-        extra = max(min(limits.memory_mb, (free_megabytes() - limits.memory_mb) // 2), leeway.megabytes)
+        extra = max(min(EXTRA_MB, (free_megabytes() - limits.memory_mb) // 2), leeway.megabytes)
         terms = self.terms._replace(leeway=leeway._replace(megabytes=extra))
-        bot = SandboxedBot(launcher, self.code, terms, self.seats, MANY, BOT_SEED, on_trial=True)
-        findings, (first, _) = Findings(self.code.name, bot.conduct), self.games()
-        with at_the_table([bot], len(first.deals)):
-            findings.loading_seconds, loaded = bot.loading_seconds, _read(bot)
-            moves, early = _moves(first, bot), _read(bot)
-            grown = max(early.memory.counted - loaded.memory.counted - GRAIN_MB, 0)
-            fits = early.memory.counted + grown * MANY / FIRST < limits.memory_mb
-            more = more or (MANY if fits and early.seconds < QUICK_FIRST else FEW)
-            _, second = self.games(more)
-            bot.sit(len(second.deals))
+        bot = SandboxedBot(launcher, self.code, terms, self.seats, max(LOTS), BOT_SEED, on_trial=True)
+        findings, readings, moves = Findings(self.code.name, bot.conduct), list[_Reading](), []
+        for game in self.games:
+            bot.sit(len(game.deals))
             bot.seated()
-            moves += _moves(second, bot)
-            if not bot.conduct.fatal:
-                self._judge(findings, early, _read(bot), len(first.deals), len(second.deals))
-        findings.longest_decision = bot.longest_decision
-        return findings, moves, more
+            if not readings:
+                findings.loading_seconds = bot.loading_seconds
+                self._judge_memory(bot, _read(bot, 0))
+            if bot.conduct.fatal:
+                break
+            moves.append(game.play(bot).moves.packed.tobytes())
+            readings.append(_read(bot, game.deals.stop))
+            if len(readings) <= 2:
+                self._judge_memory(bot, readings[-1])
+                findings.megabytes = readings[-1].memory.counted
+            if bot.conduct.fatal or (len(readings) == 2 and not self._wants_third_lot(*readings)):
+                break
+        bot.close()
+        if not bot.conduct.fatal:
+            findings.footprint = _footprint(readings[0], readings[-1], findings.loading_seconds, launcher)
+            findings.longest_decision = bot.longest_decision
+            self._judge_time(bot.conduct, findings.footprint.decision_seconds)
+        return findings, moves
 
-    def _judge(self, findings: Findings, early: _Reading, late: _Reading, first: int, more: int) -> None:
-        limits, leeway = self.terms.limits, self.terms.leeway
-        each = (late.seconds - early.seconds) / max(late.decisions - early.decisions, 1)
-        once = findings.loading_seconds + max(early.seconds - each * early.decisions, 0)
-        grown = max(late.memory.counted - early.memory.counted, 0)
-        base = max(early.memory.counted - grown * first / more, 0)
-        resident = min(max(early.memory.resident, late.memory.resident - grown), base)
-        findings.footprint = Footprint(once, each, base, (grown + GRAIN_MB) / more, resident)
-        findings.megabytes = early.memory.counted + grown * min(FEW / more, 1)
+    def _wants_third_lot(self, first: _Reading, second: _Reading) -> bool:
+        projected = second.memory.counted + (second.memory.counted - first.memory.counted) * LOTS[2] / LOTS[1]
+        return second.seconds - first.seconds < QUICK_SECONDS and projected < self.terms.limits.memory_mb
 
-        conduct = findings.conduct
-        if late.memory.counted > limits.memory_mb + leeway.megabytes:
-            summary = (
-                f"{too_large(f'{late.memory.counted:,.0f}', limits)}, with {first + more} matches at once"
+    def _judge_memory(self, bot: SandboxedBot, now: _Reading) -> None:
+        if now.memory.counted > self.terms.limits.memory_mb + self.terms.leeway.megabytes:
+            when = f", with {now.matches} matches at once" if now.matches else " while loading"
+            _refuse(
+                bot.conduct, Cause.MEMORY, too_large(f"{now.memory.counted:,.0f}", self.terms.limits) + when
             )
-            conduct.fatal = Fault(Cause.MEMORY, summary)
-        elif conduct.too_many_faults():
+
+    def _judge_time(self, conduct: Conduct, steady: float) -> None:
+        limits, leeway = self.terms.limits, self.terms.leeway
+        if conduct.too_many_faults():
             return  # its time may be the faults' doing, and they say more
-        elif each > leeway.time * limits.average_seconds:
-            conduct.fatal = Fault(Cause.TIME, too_slow(each, limits))
-        elif late.seconds > leeway.time * limits.seconds_for(late.decisions):
-            conduct.fatal = Fault(Cause.TIME, too_slow(late.seconds / late.decisions, limits))
-        if conduct.fatal:
-            conduct.add_example(conduct.fatal)
+        if steady > leeway.time * limits.average_seconds:
+            _refuse(conduct, Cause.TIME, too_slow(steady, limits))
+        elif conduct.seconds > leeway.time * limits.seconds_for(conduct.decisions):
+            _refuse(conduct, Cause.TIME, too_slow(conduct.seconds / conduct.decisions, limits))
 
 
-def _moves(game: TrialGame, bot: SandboxedBot) -> bytes:
-    return b"" if bot.conduct.fatal else game.play(bot).moves.packed.tobytes()
+def _refuse(conduct: Conduct, cause: Cause, summary: str) -> None:
+    conduct.fatal = Fault(cause, summary)
+    conduct.add_example(conduct.fatal)
 
 
-def _read(bot: SandboxedBot) -> _Reading:
+def _read(bot: SandboxedBot, matches: int) -> _Reading:
     bot.settle()
-    return _Reading(
-        bot.conduct.seconds,
-        bot.conduct.decisions,
-        bot.process.handle.memory() if bot.process else Memory(0, 0),
-    )
+    memory = bot.process.memory() if bot.process else Memory(0, 0)
+    return _Reading(matches, bot.conduct.seconds, bot.conduct.decisions, memory)
+
+
+def _footprint(early: _Reading, late: _Reading, loading_seconds: float, launcher: Launcher) -> Footprint:
+    each = (late.seconds - early.seconds) / max(late.decisions - early.decisions, 1)
+    once = loading_seconds + max(early.seconds - each * early.decisions, 0)
+    more, grown = late.matches - early.matches, max(late.memory.counted - early.memory.counted, 0)
+    base = max(early.memory.counted - grown * early.matches / more, 0)
+    resident = min(max(early.memory.resident, late.memory.resident - grown), base)
+    return Footprint(once, each, base, (grown + GRAIN_MB) / more, resident + launcher.process_mb)
 
 
 def entry_trials(code: BotCode, terms: Terms, sizes: Sequence[int]) -> list[Trial]:
@@ -208,8 +216,8 @@ def hold_trials(workers: Workers, by_bot: Iterable[Sequence[Trial]]) -> Iterator
                         total.add(each)
                 yield total
 
-    for trial, findings in workers.results(jobs()):
-        reports[findings.name][_key(trial)] = findings
+    for key, findings in workers.results(jobs()):
+        reports[findings.name][key] = findings
         yield from ended()
     yield from ended()
 

@@ -27,4 +27,4 @@ def as_json_line(match: Match, rules: Rules) -> bytes:
         "hands": hands,
         **({"void": True} if match.void else {}),
     }
-    return msgspec.json.encode(line) + b"\n"
+    return msgspec.json.encode(line)

@@ -4,7 +4,7 @@ from textwrap import indent
 
 from arena.entries.faults import Conduct, Fault
 from arena.entries.limits import Limits
-from arena.league.trial import FEW, FIRST, Findings
+from arena.league.trial import MUST_FIT, Findings
 from arena.report.text import counted
 
 OUTPUT_LINES = 12
@@ -38,7 +38,7 @@ def findings_of(findings: Findings, limits: Limits) -> str:
     if conduct.fatal or conduct.faults:
         return conduct_of(findings.name, conduct)
     longest = f"; the longest took {findings.longest_decision:.2f} s of {limits.move_seconds:g} s"
-    kept = f", with {FIRST + FEW} matches at once that keep {1000 * needs.match_mb:,.0f} KB each"
+    kept = f", with {MUST_FIT} matches at once that keep {1000 * needs.match_mb:,.0f} KB each"
     lines = [
         f"{findings.name}: ok, no faults in {conduct.decisions:,} decisions",
         f"  loading   {findings.loading_seconds:.2f} s of {limits.startup_seconds:g} s",

@@ -1,12 +1,14 @@
 """Standings as a terminal table, Markdown, CSV or JSON."""
 
-import csv
-import io
 import json
 from collections.abc import Callable, Sequence
+from textwrap import wrap
 
+from rich.cells import chop_cells
+
+from arena.report import text
 from arena.report.board import Board, margin, places, score
-from arena.report.text import counted, for_markdown, for_spreadsheet, table
+from arena.report.text import counted, for_markdown, table
 from arena.scoring.measures import MEASURES, Measure
 from arena.scoring.standings import Standing
 
@@ -14,16 +16,50 @@ CHART_WIDTH = 25
 NUMBERS = ("Rank", "Could be", "Win share", "Chips", "Matches", "Faults")
 
 
-def as_table(board: Board) -> str:
+def as_table(board: Board, width: int | None = None) -> str:
+    """On a narrow terminal the least needed columns go, and then names wrap."""
     rows, columns = board.contenders, _columns(board, str)
     span = board.span  # once, as it reads every row
     columns[""] = [_bar(board, row, *span) for row in rows]
-    key = '"Could be" has the places that luck cannot rule out. '
-    key += f"± and ━ are 95% intervals; │ is {board.measure.par}."
-    body = [table(columns, NUMBERS), key] if any(row.chips is not None for row in rows) else []
-    excluded = "\n".join(f"{row.bot}: {row.status}: {row.reason}" for row in board.excluded)
-    heading = "\n".join(filter(None, [_title(board), board.partial, board.verdict]))
-    return "\n\n".join(filter(None, [heading, *body, excluded, board.caveat]))
+    other = next(each.heading for each in MEASURES.values() if each != board.measure)
+    drawn = table(columns, NUMBERS)
+    for heading in ("", "Matches", other, "Faults", "Could be"):
+        if (
+            width
+            and _width(drawn) > width
+            and (heading != "Could be" or _room_for_names(columns, width) < 12)
+        ):
+            columns.pop(heading, None)
+            drawn = table(columns, NUMBERS)
+    if width and _width(drawn) > width:
+        room = max(_room_for_names(columns, width), 5)
+        drawn = table(columns | {"Bot": ["\n".join(chop_cells(row.bot, room)) for row in rows]}, NUMBERS)
+
+    key = '"Could be" has the places that luck cannot rule out. ' * ("Could be" in columns)
+    key += (
+        f"± and ━ are 95% intervals; │ is {board.measure.par}." if "" in columns else "± is a 95% interval."
+    )
+    top = [_title(board), board.partial, board.verdict]
+    excluded = [f"{row.bot}: {row.status}: {row.reason}" for row in board.excluded]
+    body = [drawn, _wrapped([key], width)] if any(row.chips is not None for row in rows) else []
+    parts = [_wrapped(top, width), *body, _wrapped(excluded, width), _wrapped([board.caveat], width)]
+    return "\n\n".join(filter(None, parts))
+
+
+def _width(drawn: str) -> int:
+    return len(drawn.split("\n", 2)[1])  # of the rule under the headings
+
+
+def _room_for_names(columns: dict[str, Sequence[object]], width: int) -> int:
+    return width - _width(table({key: each for key, each in columns.items() if key != "Bot"}, NUMBERS)) - 2
+
+
+def _wrapped(lines: Sequence[str | None], width: int | None) -> str:
+    if not width:
+        return "\n".join(filter(None, lines))
+    return "\n".join(
+        part for line in lines if line for each in wrap(line, width) for part in chop_cells(each, width)
+    )
 
 
 def as_markdown(board: Board) -> str:
@@ -36,17 +72,19 @@ def as_markdown(board: Board) -> str:
 
 
 def as_csv(board: Board) -> str:
-    text = io.StringIO()
-    rows = [map(for_spreadsheet, row) for row in board.rows]
-    csv.writer(text, lineterminator="\n").writerows([Standing._fields, *rows])
-    return text.getvalue().removesuffix("\n")
+    return text.as_csv([Standing._fields, *board.rows])
 
 
 def as_json(board: Board) -> str:
     return json.dumps([row._asdict() for row in board.rows], indent=2, ensure_ascii=False)
 
 
-FORMATS = {"table": as_table, "markdown": as_markdown, "csv": as_csv, "json": as_json}
+FORMATS: dict[str, Callable[[Board], str]] = {
+    "table": as_table,
+    "markdown": as_markdown,
+    "csv": as_csv,
+    "json": as_json,
+}
 
 
 def _title(board: Board) -> str:

@@ -1,12 +1,16 @@
 """Keeps strangers' text as text, wherever it is shown."""
 
+import csv
 import html
+import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from tabulate import tabulate
 
 from arena.entries.code import is_plain
+
+FORMULA = r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[-=+@－＝＋＠﹣﹦﹢﹫])"""
 
 
 def for_terminal(text: str) -> str:
@@ -22,7 +26,15 @@ def for_markdown(text: str) -> str:
 
 
 def for_spreadsheet(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
+    """Where the list separator is a semicolon, Excel starts a new cell at each, whatever the quotes."""
+    return re.sub(FORMULA, "'", cell) if isinstance(cell, str) else cell
+
+
+def as_csv(rows: Iterable[Iterable[object]], delimiter: str = ",") -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
+    writer.writerows(map(for_spreadsheet, row) for row in rows)
+    return text.getvalue().removesuffix("\n")
 
 
 def table(columns: dict[str, Sequence[object]], right: Iterable[str] = (), style: str = "simple") -> str:

@@ -66,7 +66,7 @@ class SandboxedBot:
         if self.process:
             if first:
                 self.process.set_up()
-                self._read = self.process.used
+                self._read = self.process.used_by_setup
             try:
                 self.process.sit(self._matches)
             except Death as death:

@@ -5,22 +5,19 @@ import io
 import mmap
 import os
 import re
-import resource
 import sys
 import threading
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import IO, Any, NoReturn
 
 import msgspec
 
 from arena.entries.faults import MOST_DETAIL, MOST_EXAMPLES, Cause
 from arena.errors import ArenaError
 from arena.game.presets import rules_from
-from arena.sandbox import confinement
 from arena.sandbox.loading import load
 from arena.sandbox.logbook import KEPT_OUTPUT, Logbook
 from arena.sandbox.wire import (
@@ -40,6 +37,8 @@ from arena.strategy.layout import past_layout, question_layout
 from arena.strategy.view import View
 
 ARENA_FILES = (str(Path(__file__).parents[1]) + os.sep, "<frozen importlib")
+THREAD_STACK = 2 << 20  # the usual 8 MB would use up a bot's memory with half of its threads
+NO_ROOM = "failed to map segment|annot allocate memory"  # how a library that does not fit fails to load
 
 
 class NoInput(EOFError):
@@ -64,9 +63,8 @@ CAUSES = {IllegalAnswer: Cause.ILLEGAL, SystemExit: Cause.EXIT, NoInput: Cause.I
 
 
 class Child:
-    def __init__(self, channel: int, address_space: int) -> None:
-        self._requests, self._replies = os.fdopen(channel, "rb"), os.fdopen(channel, "wb", closefd=False)
-        self._address_space = address_space
+    def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        self._requests, self._replies = requests, replies
         self._channel_in_use = threading.Lock()  # any of the bot's threads may read a history
         self._channel_in_use.acquire()
         self._reports: list[FaultReport] = []
@@ -74,10 +72,11 @@ class Child:
         self._make: Callable[[], Any] | None = None
         self._rounds: list[Instances] = []  # earlier ones are kept, so that a trial sees memory grow
 
-    def live(self) -> None:
+    def live(self, shut_in: Callable[[Setup], int | None]) -> None:
         self._setup = setup = msgspec.msgpack.decode(self._next_request()[1], type=Setup)
         try:
-            room_mb = self._shut_in(setup)
+            self._settle_in(setup)
+            room_mb = shut_in(setup)
         except (OSError, ArenaError) as error:
             return self._reply(Note(failure=str(error)))
         self._reply(Note(room_mb=room_mb))
@@ -91,34 +90,14 @@ class Child:
         except MemoryError as error:
             self._on_fault(error, 0, None)
 
-    def _shut_in(self, setup: Setup) -> int | None:
+    def _settle_in(self, setup: Setup) -> None:
         self._logbook = Logbook(setup.logbook)
         self._reserve = mmap.mmap(-1, RESERVE)
         faulthandler.enable(self._logbook.trace_descriptor, all_threads=False)
         sys.stdin = io.TextIOWrapper(io.BufferedReader(_Input()))
         logbook: Any = self._logbook
         sys.stdout, sys.stderr = (_Output(logbook, "utf-8", "replace", write_through=True) for _ in range(2))
-
-        with suppress(OSError):  # if the machine runs short, it takes a bot before anything of value
-            Path("/proc/self/oom_score_adj").write_text("1000")
-        before = self._address_space + RESERVE
-        wanted = before + (setup.memory_mb << 20)
-        limits = {
-            resource.RLIMIT_AS: wanted,
-            resource.RLIMIT_DATA: wanted,
-            resource.RLIMIT_CORE: 0,
-            resource.RLIMIT_NOFILE: 256,
-        }
-        if setup.confined:
-            limits |= {resource.RLIMIT_FSIZE: self._logbook.size, resource.RLIMIT_SIGPENDING: 64}
-        for limit, most in limits.items():
-            _, ceiling = resource.getrlimit(limit)
-            limits[limit] = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
-            resource.setrlimit(limit, (limits[limit],) * 2)
-        if setup.confined:
-            confinement.confine(setup.folder)
-        given = min(limits[resource.RLIMIT_AS], limits[resource.RLIMIT_DATA])
-        return max(given - before, 0) >> 20 if given < wanted else None
+        threading.stack_size(THREAD_STACK)
 
     def _sit(self, matches: int) -> Note:
         """Load the bot if need be, and get ready for new matches."""
@@ -162,8 +141,16 @@ class Child:
         self._replies.write(REPLY.pack(self._ticket, len(encoded)) + answers + encoded)
         self._replies.flush()
 
+    def note_where_it_is(self) -> None:
+        """From another thread, just before the process is ended."""
+        frames = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
+        own = [each for each in frames if each.filename.startswith(self._setup.folder)]
+        self._logbook.write_trace("".join(traceback.format_list(own)))
+
     def _on_fault(self, error: BaseException, row: int, view: View | None) -> int:
-        if isinstance(error, MemoryError):
+        if isinstance(error, MemoryError) or (
+            type(error) is ImportError and re.search(NO_ROOM, str(error.msg))
+        ):
             self._reserve.close()
             self._logbook.write_trace(explain(error))
             os._exit(OUT_OF_MEMORY)

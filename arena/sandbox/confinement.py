@@ -5,28 +5,40 @@ Only the rights of Landlock's first version are used, so the cage is the same on
 
 import ctypes
 import errno
+import mimetypes
 import os
+import re
 import signal
-import site
 import sys
-import sysconfig
 import zoneinfo
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
+import numpy
+
 from arena.errors import ArenaError, InputError
+from arena.sandbox.python import libraries
 
 LANDLOCK_ABI = 1
+LANDLOCK_VERSION_CALL = (444, 0, 0, 1)  # landlock_create_ruleset, asked only for its version
 SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache")
+
+# What libraries read to size themselves.
+MACHINE_FACTS = """
+    /dev/urandom /etc/localtime /etc/os-release /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu
+    /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_quota_us /sys/fs/cgroup/cpu/cpu.cfs_period_us
+"""
+OWN_FACTS = ("maps", "stat", "statm", "status")  # in /proc/self
 
 HARMLESS_CALLS = """
     read readv pread64 write writev lseek close dup dup2 dup3 getdents64 getcwd chdir fchdir
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
     brk mmap munmap mremap mprotect poll ppoll select pselect6 pause nanosleep clock_nanosleep
-    clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom uname
-    getpid gettid getuid geteuid getgid getegid getcpu sched_yield sched_getaffinity
+    clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom uname sysinfo
+    getpid getppid gettid getuid geteuid getgid getegid getcpu sched_yield sched_getaffinity
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall alarm setitimer getitimer
     set_robust_list set_tid_address rseq exit exit_group
 """
@@ -41,33 +53,40 @@ SET_PDEATHSIG, SET_DUMPABLE = 1, 4
 
 def require() -> None:
     """Raise unless bots can be confined here."""
+    if sys.platform != "linux":
+        raise _refusal("it needs Linux", "For strangers' bots, use Linux; on Windows, WSL2")
     try:
-        if sys.platform != "linux":
-            raise OSError("it needs Linux")
-        import landlockpy
-
-        if landlockpy.abi_version() < LANDLOCK_ABI:
-            raise OSError("the kernel's Landlock is missing or turned off")
         _common_filter()
-    except (OSError, ImportError, RuntimeError) as error:
-        raise _refusal(str(error)) from None
+    except (ImportError, OSError, RuntimeError):
+        cure = "Install it: apt install libseccomp2, or dnf install libseccomp"
+        raise _refusal("libseccomp is missing", cure) from None
+    libc = ctypes.CDLL(None, use_errno=True)
+    if libc.syscall(*map(ctypes.c_long, LANDLOCK_VERSION_CALL)) < LANDLOCK_ABI:
+        raise _no_landlock(ctypes.get_errno())
 
 
-def _refusal(why: str) -> ArenaError:
+def _no_landlock(number: int | None) -> ArenaError:
+    if number == errno.EOPNOTSUPP:
+        return _refusal(
+            "the kernel's Landlock is turned off", "Add landlock to the lsm= list that it boots with"
+        )
+    if number == errno.ENOSYS and tuple(map(int, re.findall(r"\d+", os.uname().release)[:2])) < (5, 13):
+        return _refusal("this kernel has no Landlock", "Use Linux 5.13 or later")
+    cure = "Allow the three landlock_ calls in the container's seccomp profile, or use a kernel that has them"
+    return _refusal("Landlock is forbidden here, as some containers do, or is not built in", cure)
+
+
+def _refusal(why: str, cure: str) -> ArenaError:
     return ArenaError(
-        f"bots cannot be confined on this machine: {why}. "
-        "If you trust their code, add --trusted to run them with all of your own rights."
+        f"bots cannot be confined on this machine: {why}. {cure}. "
+        "Or, if you trust their code, add --trusted to run them with all of your own rights."
     )
 
 
 @cache
 def readable() -> list[Path]:
-    """Python's libraries. Not sys.path, which in an editable install holds the whole checkout."""
-    python = [sysconfig.get_path("stdlib"), os.path.join(sys.base_prefix, "lib"), *site.getsitepackages()]
-    user = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
-    package = Path(__file__).parents[1]
-    places = map(Path, [*python, *user, str(package), *SYSTEM_LIBRARIES, *zoneinfo.TZPATH, "/dev/urandom"])
-    return sorted({place.resolve() for place in places if place.exists()})
+    others = [*SYSTEM_LIBRARIES, *MACHINE_FACTS.split(), *zoneinfo.TZPATH, *mimetypes.knownfiles]
+    return sorted({place.resolve() for place in [*libraries(), *map(Path, others)] if os.path.exists(place)})
 
 
 def require_hidden(path: Path) -> None:
@@ -82,7 +101,22 @@ def confine(folder: str) -> None:
     try:
         _confine(folder)
     except OSError as error:
-        raise _refusal(str(error)) from None
+        raise _no_landlock(error.errno) from None
+    _test_the_cage(folder)
+
+
+def _test_the_cage(folder: str) -> None:
+    """Before the bot is loaded, so that it is neither let loose nor blamed for the arena's fault."""
+    for forbidden in (partial(os.listdir, os.path.dirname(os.path.abspath(folder))), os.pipe):
+        with suppress(PermissionError):
+            forbidden()
+            raise _refusal("the kernel accepted the cage and does not enforce it", "Use another kernel")
+    for module in (os, numpy, msgspec, sys.modules[__name__]):
+        try:
+            os.close(os.open(module.__file__ or os.devnull, os.O_RDONLY))
+        except PermissionError:
+            cure = "Install the arena into a virtual environment of its own"
+            raise _refusal(f"they could not read {os.path.realpath(module.__file__ or '')}", cure) from None
 
 
 def _confine(folder: str) -> None:
@@ -98,6 +132,10 @@ def _confine(folder: str) -> None:
         for place in (*readable(), Path(folder)):
             listing = AccessFS.READ_DIR if place.is_dir() else AccessFS(0)
             ruleset.allow_path(place, AccessFS.READ_FILE | listing)
+        for path in (f"/proc/self/{name}" for name in OWN_FACTS):
+            with suppress(OSError):
+                os.open(path, os.O_PATH)  # held, or the kernel may make the file anew without its rule
+                ruleset.allow_path(path, AccessFS.READ_FILE)
         ruleset.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
         ruleset.restrict()
 

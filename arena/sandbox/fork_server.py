@@ -6,26 +6,26 @@ that is killed just long enough to end them and delete their files.
 
 import gc
 import os
+import resource
 import signal
 import socket
-import struct
 import sys
 import tempfile
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import NoReturn
 
-NUMBER = struct.Struct("=i")
-# A child's id asks to kill it, and is answered with its exit code. Minus its id asks whether it is dead.
-FORK = 0
+import psutil
+
+from arena.errors import ArenaError
+from arena.sandbox import confinement
+from arena.sandbox.child import Child
+from arena.sandbox.wire import FORK, NUMBER, RESERVE, Setup
+from arena.strategy.instances import seed_generators
 
 
 def serve(control: socket.socket, parent_folder: str) -> None:
-    import psutil
-
-    from arena.errors import ArenaError
-    from arena.sandbox import child, confinement  # noqa: F401 - loaded once here, and shared by every child
-    from arena.strategy.instances import seed_generators
-
     seed_generators(0)  # loads numpy.random
     with suppress(ArenaError):  # each child that needs it reports why not
         confinement.require()
@@ -51,10 +51,8 @@ def serve(control: socket.socket, parent_folder: str) -> None:
                     children.remove(pid)
                     control.sendall(NUMBER.pack(_end(pid)))
                     continue
-                if (pid := os.fork()) == 0:
-                    _become_child(control, channels[0], address_space)
-                children.add(pid)
-                os.setpgid(pid, pid)
+                if (pid := _fork(control, channels[0], address_space)) > 0:
+                    children.add(pid)
                 os.close(channels[0])
                 control.sendall(NUMBER.pack(pid))
         except ConnectionError:
@@ -64,9 +62,18 @@ def serve(control: socket.socket, parent_folder: str) -> None:
                 _end(pid)
 
 
-def _become_child(control: socket.socket, channel: int, address_space: int) -> NoReturn:
-    from arena.sandbox.child import Child
+def _fork(control: socket.socket, channel: int, address_space: int) -> int:
+    try:
+        pid = os.fork()
+    except OSError as error:
+        return -(error.errno or 1)
+    if pid == 0:
+        _become_child(control, channel, address_space)
+    os.setpgid(pid, pid)
+    return pid
 
+
+def _become_child(control: socket.socket, channel: int, address_space: int) -> NoReturn:
     try:
         control.close()
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -74,9 +81,34 @@ def _become_child(control: socket.socket, channel: int, address_space: int) -> N
         for standard in range(3):
             os.dup2(nothing, standard)
         os.close(nothing)
-        Child(channel, address_space).live()
+        streams = os.fdopen(channel, "rb"), os.fdopen(channel, "wb", closefd=False)
+        Child(*streams).live(partial(_shut_in, address_space))
     finally:
         os._exit(1)
+
+
+def _shut_in(address_space: int, setup: Setup) -> int | None:
+    """Gives the megabytes that it has, if the machine's own limits leave fewer than it should."""
+    with suppress(OSError):  # if the machine runs short, it takes a bot before anything of value
+        Path("/proc/self/oom_score_adj").write_text("1000")
+    before = address_space + RESERVE
+    wanted = before + (setup.memory_mb << 20)
+    limits = {
+        resource.RLIMIT_AS: wanted,
+        resource.RLIMIT_DATA: wanted,
+        resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_NOFILE: 256,
+    }
+    if setup.confined:
+        limits |= {resource.RLIMIT_FSIZE: os.path.getsize(setup.logbook), resource.RLIMIT_SIGPENDING: 64}
+    for limit, most in limits.items():
+        _, ceiling = resource.getrlimit(limit)
+        limits[limit] = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
+        resource.setrlimit(limit, (limits[limit],) * 2)
+    if setup.confined:
+        confinement.confine(setup.folder)
+    given = min(limits[resource.RLIMIT_AS], limits[resource.RLIMIT_DATA])
+    return max(given - before, 0) >> 20 if given < wanted else None
 
 
 def _end(pid: int) -> int:
@@ -86,8 +118,8 @@ def _end(pid: int) -> int:
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
-if __name__ == "__main__":
+def main(control: str, parent_folder: str) -> None:
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    serve(socket.socket(fileno=int(sys.argv[1])), sys.argv[2])
+    serve(socket.socket(fileno=int(control)), parent_folder)
     os._exit(0)

@@ -7,7 +7,6 @@ import signal
 import site
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -15,37 +14,23 @@ from functools import cached_property
 from pathlib import Path
 
 from arena.errors import Shortage
-from arena.sandbox.fork_server import FORK, NUMBER
 from arena.sandbox.handle import Memory
-from arena.sandbox.wire import RESERVE
+from arena.sandbox.python import ENVIRONMENT, command
+from arena.sandbox.wire import FORK, NUMBER
 
-# All that a bot finds in its environment.
-ENVIRONMENT = {
-    "PYTHONHASHSEED": "0",
-    "PYTHONBREAKPOINT": "0",
-    "LC_ALL": "C.UTF-8",
-    # More threads or arenas would spend a bot's memory and time for it.
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "MALLOC_ARENA_MAX": "1",
-    "MALLOC_TOP_PAD_": "1000000",  # so that each request reuses the pages of the last
-    "MALLOC_MMAP_THRESHOLD_": "1000000",
-}
-
-
-LOST = "the process that starts bots has died"
+LOST = "the process that starts bots has died; if it did not say why, check free memory"
 
 
 class ForkLauncher:
+    process_mb = 4
+
     def __init__(self) -> None:
         self._control, theirs = socket.socketpair()
         to_start = {"PYTHONUSERBASE": site.getuserbase()}
         to_start |= {key: os.environ[key] for key in ["LD_LIBRARY_PATH"] if key in os.environ}
-        python = [sys.executable, "-P", "-B", "-X", "utf8"]
         with theirs:
             self._server = subprocess.Popen(
-                [*python, "-m", "arena.sandbox.fork_server", str(theirs.fileno()), tempfile.gettempdir()],
+                command("arena.sandbox.fork_server", theirs.fileno(), tempfile.gettempdir()),
                 env=ENVIRONMENT | to_start,
                 cwd="/",
                 stdin=subprocess.DEVNULL,
@@ -65,7 +50,10 @@ class ForkLauncher:
     def start(self, measured: bool) -> "Forked":
         ours, theirs = socket.socketpair()
         with theirs:
-            return Forked(self, self.request(FORK, theirs.fileno()), ours, measured)
+            pid = self.request(FORK, theirs.fileno())
+        if pid < 0:
+            raise OSError(-pid, os.strerror(-pid))
+        return Forked(self, pid, ours, measured)
 
     def close(self) -> None:
         self._control.close()
@@ -95,7 +83,6 @@ class Forked:
         self._launcher, self._pid, self.socket, self._cpu_seconds = launcher, pid, channel, 0.0
         # Opened now: where /proc is mounted with hidepid, a process vanishes from it once it is confined.
         self._status = os.open(f"/proc/{pid}/status", os.O_RDONLY) if measured else None
-        self._before = self._peaks()
 
     def cpu_seconds(self) -> float:
         with suppress(OSError):
@@ -115,15 +102,11 @@ class Forked:
 
     def threads(self) -> int:
         try:
-            return os.stat(f"/proc/{self._pid}/task").st_nlink - 2
+            return os.stat(f"/proc/{self._pid}/task").st_nlink - 3  # less `.`, `..` and the main thread
         except OSError:
-            return 1
+            return 0
 
     def memory(self) -> Memory:
-        counted, resident = (now - before for now, before in zip(self._peaks(), self._before))
-        return Memory(max(counted - (RESERVE >> 20), 0), max(resident, 0))
-
-    def _peaks(self) -> Memory:
         status = b""
         if self._status is not None:
             with suppress(OSError):

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 
 class Memory(NamedTuple):
-    """The most so far, in megabytes, beyond what a process has before a bot is loaded."""
+    """The most so far, in megabytes."""
 
     counted: float  # against memory_mb
     resident: float
@@ -20,7 +20,8 @@ class Handle(Protocol):
     def asleep(self) -> bool | None:
         """Whether none of its threads wants a CPU, or None if that cannot be seen."""
 
-    def threads(self) -> int: ...
+    def threads(self) -> int:
+        """Besides its main one."""
 
     def memory(self) -> Memory: ...
 
@@ -38,6 +39,8 @@ class Handle(Protocol):
 
 
 class Launcher(Protocol):
+    process_mb: int  # what a process takes of the machine's memory before its bot is loaded
+
     @property
     def scratch(self) -> Path:
         """A private folder that goes when the launcher does."""

@@ -14,9 +14,14 @@ def load(folder: str) -> Callable[[], Any]:
     """The class `Bot` of the bot in `folder`, which becomes the working directory."""
     os.chdir(folder)
     sys.path.insert(0, folder)
-    for entry in os.listdir(folder):
-        if entry.endswith(".py"):  # its own modules come first, whatever the arena had imported
-            sys.modules.pop(entry.removesuffix(".py"), None)
+    # Its own modules and packages come first, whatever the arena had imported.
+    own = {
+        each.removesuffix(".py")
+        for each in os.listdir()
+        if each.endswith(".py") or os.path.isfile(f"{each}/__init__.py")
+    }
+    for name in [name for name in sys.modules if name.partition(".")[0] in own]:
+        del sys.modules[name]
     main = os.path.join(folder, MAIN)
     spec = importlib.util.spec_from_file_location("bot", main, submodule_search_locations=[folder])
     assert spec and spec.loader

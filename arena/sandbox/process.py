@@ -17,7 +17,8 @@ from arena.errors import ArenaError, Shortage
 from arena.game.codes import Ints
 from arena.sandbox import confinement, logbook
 from arena.sandbox.channel import Breach, Channel
-from arena.sandbox.handle import Launcher
+from arena.sandbox.handle import Launcher, Memory
+from arena.sandbox.hints import hint
 from arena.sandbox.terms import Terms
 from arena.sandbox.wire import FAULT_CODES, OUT_OF_MEMORY, SIT, FaultReport, Setup
 from arena.strategy.layout import Rows
@@ -38,6 +39,7 @@ OUTSIDE_SIGNALS = {
 }
 FLOOD = 100_000  # bytes printed, from which a bot that ran out of time is said to have been printing
 SETUP_SECONDS = 60
+WINDOWS_CRASHES = 0xC0000000
 UNPACKING_SECONDS = 2e-6  # for a seat's part of one hand of history, which one decision may need all at once
 
 
@@ -76,8 +78,9 @@ class BotProcess:
         self.handle = launcher.start(measured)
         self._channel = Channel(self.handle, self._watch)
         self._memory_mb = memory_mb  # that it really has
-        self.longest_decision = 0.0
+        self.longest_decision = self.used_by_setup = 0.0
         self._status: int | None = None
+        self._empty: Memory | None = None  # before the bot is loaded
         self._since: float | None = None
         self._questions, self._answered, self._patience, self._deadline = 0, 0, inf, inf
 
@@ -85,16 +88,24 @@ class BotProcess:
     def used(self) -> float:
         return self._channel.clock.used
 
+    def memory(self) -> Memory:
+        """The bot's own."""
+        now = self.handle.memory()
+        return Memory(*(max(peak - before, 0) for peak, before in zip(now, self._empty or now)))
+
     def set_up(self) -> None:
         self._patience = SETUP_SECONDS
         try:
             self._channel.request(0, msgspec.msgpack.encode(self._setup))
             _, note = self._channel.reply()
         except Breach:
-            raise Shortage("a bot's process died before the bot was loaded") from None
+            raise Shortage(
+                "a bot's process died before the bot was loaded; if it did not say why, check free memory"
+            ) from None
         if note.failure:
             raise ArenaError(note.failure)
         self._memory_mb = self._memory_mb if note.room_mb is None else note.room_mb
+        self._empty, self.used_by_setup = self.handle.memory(), self.used
 
     def sit(self, matches: int) -> None:
         """Have it load the bot, the first time, and get ready for new matches. `seated` waits for that."""
@@ -117,10 +128,7 @@ class BotProcess:
         if note.reports:
             [report, *_] = note.reports
             cause = {"SystemExit": Cause.EXIT, "NoInput": Cause.INPUT}.get(report.kind, Cause.EXCEPTION)
-            fault = self.fault_of(report, cause, "")
-            raise Death(
-                msgspec.structs.replace(fault, cause=Cause.LOAD, summary=f"{fault.summary} while loading")
-            )
+            raise Death(msgspec.structs.replace(self.fault_of(report, cause, ""), cause=Cause.LOAD))
         return note.methods
 
     def ask(
@@ -147,6 +155,7 @@ class BotProcess:
         if cause == Cause.EXCEPTION:
             self._require_room()
         summary = SUMMARIES[cause].format(kind=report.kind, decision=decision)
+        summary += " while loading" * (not decision) + hint(report.detail)
         return Fault(cause, summary, self._relative(report.detail), report.output)
 
     def close(self) -> None:
@@ -161,6 +170,8 @@ class BotProcess:
             self.longest_decision = max(self.longest_decision, used - self._since)
         if used - self._since > self._patience or used > self._deadline:
             raise Breach(Cause.TIME)
+        if self.memory().counted > self._memory_mb:  # where the system does not cap it
+            raise Breach(Cause.MEMORY)
 
     def _answers_so_far(self) -> Ints:
         return logbook.answers_so_far(self._logbook, self._channel.ticket, self._questions)
@@ -171,7 +182,7 @@ class BotProcess:
 
     def _post_mortem(self, cause: Cause, seconds: float) -> Fault:
         self._require_room()
-        asleep = self._channel.clock.asleep > self.handle.cpu_seconds()
+        asleep = 2 * self._channel.clock.asleep > self.used - self.used_by_setup
         if cause == Cause.TIME:
             self.handle.abort()
             self._channel.dies()
@@ -179,15 +190,17 @@ class BotProcess:
         if cause == Cause.TIME:
             doing = "printing" if last.printed > FLOOD else "asleep" if asleep else "computing"
             summary = f"passed its time limit of {seconds:g} s, {doing}"
+        elif cause == Cause.MEMORY or (cause == Cause.CRASH and status == OUT_OF_MEMORY):
+            cause, summary = Cause.MEMORY, too_large(f"over {self._memory_mb:,}", self._terms.limits)
         elif cause != Cause.CRASH:
             summary = SUMMARIES[cause]
         elif -status in OUTSIDE_SIGNALS:
-            why = "a ulimit on CPU time" if -status == signal.SIGXCPU else "want of memory"
+            why = "want of memory, or a ulimit on CPU time"
             raise Shortage(f"the process of {self._code.name} was killed from outside, perhaps for {why}")
-        elif status == OUT_OF_MEMORY:
-            cause, summary = Cause.MEMORY, too_large(f"over {self._memory_mb:,}", self._terms.limits)
         elif status < 0:
             summary = f"crashed with signal {-status} ({signal.strsignal(-status)})"
+        elif status >= WINDOWS_CRASHES:
+            summary = f"crashed with code {status:#x}"
         else:
             summary = f"exited with status {status}"
         trace = re.sub(

@@ -1,5 +1,6 @@
 """Opens a database, having made sure that it is the arena's and of a format that this version knows."""
 
+import glob
 import os
 import sqlite3
 import time
@@ -19,7 +20,9 @@ OLDEST_SQLITE = (3, 34)
 
 
 def files_of(path: Path) -> list[Path]:
-    return [Path(f"{path}{ending}") for ending in ("", "-wal", "-shm", "-journal")]
+    """With SQLite's side files, and the locks."""
+    locks = path.parent.glob(f"{glob.escape(path.name)}-*.lock")
+    return [*(Path(f"{path}{ending}") for ending in ("", "-wal", "-shm", "-journal")), *locks]
 
 
 def exists(path: Path) -> bool:
@@ -53,6 +56,7 @@ def for_writing(path: Path, create: bool = False) -> Iterator[Database]:
         raise InputError(f"{path} or its folder is read-only, and this command has to write to both")
     with _opened(path, "mode=rw") as db:
         if migrations.pending(db):
+            db.execute("pragma auto_vacuum = incremental")  # takes only in a new file
             with transaction(db):
                 migrations.apply(db)
         _use_write_ahead_log(db)

@@ -18,7 +18,7 @@ PATIENCE_SECONDS = 0.5  # with readers, who hold it for an instant
 
 
 def _file(db: Database, name: str) -> Path:
-    return Path(f"{path_of(db)}-{name}")
+    return Path(f"{path_of(db)}-{name}.lock")
 
 
 @contextmanager

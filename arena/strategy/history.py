@@ -24,8 +24,14 @@ class _Turn:
     """One turn of all the bot's matches. Each attribute is a list by match."""
 
     def __init__(self, rows: bytes, seats: int) -> None:
-        self._rows, self._layout = rows, past_layout(seats)
+        self._rows, self._seats, self._layout = rows, seats, past_layout(seats)
         self.banker = self._layout.parse(rows)["banker"].tolist()
+
+    def only(self, match: int) -> "_Turn":
+        return _Turn(self._layout.parse(self._rows)[match].tobytes(), self._seats)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Turn, (self._rows, self._seats)
 
     def _unpack(self, name: str) -> list[tuple[int, ...]]:
         return list(self._layout.reader[name].iter_unpack(self._rows))
@@ -74,6 +80,9 @@ class PastHand(Struct, frozen=True, eq=False, gc=False):
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PastHand, (self._turn.only(self._match), 0, self.banker)
 
     def __repr__(self) -> str:
         return f"PastHand({', '.join(f'{name}={getattr(self, name)}' for name in ('banker', *PAST_BY_SEAT))})"

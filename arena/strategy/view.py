@@ -131,6 +131,13 @@ class View(Struct, frozen=True, eq=False, gc=False):
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its own row alone, and not those of the bot's other matches."""
+        asked = self._asked
+        row = asked.rows[self._offset // asked.rows.itemsize :][:1].copy()
+        row["match"] = 0
+        return _alone, (asked.drawing, row.tobytes(), len(self.chips), asked.rules, self.history, asked.bets)
+
     def describe(self) -> str:
         """One line for each field."""
         return "\n".join(f"{name} = {getattr(self, name)!r}" for name in FIELDS)
@@ -158,9 +165,8 @@ class View(Struct, frozen=True, eq=False, gc=False):
         seats = sizes.pop() if sizes else 6
         rules = rules_from(rules).at(seats)
         row = _example_row(_parsed(hand), seats, rules, len(history), fields)
-        asked = Questions("draw" if hand else "bet", row, seats, rules, Histories(seats, [tuple(history)]))
-        asked.bets = tuple(fields.get("legal_bets", asked.bets))
-        return next(asked.views())
+        bets = tuple(fields.get("legal_bets", () if hand else _all_bets(rules)))
+        return _alone(bool(hand), row, seats, rules, tuple(history), bets)
 
 
 class _DrawView(View, frozen=True, eq=False, gc=False):
@@ -169,6 +175,14 @@ class _DrawView(View, frozen=True, eq=False, gc=False):
 
 class _ChipsView(View, frozen=True, eq=False, gc=False):
     chips: tuple[int, ...]
+
+
+def _alone(
+    drawing: bool, row: bytes, seats: int, rules: Rules, history: tuple[Any, ...], bets: tuple[int, ...]
+) -> View:
+    asked = Questions("draw" if drawing else "", row, seats, rules, Histories(seats, [history]))
+    asked.bets = bets
+    return next(asked.views())
 
 
 def _parsed(hand: Hand | str | None) -> Hand | None:

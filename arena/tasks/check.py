@@ -51,7 +51,7 @@ def debug(code: BotCode, league: League | None) -> str | None:
             make = load(str(folder))
             for trial in check_trials(code, league, trusted=True):
                 seed_generators(BOT_SEED)
-                for game in trial.games():
+                for game in trial.games:
                     game.play(LocalAgent(make, game.rules, game.seats, len(game.deals)))
         except (Exception, SystemExit) as error:
             return code.as_its_author_knows(explain(error), folder)

@@ -3,6 +3,7 @@
 import logging
 import pickle
 import threading
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -17,6 +18,7 @@ from arena.workers.jobs import ATTEMPTS, Job, R, perform
 
 CONNECT_SECONDS = 5
 WORKER_WAIT_SECONDS = 30
+SAME_DASK = "if it is up, check that every machine has the same version of Dask"
 
 
 @cache
@@ -65,9 +67,12 @@ class Cluster:
             self._dask.comm.registry.get_backend(scheme).get_address_host_port(place)
             if scheme == "tls" and not self._dask.Security().get_connection_args("client")["ssl_context"]:
                 raise ValueError("Dask's TLS settings give the client no certificate")
-            self._client = self._dask.Client(self._address, timeout=CONNECT_SECONDS)
+            with warnings.catch_warnings(action="ignore"):  # of versions, which are checked below
+                self._client = self._dask.Client(self._address, timeout=CONNECT_SECONDS)
         except (OSError, ValueError, RuntimeError, TypeError) as error:
-            raise ArenaError(f"cannot reach a Dask scheduler at {self._address}: {error}") from None
+            raise ArenaError(
+                f"cannot reach a Dask scheduler at {self._address}: {error}; {SAME_DASK}"
+            ) from None
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -84,11 +89,11 @@ class Cluster:
             ) from None
         except Exception as error:
             why = " ".join(str(error).split())[:200] or type(error).__name__
-            raise ArenaError(f"the cluster at {self._address} failed: {why}") from None
+            raise ArenaError(f"the cluster at {self._address} failed: {why}; {SAME_DASK}") from None
 
     def _results(self, jobs: Iterator[Job[R]]) -> Iterator[R]:
         if not self._checked:
-            self._threads()
+            self._require_same_dask()
             self._client.run(require_version, version())
             self._checked = True
         running: set[Any] = set()
@@ -105,6 +110,14 @@ class Cluster:
             for future in done:
                 yield pickle.loads(future.result())
         raise Stopped("the work was stopped")
+
+    def _require_same_dask(self) -> None:
+        self._threads()
+        found, ours = self._client.get_versions(), self._dask.__version__
+        for peer in (found["scheduler"], *found["workers"].values()):
+            if (theirs := peer["packages"]["distributed"]) != ours:
+                fix = f"install the same on every machine: pip install distributed=={ours}"
+                raise ArenaError(f"the cluster has Dask {theirs}, and this machine has {ours}; {fix}")
 
     def _threads(self) -> int:
         if self._client.status != "running":

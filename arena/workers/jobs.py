@@ -1,17 +1,28 @@
 """Work that needs bots' processes. A job is done in the same way by a local worker and by a cluster's."""
 
+import errno
+import sys
+import tempfile
 import threading
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Protocol, Self, TypeVar
 
+from arena.errors import Shortage
 from arena.sandbox.forked import ForkLauncher
 from arena.sandbox.handle import Launcher
+from arena.sandbox.portable import PortableLauncher
 
 R_co = TypeVar("R_co", covariant=True)
 R = TypeVar("R")
 
 ATTEMPTS = 3  # at a job that meets a shortage even when it runs alone
 POLL_SECONDS = 0.1  # how soon a stop is noticed
+SHORTAGES = {
+    errno.EAGAIN: "no more processes can be started; raise `ulimit -u`, or the container's limit on them",
+    errno.EMFILE: "too many files are open, as each bot needs one; raise `ulimit -n`",
+    errno.ENOMEM: "there is no memory to start a process in; free some",
+}
 
 
 class Job(Protocol[R_co]):
@@ -38,7 +49,8 @@ _thread = threading.local()
 
 def open_launcher() -> Launcher:
     """This thread's launcher, which is kept from job to job."""
-    launcher: Launcher = getattr(_thread, "launcher", None) or ForkLauncher()
+    kind = ForkLauncher if sys.platform == "linux" else PortableLauncher
+    launcher: Launcher = getattr(_thread, "launcher", None) or kind()
     _thread.launcher = launcher
     return launcher
 
@@ -48,9 +60,27 @@ def close_launcher() -> None:
         launcher.close()
 
 
+@contextmanager
+def naming_shortages() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise Shortage("a worker ran out of memory; free some, or raise `ulimit -v`") from None
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT) or "No usable temporary directory" in str(error):
+            folder = f" {tempfile.tempdir}" if tempfile.tempdir else ""
+            raise Shortage(
+                f"the temporary folder{folder} is full; clear it, or name another in TMPDIR"
+            ) from None
+        if error.errno in SHORTAGES:
+            raise Shortage(SHORTAGES[error.errno]) from None
+        raise
+
+
 def perform(job: Job[R]) -> R:
     try:
-        return job.run(open_launcher())
+        with naming_shortages():
+            return job.run(open_launcher())
     except BaseException:
         close_launcher()  # and with it whatever the job left running
         raise

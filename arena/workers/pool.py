@@ -3,6 +3,8 @@
 Unlike multiprocess's own Pool, this notices a death or a shortage, and tries again with less at once.
 """
 
+import _thread
+import ctypes
 import os
 import pickle
 import signal
@@ -11,7 +13,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, NamedTuple, Self
 
 import multiprocess
@@ -19,7 +21,16 @@ from multiprocess import resource_tracker
 from multiprocess.connection import wait
 
 from arena.errors import ArenaError, Shortage, Stopped
-from arena.workers.jobs import ATTEMPTS, POLL_SECONDS, Job, R, close_launcher, open_launcher, perform
+from arena.workers.jobs import (
+    ATTEMPTS,
+    POLL_SECONDS,
+    Job,
+    R,
+    close_launcher,
+    naming_shortages,
+    open_launcher,
+    perform,
+)
 from arena.workers.memory import free_megabytes
 
 GRACE_SECONDS = 1.5
@@ -33,48 +44,64 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _work(pipe: Any) -> None:
+def _work(pipe: Any, lifeline: Any) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    threading.Thread(target=_die_with_parent, daemon=True).start()
     try:
-        open_launcher()
+        with suppress(RuntimeError, OSError):  # at the machine's limits, which the first job reports
+            threading.Thread(target=_end_with, args=[lifeline], daemon=True).start()
+            open_launcher()
         pipe.send_bytes(b"")
         while True:
+            job = pickle.loads(pipe.recv_bytes())
             try:
-                result = perform(pickle.loads(pipe.recv_bytes()))
-            except MemoryError:
-                result = Shortage("a worker ran out of memory, perhaps under a ulimit")
-            except ConnectionError:
-                raise
+                result = perform(job)
             except (ArenaError, OSError) as error:
                 result = error
             pipe.send_bytes(pickle.dumps(result))
-    except (EOFError, ConnectionError, SystemExit):
+    except (EOFError, OSError, SystemExit):
+        pass
+    try:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    finally:
         close_launcher()
         os._exit(0)
 
 
-def _die_with_parent() -> None:
-    multiprocess.parent_process().join()
+def _end_with(lifeline: Any) -> None:
+    """It closes when the pool dismisses this worker, or dies. On Windows no signal could say so."""
+    wait([lifeline])
+    _thread.interrupt_main(signal.SIGTERM)
+    time.sleep(GRACE_SECONDS)
     os._exit(1)
 
 
 @contextmanager
 def _for_workers_to_inherit() -> Iterator[None]:
-    """multiprocess can give a process no environment or signal mask but this one's."""
+    """multiprocess can give a process no environment but this one's."""
     with _starting:
         before = {key: os.environ[key] for key in WORKER_ENVIRONMENT if key in os.environ}
         os.environ.update(WORKER_ENVIRONMENT)
-        resource_tracker.ensure_running()  # first, because starting it unblocks SIGINT
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # Ctrl-C is the caller's to handle
         try:
-            yield
+            with _deaf_to_ctrl_c():
+                yield
         finally:
             for key in WORKER_ENVIRONMENT:
                 del os.environ[key]
             os.environ.update(before)
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """It is the caller's to handle, and a process that starts now never hears it."""
+    with ExitStack() as stack:
+        if sys.platform == "win32":
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+            stack.callback(ctypes.windll.kernel32.SetConsoleCtrlHandler, None, False)
+        else:
+            resource_tracker.ensure_running()  # first, because starting it unblocks SIGINT
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+        yield
 
 
 class _Task(NamedTuple):
@@ -89,9 +116,10 @@ class _Worker:
         self.task: _Task | None = task
         context = multiprocess.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_work, args=(theirs,), daemon=True)
-        self.process.start()
-        theirs.close()
+        their_lifeline, self.lifeline = context.Pipe(duplex=False)
+        self.process = context.Process(target=_work, args=(theirs, their_lifeline), daemon=True)
+        with theirs, their_lifeline:
+            self.process.start()
 
     def give(self, task: _Task) -> None:
         self.task = task
@@ -103,6 +131,8 @@ class Pool:
     def __init__(self, size: int | None = None, megabytes: int | None = None) -> None:
         """By default, a worker for each core, within the memory that is free now."""
         self.size, self._megabytes = size or cores(), megabytes or free_megabytes()
+        if sys.platform == "win32":
+            self.size = min(self.size, 60)  # it can wait on no more at once
         self.stopping = threading.Event()
         self._workers: list[_Worker] = []
 
@@ -112,7 +142,7 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         self._dismiss(self._workers)
         with _starting:
-            if not multiprocess.active_children():
+            if sys.platform != "win32" and not multiprocess.active_children():
                 resource_tracker._resource_tracker._stop()  # or it would outlive the command by a moment
 
     def results(self, jobs: Iterable[Job[R]]) -> Iterator[R]:
@@ -167,16 +197,16 @@ class Pool:
                 if needed > self._megabytes:
                     self._dismiss(idle[1:])
             else:
-                with _for_workers_to_inherit():
+                with naming_shortages(), _for_workers_to_inherit():
                     self._workers.append(_Worker(task))
 
     def _dismiss(self, workers: list[_Worker]) -> None:
         for worker in workers:
-            worker.process.terminate()
+            worker.pipe.close()
+            worker.lifeline.close()
         deadline = time.monotonic() + GRACE_SECONDS
         for worker in list(workers):
             worker.process.join(max(deadline - time.monotonic(), 0))
             worker.process.kill()
             worker.process.join()
-            worker.pipe.close()
             self._workers.remove(worker)

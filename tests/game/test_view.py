@@ -1,4 +1,5 @@
 import copy
+import pickle
 import random
 
 import numpy as np
@@ -70,3 +71,35 @@ def test_play_makes_a_bot_for_each_match_and_repeats():
     assert len(made) == first[0].matches == 100
     assert play([Bot, answering(10, False)], matches=100, seed="3") == first
     assert random.getstate() == before
+
+
+def test_a_view_can_be_pickled_with_its_history_and_no_other_match():
+    kept = []
+
+    class Keeper:
+        def bet(self, view):
+            kept.append(view)
+            return 10
+
+        draw = lambda self, view: bool(kept.append(view))  # noqa: E731
+
+    play([Keeper, Keeper], matches=400)
+    for view in (kept[0], kept[len(kept) // 3], kept[-1]):
+        packed = pickle.dumps(view)
+        again = pickle.loads(packed)
+        assert (repr(again), repr(again.history), again.rules) == (repr(view), repr(view.history), view.rules)
+        assert len(packed) < 2000
+
+
+def test_play_keeps_a_win_share_within_0_and_1():
+    class Sound:
+        bet, draw = lambda self, view: 100, lambda self, view: view.hand.points <= 4
+
+    class Timid(Sound):
+        def stay(self, view):
+            return view.hand_number < 20 and view.chips[view.seat] > 10_000
+
+    rules = {"preset": "casino", "rake_percent": 100}
+    results = play([Timid, *[Sound] * 6], matches=210, rules=rules, seed=2)
+    assert min(each.win_share_low for each in results) == 0
+    assert max(each.win_share_high for each in results) <= 1

@@ -128,7 +128,7 @@ def test_two_resumes_count_no_match_twice(desk, unbroken, midway):
 
 
 def test_nor_do_two_runners_that_cannot_see_each_other(desk, unbroken, midway):
-    (desk / "arena.db-run1").unlink()
+    (desk / "arena.db-run1.lock").unlink()
     desk.arena("resume")
     assert midway[0].wait() == 0
     assert_whole(desk, unbroken)

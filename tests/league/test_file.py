@@ -10,6 +10,11 @@ BOTS = 'bots = ["bots/*.py"]\n'
 MISTAKES = [
     (BOTS + "seat = 2", "seat: unknown key; did you mean seats?"),
     (BOTS + 'seats = "six"', "seats: must be 2 to 8"),
+    (BOTS + 'seats = "3"', "not '3'; remove the quotes"),
+    (BOTS + 'seats = ["2", "3"]', "'3']; remove the quotes"),
+    (BOTS + "seats =\u00a03", "line 2, column 8); that is a no-break space"),
+    (BOTS + "seats\u200b = 3", "that is a zero width space"),
+    (BOTS + "name = “x”", "that is a left double quotation mark"),
     (BOTS + "seats = 9", "seats: must be 2 to 8"),
     (BOTS + "seats = []", "seats: must be"),
     (BOTS + "seats = [2, 2]", "seats: names a size twice"),
@@ -62,6 +67,13 @@ def test_a_mistake_exits_2_before_anything_is_stored(desk):
     assert "league.toml: seats" in desk.arena("run", "league.toml", status=2).stderr
     assert "no league file" in desk.arena("run", "other.toml", status=2).stderr
     assert not (desk / "arena.db").exists()
+
+
+def test_a_folder_with_brackets_in_its_name_is_taken_as_written(desk):
+    for name in ("a1", "a2", "a3"):
+        desk.write(f"class [2026]/{name}.py", bot_source())
+    path = desk.write("league.toml", 'bots = ["class [2026]/a[12].py"]')
+    assert [entry.name for entry in gather(read_league_file(path), [], [], print)] == ["a1", "a2"]
 
 
 def test_too_many_entrants_are_refused(desk):

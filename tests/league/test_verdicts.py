@@ -69,7 +69,7 @@ def test_cutting_blocks_finer_for_one_bot_changes_no_match(desk):
         ),
         (bot_source("time.sleep(0.003)\nreturn False", top=THINK), r"ms a decision on average.* 0\.4 ms"),
         (keeping(1_700_000), r"used [67]\d MB.* limit of 48 MB, with 40 matches"),
-        (keeping(10_000_000), r"used over 96 MB.* limit of 48 MB"),
+        (keeping(2_000_000_000), r"used over [\d,]+ MB.* limit of 48 MB"),
     ],
     ids=["thinks", "sleeps", "keeps", "keeps far more"],
 )

@@ -1,10 +1,11 @@
 import csv
+import re
 
 import pytest
 from markdown_it import MarkdownIt
 from wcwidth import wcswidth
 
-NAMES = ["007", "1e3", "<b>x", "=1+1", "ป๊อกเด้ง", "[red]a|b", "_*it*_", "-1"]
+NAMES = ["007", "1e3", "<b>x", "=1+1", "ป๊อกเด้ง", "[red]a|b", "_*it*_", "-1", "x;=1+1", "＝1+1"]
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +23,14 @@ def test_the_terminal_keeps_names_and_aligns_them(odd):
     assert len(set(map(wcswidth, rows))) == 1
 
 
+@pytest.mark.parametrize("columns", [30, 45, 60, 80])
+def test_a_narrow_terminal_keeps_the_rank_the_name_and_the_score(odd, monkeypatch, columns):
+    monkeypatch.setitem(odd.env, "COLUMNS", str(columns))
+    lines = odd.arena("leaderboard").stdout.splitlines()
+    assert max(map(wcswidth, lines)) <= columns
+    assert len([line for line in lines if re.match(r" +1 .* 50.0% ±", line)]) == len(NAMES)
+
+
 def test_markdown_renders_names_as_they_are(odd):
     markdown = odd.arena("leaderboard", "--format", "markdown").stdout
     inline = [token.children for token in MarkdownIt().enable("table").parse(markdown) if token.children]
@@ -30,9 +39,15 @@ def test_markdown_renders_names_as_they_are(odd):
     assert len({wcswidth(line) for line in markdown.splitlines() if line.startswith("|")}) == 1
 
 
-def test_csv_is_inert(odd):
-    rows = csv.DictReader(odd.arena("leaderboard", "--format", "csv").stdout.splitlines())
-    assert {row["bot"] for row in rows} == set(NAMES) - {"=1+1", "-1"} | {"'=1+1", "'-1"}
+def test_csv_is_inert_and_a_saved_one_tells_excel_that_it_is_utf_8(odd):
+    text = odd.arena("leaderboard", "--format", "csv").stdout
+    risky = {"=1+1": "'=1+1", "-1": "'-1", "x;=1+1": "x;'=1+1", "＝1+1": "'＝1+1"}
+    assert {row["bot"] for row in csv.DictReader(text.splitlines())} == {
+        risky.get(name, name) for name in NAMES
+    }
+    odd.arena("leaderboard", "--out", "standings.csv")
+    assert (odd / "standings.csv").read_bytes() == text.encode("utf-8-sig")
+    odd.arena("leaderboard", "--format", "csv", "--out", "arena.db", status=2)
 
 
 def test_json_has_the_documented_keys_and_equal_bots_share_a_rank(odd):

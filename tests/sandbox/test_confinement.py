@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import socket
 import sys
 
@@ -165,7 +166,8 @@ def test_where_it_cannot_confine_it_refuses_and_names_trusted(desk, call, error)
         ["review", bot],
         ["compare", bot, bot],
     ):
-        assert "--trusted" in desk.arena(*words, command=command, status=1).stderr
+        said = desk.arena(*words, command=command, status=1).stderr
+        assert ("container's seccomp profile" in said, "--trusted" in said) == (True, True)
     assert not (desk / "ran").exists()
     desk.arena("run", "league.toml", "--trusted", command=command)
     assert (desk / "ran").exists()
@@ -209,6 +211,55 @@ def test_honest_bots_still_work(desk):
     desk.league()
     board = desk.run()
     assert (board["busy"]["status"], board["busy"]["faults"], board["busy"]["chips"]) == ("ok", 0, 0)
+
+
+def test_what_libraries_ask_of_the_machine_is_answered(desk):
+    top = """
+    import mimetypes, os, platform, threading, scipy.stats
+    from sklearn.cluster import KMeans
+    KMeans(2, n_init=1).fit([[0], [1], [9]])
+    assert mimetypes.guess_type("a.html")[0] and os.sysconf("SC_PHYS_PAGES") > 0 and platform.platform()
+    """
+    threads = """
+    import threading
+    for _ in range(128):
+        threading.Thread(target=threading.Event().wait).start()
+    """
+    desk.bot("learner", top=top)
+    desk.bot("crowd", top=threads)
+    desk.bot("pickler", "return pickle.loads(pickle.dumps(view)).hand == view.hand", top="import pickle")
+    desk.write("bots/shadow/bot.py", bot_source(top="from numbers import mine\nfrom json.decoder import OWN"))
+    for module in ("numbers/__init__", "numbers/mine", "json/__init__", "json/decoder"):
+        desk.write(f"bots/shadow/{module}.py", "OWN = True")
+    desk.league("seats = 2")
+    out = desk.arena("submit", *(desk / "bots").iterdir(), "--league", "league.toml").stdout
+    assert out.count("accepted") == 4
+
+
+def test_what_only_fails_here_has_its_cause_and_cure_named(desk):
+    cases = {
+        "lacking": ("import no_such_package", "no_such_package is not installed where the arena runs"),
+        "large": (
+            "import scipy.stats",
+            r"used \d+ MB, and so passed its memory limit of 32 MB while loading",
+        ),
+        "unmapped": ("raise ImportError('x.so: failed to map segment from shared object')", "memory limit"),
+        "cached": (
+            "raise RuntimeError(\"cannot cache function 'f': no locator\")",
+            "cache=True .* remove it",
+        ),
+        "writer": ("open('log', 'w')", "cannot write any"),
+    }
+    paths = [desk.bot(name, top=top) for name, (top, _) in cases.items()]
+    desk.league("seats = 2\n[limits]\nmemory_mb = 32")
+    out = desk.arena("submit", *paths, "--league", "league.toml", status=1).stdout
+    assert [name for name, (_, words) in cases.items() if not re.search(f"{name}: .*{words}", out)] == []
+
+
+def test_a_missing_libseccomp_is_named(desk):
+    without = "import ctypes.util as c; c.find_library = lambda _: None; from arena.cli import main; main()"
+    said = desk.arena("check", desk.bot("any"), command=[sys.executable, "-c", without], status=1).stderr
+    assert "apt install libseccomp2" in said
 
 
 def test_a_bots_memory_holds_no_seed_environment_or_rival(desk):
@@ -264,10 +315,9 @@ def test_a_strangers_file_in_the_working_directory_is_not_imported(desk):
     assert not (desk / "escaped").exists()
 
 
-def test_a_database_where_bots_could_read_it_is_refused(desk):
+@pytest.mark.parametrize("words", ["run league.toml", "submit bots/plain0.py", "check bots/plain0.py"])
+def test_a_database_where_bots_could_read_it_is_refused(desk, words):
     desk.plain_bots(2)
     desk.league()
-    assert (
-        "bots may read" in desk.arena("run", "league.toml", "--db", ROOT / "arena" / "a.db", status=2).stderr
-    )
+    assert "bots may read" in desk.arena(*words.split(), "--db", ROOT / "arena" / "a.db", status=2).stderr
     assert not (ROOT / "arena" / "a.db").exists()

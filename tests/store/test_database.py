@@ -1,8 +1,14 @@
 import gzip
 import hashlib
+import os
 from pathlib import Path
 
+import psutil
 import pytest
+
+from arena.entries.code import BotCode
+from arena.store import submissions
+from arena.store.database import for_reading, for_writing
 
 READERS = [
     "leaderboard",
@@ -102,3 +108,59 @@ def test_format_1_opens_whole(desk):
     assert "KeyError" in desk.arena("faults", "--run", 1).stdout
     desk.arena("source", "ann", "--run", 1, "--out", "ann")
     assert (desk / "ann/helper.py").read_text() == "LIMIT = 5\n"
+
+
+def test_a_second_connection_does_not_drop_the_first_ones_locks(desk, sound):
+    path = desk.write("arena.db", sound.read_bytes())
+    with for_writing(path) as db:
+        with for_reading(path):
+            pass
+        desk.arena("runs", in_process=False)  # if it thought itself alone, it would delete the log
+        submissions.add(db, BotCode("ann", {"bot.py": b""}))
+        assert "ann" in desk.arena("bots", in_process=False).stdout
+
+
+def test_a_small_job_reads_little(desk, sound):
+    def read_so_far():
+        return psutil.Process().io_counters().read_chars
+
+    path = desk.write("arena.db", sound.read_bytes())
+    for _ in range(2):  # the first time, modules are read too
+        before = read_so_far()
+        with for_writing(path) as db:
+            submissions.add(db, BotCode("ann", {"bot.py": b""}))
+            submissions.withdraw(db, "ann")
+    assert read_so_far() - before < sound.stat().st_size / 5
+
+
+@pytest.mark.parametrize("locked", ["arena.db", "."])
+def test_reading_works_where_writing_does_not_and_leaves_nothing(desk, sound, locked):
+    desk.write("arena.db", sound.read_bytes())
+    as_anyone = ["setpriv", "--bounding-set=-dac_override"] * (os.getuid() == 0)
+    desk.command = [*as_anyone, *desk.command]
+    (desk / locked).chmod(0o500)
+    assert "plain0" in desk.arena("leaderboard", in_process=False).stdout
+    assert "read-only" in desk.arena("forget", 1, status=2).stderr
+    assert [path.name for path in desk.folder.iterdir()] == ["arena.db"]
+    (desk / locked).chmod(0o700)
+    desk.arena("forget", 1)
+
+
+@pytest.mark.parametrize("old", [False, True], ids=["format 2", "format 1"])
+def test_forget_gives_space_back_and_no_number_is_used_again(desk, sound, old):
+    fixture = Path(__file__).parent / "format_1.db.gz"
+    path = desk.write("arena.db", gzip.decompress(fixture.read_bytes()) if old else sound.read_bytes())
+    desk.plain_bots(2)
+    desk.league(matches=4000)
+    desk.run()
+    *earlier, last = [run["id"] for run in desk.json("runs")]
+    before, kept = path.stat().st_size, desk.export("--run", 1, "--limit", 50)
+    assert "no run 99" in desk.arena("forget", last, 99, status=2).stderr
+    desk.arena("forget", last)
+    assert (path.stat().st_size < before - 100_000, desk.export("--run", 1, "--limit", 50)) == (True, kept)
+    desk.arena("forget", *earlier)
+    in_use = desk.sql("select count(distinct value) from submissions, json_each(submissions.files)")
+    assert desk.sql("select count(*) from files") == in_use
+    desk.league(matches=2)
+    desk.run()
+    assert [run["id"] for run in desk.json("runs")] == [last + 1]

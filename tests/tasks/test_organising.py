@@ -70,3 +70,14 @@ def test_a_submission_cannot_stand_in_for_a_file_of_its_name(desk):
     desk.arena("submit", desk.write("plain1.py", bot_source("return True")))
     desk.league("submissions = true")
     assert "arena withdraw plain1" in desk.arena("run", "league.toml", status=2).stderr
+
+
+def test_a_closed_pipe_abandons_no_work_and_hides_no_failure(desk):
+    desk.plain_bots(4)
+    desk.write("bad.py", "def (")
+    for words, status in ((["submit", *(desk / "bots").iterdir()], 0), (["check", "bad.py"], 1)):
+        process = desk.start(*words)
+        process.stdout.close()
+        process.stderr.close()
+        assert process.wait() == status
+    assert len(versions(desk)) == 4

@@ -1,0 +1,24 @@
+"""The cause and the cure, for errors that an honest bot meets only in the arena."""
+
+import re
+
+# By what the last line of the traceback says.
+HINTS = {
+    r"^ModuleNotFoundError: No module named '([\w.]{1,60})'": (
+        "{} is not installed where the arena runs, nor among the bot's files; add it there, or do without"
+    ),
+    r"cannot cache function": "numba's cache=True writes files, which a bot cannot; remove it",
+    r"can't start new thread": "it is out of memory, or the machine is at its limit on processes (ulimit -u)",
+    r"^PermissionError|No usable temporary directory": (
+        "a bot can read only its own files, and cannot write any, start processes or use the network"
+    ),
+}
+
+
+def hint(traceback: str) -> str:
+    """To put after a fault's summary."""
+    last = traceback.rpartition("\n")[2]
+    for pattern, words in HINTS.items():
+        if found := re.search(pattern, last):
+            return f" ({words.format(*found.groups())})"
+    return ""

@@ -1,0 +1,42 @@
+"""Deletes runs, and gives their space back."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+
+from sqlite_utils import Database
+
+from arena.store import locks
+from arena.store.database import transaction
+from arena.store.runs import find_run
+
+INCREMENTAL = 2
+
+
+def forget(db: Database, numbers: Sequence[int]) -> None:
+    """All of them, or none. Their numbers are never used again."""
+    of_runs = [
+        table.name for table in db.tables if any(key.other_table == "runs" for key in table.foreign_keys)
+    ]
+    with ExitStack() as held, transaction(db):
+        for number in dict.fromkeys(numbers):
+            find_run(db, number)
+            held.enter_context(
+                locks.holding(db, f"run{number}", f"run {number} is being played; stop it first")
+            )
+            for table in of_runs:
+                db.execute(f"delete from {table} where run = ?", [number])
+            db.execute("delete from runs where id = ?", [number])
+            db.execute("insert into forgotten (run) values (?)", [number])
+        manifests = "select files from entries union select files from submissions"
+        in_use = f"select value from ({manifests}), json_each(files)"
+        db.execute(
+            f"delete from files where rowid in (select rowid from files where sha256 not in ({in_use}))"
+        )
+    give_back_space(db)
+
+
+def give_back_space(db: Database) -> None:
+    if db.execute("pragma auto_vacuum").fetchone() == (INCREMENTAL,):
+        db.conn.executescript("pragma incremental_vacuum")
+    else:  # a file that began in format 1 has to be rewritten once
+        db.conn.executescript("pragma auto_vacuum = incremental; vacuum")
