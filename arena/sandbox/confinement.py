@@ -10,6 +10,7 @@ import os
 import re
 import signal
 import sys
+import tempfile
 import zoneinfo
 from contextlib import suppress
 from functools import cache, partial
@@ -103,6 +104,7 @@ def confine(folder: str) -> None:
     except OSError as error:
         raise _no_landlock(error.errno) from None
     _test_the_cage(folder)
+    tempfile.tempdir = folder  # or merely asking for it fails, as some libraries do when they are imported
 
 
 def _test_the_cage(folder: str) -> None:

@@ -9,7 +9,7 @@ HINTS = {
     ),
     r"cannot cache function": "numba's cache=True writes files, which a bot cannot; remove it",
     r"can't start new thread": "it is out of memory, or the machine is at its limit on processes (ulimit -u)",
-    r"^PermissionError|No usable temporary directory": (
+    r"^PermissionError": (
         "a bot can read only its own files, and cannot write any, start processes or use the network"
     ),
 }

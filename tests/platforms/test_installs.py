@@ -62,7 +62,8 @@ def test_the_oldest_sqlite(desk):
         pytest.skip("ARENA_TEST_OLD_SQLITE names no libsqlite3.so; see .ci/run")
     desk.env["LD_PRELOAD"] = OLD_SQLITE
     # This Python was built for a later one, with functions that the arena does not call.
-    old = "import os, sys; sys.setdlopenflags(os.RTLD_LAZY); import sqlite3; assert sqlite3.sqlite_version < '3.35'"
+    old = "import os, sys; sys.setdlopenflags(os.RTLD_LAZY); "
+    old += "import sqlite3; assert sqlite3.sqlite_version < '3.35'"
     desk.command = [sys.executable, "-c", f"{old}; {MAIN}"]
     desk.plain_bots(2)
     desk.bot("faulty", "return 'yes'")

@@ -215,10 +215,11 @@ def test_honest_bots_still_work(desk):
 
 def test_what_libraries_ask_of_the_machine_is_answered(desk):
     top = """
-    import mimetypes, os, platform, threading, scipy.stats
+    import mimetypes, os, platform, tempfile, scipy.stats
     from sklearn.cluster import KMeans
     KMeans(2, n_init=1).fit([[0], [1], [9]])
-    assert mimetypes.guess_type("a.html")[0] and os.sysconf("SC_PHYS_PAGES") > 0 and platform.platform()
+    assert mimetypes.guess_type("a.html")[0] and os.sysconf("SC_PHYS_PAGES") > 0
+    assert platform.platform() and tempfile.gettempdir()
     """
     threads = """
     import threading
