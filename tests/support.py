@@ -1,4 +1,7 @@
-"""Drives the installed `arena` command in a folder of its own. Those that only read run in this process."""
+"""Drives the installed `arena` command in a folder of its own.
+
+A plain command runs in this process, on a real worker that is kept, since starting Pythons is most of its time.
+"""
 
 import json
 import os
@@ -10,19 +13,22 @@ import subprocess
 import sys
 import time
 from contextlib import chdir, closing, suppress
+from functools import cache
 from pathlib import Path
 from textwrap import dedent, indent
+from unittest.mock import patch
 
 import psutil
 import pytest
 from click.testing import CliRunner
 
 from arena.cli import arena
+from arena.workers.pool import Pool
 
 ROOT = Path(__file__).parents[1]
 SCRIPTS = Path(sys.executable).parent
 SETTINGS = ("ARENA_DB", "COLUMNS")
-IN_PROCESS = {"audit", "bots", "export", "faults", "leaderboard", "replay", "report", "runs", "source"}
+OWN_PROCESS = {"--cluster", "--debug", "--help", "--workers", "serve"}
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
 
@@ -41,6 +47,16 @@ def wait_until(condition, seconds=60):
     return result
 
 
+class KeptPool(Pool):
+    def __exit__(self, *_):
+        self._dismiss(self._busy)
+
+
+@cache
+def kept_pool():
+    return KeptPool(1)
+
+
 class Desk:
     def __init__(self, home):
         self.folder, self.temporary = home / "desk", home / "temporary"
@@ -49,6 +65,10 @@ class Desk:
         self.env = {key: value for key, value in os.environ.items() if key not in SETTINGS}
         self.env |= {"TMPDIR": str(self.temporary), "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
         self.command, self._started = [SCRIPTS / "arena"], []
+        self._at_first = self._setting()
+
+    def _setting(self):
+        return self.command, {key: value for key, value in self.env.items() if key not in SETTINGS}
 
     def __truediv__(self, name):
         return self.folder / name
@@ -88,8 +108,9 @@ class Desk:
         return process
 
     def arena(self, *arguments, status=0, typed=None, in_process=True, **options):
-        if arguments[0] in IN_PROCESS and in_process and not options:
-            with chdir(self.folder):
+        plain = self._setting() == self._at_first and not options and OWN_PROCESS.isdisjoint(arguments)
+        if in_process and plain:
+            with chdir(self.folder), patch("arena.tasks.crew.Pool", lambda _: kept_pool()):
                 env = {key: self.env.get(key) for key in SETTINGS}
                 done = CliRunner().invoke(arena, list(map(str, arguments)), env=env, catch_exceptions=False)
             code, out, err = done.exit_code, done.stdout, done.stderr
@@ -158,7 +179,7 @@ def follow_guide(desk, name, matches=None):
             desk.write("my_bot.py", (desk / "my_bot.py").read_text().replace("points <= 2", "points <= 4"))
         else:
             assert program == "arena"
-            printed += desk.arena(*words, in_process=False).stdout
+            printed += desk.arena(*words).stdout
     return printed
 
 

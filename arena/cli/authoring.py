@@ -93,11 +93,11 @@ def _debug(code: "BotCode", league: "League | None") -> bool:
 @click.command()
 @click.argument("a")
 @click.argument("b")
+@click.option("--seats", type=click.IntRange(2, 8), metavar="N", help="[default: the league's, or 6]")
 @click.option(
-    "--seats", type=click.IntRange(2, 8), default=6, metavar="N", help="The table's size.  [default: 6]"
-)
-@click.option(
-    "--by", type=click.Choice(["wins", "chips"], case_sensitive=False), default="wins", show_default=True
+    "--by",
+    type=click.Choice(["wins", "chips"], case_sensitive=False),
+    help="[default: the league's, or wins]",
 )
 @options.output_format("text", "json")
 @options.league
@@ -108,8 +108,8 @@ def _debug(code: "BotCode", league: "League | None") -> bool:
 def compare(
     a: str,
     b: str,
-    seats: int,
-    by: "RankBy",
+    seats: int | None,
+    by: "RankBy | None",
     output: str,
     league: Path | None,
     seed: str | None,
@@ -123,18 +123,20 @@ def compare(
     Example:
       arena compare old.py new.py --seats 2 --by chips
     """
-    from arena.report.comparison import as_text
-    from arena.scoring.measures import MEASURES
+    from arena.league.file import read_league_file
+    from arena.report.comparison import as_record, as_text
     from arena.tasks.bots import find_bot
-    from arena.tasks.compare import duel_of
+    from arena.tasks.compare import contest_of
     from arena.tasks.crew import Crew
 
-    duel = duel_of(find_bot(a, database, tell), find_bot(b, database, tell), seats, league, seed, trusted)
+    first, second = (find_bot(each, database, tell) for each in (a, b))
+    file = read_league_file(league) if league else None
+    contest = contest_of(
+        first, second, file, database, seats=seats, rank_by=by, seed=seed, trusted=trusted, tell=tell
+    )
     with Crew(trusted, workers).workers(database, league) as pool, progress_bar() as progress:
-        found = duel.compare(MEASURES[by], pool, lambda played: progress("matches", played, None), tell)
-    if output == "json":
-        return show_json(found._asdict() | {"filler": duel.filler.name if seats > 2 else None})
-    show(as_text(duel, found, MEASURES[by]))
+        found = contest.compare(pool, lambda played: progress("matches", played, None), tell)
+    show_json(as_record(*found)) if output == "json" else show(as_text(*found))
 
 
 @click.command()
@@ -143,7 +145,7 @@ def compare(
 @options.trusted
 @options.database
 def review(bot: str, output: str, trusted: bool, database: Path) -> None:
-    """Show where a bot's draws lose chips, against perfect heads-up play.
+    """Show what a bot's bets and draws cost it, and where.
 
     \b
     Example:

@@ -39,7 +39,7 @@ trusted = click.option(
 cluster = click.option(
     "--cluster", callback=_plain_text, metavar="ADDRESS", help="Play on the Dask cluster with this scheduler."
 )
-league = click.option("--league", type=PATH, metavar="FILE", help="Use this league's rules and limits.")
+league = click.option("--league", type=PATH, metavar="FILE", help="Use this league's settings.")
 
 
 def output_format(*choices: str) -> Callable[[Any], Any]:

@@ -113,10 +113,9 @@ def play(runner: "Runner", database: Path, cluster: str | None) -> None:
 def _show_standings(db: "Database", run: "Run") -> None:
     from arena.report.board import Board
     from arena.report.leaderboard import as_table
-    from arena.store.snapshot import summary
-    from arena.store.standings import standings
+    from arena.store.snapshot import leaderboard
 
-    board = Board(summary(run), standings(db, run))
+    board = Board(*leaderboard(db, run))
     show(as_table(board, width()))
     if any(row.faults or row.reason for row in board.rows):
         tell("`arena faults` shows what went wrong.")

@@ -58,11 +58,10 @@ def leaderboard(
     """
     from arena.report.board import Board
     from arena.report.leaderboard import FORMATS, as_table
-    from arena.store.snapshot import summary
-    from arena.store.standings import standings
+    from arena.store import snapshot
 
     with _open_run(database, number, league) as (db, run):
-        board = Board(summary(run), standings(db, run, seats), seats)
+        board = Board(*snapshot.leaderboard(db, run, seats))
     output = output or next(
         (kind for kind, end in SUFFIXES.items() if out and out.suffix.lower() == end), "table"
     )

@@ -12,6 +12,8 @@ import numpy as np
 
 from arena.game.codes import Ints
 
+SPARES = 8
+
 
 def chance(seed: str, purpose: str, numbers: Sequence[int], count: int) -> Ints:
     """[number, count] uniform 32-bit words. Knowing some tells nothing of the seed or of the others."""
@@ -35,6 +37,7 @@ class Deals(Protocol):
 class SeededDeals:
     def __init__(self, seed: str, numbers: Sequence[int], turns: int, seats: int) -> None:
         self._seed, self._numbers, self._turns, self._seats = seed, numbers, turns, seats
+        self._others: dict[int, Ints] = {}
 
     def _words(self, purpose: str, each_turn: int) -> Ints:
         words = chance(self._seed, purpose, self._numbers, self._turns * each_turn)
@@ -42,12 +45,29 @@ class SeededDeals:
 
     @cached_property
     def cards(self) -> Ints:
-        tops = [_shuffle(words) for words in self._words("cards", 3 * self._seats)]
-        return np.array(tops).reshape(self._turns, self._seats, 3, -1)
+        return self._tops[:, : 3 * self._seats].reshape(self._turns, self._seats, 3, -1)
 
     @cached_property
     def lots(self) -> Ints:
         return self._words("lots", self._seats)
+
+    @property
+    def spares(self) -> Ints:
+        """[turn, card, table]: the next cards of each deck, which nobody is dealt."""
+        return self._tops[:, 3 * self._seats :]
+
+    @cached_property
+    def _tops(self) -> Ints:
+        words = zip(self._words("cards", 3 * self._seats), self._words("spares", SPARES))
+        return np.array([_shuffle(np.concatenate(each)) for each in words])
+
+    def others(self, count: int) -> Ints:
+        """As `cards`, for this many turns that might have been dealt in place of any of the real ones."""
+        if count not in self._others:
+            words = chance(self._seed, "others", self._numbers, count * 3 * self._seats).T
+            tops = [_shuffle(each) for each in words.reshape(count, 3 * self._seats, -1)]
+            self._others[count] = np.array(tops).reshape(count, self._seats, 3, -1)
+        return self._others[count]
 
 
 def _shuffle(words: Ints) -> Ints:

@@ -9,6 +9,7 @@ from arena.game.hands import Kind
 from arena.settings import whole
 
 if TYPE_CHECKING:
+    from arena.game.codes import Floats
     from arena.game.tables import Steps, Tables
 
 # These keep every sum of chips at a table within 32 bits.
@@ -42,6 +43,7 @@ class Rules(Struct, frozen=True):
     most_seats: ClassVar[int]
     kinds: ClassVar[tuple[Kind, ...]]  # best first
     banker_draws_first: ClassVar[bool]
+    any_pok_ends_the_hand: ClassVar[bool]
 
     @property
     def decisions(self) -> tuple[Decision, ...]:
@@ -65,6 +67,10 @@ class Rules(Struct, frozen=True):
 
     def play_turn(self, tables: "Tables") -> "Steps[None]":
         """Play one hand at every table that has one this turn."""
+        raise NotImplementedError
+
+    def banks_to_come(self, tables: "Tables", turn: int) -> "Floats":
+        """[seat, table]: how often each can expect the bank after this turn, as known before its deal."""
         raise NotImplementedError
 
     def at(self, seats: int) -> Self:

@@ -46,6 +46,7 @@ class Turn(NamedTuple):
     chips_before: Ints
     chips_after: Ints
     payments: Payments
+    term_left: Ints
 
 
 class Tables:
@@ -168,6 +169,6 @@ class Tables:
         played = self._dealt_in.any(axis=0)
         banker = np.where(played, self.banker, NOBODY)
         chips = self._chips_before, self.chips
-        self.record.append(Turn(banker, self.bets, self.hands, *chips, self._payments))
+        self.record.append(Turn(banker, self.bets, self.hands, *chips, self._payments, self.term_left))
         self.hands_settled = self.hands_settled + played
         self._clear()

@@ -15,13 +15,14 @@ from arena.game.dealing import SeededDeals, chance
 from arena.game.tables import Tables
 from arena.league.footprint import Footprint
 from arena.league.schedule import Block, Lineups
+from arena.league.stand_ins import StandIns
 from arena.sandbox.agent import SandboxedBot, at_the_table
 from arena.sandbox.handle import Launcher
 from arena.sandbox.terms import Terms
 from arena.scoring.feeding import Gifts, gifts
 from arena.scoring.habits import Habit, Highlight, habits, highlights
 from arena.scoring.scores import Scores, scores_of
-from arena.strategy.seating import Seating, tables_of
+from arena.strategy.seating import Agent, Seating, tables_of
 from arena.workers.memory import free_megabytes
 
 _deals = lru_cache(1)(SeededDeals)  # a worker often gets the next rotation of the same block
@@ -48,6 +49,8 @@ class Batch(NamedTuple):
     lineups: Lineups
     code: Mapping[int, BotCode]  # a bot that is not here makes the default moves
     footprints: Mapping[int, Footprint]
+    correct_luck: bool
+    stand_ins: StandIns | None = None
 
     @property
     def megabytes(self) -> float:
@@ -76,7 +79,10 @@ class Batch(NamedTuple):
         }
         with at_the_table(agents.values()):
             deals = _deals(self.seed, self.block.deals, rules.turns(seats), seats)
-            tables = Tables(rules, deals).play(Seating(slots, agents).answer)
+            everyone: dict[int, Agent] = dict(agents)
+            if self.stand_ins:
+                everyone = self.stand_ins.join(everyone, self.terms, cast, slots, int(seeds[0, 0]))
+            tables = Tables(rules, deals).play(Seating(slots, everyone).answer)
 
         numbers = self.block.matches(self.rotation)
         conduct: dict[int, Conduct] = {}
@@ -94,7 +100,12 @@ class Batch(NamedTuple):
             self.block,
             self.rotation,
             list(zip(numbers, self.block.deals, _json(bots), _json(tables.scores), tables.moves.dump())),
-            scores_of(tables, np.array(cast, np.uint16).take(self.lineups.slots), self.rotation),
+            scores_of(
+                tables,
+                deals if self.correct_luck else None,
+                np.array(cast, np.uint16).take(self.lineups.slots),
+                self.rotation,
+            ),
             conduct,
             habits(tables, bots),
             highlights(tables, numbers),

@@ -9,19 +9,20 @@ from arena.entries.code import BotCode
 from arena.entries.reading import MB, is_no_hand_in, looks_like_bot, read_bots, root_of
 from arena.errors import SettingError, Tell
 from arena.league.file import LeagueFile, mistakes_in
-from arena.league.league import Entry
+from arena.league.league import MOST_MATCHES, Entry
 
 MOST_IN_LEAGUE = 1000
 MOST_IN_GAUNTLET = 4000
 MOST_HOUSE = 100
 MOST_CODE = 500 * MB
-MOST_MATCHES = 200_000_000
 
 SUBMITTED = "a submission"  # in place of a path
 
 
-def gather(file: LeagueFile, submitted: Iterable[BotCode], secrets: list[Path], tell: Tell) -> list[Entry]:
-    """The field in order of name, so that paths and the order of patterns change nothing."""
+def gather(
+    file: LeagueFile, submitted: Iterable[BotCode], secrets: list[Path], tell: Tell, whole: bool = True
+) -> list[Entry]:
+    """In order of name, so paths and the order of patterns change nothing. If `whole`, enough to play."""
     with mistakes_in(file.path):
         most = MOST_IN_GAUNTLET if file.league.gauntlet else MOST_IN_LEAGUE
         house = _find(file, "house", MOST_HOUSE, secrets, tell)
@@ -38,7 +39,8 @@ def gather(file: LeagueFile, submitted: Iterable[BotCode], secrets: list[Path], 
                 yield Entry(code.name, code), SUBMITTED
 
         field = _one_of_each_name(candidates())
-        _check_size(file, sum(not entry.house for entry in field), most)
+        if whole:
+            _check_size(file, sum(not entry.house for entry in field), most)
     return sorted(field, key=lambda entry: entry.name)
 
 
@@ -108,9 +110,9 @@ def _check_size(file: LeagueFile, entrants: int, most: int) -> None:
         raise SettingError("bots", f"the league needs at least {least} and has {entrants}; {fix}")
     if entrants > most:
         raise SettingError("bots", f"with the submissions there are over {most:,}; withdraw some")
-    if file.seats_given and not league.gauntlet and max(league.seats) > entrants:
+    if "seats" in file.given and not league.gauntlet and max(league.seats) > entrants:
         problem = f"{max(league.seats)} is more than the {entrants} bots"
         raise SettingError("seats", f"{problem}; lower it to {entrants}, or add bots")
     tables = sum(entrants if league.gauntlet else entrants / seats for seats in league.seats)
-    if tables * league.matches_per_bot > MOST_MATCHES:
+    if tables * league.matches_per_bot > MOST_MATCHES and not (league.precision or league.minutes):
         raise SettingError("matches_per_bot", f"makes over {MOST_MATCHES:,} matches in all; lower it")

@@ -25,6 +25,8 @@ MOST_MATCHES_PER_BOT = 10_000_000
 Text = Annotated[str, Meta(min_length=1, max_length=1000, pattern=r"\A[^\x00]*\Z")]
 Patterns = Annotated[list[Text], Meta(description='a list of paths or globs, such as ["bots/*.py"]')]
 Size = Annotated[int, whole(2, 8)]
+Precision = Annotated[float, Meta(gt=0, le=1e12)]
+Minutes = Annotated[float, Meta(gt=0, le=100_000)]
 Sizes = Annotated[list[Size], Meta(min_length=1)]
 
 
@@ -35,6 +37,9 @@ class _Keys(Struct):
     submissions: Annotated[bool, Meta(description="true or false")] = False
     seats: Annotated[Size | Sizes | None, Meta(description="2 to 8, or a list such as [2, 4, 8]")] = None
     matches_per_bot: Annotated[int, whole(1, MOST_MATCHES_PER_BOT)] = 20_000
+    precision: Annotated[Precision | None, Meta(description="a number above 0, such as 0.1")] = None
+    minutes: Annotated[Minutes | None, Meta(description="a number above 0, up to 100,000")] = None
+    correct_luck: Annotated[bool, Meta(description="true or false")] = True
     rank_by: Annotated[RankBy, Meta(description='"wins" or "chips"')] = "wins"
     seed: Annotated[Text | int | None, Meta(description="some text or a whole number")] = None
     rules: Annotated[dict[str, Any], Meta(description="a table that starts with the line [rules]")] = {}
@@ -52,7 +57,7 @@ _SECTIONS = {
 class LeagueFile(NamedTuple):
     path: Path
     league: League
-    seats_given: bool
+    given: set[str]  # the keys that it sets
     seed: str | None
     bots: list[str]
     house: list[str]
@@ -101,10 +106,13 @@ def read_league_file(given: Path) -> LeagueFile:
             raise SettingError("house", "is empty; name the house bots of the gauntlet, or remove it")
 
     name, seed = clean_name(keys.name) or clean_name(path.stem), None if keys.seed is None else str(keys.seed)
+    open_ended = (keys.precision or keys.minutes) and "matches_per_bot" not in written
+    matches = MOST_MATCHES_PER_BOT if open_ended else keys.matches_per_bot
+    length = keys.precision, keys.minutes, keys.correct_luck
     league = League(
-        name, tuple(sorted(sizes)), keys.matches_per_bot, keys.rank_by, bool(keys.house), rules, limits
+        name, tuple(sorted(sizes)), matches, keys.rank_by, bool(keys.house), rules, limits, *length
     )
-    return LeagueFile(path, league, keys.seats is not None, seed, keys.bots, keys.house, keys.submissions)
+    return LeagueFile(path, league, set(written), seed, keys.bots, keys.house, keys.submissions)
 
 
 def league_or_usual(path: Path | None) -> League:
@@ -113,7 +121,14 @@ def league_or_usual(path: Path | None) -> League:
         return read_league_file(path).league
     usual = _Keys()
     return League(
-        "", (USUAL_SEATS,), usual.matches_per_bot, usual.rank_by, False, rules_from(DEFAULT), Limits()
+        "",
+        (USUAL_SEATS,),
+        usual.matches_per_bot,
+        usual.rank_by,
+        False,
+        rules_from(DEFAULT),
+        Limits(),
+        correct_luck=True,
     )
 
 

@@ -15,6 +15,7 @@ from arena.league.schedule import tables_per_bot
 # An ordinary bot is under these.
 QUICK_DECISION, QUICK_START, SMALL_MATCH_MB = 0.00003, 0.1, 0.025
 BATCH_SECONDS = 4
+GRAIN_MB = 2  # memory is claimed in steps of up to this, so a trial of 300 matches adds it to be safe
 PROCESS_SECONDS = 0.025  # the arena's own cost for each bot in a batch
 MATCHES_MB = 512  # for what all the bots of a batch keep of their matches
 
@@ -30,7 +31,7 @@ class Footprint(Struct, frozen=True):
         return Footprint(*map(max, structs.astuple(self), structs.astuple(other)))
 
     def megabytes(self, matches: int) -> float:
-        return self.resident_mb + matches * self.match_mb * (self.match_mb > SMALL_MATCH_MB)
+        return self.resident_mb + max(matches * (self.match_mb - GRAIN_MB / 300), 0)
 
 
 def tables_in_a_batch(bots: Sequence[Footprint], rules: Rules, limits: Limits, seats: int) -> int:

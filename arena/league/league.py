@@ -5,11 +5,14 @@ from typing import Any, NamedTuple, Self
 from msgspec import structs
 
 from arena.entries.code import BotCode
-from arena.entries.limits import Limits
+from arena.entries.limits import IN_PLAY, Leeway, Limits
 from arena.game.presets import rules_from
 from arena.game.rules import RankBy, Rules
+from arena.sandbox.terms import Terms
 from arena.scoring.measures import MEASURES, Measure
 from arena.settings import check_settings
+
+MOST_MATCHES = 200_000_000
 
 
 class Entry(NamedTuple):
@@ -29,10 +32,16 @@ class League(NamedTuple):
     gauntlet: bool
     rules: Rules
     limits: Limits
+    precision: float | None = None
+    minutes: float | None = None
+    correct_luck: bool = False  # as in format 1; a league file's default is True
 
     @property
     def measure(self) -> Measure:
         return MEASURES[self.rank_by]
+
+    def terms(self, trusted: bool, leeway: Leeway = IN_PLAY) -> Terms:
+        return Terms(self.rules, self.limits, trusted, leeway, self.rank_by)
 
     def settings(self) -> dict[str, Any]:
         return self._asdict() | {"rules": self.rules.settings(), "limits": structs.asdict(self.limits)}

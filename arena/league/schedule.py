@@ -36,6 +36,7 @@ class Stage(Struct, frozen=True):
     first_block: int = 1
     first_deal: int = 1
     first_match: int = 1
+    seconds: float = 0  # that the run had taken before it
 
 
 class Block(NamedTuple):
@@ -136,16 +137,16 @@ class Schedule:
     def _draw_slots(self, span: Span) -> Ints:
         seats, deals, _ = span
         if self._house:
-            return among_the_house(self._seed, len(self._house), seats - 1, deals, 1)
+            return among_the_house(self._seed, len(self._house), seats - 1, deals)
         if self.stage.apart:
             return Apart(self._entrants, self.stage.apart).groups(self._seed, seats, deals)
         return balanced_groups(self._seed, len(self._entrants), seats, deals)
 
 
-def among_the_house(seed: str, house: int, seats: int, deals: range, guests: int) -> Ints:
-    """[place, deal]: the guests' slots, and `seats` more: whole sets of the house, and part of one."""
+def among_the_house(seed: str, house: int, seats: int, deals: range) -> Ints:
+    """[place, deal]: slot 0, and `seats` more: whole sets of the house, and part of one."""
     sets, spare = divmod(seats, house)
-    regulars = guests + sets * house
+    regulars = 1 + sets * house
     slots = np.arange(regulars)[:, None].repeat(len(deals), axis=1)
     if spare:
         slots = np.vstack([slots, regulars + balanced_groups(seed, house, spare, deals)])

@@ -1,10 +1,11 @@
 """Plans a run's next stage from what has been played, and from nothing else, so that resuming is exact."""
 
 from collections.abc import Mapping, Sequence
+from math import ceil, inf
 from typing import NamedTuple
 
 from arena.league.footprint import Footprint, tables_in_a_batch
-from arena.league.league import League
+from arena.league.league import MOST_MATCHES, League
 from arena.league.lineups import Apart
 from arena.league.schedule import Schedule, Stage, tables_per_bot
 from arena.scoring.voids import Pair
@@ -13,6 +14,9 @@ from arena.scoring.voids import Pair
 WARY_MATCHES = 1200
 FIRST_SPANS = 4
 GROWTH = 7
+
+FIRST_LOOK, TO_SPARE = 1500, 1.06  # for `precision`: matches, and a little more than seems to be needed
+CLOSE_ENOUGH, LEAST_STAGE_SECONDS, ENGINE_SECONDS = 0.04, 2, 2e-6  # for `minutes`; the last is for a decision
 
 
 class Field(NamedTuple):
@@ -32,28 +36,71 @@ class Field(NamedTuple):
         return Apart(self.entrants, [*self.apart, pair]).largest_table(2) == 2
 
 
-def matches_to_play(league: League, played: Mapping[int, int], wary: bool) -> dict[int, int]:
-    """In the next stage, for each bot, by table size. `played` is the fewest that count for any bot."""
+class Position(NamedTuple):
+    """Where a run stands between stages."""
+
+    played: Mapping[int, int]  # by table size, the fewest matches that count for any bot
+    seconds: float = 0
+    margin: float = inf  # the widest of the intervals, in the units of `precision`
+    last: Schedule | None = None
+    wary: bool = False
+
+
+def matches_to_play(league: League, field: Field, now: Position) -> dict[int, int]:
+    """In the next stage, for each bot, by table size."""
+    room = MOST_MATCHES // (len(league.seats) * len(field.entrants)) * (1 if league.gauntlet else 2)
+    in_time = _in_the_time_left(league, field, now)
     wanted = {}
-    for seats in league.seats:
-        left = league.matches_per_bot - played[seats]
-        first = WARY_MATCHES if wary else FIRST_SPANS * seats * tables_per_bot(league.rules, seats)
-        step = max(first, GROWTH * played[seats])
+    for seats, played in now.played.items():
+        target: float = league.matches_per_bot
+        if league.precision or league.minutes:
+            target = min(target, room, _for_precision(league, now, seats), played + max(in_time, not played))
+        left = ceil(target - played)
+        first = WARY_MATCHES if now.wary else FIRST_SPANS * seats * tables_per_bot(league.rules, seats)
+        step = max(first, GROWTH * played)
         if left > 0:
             # In a gauntlet nobody can spoil another's deals, so there is nothing to look out for.
             wanted[seats] = left if league.gauntlet or left <= 2 * step else step
     return wanted
 
 
-def plan_stage(league: League, field: Field, matches: dict[int, int], last: Schedule | None) -> Stage:
+def _for_precision(league: League, now: Position, seats: int) -> float:
+    if league.precision is None:
+        return inf
+    if now.played[seats] < FIRST_LOOK:  # fewer would give a margin that is itself mostly luck
+        return FIRST_LOOK
+    return (
+        now.played[seats] * (now.margin / league.precision) ** 2 * TO_SPARE * (now.margin > league.precision)
+    )
+
+
+def _in_the_time_left(league: League, field: Field, now: Position) -> float:
+    """Matches for each bot at each size."""
+    if league.minutes is None:
+        return inf
+    left = 60 * league.minutes - now.seconds
+    if now.last is None:  # a guess, on the safe side
+        thinking = sum(field.footprints[bot].decision_seconds + ENGINE_SECONDS for bot in field.entrants)
+        decisions = sum(
+            2 * league.rules.turns(seats) * (seats if league.gauntlet else 1) for seats in league.seats
+        )
+        return left / 10 / (thinking * decisions)
+    took, matches = now.seconds - now.last.stage.seconds, max(now.last.stage.matches.values())
+    if left < 60 * league.minutes * CLOSE_ENOUGH:
+        return 0
+    # A long stretch is taken in halves, in case the machine gets busy.
+    return matches * (left / 2 if left > 120 else left) / took * (left > min(took, LEAST_STAGE_SECONDS))
+
+
+def plan_stage(league: League, field: Field, matches: dict[int, int], now: Position) -> Stage:
     def tables(bots: Sequence[int], seats: int) -> int:
         return tables_in_a_batch([field.footprints[bot] for bot in bots], league.rules, league.limits, seats)
 
     casts = [[bot, *field.house] for bot in field.entrants] if league.gauntlet else [field.entrants]
     sizes = {seats: [tables(cast, seats) for cast in casts] for seats in matches}
-    playing = set(field.entrants)
+    playing, last = set(field.entrants), now.last
     apart = [pair for pair in field.apart if playing.issuperset(pair)]
     start = (
         (last.stage.number + 1, last.next_block, last.next_deal, last.next_match) if last else (1, 1, 1, 1)
     )
-    return Stage(field.entrants, apart, matches, sizes, *start)
+    return Stage(field.entrants, apart, matches, sizes, *start, now.seconds if league.minutes else 0)

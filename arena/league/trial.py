@@ -4,6 +4,7 @@ It plays lots of matches in one process, each lot larger than the last. What tho
 steady use. The third is only for a bot that is quick and small, to show finely just how quick and small.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
@@ -19,7 +20,7 @@ from arena.game.codes import Ints
 from arena.game.dealing import SeededDeals, chance
 from arena.game.rules import Rules
 from arena.game.tables import Tables
-from arena.league.footprint import Footprint
+from arena.league.footprint import GRAIN_MB, Footprint
 from arena.sandbox.agent import SandboxedBot
 from arena.sandbox.handle import Launcher, Memory
 from arena.sandbox.terms import Terms
@@ -35,8 +36,8 @@ LOTS = (8, 32, 280)  # matches
 MUST_FIT = sum(LOTS[:2])
 LONG_MATCH = 20  # turns, beyond which fewer matches are played
 QUICK_SECONDS = 0.15  # for the second lot
+LONG_DECISION = 0.1  # seconds
 EXTRA_MB = 1024
-GRAIN_MB = 2  # memory is claimed in steps of up to this
 
 
 class TrialGame(NamedTuple):
@@ -89,6 +90,7 @@ class _Reading(NamedTuple):
     matches: int
     seconds: float
     decisions: int
+    longest_decision: float
     memory: Memory
 
 
@@ -98,6 +100,7 @@ class Trial(NamedTuple):
     seats: int
     twice: bool = False
     limits_only: bool = False  # at a table size that the bot need not know how to play
+    number: int = 0  # among the bot's trials
 
     @property
     def megabytes(self) -> float:
@@ -109,7 +112,7 @@ class Trial(NamedTuple):
         ends = [0, *accumulate(max(ceil(matches * share), 2) for matches in LOTS)]
         return [TrialGame(self.terms.rules, self.seats, range(*lot)) for lot in pairwise(ends)]
 
-    def run(self, launcher: Launcher) -> tuple[tuple[str, int], Findings]:
+    def run(self, launcher: Launcher) -> tuple[int, Findings]:
         findings, moves = self._play(launcher)
         if self.twice and not findings.conduct.fatal:
             findings.repeats = all(first == again for first, again in zip(moves, self._play(launcher)[1]))
@@ -118,7 +121,7 @@ class Trial(NamedTuple):
             findings.conduct = Conduct()
         where = f"{self.terms.rules.preset} rules at {self.seats} seats"
         conduct.examples = [structs.replace(each, match=None, trial=where) for each in conduct.examples]
-        return _key(self), findings
+        return self.number, findings
 
     def _play(self, launcher: Launcher) -> tuple[Findings, list[bytes]]:
         limits, leeway = self.terms.limits, self.terms.leeway
@@ -137,9 +140,8 @@ class Trial(NamedTuple):
                 break
             moves.append(game.play(bot).moves.packed.tobytes())
             readings.append(_read(bot, game.deals.stop))
-            if len(readings) <= 2:
-                self._judge_memory(bot, readings[-1])
-                findings.megabytes = readings[-1].memory.counted
+            self._judge_memory(bot, readings[-1])
+            findings.megabytes = readings[:2][-1].memory.peak
             if bot.conduct.fatal or (len(readings) == 2 and not self._wants_third_lot(*readings)):
                 break
         bot.close()
@@ -150,15 +152,13 @@ class Trial(NamedTuple):
         return findings, moves
 
     def _wants_third_lot(self, first: _Reading, second: _Reading) -> bool:
-        projected = second.memory.counted + (second.memory.counted - first.memory.counted) * LOTS[2] / LOTS[1]
-        return second.seconds - first.seconds < QUICK_SECONDS and projected < self.terms.limits.memory_mb
+        projected = second.memory.peak + (second.memory.counted - first.memory.counted) * LOTS[2] / LOTS[1]
+        return _steady_seconds(first, second) < QUICK_SECONDS and projected < self.terms.limits.memory_mb
 
     def _judge_memory(self, bot: SandboxedBot, now: _Reading) -> None:
-        if now.memory.counted > self.terms.limits.memory_mb + self.terms.leeway.megabytes:
+        if now.memory.peak > self.terms.limits.memory_mb + self.terms.leeway.megabytes:
             when = f", with {now.matches} matches at once" if now.matches else " while loading"
-            _refuse(
-                bot.conduct, Cause.MEMORY, too_large(f"{now.memory.counted:,.0f}", self.terms.limits) + when
-            )
+            _refuse(bot.conduct, Cause.MEMORY, too_large(f"{now.memory.peak:,.0f}", self.terms.limits) + when)
 
     def _judge_time(self, conduct: Conduct, steady: float) -> None:
         limits, leeway = self.terms.limits, self.terms.leeway
@@ -177,16 +177,24 @@ def _refuse(conduct: Conduct, cause: Cause, summary: str) -> None:
 
 def _read(bot: SandboxedBot, matches: int) -> _Reading:
     bot.settle()
-    memory = bot.process.memory() if bot.process else Memory(0, 0)
-    return _Reading(matches, bot.conduct.seconds, bot.conduct.decisions, memory)
+    memory = bot.process.memory() if bot.process else Memory()
+    return _Reading(matches, bot.conduct.seconds, bot.conduct.decisions, bot.longest_decision, memory)
+
+
+def _steady_seconds(early: _Reading, late: _Reading) -> float:
+    """Between the two, less a long decision that may be a table built at first use."""
+    once = (
+        late.longest_decision if late.longest_decision > max(2 * early.longest_decision, LONG_DECISION) else 0
+    )
+    return max(late.seconds - early.seconds - once, 0)
 
 
 def _footprint(early: _Reading, late: _Reading, loading_seconds: float, launcher: Launcher) -> Footprint:
-    each = (late.seconds - early.seconds) / max(late.decisions - early.decisions, 1)
-    once = loading_seconds + max(early.seconds - each * early.decisions, 0)
+    each = _steady_seconds(early, late) / max(late.decisions - early.decisions, 1)
+    once = loading_seconds + max(late.seconds - each * late.decisions, 0)
     more, grown = late.matches - early.matches, max(late.memory.counted - early.memory.counted, 0)
-    base = max(early.memory.counted - grown * early.matches / more, 0)
-    resident = min(max(early.memory.resident, late.memory.resident - grown), base)
+    base = max(late.memory.peak - grown * late.matches / more, 0)
+    resident = min(max(early.memory.peak_resident, late.memory.peak_resident - grown), base)
     return Footprint(once, each, base, (grown + GRAIN_MB) / more, resident + launcher.process_mb)
 
 
@@ -196,31 +204,29 @@ def entry_trials(code: BotCode, terms: Terms, sizes: Sequence[int]) -> list[Tria
 
 def hold_trials(workers: Workers, by_bot: Iterable[Sequence[Trial]]) -> Iterator[Findings]:
     """Each bot's findings, once its trials are over. Their names must differ."""
-    reports: dict[str, dict[tuple[str, int], Findings | None]] = {}
+    awaited: dict[str, int] = {}
+    reports: dict[str, dict[int, Findings]] = defaultdict(dict)
 
     def jobs() -> Iterator[Trial]:
         for trials in by_bot:
-            own = reports[trials[0].code.name] = dict.fromkeys(map(_key, trials))
-            for trial in trials:
-                if any(each and each.conduct.fatal for each in own.values()):
-                    del own[_key(trial)]
+            name = trials[0].code.name
+            awaited[name] = len(trials)
+            for number, trial in enumerate(trials):
+                if any(each.conduct.fatal for each in reports[name].values()):
+                    awaited[name] -= 1
                 else:
-                    yield trial
+                    yield trial._replace(number=number)
 
-    def ended() -> Iterator[Findings]:
-        for name, own in list(reports.items()):
-            if all(own.values()):
-                total = Findings(name)
-                for each in reports.pop(name).values():
-                    if each and not total.conduct.fatal:  # so that it does not matter which were skipped
-                        total.add(each)
-                yield total
+    def over() -> Iterator[Findings]:
+        for name in [name for name, count in awaited.items() if len(reports[name]) == count]:
+            total = Findings(name)
+            for _, each in sorted(reports[name].items()):
+                if not total.conduct.fatal:  # so that it does not matter which were skipped
+                    total.add(each)
+            del awaited[name]
+            yield total
 
-    for key, findings in workers.results(jobs()):
-        reports[findings.name][key] = findings
-        yield from ended()
-    yield from ended()
-
-
-def _key(trial: Trial) -> tuple[str, int]:
-    return trial.terms.rules.preset, trial.seats
+    for number, findings in workers.results(jobs()):
+        reports[findings.name][number] = findings
+        yield from over()
+    yield from over()

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from arena.report.text import counted, listed
+from arena.league.file import MOST_MATCHES_PER_BOT
+from arena.report.text import counted, duration, listed
 from arena.scoring.measures import Measure
 from arena.scoring.standings import DISQUALIFIED, OK, Standing
 from arena.store.snapshot import Summary
@@ -16,7 +17,7 @@ def margin(row: Standing, measure: Measure) -> str:
     value, low, high = row.figure(measure)
     if value is None or low is None or high is None:
         return ""
-    return f"±{max(high - value, value - low) * measure.points:,.1f}"
+    return f"±{max(high - value, value - low) * measure.points:,.{measure.decimals}f}"
 
 
 def places(row: Standing) -> str:
@@ -29,6 +30,7 @@ class Board(NamedTuple):
     run: Summary
     rows: list[Standing]
     seats: int | None = None  # if it is of one table size among several
+    to_settle: float | None = None  # how many times as much play should find a winner
 
     @property
     def measure(self) -> Measure:
@@ -99,6 +101,25 @@ class Board(NamedTuple):
         close = [row.bot for row in ranked if row.rank_low == 1]
         close = close if len(close) > 1 else [row.bot for row in ranked[: top.rank_high]]
         return f"Too close to call: {listed(close)} cannot yet be told apart for first place."
+
+    @property
+    def advice(self) -> str | None:
+        """For the organiser, when it is too close to call."""
+        if self.to_settle is None or self.run.status != "finished":
+            return None
+        matches = self.to_settle * min(row.matches for row in self.contenders) / len(self.sizes)
+        if matches > MOST_MATCHES_PER_BOT:
+            return "They are so close that no league could tell them apart."
+        widest = max(
+            (high or 0) - (value or 0)
+            for value, _, high in (row.figure(self.measure) for row in self.contenders)
+        )
+        precision = float(f"{widest * self.measure.points / self.to_settle**0.5:.1e}")
+        time = duration(self.run.seconds * self.to_settle)
+        return (
+            f"If the gap is what it seems, about {time} of play would settle it: "
+            f"put precision = {precision:g} in the league file, in place of matches_per_bot."
+        )
 
     @property
     def caveat(self) -> str | None:

@@ -1,15 +1,27 @@
 """The answer to "is it better?" in a sentence."""
 
-from arena.scoring.measures import Measure
-from arena.tasks.compare import Comparison, Duel
+from typing import Any
+
+from arena.report.text import listed
+from arena.tasks.compare import Comparison, Contest
 
 
-def as_text(duel: Duel, found: Comparison, by: Measure) -> str:
-    a, b = duel.a.name, duel.b.name
+def as_record(contest: Contest, found: Comparison) -> dict[str, Any]:
+    names, league = [code.name for code in contest.company], contest.league
+    return found._asdict() | {
+        "filler": ", ".join(names) or None,
+        "field": names,
+        "seats": league.seats,
+        "by": league.rank_by,
+    }
+
+
+def as_text(contest: Contest, found: Comparison) -> str:
+    a, b, league = contest.a.name, contest.b.name, contest.league
     if a == b:
         a, b = f"{a} (A)", f"{b} (B)"
-    scale, unit = by.points, by.unit
-    gap, low, high = found.difference * scale, found.low * scale, found.high * scale
+    unit = league.measure.unit
+    gap, low, high = (each * league.measure.points for each in (found.difference, found.low, found.high))
     if found.verdict == "b":
         a, b, gap, low, high = b, a, -gap, -high, -low
 
@@ -18,8 +30,8 @@ def as_text(duel: Duel, found: Comparison, by: Measure) -> str:
     elif low == high:
         answer = f"Undecided: {a} and {b} scored the same at every deal."
     else:
-        answer = f"Undecided: {a} less {b} is between {low:+.2f} and {high:+.2f} {unit}."
-    filled = f", the others filled by {duel.filler.name}" if duel.seats > 2 else ""
-    return (
-        f"{answer}\n{found.matches:,} matches, {duel.terms.rules.preset} rules, {duel.seats} seats{filled}."
-    )
+        answer = f"Undecided: {a} less {b} is between {low:+z.2f} and {high:+z.2f} {unit}."
+    names = listed([code.name for code in contest.company], 15)
+    company = f"each at the same deals among {names}" if names else "against each other"
+    sizes = listed(list(map(str, league.seats)), 7)
+    return f"{answer}\n{found.matches:,} matches, {league.rules.preset} rules, {sizes} seats, {company}."

@@ -39,7 +39,7 @@ def as_table(board: Board, width: int | None = None) -> str:
     key += (
         f"± and ━ are 95% intervals; │ is {board.measure.par}." if "" in columns else "± is a 95% interval."
     )
-    top = [_title(board), board.partial, board.verdict]
+    top = [_title(board), board.partial, board.verdict, board.advice]
     excluded = [f"{row.bot}: {row.status}: {row.reason}" for row in board.excluded]
     body = [drawn, _wrapped([key], width)] if any(row.chips is not None for row in rows) else []
     parts = [_wrapped(top, width), *body, _wrapped(excluded, width), _wrapped([board.caveat], width)]

@@ -20,6 +20,7 @@ class Seat(NamedTuple):
     worth: str
     gain: int
     chips: int
+    chance: str  # of winning
 
 
 class Scene(NamedTuple):
@@ -40,7 +41,7 @@ def tell(match: Match, rules: Rules) -> Story:
         f"{name} #{seat}" if match.bots.count(name) > 1 else name for seat, name in enumerate(match.bots)
     ]
     scenes: list[Scene] = []
-    for turn in match.turns:
+    for turn, chances in zip(match.turns, match.chances.tolist()):
         before, after = rules.narrate(turn.notes, names)
         faults = [
             f"Fault: {names[seat]} failed to {move}, and made the default move." for seat, move in turn.faults
@@ -49,8 +50,10 @@ def tell(match: Match, rules: Rules) -> Story:
             scenes[-1].after.extend(faults + before + after)
             continue
         seats = [
-            Seat(bet, _cards(hand), _worth(hand), end - start, end)
-            for bet, hand, start, end in zip(turn.bets, turn.hands, turn.chips_before, turn.chips_after)
+            Seat(bet, _cards(hand), _worth(hand), end - start, end, _percent(chance))
+            for bet, hand, start, end, chance in zip(
+                turn.bets, turn.hands, turn.chips_before, turn.chips_after, chances
+            )
         ]
         scenes.append(
             Scene(turn.banker, before, seats, [*faults, *_payments(turn, turn.banker, names), *after])
@@ -63,6 +66,11 @@ def tell(match: Match, rules: Rules) -> Story:
         scenes,
         f"{listed(winners, 8)} {'wins' if len(winners) == 1 else 'share the win'} with {best:,}.",
     )
+
+
+def _percent(chance: float) -> str:
+    """Only a match that is over is certain."""
+    return "<1%" if 0 < chance < 0.005 else ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
 
 
 def _cards(hand: Hand | None) -> list[str]:
@@ -108,11 +116,12 @@ def as_text(match: Match, rules: Rules) -> str:
                 worth,
                 f"{gain:+,}",
                 f"{chips:,}",
+                f"{chance} to win",
             )
-            for place, (name, (bet, cards, worth, gain, chips)) in enumerate(zip(names, scene.seats))
+            for place, (name, (bet, cards, worth, gain, chips, chance)) in enumerate(zip(names, scene.seats))
             if cards
         ]
-        seats = _plain(rows, ["left"] * 4 + ["right"] * 2)
+        seats = _plain(rows, ["left"] * 4 + ["right"] * 3)
         lines = indent("\n".join([*scene.before, seats, *scene.after]), "  ")
         parts.append(f"Hand {number}: {names[scene.banker]} holds the bank\n{lines}")
     final = sorted(zip(names, match.scores), key=lambda each: -each[1])

@@ -54,6 +54,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
 
 
+def duration(seconds: float) -> str:
+    unit, size = next(
+        (each for each in (("hour", 3600), ("minute", 60)) if seconds >= 2 * each[1]), ("second", 1)
+    )
+    return counted(max(int(float(f"{seconds / size:.2g}")), 1), unit)
+
+
 def records(rows: Sequence[Mapping[str, object]]) -> str:
     if not rows:
         return ""

@@ -21,7 +21,7 @@ from arena.strategy.history import Histories
 from arena.strategy.layout import Rows
 from arena.strategy.protocol import REQUIRED
 from arena.strategy.seating import Past
-from arena.strategy.view import Questions
+from arena.strategy.view import Game, Questions
 
 CAUSE_OF_CODE = {code: cause for cause, code in FAULT_CODES.items()}
 
@@ -56,10 +56,8 @@ class SandboxedBot:
     def sit(self, matches: int | None = None) -> None:
         """Start getting ready for new matches. `seated` waits for that, so bots can load side by side."""
         self._matches = matches or self._matches
-        first, self._turns = (
-            not self._turns,
-            self._turns + self._matches * self._terms.rules.turns(self._seats),
-        )
+        first = not self._turns
+        self._turns += self._matches * self._terms.rules.turns(self._seats)
         self._sit(first)
 
     def _sit(self, first: bool) -> None:
@@ -162,8 +160,8 @@ class SandboxedBot:
 
     def _placed(self, fault: Fault, decision: int, question: np.void) -> Fault:
         """With the view that caused it. Its match is numbered among the bot's own."""
-        name, rules = self._decisions[decision].name, self._terms.rules
-        [view] = Questions(name, question.tobytes(), self._seats, rules, Histories(self._seats, [])).views()
+        name, game = self._decisions[decision].name, Game(self._terms.rules, self._seats, self._terms.rank_by)
+        [view] = Questions(name, question.tobytes(), game, Histories(self._seats, [])).views()
         return structs.replace(fault, decision=name, view=view.describe(), match=int(question["match"]))
 
 

@@ -1,6 +1,5 @@
 """Requests and their replies, over a socket whose far end may stall, flood or lie."""
 
-import random
 import socket
 import time
 from collections.abc import Callable
@@ -10,7 +9,7 @@ import msgspec
 
 from arena.entries.faults import Cause
 from arena.entries.limits import MOST_THREADS
-from arena.sandbox.clock import Clock
+from arena.sandbox.clock import UNSEEDED, Clock
 from arena.sandbox.handle import Handle
 from arena.sandbox.wire import MOST_NOTE, REPLY, REQUEST, WANTS_PAST, Note
 from arena.strategy.history import no_past
@@ -38,7 +37,7 @@ class Channel:
 
     def request(self, topic: int, body: bytes = b"") -> None:
         """The process runs only from here until its reply."""
-        self.ticket = random.getrandbits(64)
+        self.ticket = UNSEEDED.getrandbits(64)
         self._handle.resume()
         self.clock.start()
         self._send(topic, body)

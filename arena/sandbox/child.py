@@ -34,7 +34,7 @@ from arena.sandbox.wire import (
 )
 from arena.strategy.instances import IllegalAnswer, Incomplete, Instances, seed_generators
 from arena.strategy.layout import past_layout, question_layout
-from arena.strategy.view import View
+from arena.strategy.view import Game, View
 
 ARENA_FILES = (str(Path(__file__).parents[1]) + os.sep, "<frozen importlib")
 THREAD_STACK = 2 << 20  # the usual 8 MB would use up a bot's memory with half of its threads
@@ -107,7 +107,11 @@ class Child:
             if self._make is None:
                 seed_generators(setup.random_seed)
                 self._make = load(setup.folder)
-            self._rounds.append(Instances(self._make, rules_from(setup.rules), setup.seats, matches, fetch))
+            self._rounds.append(
+                Instances(
+                    self._make, Game(rules_from(setup.rules), setup.seats, setup.rank_by), matches, fetch
+                )
+            )
         except Incomplete as missing:
             return Note(lacks=missing.name)
         except BaseException as error:

@@ -8,6 +8,7 @@ import time
 
 from arena.sandbox.handle import Handle
 
+UNSEEDED = random.Random()  # the global one belongs to the bots that are played in this process
 TICK = 0.02  # seconds
 # Where sleep cannot be seen, it is a stretch this long with next to no CPU time.
 BLIND_SECONDS, BLIND_SHARE = 0.2, 0.05
@@ -21,7 +22,7 @@ class Clock:
         self.stop()
 
     def _wind(self) -> None:
-        self._tick = TICK * random.uniform(0.5, 1.5)  # uneven, so that a bot cannot wake just for the ticks
+        self._tick = TICK * UNSEEDED.uniform(0.5, 1.5)  # uneven, so that a bot cannot wake just for the ticks
         self._due = time.monotonic() + self._tick
 
     def start(self) -> None:

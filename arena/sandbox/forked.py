@@ -111,7 +111,7 @@ class Forked:
         if self._status is not None:
             with suppress(OSError):
                 status = os.pread(self._status, 1 << 14, 0)
-        kilobytes = re.findall(rb"^Vm(?:Peak|HWM):\s*(\d+)", status, re.M) or [0, 0]
+        kilobytes = re.findall(rb"^Vm(?:Peak|Size|HWM):\s*(\d+)", status, re.M)
         return Memory(*(int(each) / 1024 for each in kilobytes))
 
     def pause(self) -> None:

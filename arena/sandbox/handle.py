@@ -6,10 +6,11 @@ from typing import NamedTuple, Protocol
 
 
 class Memory(NamedTuple):
-    """The most so far, in megabytes."""
+    """In megabytes."""
 
-    counted: float  # against memory_mb
-    resident: float
+    peak: float = 0  # of what counts against memory_mb
+    counted: float = 0  # now
+    peak_resident: float = 0
 
 
 class Handle(Protocol):

@@ -51,7 +51,7 @@ class Spawned:
                     end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             self._popen = _start(theirs)
         self._process = psutil.Process(self._popen.pid)
-        self._cpu_seconds, self._memory = 0.0, Memory(0, 0)
+        self._cpu_seconds, self._memory = 0.0, Memory()
 
     def cpu_seconds(self) -> float:
         with suppress(psutil.Error):
@@ -68,7 +68,8 @@ class Spawned:
         with suppress(psutil.Error):
             now = self._process.memory_info()
             counted = now.vms if sys.platform == "win32" else now.rss  # on Windows, what it has claimed
-            self._memory = Memory(*map(max, self._memory, (counted / 2**20, now.rss / 2**20)))
+            peak, _, resident = map(max, self._memory, (counted / 2**20, 0, now.rss / 2**20))
+            self._memory = Memory(peak, counted / 2**20, resident)
         return self._memory
 
     def pause(self) -> None:

@@ -62,7 +62,7 @@ class BotProcess:
     ) -> None:
         """It will have at most `matches` at once."""
         self._code, self._terms = code, terms
-        rules, limits, trusted, leeway = terms
+        rules, limits, trusted, leeway, rank_by = terms
         self._unpacking = UNPACKING_SECONDS * matches * rules.turns(seats) * seats
 
         if not trusted:
@@ -73,7 +73,7 @@ class BotProcess:
         code.write_to(self._folder)
         logbook.create(self._logbook, matches)
         places, memory_mb = (str(self._folder), str(self._logbook)), limits.memory_mb + leeway.megabytes
-        self._setup = Setup(*places, not trusted, memory_mb, rules.settings(), seats, seed)
+        self._setup = Setup(*places, not trusted, memory_mb, rules.settings(), rank_by, seats, seed)
 
         self.handle = launcher.start(measured)
         self._channel = Channel(self.handle, self._watch)
@@ -91,7 +91,7 @@ class BotProcess:
     def memory(self) -> Memory:
         """The bot's own."""
         now = self.handle.memory()
-        return Memory(*(max(peak - before, 0) for peak, before in zip(now, self._empty or now)))
+        return Memory(*(max(each - before, 0) for each, before in zip(now, self._empty or now)))
 
     def set_up(self) -> None:
         self._patience = SETUP_SECONDS
@@ -135,7 +135,7 @@ class BotProcess:
         self, decision: int, questions: Rows, past: Past, deadline: float
     ) -> tuple[Ints, list[FaultReport]]:
         """`deadline` is the most that `used` may reach."""
-        rules, limits, _, leeway = self._terms
+        rules, limits, _, leeway, _ = self._terms
         self._patience = leeway.time * limits.move_seconds + self._unpacking
         self._questions, self._answered, self._since, self._deadline = len(questions), 0, None, deadline
         options = len(rules.decisions[decision].options)
@@ -170,7 +170,7 @@ class BotProcess:
             self.longest_decision = max(self.longest_decision, used - self._since)
         if used - self._since > self._patience or used > self._deadline:
             raise Breach(Cause.TIME)
-        if self.memory().counted > self._memory_mb:  # where the system does not cap it
+        if self.memory().peak > self._memory_mb:  # where the system does not cap it
             raise Breach(Cause.MEMORY)
 
     def _answers_so_far(self) -> Ints:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from arena.entries.limits import IN_PLAY, Leeway, Limits
-from arena.game.rules import Rules
+from arena.game.rules import RankBy, Rules
 
 
 class Terms(NamedTuple):
@@ -11,3 +11,4 @@ class Terms(NamedTuple):
     limits: Limits
     trusted: bool
     leeway: Leeway = IN_PLAY
+    rank_by: RankBy = "wins"

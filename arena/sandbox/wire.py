@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from arena.entries.faults import MOST_DETAIL, MOST_EXAMPLES, Cause
+from arena.game.rules import RankBy
 
 # A request is REQUEST and then its body. A reply is REPLY, a 16-bit answer for each question, and a Note.
 REQUEST = struct.Struct("=QII")  # ticket, topic, bytes to follow
@@ -36,6 +37,7 @@ class Setup(Struct):
     confined: bool
     memory_mb: int
     rules: dict[str, Any]
+    rank_by: RankBy
     seats: int
     random_seed: int
 

@@ -11,8 +11,9 @@ from arena.game.codes import Floats, Ints
 
 Figure = tuple[float | None, float | None, float | None]  # a mean, and its interval
 
-ALPHA = 0.05
+ALPHA, POWER = 0.05, 0.8
 LEAST_DEALS = 30
+ROUNDING, MOST_SLOPE = 1e-12, 1.2
 
 
 class Sheet(NamedTuple):
@@ -21,10 +22,15 @@ class Sheet(NamedTuple):
     bots: Ints  # [place, deal], or [place, 1] if it is the same bots at every deal
     totals: Ints  # [place, deal]
     scale: int
+    luck: Floats | None = None  # in the totals' units; it averages to 0
 
     @property
     def each_bot(self) -> Ints:
         return np.broadcast_to(self.bots, self.totals.shape)
+
+    def corrected(self, slope: Floats) -> Floats:
+        """The totals, less as much of their luck as `slope` [bot] says."""
+        return np.asarray(self.totals - (0.0 if self.luck is None else slope[self.bots] * self.luck))
 
 
 class Estimate(NamedTuple):
@@ -34,6 +40,8 @@ class Estimate(NamedTuple):
     mean: Floats
     variance: Floats  # of the mean
     covariance: Floats | None  # of the means, [bot, bot]
+    plain: Floats  # the mean with its luck left in
+    slope: Floats  # how much of the luck was taken out
 
     def margin(self) -> Floats:
         """Half the width of the 95% interval, or NaN where there are too few deals for one."""
@@ -43,6 +51,7 @@ class Estimate(NamedTuple):
     def figures(self, least: float = -inf, most: float = inf) -> list[Figure]:
         figures: list[Figure] = []
         for deals, mean, margin in zip(self.deals.tolist(), self.mean.tolist(), self.margin().tolist()):
+            mean = min(max(mean, least), most)
             if isnan(margin):
                 figures.append((mean if deals else None, None, None))
             else:
@@ -62,26 +71,36 @@ def student_t(alpha: float, samples: Ints | int) -> Floats:
 
 
 def estimate(read: Callable[[], Iterable[Sheet]], bots: int, paired: bool) -> Estimate:
-    """Reads the sheets twice, so that memory does not grow with their number."""
-    deals, total, scale = np.zeros(bots, np.int64), np.zeros(bots), 1
+    """Reads the sheets twice, so that memory does not grow with their number.
+
+    Each bot's luck is taken out as far as it explains that bot's own scores, by least squares. So an interval
+    cannot widen, even where the rotations have cancelled the luck already.
+    """
+    deals, sums, scale = np.zeros(bots, np.int64), np.zeros((5, bots)), 1
     for sheet in read():
         who, scale = sheet.each_bot.ravel(), sheet.scale
         deals += np.bincount(who, minlength=bots)
-        total += np.bincount(who, sheet.totals.ravel(), bots)  # whole numbers, so equal bots come out equal
-    mean = total / deals.clip(1)
+        totals, luck = sheet.totals.ravel().astype(float), np.ravel(0 if sheet.luck is None else sheet.luck)
+        for row, values in enumerate((totals, totals**2, totals * luck, luck, luck**2)):
+            sums[row] += np.bincount(who, np.broadcast_to(values, who.shape), bots)
+    plain, square, product, mean_luck, luck_square = sums / deals.clip(1)
+    shared, spread = product - plain * mean_luck, luck_square - mean_luck**2
+    helps = (deals >= LEAST_DEALS) & (shared**2 > ROUNDING * square * spread) & (spread > 0)
+    slope = np.divide(shared, spread, np.zeros(bots), where=helps).clip(0, MOST_SLOPE)
+    mean = plain - slope * mean_luck
 
     squares, products = np.zeros(bots), np.zeros((bots, bots)) if paired else None
     for sheet in read():
-        residuals = sheet.totals - mean[sheet.bots]
+        residuals = sheet.corrected(slope) - mean[sheet.bots]
         squares += np.bincount(sheet.each_bot.ravel(), residuals.ravel() ** 2, bots)
         if products is not None:
             _add_products(products, sheet.bots.astype(np.intp), residuals)
 
-    weight = 1 / (scale * np.sqrt((deals * (deals - 1.0)).clip(1)))
+    weight = 1 / (scale * np.sqrt((deals * (deals - 1.0 - 2 * (slope > 0))).clip(1)))
     if products is not None:
         products *= weight
         products *= weight[:, None]
-    return Estimate(deals, mean / scale, squares * weight**2, products)
+    return Estimate(deals, mean / scale, squares * weight**2, products, plain / scale, slope)
 
 
 def _add_products(products: Floats, bots: Ints, residuals: Floats) -> None:
@@ -105,7 +124,18 @@ def average(estimates: Sequence[Estimate]) -> Estimate:
         np.mean([each.mean for each in estimates], axis=0),
         np.sum([each.variance for each in estimates], axis=0) / count**2,
         sum(paired[1:], paired[0]) / count**2 if paired else None,
+        np.mean([each.plain for each in estimates], axis=0),
+        np.mean([each.slope for each in estimates], axis=0),
     )
+
+
+def play_to_settle(found: Estimate, first: int, second: int, rivals: int) -> float:
+    """How many times as much play would probably tell the two apart, if their gap is what it seems."""
+    assert found.covariance is not None
+    gap = abs(found.mean[first] - found.mean[second])
+    variance = found.variance[first] + found.variance[second] - 2 * found.covariance[first, second]
+    wanted = float(student_t(ALPHA / rivals, found.deals[first])) + NormalDist().inv_cdf(POWER)
+    return float(max(variance, 0) * (wanted / gap) ** 2) if gap else inf
 
 
 def rank_ranges(found: Estimate, ranked: Sequence[int]) -> dict[int, tuple[int, int, int]]:

@@ -11,6 +11,7 @@ from arena.game.rules import RankBy
 from arena.game.tables import Tables
 
 WHOLE_WIN = 840  # divides evenly among any number of equal leaders, so that sums are exact
+FINE = 256  # luck is kept as whole numbers too, in this many parts of a result's unit
 
 
 class Measure(NamedTuple):
@@ -23,6 +24,7 @@ class Measure(NamedTuple):
     whole: int  # what a score of 1 is stored as
     points: int  # what a difference of 1 is shown as
     pattern: str  # shows a score
+    decimals: int
     least: float
     most: float
 
@@ -40,12 +42,24 @@ WINS = Measure(
     "an even share",
     WHOLE_WIN,
     100,
-    "{:z.1%}",
+    "{:z.2%}",
+    2,
     0,
     1,
 )
 CHIPS = Measure(
-    "chips", "chips", "Chips", "chips a match", "chips a match", "breaking even", 1, 1, "{:+z,.1f}", -inf, inf
+    "chips",
+    "chips",
+    "Chips",
+    "chips a match",
+    "chips a match",
+    "breaking even",
+    1,
+    1,
+    "{:+z,.1f}",
+    1,
+    -inf,
+    inf,
 )
 MEASURES = {each.name: each for each in (WINS, CHIPS)}
 

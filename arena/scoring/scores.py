@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.game.codes import Ints, Mask
+from arena.game.dealing import SeededDeals
 from arena.game.tables import Tables
 from arena.scoring.estimates import Sheet
-from arena.scoring.measures import MEASURES, Measure, results_of
+from arena.scoring.luck import luck_of
+from arena.scoring.measures import FINE, MEASURES, Measure, results_of
 
 
 class Scores(NamedTuple):
@@ -17,11 +19,14 @@ class Scores(NamedTuple):
 
     seats: int
     bots: Ints  # [place, deal], or [place, 1] if it is the same bots at every deal
-    totals: Ints  # [measure, place, deal]
+    totals: Ints  # [each measure's result, then each one's luck if it was worked out; place, deal]
 
     def plus(self, other: "Scores") -> "Scores":
         """With another rotation of the same deals."""
         return self._replace(totals=self.totals + other.totals)
+
+    def minus(self, other: "Scores") -> "Scores":
+        return self._replace(totals=self.totals - other.totals)
 
     def of_places(self, places: slice) -> "Scores":
         return Scores(self.seats, self.bots[places], self.totals[:, places])
@@ -31,12 +36,14 @@ class Scores(NamedTuple):
 
     def sheet(self, measure: Measure) -> Sheet:
         """Once all the rotations are in."""
-        return Sheet(self.bots, self.totals[list(MEASURES).index(measure.name)], self.seats * measure.whole)
+        results, *luck = self.totals[list(MEASURES).index(measure.name) :: len(MEASURES)]
+        return Sheet(self.bots, results, self.seats * measure.whole, luck[0] / FINE if luck else None)
 
 
-def scores_of(tables: Tables, lineups: Ints, rotation: int) -> Scores:
-    """`lineups` [place, deal] has the bots as they sit in rotation 0."""
-    return Scores(tables.seats, lineups, np.roll(results_of(tables), -rotation, axis=1))
+def scores_of(tables: Tables, deals: SeededDeals | None, lineups: Ints, rotation: int) -> Scores:
+    """`lineups` [place, deal] has the bots as they sit in rotation 0. Without `deals` there is no luck."""
+    totals = np.concatenate([results_of(tables), luck_of(tables, deals)]) if deals else results_of(tables)
+    return Scores(tables.seats, lineups, np.roll(totals, -rotation, axis=1))
 
 
 def over_rotations(rotations: Iterable[Scores]) -> Scores:
@@ -45,9 +52,8 @@ def over_rotations(rotations: Iterable[Scores]) -> Scores:
 
 def end_to_end(parts: list[Scores]) -> Scores:
     """One bot's deals, from several parts."""
-    return Scores(
-        parts[0].seats, parts[0].bots[:, :1], np.concatenate([each.totals for each in parts], axis=2)
-    )
+    totals = np.concatenate([each.totals for each in parts], axis=2)
+    return Scores(parts[0].seats, parts[0].bots[:, :1], totals)
 
 
 def side_by_side(parts: list[Scores]) -> Scores:

@@ -1,12 +1,12 @@
 """From the deals that count to a ranked list."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.scoring.estimates import Estimate, Figure, average, estimate, rank_ranges
+from arena.scoring.estimates import Estimate, Figure, Sheet, average, estimate, rank_ranges
 from arena.scoring.measures import MEASURES, Measure
 from arena.scoring.scores import Scores
 
@@ -49,7 +49,7 @@ class Standing(NamedTuple):
 
 class Estimates:
     def __init__(self, read: Read, sizes: Sequence[int], bots: int, rank_by: Measure) -> None:
-        self.rank_by, self._sizes = rank_by, sizes
+        self.rank_by, self.sizes, self._read = rank_by, sizes, read
 
         def of(seats: int, measure: Measure) -> Estimate:
             return estimate(lambda: (each.sheet(measure) for each in read(seats)), bots, measure == rank_by)
@@ -60,31 +60,27 @@ class Estimates:
 
     def over(self, measure: Measure, seats: int | None = None) -> Estimate:
         """All the table sizes, unless `seats` picks one."""
-        return average([self._found[each, measure] for each in ([seats] if seats else self._sizes)])
+        return average([self._found[each, measure] for each in ([seats] if seats else self.sizes)])
 
     def standings(self, entrants: Sequence[Entrant], seats: int | None = None) -> list[Standing]:
         """Best first. Nobody is ranked until every contender has played at every size."""
-        sizes, found = [seats] if seats else self._sizes, self.over(self.rank_by, seats)
+        sizes, found = [seats] if seats else self.sizes, self.over(self.rank_by, seats)
         matches = np.dot(sizes, [self.over(self.rank_by, each).deals for each in sizes]).tolist()
         contenders = [each.number for each in entrants if each.status == OK]
         ranks = rank_ranges(found, contenders) if found.deals[contenders].all() else {}
-        wins, chips = (self.over(each, seats).figures(each.least, each.most) for each in MEASURES.values())
+        estimates = {each: self.over(each, seats) for each in MEASURES.values()}
+        wins, chips = (its.figures(each.least, each.most) for each, its in estimates.items())
         board = []
         for bot, name, status, *notes in entrants:
             rank = ranks.get(bot, (None, None, None))
+            plain = [float(its.plain[bot]) if its.deals[bot] else None for its in estimates.values()]
             board.append(
-                Standing._make(
-                    [
-                        *rank,
-                        name,
-                        status,
-                        matches[bot],
-                        *wins[bot],
-                        *chips[bot],
-                        *notes,
-                        wins[bot][0],
-                        chips[bot][0],
-                    ]
-                )
+                Standing._make([*rank, name, status, matches[bot], *wins[bot], *chips[bot], *notes, *plain])
             )
         return sorted(board, key=lambda row: (STATUSES.index(row.status), row.rank or inf))
+
+    def corrected(self, seats: int) -> Iterator[Sheet]:
+        """By the league's measure, with each deal's luck taken out as it is in the standings."""
+        for sheet in (each.sheet(self.rank_by) for each in self._read(seats)):
+            totals: Any = sheet.corrected(self._found[seats, self.rank_by].slope)
+            yield Sheet(sheet.bots, totals, sheet.scale)

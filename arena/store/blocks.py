@@ -15,6 +15,7 @@ from arena.store.runs import Run
 from arena.store.stages import schedules, voids
 
 STORED = {"bots": "<u2", "wins": "<u2", "chips": "<i8"}
+LUCK = "<i8"
 
 
 def add_scores(db: Database, run: Run, block: Block, scores: Scores) -> None:
@@ -27,18 +28,28 @@ def add_scores(db: Database, run: Run, block: Block, scores: Scores) -> None:
     row = {"run": run.id, "block": block.number, "seats": block.seats, "first_deal": block.deals.start}
     packed = {name: arrays[name].astype(stored).tobytes() for name, stored in STORED.items()}
     insert(db, "blocks", [row | {"rotations": rotations} | packed], "replace")
+    if len(luck := scores.totals[len(MEASURES) :]):
+        insert(
+            db,
+            "luck",
+            [{"run": run.id, "block": block.number, "luck": luck.astype(LUCK).tobytes()}],
+            "replace",
+        )
 
 
 def _stored(db: Database, run: Run, blocks: range) -> Iterator[tuple[int, Scores]]:
     """With how many rotations each has."""
-    query = (
-        f"select seats, rotations, {', '.join(STORED)} from blocks where run = ? and block between ? and ?"
+    rows = db.execute(
+        f"""select seats, rotations, luck, {", ".join(STORED)} from blocks left join luck using (run, block)
+        where run = ? and block between ? and ? order by block""",
+        [run.id, blocks[0], blocks[-1]],
     )
-    for seats, rotations, *packed in db.execute(f"{query} order by block", [run.id, blocks[0], blocks[-1]]):
+    for seats, rotations, luck, *packed in rows:
         places = 1 if run.league.gauntlet else seats
-        bots, *totals = (
+        bots, *results = (
             np.frombuffer(data, kind).reshape(places, -1) for data, kind in zip(packed, STORED.values())
         )
+        totals = [*results, *np.frombuffer(luck or b"", LUCK).reshape(-1, *bots.shape)]
         yield rotations, Scores(seats, bots, np.array(totals, np.int64))
 
 

@@ -94,6 +94,8 @@ def connect(path: Path, access: str, patience: float = BUSY_SECONDS) -> sqlite3.
 def _opened(path: Path, access: str) -> Iterator[Database]:
     try:
         with closing(connect(path, access)) as connection:
+            if not _is_ours(connection):
+                raise _foreign(path)
             db = Database(connection, execute_plugins=False)
             known = {each.name for each in migrations._migrations}
             if any(each.name not in known for each in migrations.applied(db)):
@@ -129,12 +131,22 @@ def _require_ours(path: Path) -> None:
     """Looks without locking or recovering, which could change another program's file."""
     try:
         with closing(connect(path, "immutable=1")) as connection:
-            ours = connection.execute("pragma application_id").fetchone() == (APPLICATION_ID,)
+            ours = _is_ours(connection)
     except sqlite3.Error as error:
         # Any other trouble may be a write in progress, and if it is not, it shows again under a lock.
         ours = error.sqlite_errorcode != sqlite3.SQLITE_NOTADB
     if not ours:
-        raise InputError(f"{path} is not an arena database, or is damaged; name another with --db")
+        raise _foreign(path)
+
+
+def _is_ours(connection: sqlite3.Connection) -> bool:
+    """Or is still empty, as while another command is making it."""
+    query = "select application_id = ? or not exists (select 1 from sqlite_master) from pragma_application_id"
+    return bool(connection.execute(query, [APPLICATION_ID]).fetchone()[0])
+
+
+def _foreign(path: Path) -> InputError:
+    return InputError(f"{path} is not an arena database, or is damaged; name another with --db")
 
 
 def _damaged(path: Path) -> InputError:

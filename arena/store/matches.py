@@ -10,6 +10,7 @@ from sqlite_utils import Database
 
 from arena.errors import ArenaError, InputError
 from arena.game.replay import ReplayedTurn, replay, turns_by_table
+from arena.scoring.chances import Reals, win_chances
 from arena.store.entries import entries
 from arena.store.runs import Run
 from arena.store.stages import voids
@@ -24,6 +25,7 @@ class Match(NamedTuple):
     scores: list[int]
     turns: list[ReplayedTurn]
     void: bool
+    chances: Reals  # [turn, seat]: of winning, after each
 
 
 def matches(
@@ -46,7 +48,8 @@ def matches(
             lineups = list(map(json.loads, bots))
             seated = ([names[each] for each in lineup] for lineup in lineups)
             lost = void.among(seats, np.array(lineups).T).tolist()
-            yield from map(Match, numbers, deals, seated, replayed, turns_by_table(tables), lost)
+            chances = win_chances(tables).transpose(2, 0, 1)
+            yield from map(Match, numbers, deals, seated, replayed, turns_by_table(tables), lost, chances)
 
 
 def find_match(db: Database, run: Run, number: int) -> Match:

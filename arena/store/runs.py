@@ -89,6 +89,10 @@ def end_run(db: Database, run: Run, status: str, failure: str | None = None) -> 
     db.execute("update runs set status = ?, failure = ? where id = ?", [status, failure, run.id])
 
 
+def add_seconds(db: Database, run: Run, seconds: float) -> None:
+    db.execute("update runs set seconds = seconds + ? where id = ?", [seconds, run.id])
+
+
 def set_plan(db: Database, run: Run, league: League, matches: int) -> None:
     """The league as it is now played, and how many matches that should come to."""
     change = "update runs set settings = ?, planned_matches = ?, format = ? where id = ?"

@@ -7,14 +7,13 @@ from sqlite_utils import Database
 from arena.game.codes import Floats
 from arena.league.league import League
 from arena.scoring.habits import Highlight
-from arena.scoring.rivals import head_to_head, settling
+from arena.scoring.rivals import Leads, head_to_head, over_sizes, settling
 from arena.scoring.standings import Standing
-from arena.store.blocks import deals_that_count
 from arena.store.entries import entries
 from arena.store.habits import Habits, habits_in, highlights_in
 from arena.store.matches import Match, find_match
 from arena.store.runs import Run
-from arena.store.standings import standings
+from arena.store.standings import estimates, play_to_find_a_winner, standings
 
 IN_HEAD_TO_HEAD = 24
 IN_CURVES, POINTS = 5, 60
@@ -27,6 +26,7 @@ class Summary(NamedTuple):
     started: str
     matches: int
     planned_matches: int | None
+    seconds: float
     trusted: bool
     format: int
 
@@ -43,7 +43,7 @@ class Snapshot(NamedTuple):
     standings: list[Standing]
     by_size: dict[int, list[Standing]]  # if there are several
     bots: dict[str, PublicBot]
-    head_to_head: tuple[Floats, Floats]  # of the leaders, in order
+    head_to_head: Leads  # of the leaders, in order
     settling: Floats
     notable: list[tuple[Highlight, Match]]
 
@@ -58,14 +58,22 @@ def snapshot(db: Database, run: Run) -> Snapshot:
         each.name: PublicBot(each.bot, each.house, each.sha256, habits[each.bot]) for each in entries(db, run)
     }
     ranked = [bots[row.bot].number for row in overall if row.rank]
-    scores = deals_that_count(db, run), league.seats, league.measure
+    found = estimates(db, run)
     notable = [(each, find_match(db, run, each.match)) for each in highlights_in(db, run)]
     return Snapshot(
         summary(run),
         overall,
         {seats: standings(db, run, seats) for seats in league.seats if len(league.seats) > 1},
         bots,
-        head_to_head(*scores, ranked[:IN_HEAD_TO_HEAD]),
-        settling(*scores, ranked[:IN_CURVES], POINTS),
+        over_sizes([head_to_head(found, seats, ranked[:IN_HEAD_TO_HEAD]) for seats in league.seats]),
+        settling(found, ranked[:IN_CURVES], POINTS),
         [(each, match) for each, match in notable if not match.void],
     )
+
+
+def leaderboard(
+    db: Database, run: Run, seats: int | None = None
+) -> tuple[Summary, list[Standing], int | None, float | None]:
+    """The little that a table of standings needs."""
+    rows = standings(db, run, seats)
+    return summary(run), rows, seats, play_to_find_a_winner(db, run, rows, seats)

@@ -3,6 +3,7 @@
 from sqlite_utils import Database
 
 from arena.errors import ArenaError, InputError
+from arena.scoring.estimates import play_to_settle
 from arena.scoring.standings import DISQUALIFIED, NOT_ENTERED, OK, Entrant, Estimates, Standing
 from arena.store.blocks import deals_that_count
 from arena.store.database import insert, transaction
@@ -26,6 +27,21 @@ def standings(db: Database, run: Run, seats: int | None = None) -> list[Standing
 
 def estimates(db: Database, run: Run) -> Estimates:
     return Estimates(deals_that_count(db, run), run.league.seats, len(entries(db, run)), run.league.measure)
+
+
+def play_to_find_a_winner(db: Database, run: Run, rows: list[Standing], seats: int | None) -> float | None:
+    """As a multiple of what has been played, if first place is too close to call."""
+    ranked = [row for row in rows if row.rank]
+    if len(ranked) < 2 or ranked[0].rank_high == 1 or ranked[0].chips_low is None:
+        return None
+    number, found = (
+        {each.name: each.bot for each in entries(db, run)},
+        estimates(db, run).over(run.league.measure, seats),
+    )
+    close = [row for row in ranked[1:] if row.rank_low == 1] or ranked[1:2]
+    return max(
+        play_to_settle(found, number[ranked[0].bot], number[row.bot], len(ranked) - 1) for row in close
+    )
 
 
 def finish_run(db: Database, run: Run) -> None:

@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from arena.game.rules import Rules
 from arena.strategy.history import Fetch, Histories
 from arena.strategy.protocol import REQUIRED
-from arena.strategy.view import Questions, View
+from arena.strategy.view import Game, Questions, View
 
 # What to do about a fault, given its row: raise, or give the number to answer with.
 OnFault = Callable[[BaseException, int, View], int]
@@ -43,8 +42,9 @@ def seed_generators(seed: int) -> None:
 
 
 class Instances:
-    def __init__(self, make: Callable[[], Any], rules: Rules, seats: int, matches: int, fetch: Fetch) -> None:
-        self._make, self._rules, self._seats = make, rules.at(seats), seats
+    def __init__(self, make: Callable[[], Any], game: Game, matches: int, fetch: Fetch) -> None:
+        rules, seats, _ = game
+        self._make, self._game = make, game._replace(rules=rules.at(seats))
         self._bots: list[Any] = [None] * matches
         self._histories = Histories(seats, [()] * matches, fetch)
         self._decisions = rules.decisions
@@ -59,7 +59,7 @@ class Instances:
         """Fill `answers` in order, with the index of the option chosen for each row."""
         decision, index_of, bots = self._decisions[number], self._indexes[number], self._bots
         name, betting, drawing = decision.name, decision.name == "bet", decision.name == "draw"
-        asked = Questions(name, rows, self._seats, self._rules, self._histories)
+        asked = Questions(name, rows, self._game, self._histories)
         for row, match, view in zip(range(len(answers)), asked.rows["match"].tolist(), asked.views()):
             try:
                 bot = bots[match]

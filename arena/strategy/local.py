@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from arena.game.codes import Ints
-from arena.game.rules import Rules
+from arena.game.rules import RankBy, Rules
 from arena.strategy.history import no_past
 from arena.strategy.instances import Instances
 from arena.strategy.layout import Rows
 from arena.strategy.seating import Past
-from arena.strategy.view import View
+from arena.strategy.view import Game, View
 
 
 def _raise(error: BaseException, row: int, view: View) -> int:
@@ -20,10 +20,15 @@ def _raise(error: BaseException, row: int, view: View) -> int:
 
 
 class LocalAgent:
-    def __init__(self, make: Callable[[], Any], rules: Rules, seats: int, matches: int) -> None:
+    def __init__(
+        self, make: Callable[[], Any], rules: Rules, seats: int, matches: int, rank_by: RankBy = "wins"
+    ) -> None:
         self._past: Past = no_past
         self._instances = Instances(
-            make, rules, seats, matches, lambda told: [turn.tobytes() for turn in self._past(told)]
+            make,
+            Game(rules, seats, rank_by),
+            matches,
+            lambda told: [turn.tobytes() for turn in self._past(told)],
         )
         self.methods = self._instances.methods
 

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import repeat
-from typing import Any, Self, cast
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 from msgspec import Struct
@@ -12,7 +12,7 @@ from msgspec import Struct
 from arena.game.codes import NO_HAND, TWO_CARD_CODES, decode, encode
 from arena.game.hands import Hand
 from arena.game.presets import DEFAULT, RulesLike, rules_from
-from arena.game.rules import Rules
+from arena.game.rules import RankBy, Rules
 from arena.game.tables import NOBODY
 from arena.strategy.history import Histories, PastHand
 from arena.strategy.layout import PUBLIC_BY_SEAT, question_layout
@@ -29,15 +29,23 @@ def _all_bets(rules: Rules) -> tuple[int, ...]:
     return tuple(rules.bet_sizes)
 
 
+class Game(NamedTuple):
+    """What is the same in every view of a bot's matches."""
+
+    rules: Rules
+    seats: int
+    rank_by: RankBy
+
+
 class Questions:
     """One decision, put to a bot for many of its matches at once."""
 
-    def __init__(self, decision: str, data: bytes, seats: int, rules: Rules, histories: Histories) -> None:
-        self.data, self.rules, self.histories = data, rules, histories
-        layout = question_layout(seats)
+    def __init__(self, decision: str, data: bytes, game: Game, histories: Histories) -> None:
+        self.data, self.game, self.histories = data, game, histories
+        layout = question_layout(game.seats)
         self.rows, self.reader = layout.parse(data), layout.reader
         self.drawing = decision == "draw"
-        self.bets = _all_bets(rules) if decision == "bet" else ()
+        self.bets = _all_bets(game.rules) if decision == "bet" else ()
 
     def views(self) -> Iterator["View"]:
         # The hottest path of a run: what nearly every bot reads is unpacked in bulk, the rest on demand.
@@ -126,7 +134,12 @@ class View(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def rules(self) -> Rules:
-        return self._asked.rules
+        return self._asked.game.rules
+
+    @property
+    def rank_by(self) -> RankBy:
+        """What the league's standings go by."""
+        return self._asked.game.rank_by
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -136,7 +149,7 @@ class View(Struct, frozen=True, eq=False, gc=False):
         asked = self._asked
         row = asked.rows[self._offset // asked.rows.itemsize :][:1].copy()
         row["match"] = 0
-        return _alone, (asked.drawing, row.tobytes(), len(self.chips), asked.rules, self.history, asked.bets)
+        return _alone, (asked.drawing, row.tobytes(), asked.game, self.history, asked.bets)
 
     def describe(self) -> str:
         """One line for each field."""
@@ -151,6 +164,7 @@ class View(Struct, frozen=True, eq=False, gc=False):
         hand: Hand | str | None = None,
         seats: int | None = None,
         rules: RulesLike = DEFAULT,
+        rank_by: RankBy = "wins",
         history: Sequence[Any] = (),
         **fields: Any,
     ) -> "View":
@@ -166,7 +180,7 @@ class View(Struct, frozen=True, eq=False, gc=False):
         rules = rules_from(rules).at(seats)
         row = _example_row(_parsed(hand), seats, rules, len(history), fields)
         bets = tuple(fields.get("legal_bets", () if hand else _all_bets(rules)))
-        return _alone(bool(hand), row, seats, rules, tuple(history), bets)
+        return _alone(bool(hand), row, Game(rules, seats, rank_by), tuple(history), bets)
 
 
 class _DrawView(View, frozen=True, eq=False, gc=False):
@@ -177,10 +191,8 @@ class _ChipsView(View, frozen=True, eq=False, gc=False):
     chips: tuple[int, ...]
 
 
-def _alone(
-    drawing: bool, row: bytes, seats: int, rules: Rules, history: tuple[Any, ...], bets: tuple[int, ...]
-) -> View:
-    asked = Questions("draw" if drawing else "", row, seats, rules, Histories(seats, [history]))
+def _alone(drawing: bool, row: bytes, game: Game, history: tuple[Any, ...], bets: tuple[int, ...]) -> View:
+    asked = Questions("draw" if drawing else "", row, game, Histories(game.seats, [history]))
     asked.bets = bets
     return next(asked.views())
 

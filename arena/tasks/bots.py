@@ -17,8 +17,8 @@ def bundled() -> list[Path]:
     return sorted((package / "bundled").glob("*.py")) or sorted((package.parent / "bots").glob("*.py"))
 
 
-def bundled_bot(name: str) -> BotCode:
-    return BotCode(name, {MAIN: next(path for path in bundled() if path.stem == name).read_bytes()})
+def bundled_bots() -> list[BotCode]:
+    return [BotCode(path.stem, {MAIN: path.read_bytes()}) for path in bundled()]
 
 
 def find_bot(given: str, database: Path, tell: Tell) -> BotCode:

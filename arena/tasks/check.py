@@ -8,11 +8,13 @@ from pathlib import Path
 from arena.entries.code import BotCode
 from arena.entries.limits import STRICT, Limits
 from arena.game.presets import PRESETS
+from arena.game.rules import RankBy
 from arena.league.league import League
 from arena.league.trial import BOT_SEED, Findings, Trial, hold_trials
 from arena.sandbox.child import explain
 from arena.sandbox.loading import load
 from arena.sandbox.terms import Terms
+from arena.scoring.measures import MEASURES
 from arena.strategy.instances import seed_generators
 from arena.strategy.local import LocalAgent
 from arena.workers.jobs import Workers
@@ -26,9 +28,16 @@ def check_trials(code: BotCode, league: League | None, trusted: bool) -> list[Tr
         presets = sorted(PRESETS.values(), key=lambda kind: -kind.most_seats)
         kinds = [(kind(), seats) for kind in presets for seats in range(2, kind.most_seats + 1)]
     limits = league.limits if league else Limits()
+
+    def rank_by(seats: int) -> RankBy:
+        return league.rank_by if league else list(MEASURES)[seats % 2]  # so that both are tried
+
     return [
         Trial(
-            code, Terms(rules, limits, trusted, STRICT), seats, twice=(rules, seats) in (kinds[0], kinds[-1])
+            code,
+            Terms(rules, limits, trusted, STRICT, rank_by(seats)),
+            seats,
+            twice=(rules, seats) in (kinds[0], kinds[-1]),
         )
         for rules, seats in kinds
     ]
@@ -52,7 +61,7 @@ def debug(code: BotCode, league: League | None) -> str | None:
             for trial in check_trials(code, league, trusted=True):
                 seed_generators(BOT_SEED)
                 for game in trial.games:
-                    game.play(LocalAgent(make, game.rules, game.seats, len(game.deals)))
+                    game.play(LocalAgent(make, game.rules, game.seats, len(game.deals), trial.terms.rank_by))
         except (Exception, SystemExit) as error:
             return code.as_its_author_knows(explain(error), folder)
     return None

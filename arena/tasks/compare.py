@@ -1,34 +1,35 @@
-"""Is one bot better than another? Plays until that is settled, looking each time the deals have doubled."""
+"""Is one bot better than another? Plays until that is settled, looking each time the matches have tripled."""
 
-from collections.abc import Callable, Iterator
+import random
+from collections.abc import Callable
+from math import ceil
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from arena.entries.code import BotCode
-from arena.entries.faults import Conduct
 from arena.errors import InputError, Tell
-from arena.game.codes import Floats
-from arena.league.batch import Batch
-from arena.league.file import league_or_usual
-from arena.league.footprint import Footprint, tables_in_a_batch
-from arena.league.schedule import Block, Lineups, at_one_table
-from arena.sandbox.terms import Terms
-from arena.scoring.estimates import student_t
-from arena.scoring.measures import WINS, Measure
-from arena.tasks.bots import bundled_bot
-from arena.tasks.fitness import measured, mention_faults, require_fit
-from arena.tasks.run import fresh_seed
+from arena.game.rules import RankBy
+from arena.league.file import LeagueFile, league_or_usual
+from arena.league.footprint import Footprint
+from arena.league.league import League
+from arena.scoring.estimates import Estimate, student_t
+from arena.scoring.measures import WINS
+from arena.scoring.scores import Scores
+from arena.scoring.standings import Estimates
+from arena.tasks.bots import bundled_bots
+from arena.tasks.fitness import measured, mention_faults, tried
+from arena.tasks.run import field_of, fresh_seed
+from arena.tasks.sparring import Guest, Sparring
 from arena.workers.jobs import Workers
 
-FILLER = "steady"
-FIRST_LOOK = 3000  # matches
-LOOKS = 8
+LOOKS = (3000, 9000, 27_000, 81_000, 243_000)  # matches for each bot
 RISK = 0.04  # of a false verdict, which leaves room under 5% for samples that are not normal
 LEAST_DIFFERING = 100  # deals
 NEGLIGIBLE_WINS = 0.001
 NEGLIGIBLE_CHIPS = 0.0025  # of the largest bet, over a match
+MOST_COMPANY = 30
 
 
 class Comparison(NamedTuple):
@@ -36,78 +37,123 @@ class Comparison(NamedTuple):
     difference: float  # A less B
     low: float
     high: float
-    matches: int
+    matches: int = 0
 
 
-def settle(differences: Callable[[range], Floats], seats: int, negligible: float) -> Comparison:
-    """`differences` plays some deals. Each look spends an equal part of RISK."""
-    seen = np.empty(0)
-    for look in range(LOOKS):
-        seen = np.append(seen, differences(range(len(seen) + 1, (FIRST_LOOK // seats << look) + 1)))
-        mean = float(seen.mean())
-        margin = float(student_t(RISK / LOOKS, len(seen)) * seen.std(ddof=1)) / len(seen) ** 0.5
+def settle(play_up_to: Callable[[int], tuple[Estimate, int]], negligible: float) -> Comparison:
+    """`play_up_to` gives the difference so far, and the deals at which there was any."""
+    for look, matches in enumerate(LOOKS):
+        found, differing = play_up_to(matches)
+        mean = float(found.mean[0])
+        margin = float((student_t(RISK / len(LOOKS), found.deals) * np.sqrt(found.variance))[0])
         # Bots that differ only in a rare spot give a few lopsided samples at first, or none.
-        clear = abs(mean) > margin and np.count_nonzero(seen) >= LEAST_DIFFERING
-        if clear or (look >= 2 and abs(mean) + margin < negligible):
+        if abs(mean) > margin and differing >= LEAST_DIFFERING:
+            return Comparison("a" if mean > 0 else "b", mean, mean - margin, mean + margin)
+        if look and abs(mean) + margin < negligible:
             break
-    low, high, matches = mean - margin, mean + margin, len(seen) * seats
-    if clear:
-        return Comparison("a" if mean > 0 else "b", mean, low, high, matches)
-    return Comparison("undecided", mean, min(low, 0.0), max(high, 0.0), matches)
+    return Comparison("undecided", mean, min(mean - margin, 0.0), max(mean + margin, 0.0))
 
 
-class Duel(NamedTuple):
-    """A and B at one table, with a copy of the filler in every other seat."""
+class Contest(NamedTuple):
+    """A and B each play the same deals among the same company. With none, they play each other."""
 
     a: BotCode
     b: BotCode
-    filler: BotCode
-    terms: Terms
-    seats: int
+    company: list[BotCode]
+    league: League
+    trusted: bool
     seed: str
 
     def compare(
-        self, by: Measure, workers: Workers, progress: Callable[[int], None], tell: Tell
-    ) -> Comparison:
-        rivals, conduct, played = (self.a, self.b), (Conduct(), Conduct()), 0
-        needs = [*measured(rivals, self.terms, [self.seats], workers), Footprint()]
+        self, workers: Workers, progress: Callable[[int], None], tell: Tell
+    ) -> tuple["Contest", Comparison]:
+        """Gives itself too, without any company that could not play."""
+        league, terms = self.league, self.league.terms(self.trusted)
+        a, b = map(Guest, (self.a, self.b), measured((self.a, self.b), terms, league.seats, workers))
+        company = self._fit_company(workers, tell)
+        sparring = Sparring([a, b], company, terms, self.seed)
+        gaps: dict[int, list[Scores]] = {seats: [] for seats in league.seats}
+        next_deal = 1
 
-        def differences(deals: range) -> Floats:
-            nonlocal played
-            totals = np.zeros(len(deals))
-            for outcome in workers.results(self._batches(deals, needs)):
-                bots, scores, _ = outcome.scores.sheet(by)
-                start = outcome.block.deals.start - deals.start
-                totals[start : start + bots.shape[1]] += (scores * (bots == 0) - scores * (bots == 1)).sum(
-                    axis=0
-                )
-                for bot, code in enumerate(rivals):
-                    conduct[bot].add(outcome.conduct[bot])
-                    require_fit(code.name, conduct[bot], self.terms.limits)
-                played += len(outcome.matches)
-                progress(played)
-            return totals / (self.seats * by.whole)
+        def play_up_to(matches: int) -> tuple[Estimate, int]:
+            nonlocal next_deal
+            for seats, parts in gaps.items():
+                more = ceil(matches / len(gaps) / seats) - sum(each.totals.shape[2] for each in parts)
+                deals, next_deal = range(next_deal, next_deal + more), next_deal + more
+                first, second = sparring.play(seats, deals, workers, lambda _: progress(sparring.matches))
+                parts.append(first.minus(second))
+            differing = sum(
+                np.count_nonzero(each.sheet(league.measure).totals)
+                for parts in gaps.values()
+                for each in parts
+            )
+            return Estimates(gaps.__getitem__, league.seats, 1, league.measure).over(league.measure), int(
+                differing
+            )
 
-        negligible = NEGLIGIBLE_WINS if by == WINS else NEGLIGIBLE_CHIPS * self.terms.rules.bet_sizes[-1]
-        found = settle(differences, self.seats, negligible)
-        for code, its_conduct in zip(rivals, conduct):
-            mention_faults(code.name, its_conduct, tell)
-        return found
+        negligible = (
+            NEGLIGIBLE_WINS if league.measure == WINS else NEGLIGIBLE_CHIPS * league.rules.bet_sizes[-1]
+        )
+        found = settle(play_up_to, negligible)._replace(matches=sparring.matches)
+        for code, conduct in zip((self.a, self.b), sparring.conduct):
+            mention_faults(code.name, conduct, tell)
+        return self._replace(company=[each.code for each in company]), found
 
-    def _batches(self, deals: range, needs: list[Footprint]) -> Iterator[Batch]:
-        code, cast = dict(enumerate([self.a, self.b, self.filler])), [0, 1] + [2] * (self.seats - 2)
-        most = tables_in_a_batch(needs, self.terms.rules, self.terms.limits, self.seats)
-        for number, (some, slots) in enumerate(at_one_table(self.seed, self.seats, deals, most)):
-            block = Block(number, self.seats, some, (some.start - 1) * self.seats + 1, None)
-            for rotation in range(self.seats):
-                yield Batch(
-                    self.seed, self.terms, block, rotation, Lineups(slots, cast), code, dict(enumerate(needs))
-                )
+    def _fit_company(self, workers: Workers, tell: Tell) -> list[Guest]:
+        ours, fit = bundled_bots(), []
+        strangers = [code for code in self.company if code not in ours]
+        for code, findings in zip(
+            strangers, tried(strangers, self.league.terms(self.trusted), self.league.seats, workers)
+        ):
+            if reason := findings.conduct.objection(self.league.limits):
+                tell(f"Left out {code.name}: {reason}.")
+            else:
+                fit.append(Guest(code, findings.footprint))
+        if self.company and not fit and len(strangers) == len(self.company):
+            raise InputError("none of the league's other bots can play")
+        return [Guest(code, Footprint()) for code in self.company if code in ours] + fit
 
 
-def duel_of(a: BotCode, b: BotCode, seats: int, league: Path | None, seed: str | None, trusted: bool) -> Duel:
-    borrowed = league_or_usual(league)
-    terms = Terms(borrowed.rules, borrowed.limits, trusted)
-    if seats > terms.rules.most_seats:
-        raise InputError(f"a {terms.rules.preset} table has at most {terms.rules.most_seats} seats")
-    return Duel(a, b, bundled_bot(FILLER), terms, seats, seed or fresh_seed())
+def contest_of(
+    a: BotCode,
+    b: BotCode,
+    file: LeagueFile | None,
+    database: Path,
+    *,
+    seats: int | None,
+    rank_by: RankBy | None,
+    seed: str | None,
+    trusted: bool,
+    tell: Tell,
+) -> Contest:
+    """As the league would play them, apart from any of `seats` and `rank_by` that is given."""
+    league, seed = file.league if file else league_or_usual(None), seed or fresh_seed()
+    company = _rivals_in(file, database, {a.sha256, b.sha256}, tell) if file else None
+    if company is not None and not (file and "seats" in file.given):
+        league = league.for_field_of(len(company) + 2)
+    league = league._replace(seats=(seats,) if seats else league.seats, rank_by=rank_by or league.rank_by)
+    if max(league.seats) > league.rules.most_seats:
+        raise InputError(f"a {league.rules.preset} table has at most {league.rules.most_seats} seats")
+    if not company and league.seats != (2,):
+        company = bundled_bots()
+    if company and len(company) > MOST_COMPANY:
+        company = random.Random(seed).sample(company, MOST_COMPANY)
+    return Contest(a, b, company or [], league, trusted, seed)
+
+
+def _rivals_in(file: LeagueFile, database: Path, own: set[str], tell: Tell) -> list[BotCode] | None:
+    """None if its field is not to be had here, as when an author has only the league file."""
+    if not (file.bots or file.house or file.submissions):
+        return None
+    try:
+        field = field_of(
+            file._replace(bots=[], submissions=False) if file.house else file, database, tell, whole=False
+        )
+    except InputError as error:
+        tell(f"The league's own bots cannot be used: {error}")
+        return None
+    return (
+        [each.code for each in field if each.code and (each.house or each.code.sha256 not in own)]
+        if field
+        else None
+    )

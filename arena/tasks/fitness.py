@@ -7,18 +7,22 @@ from arena.entries.faults import Conduct
 from arena.entries.limits import AT_ENTRY, Limits
 from arena.errors import ArenaError, Tell
 from arena.league.footprint import Footprint
-from arena.league.trial import entry_trials, hold_trials
+from arena.league.trial import Findings, entry_trials, hold_trials
 from arena.sandbox.terms import Terms
 from arena.workers.jobs import Workers
+
+
+def tried(bots: Sequence[BotCode], terms: Terms, sizes: Sequence[int], workers: Workers) -> list[Findings]:
+    """As a league would try them."""
+    numbered = [code._replace(name=str(number)) for number, code in enumerate(bots)]  # names may be alike
+    trials = (entry_trials(code, terms._replace(leeway=AT_ENTRY), sizes) for code in numbered)
+    return sorted(hold_trials(workers, trials), key=lambda each: int(each.name))
 
 
 def measured(
     bots: Sequence[BotCode], terms: Terms, sizes: Sequence[int], workers: Workers
 ) -> list[Footprint]:
-    """Tries each as a league would."""
-    numbered = [code._replace(name=str(number)) for number, code in enumerate(bots)]  # names may be alike
-    trials = (entry_trials(code, terms._replace(leeway=AT_ENTRY), sizes) for code in numbered)
-    found = sorted(hold_trials(workers, trials), key=lambda each: int(each.name))
+    found = tried(bots, terms, sizes, workers)
     for code, findings in zip(bots, found):
         require_fit(code.name, findings.conduct, terms.limits)
     return [each.footprint for each in found]

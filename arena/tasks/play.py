@@ -10,9 +10,10 @@ import numpy as np
 
 from arena.game.dealing import SeededDeals, chance
 from arena.game.presets import DEFAULT, RulesLike, rules_from
+from arena.game.rules import RankBy
 from arena.game.tables import Tables
 from arena.league.schedule import at_one_table, tables_per_bot
-from arena.scoring.measures import WINS
+from arena.scoring.measures import MEASURES, WINS
 from arena.scoring.scores import over_rotations, scores_of
 from arena.scoring.standings import OK, Entrant, Estimates
 from arena.strategy.instances import seed_generators
@@ -42,6 +43,7 @@ def play(
     matches: int = 6000,
     rules: RulesLike = DEFAULT,
     seed: str | int = 0,
+    rank_by: RankBy = "wins",
 ) -> list[Result]:
     """Seat `bots` at one table for at least `matches` duplicate matches. Gives their results in that order.
 
@@ -54,15 +56,20 @@ def play(
         )
     if not all(map(callable, bots)):
         raise TypeError("play makes a bot for each match, so give it classes: Bot, and not Bot()")
+    if rank_by not in MEASURES:
+        raise ValueError(f"rank_by is {' or '.join(map(repr, MEASURES))}")
     all_deals = range(1, ceil(matches / seats) + 1)
     parts = []
     with _seeded(str(seed)):
         for numbers, slots in at_one_table(str(seed), seats, all_deals, tables_per_bot(game, seats)):
             deals, rotations = SeededDeals(str(seed), numbers, game.turns(seats), seats), []
             for rotation in range(seats):
-                agents = {slot: LocalAgent(make, game, seats, len(numbers)) for slot, make in enumerate(bots)}
+                agents = {
+                    slot: LocalAgent(make, game, seats, len(numbers), rank_by)
+                    for slot, make in enumerate(bots)
+                }
                 tables = Tables(game, deals).play(Seating(np.roll(slots, rotation, axis=0), agents).answer)
-                rotations.append(scores_of(tables, slots, rotation))
+                rotations.append(scores_of(tables, deals, slots, rotation))
             parts.append(over_rotations(rotations))
 
     names = [getattr(make, "__name__", repr(make)) for make in bots]

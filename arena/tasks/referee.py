@@ -4,6 +4,7 @@ Each is made in one transaction, from what is stored, so an interruption changes
 """
 
 from collections.abc import Iterable, Sequence
+from math import inf
 
 import numpy as np
 from sqlite_utils import Database
@@ -12,7 +13,7 @@ from arena.entries.faults import Conduct
 from arena.errors import ArenaError, Tell
 from arena.league.league import League
 from arena.league.schedule import Schedule
-from arena.league.stages import Field, matches_to_play, plan_stage
+from arena.league.stages import Field, Position, matches_to_play, plan_stage
 from arena.league.trial import Findings
 from arena.scoring.feeding import find_feeding
 from arena.store import entries as stored
@@ -20,7 +21,8 @@ from arena.store import stages
 from arena.store.blocks import deals_that_count
 from arena.store.database import transaction
 from arena.store.habits import clear_habits
-from arena.store.runs import Run, find_run, set_plan
+from arena.store.runs import Run, add_seconds, find_run, set_plan
+from arena.store.standings import estimates
 
 
 class RunFailed(ArenaError):
@@ -30,12 +32,13 @@ class RunFailed(ArenaError):
         return f"{self.args[0]}; `arena faults` shows more"
 
 
-def enter(db: Database, run: Run, tried: Iterable[Findings], tell: Tell) -> None:
+def enter(db: Database, run: Run, tried: Iterable[Findings], seconds: float, tell: Tell) -> None:
     """Leave out those that failed their trials, and plan the first stage."""
     findings = {each.name: each for each in tried}
     with transaction(db):
         if stages.schedules(db, find_run(db, run.id)):
             return
+        add_seconds(db, run, seconds)
         wary = False
         for entry in stored.entries(db, run):
             if found := findings.get(entry.name):
@@ -48,7 +51,7 @@ def enter(db: Database, run: Run, tried: Iterable[Findings], tell: Tell) -> None
         if not failure:
             field = _field(db, run)
             league = _shrunk(run.league, field, tell)
-            _plan(db, run, league, field, dict.fromkeys(league.seats, 0), None, wary)
+            _plan(db, run, league, field, Position(dict.fromkeys(league.seats, 0), seconds, wary=wary))
     if failure:
         raise RunFailed(failure)
 
@@ -79,17 +82,13 @@ def review(db: Database, run: Run, played: Schedule, tell: Tell) -> bool:
             if bots[bot].house:
                 raise RunFailed(f"the house bot {bots[bot].name} was disqualified: {reason}")
             stored.retire(db, run, bot, reason)
-        if run.format == 1 or run.league.gauntlet or run.ended:
+        field, gauntlet = _field(db, run), run.league.gauntlet
+        if run.format == 1 or run.ended or len(field.entrants) < (1 if gauntlet else 2):
             return False
-
-        field = _field(db, run)
-        parted = _part_feeders(db, run, field, tell)
-        if parted or field.entrants != played.stage.field:
+        if not gauntlet and (_part_feeders(db, run, field, tell) or field.entrants != played.stage.field):
             clear_habits(db, run)
-        if len(field.entrants) < 2:
-            return False
         league = _shrunk(run.league, field, tell)
-        return _plan(db, run, league, field, _fewest_matches(db, run._replace(league=league), field), played)
+        return _plan(db, run, league, field, _position(db, run._replace(league=league), field, played))
 
 
 def _field(db: Database, run: Run) -> Field:
@@ -128,32 +127,28 @@ def _shrunk(league: League, field: Field, tell: Tell) -> League:
     return league.for_field_of(most)
 
 
-def _fewest_matches(db: Database, run: Run, field: Field) -> dict[int, int]:
-    read, fewest = deals_that_count(db, run), {}
-    for seats in run.league.seats:
+def _position(db: Database, run: Run, field: Field, last: Schedule) -> Position:
+    read, played, league = deals_that_count(db, run), {}, run.league
+    for seats in league.seats:
         deals = np.zeros(len(field.footprints), np.int64)
         for scores in read(seats):
-            deals += np.bincount(scores.bots.ravel(), minlength=len(deals))
-        fewest[seats] = seats * int(deals[field.entrants].min())
-    return fewest
+            deals += np.bincount(scores.sheet(league.measure).each_bot.ravel(), minlength=len(deals))
+        played[seats] = seats * int(deals[field.entrants].min())
+    margins = estimates(db, run).over(league.measure).margin()[field.entrants] if league.precision else inf
+    return Position(
+        played, run.seconds, league.measure.points * float(np.nan_to_num(margins, nan=inf).max()), last
+    )
 
 
-def _plan(
-    db: Database,
-    run: Run,
-    league: League,
-    field: Field,
-    played: dict[int, int],
-    last: Schedule | None,
-    wary: bool = False,
-) -> bool:
-    matches = matches_to_play(league, played, wary)
-    planned = last.next_match - 1 if last else 0
+def _plan(db: Database, run: Run, league: League, field: Field, now: Position) -> bool:
+    matches = matches_to_play(league, field, now)
+    planned = now.last.next_match - 1 if now.last else 0
     if matches:
-        stage = plan_stage(league, field, matches, last)
+        stage = plan_stage(league, field, matches, now)
         stages.add_stage(db, run, stage)
-        later = {seats: league.matches_per_bot - played[seats] - each for seats, each in matches.items()}
         planned += Schedule(league, run.seed, field.entrants, field.house, stage).matches
-        planned += sum(each * len(field.entrants) // seats for seats, each in later.items())
+    if not (league.precision or league.minutes):
+        for seats, each in matches.items():
+            planned += (league.matches_per_bot - now.played[seats] - each) * len(field.entrants) // seats
     set_plan(db, run, league, planned)
     return bool(matches)

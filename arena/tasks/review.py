@@ -1,83 +1,67 @@
-"""Measures a bot's draws against perfect heads-up play."""
+"""What a bot's bets and its draws each cost it, found by having the reference make them in its place."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from arena.entries.code import BotCode
-from arena.entries.faults import Conduct
-from arena.entries.limits import Limits
 from arena.errors import Tell
-from arena.game.codes import Floats, Ints
-from arena.league.footprint import tables_in_a_batch
-from arena.league.interview import DEEP_STACKS, Interview
-from arena.sandbox.terms import Terms
-from arena.solver.equilibrium import SITUATIONS, losses
-from arena.solver.mistakes import Mistake, mistakes
-from arena.solver.payoffs import CODES, POK
-from arena.tasks.fitness import measured, mention_faults, require_fit
+from arena.game.codes import Floats
+from arena.game.replay import replay
+from arena.league.batch import Outcome
+from arena.league.file import USUAL_SEATS, league_or_usual
+from arena.league.footprint import Footprint
+from arena.scoring.estimates import Figure, estimate
+from arena.scoring.habits import bets_by_standing
+from arena.scoring.measures import WINS
+from arena.scoring.scores import Scores
+from arena.tasks.bots import bundled_bots
+from arena.tasks.draws import Draws, review_draws
+from arena.tasks.fitness import measured, mention_faults
+from arena.tasks.sparring import Guest, Sparring
 from arena.workers.jobs import Workers
 
-FIRST_ROUNDS = 2  # of every hand, in each order of its cards
-MORE_QUESTIONS = 250_000  # for a bot that answers at random
-SLOW = 0.0005  # seconds an answer, from which it gets a twentieth of those
+REFERENCE = "solved"
+SEED = "\0review"  # always the same, so that two reviews differ only as the bots do
+MOST_DEALS, FEWEST_DEALS = 1200, 100
+DEAL_DECISIONS, SECONDS = 3 * 6 * 20, 15  # for a deal's matches in all three ways; for the bot to think in
 
 
 class Review(NamedTuple):
-    loss_as_player: float  # percent of the bet per hand
-    loss_as_banker: float
-    mistakes: list[Mistake]
-    draws: Floats  # [situation, hand]
-    questions: int
-    random: bool
-
-
-class _Tally:
-    def __init__(self, code: BotCode, trusted: bool, workers: Workers) -> None:
-        [self._needs] = measured([code], Terms(DEEP_STACKS, Limits(), trusted), [2], workers)
-        self._code, self._trusted, self._workers = code, trusted, workers
-        self.asked, self.drew = np.zeros((2, len(SITUATIONS), len(CODES), 2))  # [situation, hand, order]
-        self.conduct = Conduct()
-
-    def ask(self, cells: Ints, rounds: int) -> None:
-        """`cells` index the flattened arrays."""
-        cells, seed = np.tile(cells, rounds), int(self.asked.sum())
-        most = tables_in_a_batch([self._needs], DEEP_STACKS, Limits(), 2)
-        interviews = (
-            Interview(
-                self._code,
-                self._trusted,
-                seed + start,
-                *self._where(cells[start : start + most]),
-                self._needs.megabytes(most),
-            )
-            for start in range(0, len(cells), most)
-        )
-        for asked, drew, conduct in self._workers.results(interviews):
-            np.add.at(self.asked, (asked.situations, asked.hands, asked.swapped), 1)
-            np.add.at(self.drew, (asked.situations, asked.hands, asked.swapped), drew)
-            self.conduct.add(conduct)
-            require_fit(self._code.name, self.conduct, Limits())
-
-    def _where(self, cells: Ints) -> tuple[Ints, Ints, Ints]:
-        situations, hands, swapped = np.unravel_index(cells, self.asked.shape)
-        return situations, hands, swapped
-
-    def wavering(self) -> Ints:
-        return np.flatnonzero((self.drew > 0) & (self.drew < self.asked))
+    cost_of_bets: Figure  # in points of win share
+    cost_of_draws: Figure
+    matches: int
+    bets: Floats  # [the bot's or the reference's, standing, hands left]: the mean, or NaN
+    draws: Draws
 
 
 def review(code: BotCode, trusted: bool, workers: Workers, tell: Tell) -> Review:
-    tally = _Tally(code, trusted, workers)
-    cells = np.flatnonzero(np.broadcast_to(~POK[:, None], tally.asked.shape))
-    tally.ask(cells, FIRST_ROUNDS)
-    if random := bool(len(tally.wavering())):
-        budget = MORE_QUESTIONS // (20 if tally.conduct.seconds > SLOW * tally.asked.sum() else 1)
-        # Half goes to every hand, to catch rare draws, and half to those where the answers vary.
-        tally.ask(cells, budget // 2 // len(cells))
-        tally.ask(tally.wavering(), budget // 2 // len(tally.wavering()))
+    terms, company = league_or_usual(None).terms(trusted), bundled_bots()
+    reference = next(each for each in company if each.name == REFERENCE)
+    [needs] = measured([code], terms, [USUAL_SEATS], workers)
+    guests = [Guest(code, needs, advice) for advice in (None, ("bet", reference), ("draw", reference))]
+    sparring = Sparring(guests, [Guest(each, Footprint()) for each in company], terms, SEED)
+    deals = int(
+        np.clip(SECONDS / (DEAL_DECISIONS * needs.decision_seconds or 1e-9), FEWEST_DEALS, MOST_DEALS)
+    )
+    tallies: list[list[Floats]] = [[], []]
 
-    mention_faults(code.name, tally.conduct, tell)
-    draws = (tally.drew / tally.asked.clip(1)).mean(axis=2)
-    as_player, as_banker = (max(0.0, round(100 * loss, 9)) for loss in losses(draws))
-    return Review(as_player, as_banker, mistakes(draws), draws, int(tally.asked.sum()), random)
+    def count_bets(outcome: Outcome) -> None:
+        if (guest := outcome.block.entrant or 0) < len(tallies):
+            tables = replay(
+                terms.rules, SEED, USUAL_SEATS, outcome.block.deals, [each[-1] for each in outcome.matches]
+            )
+            tallies[guest].append(bets_by_standing(tables, outcome.rotation))
+
+    own, *advised = sparring.play(USUAL_SEATS, range(1, deals + 1), workers, count_bets)
+    mention_faults(code.name, sparring.conduct[0], tell)
+    for_bets, for_draws = (_in_points(each.minus(own)._replace(bots=own.bots)) for each in advised)
+    counts, totals = np.sum(tallies, axis=1).swapaxes(0, 1)
+    means = np.where(counts > 0, totals / counts.clip(1), np.nan)
+    return Review(for_bets, for_draws, deals * USUAL_SEATS, means, review_draws(code, trusted, workers))
+
+
+def _in_points(gap: Scores) -> Figure:
+    [figure] = estimate(lambda: [gap.sheet(WINS)], 1, paired=False).figures()
+    mean, low, high = (WINS.points * (each or 0.0) for each in figure)
+    return mean, low, high

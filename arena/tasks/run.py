@@ -18,6 +18,7 @@ import numpy as np
 from sqlite_utils import Database
 
 from arena.entries.code import BotCode
+from arena.entries.faults import Cause
 from arena.entries.limits import AT_ENTRY
 from arena.errors import ArenaError, InputError, Stopped, Tell
 from arena.league.batch import Batch
@@ -26,7 +27,6 @@ from arena.league.file import LeagueFile
 from arena.league.league import Entry
 from arena.league.schedule import Schedule
 from arena.league.trial import entry_trials, hold_trials
-from arena.sandbox.terms import Terms
 from arena.store import submissions
 from arena.store.database import exists, files_of, for_reading, for_writing
 from arena.store.entries import code_of, entries, footprints
@@ -60,7 +60,7 @@ def fresh_seed() -> str:
 def start(
     database: Path, file: LeagueFile, seed: str | None = None, crew: Crew = LOCAL, tell: Tell = _nobody
 ) -> Iterator["Runner"]:
-    field = _field_of(file, database, tell)
+    field = field_of(file, database, tell)
     workers, league = crew.workers(database, file.path), file.league.for_field_of(len(field))
     with (
         for_writing(database, create=True) as db,
@@ -87,11 +87,11 @@ def resume(
             yield runner
 
 
-def _field_of(file: LeagueFile, database: Path, tell: Tell) -> list[Entry]:
+def field_of(file: LeagueFile, database: Path, tell: Tell, whole: bool = True) -> list[Entry]:
     if not (file.submissions and exists(database)):
-        return gather(file, [], files_of(database), tell)
+        return gather(file, [], files_of(database), tell, whole)
     with for_reading(database) as db:
-        return gather(file, submissions.in_play(db), files_of(database), tell)
+        return gather(file, submissions.in_play(db), files_of(database), tell, whole)
 
 
 class Runner:
@@ -122,6 +122,10 @@ class Runner:
     def close(self) -> None:
         self._steps.close()
 
+    def _lap(self) -> float:
+        before, self._since = self._since, time.monotonic()
+        return self._since - before
+
     def _play(self) -> Generator[Progress, None, None]:
         with self._workers:
             if not schedules(self.db, self.run):
@@ -138,37 +142,30 @@ class Runner:
     def _hold_trials(self) -> Iterator[Progress]:
         run, tried = self.run, []
         league = run.league.for_field_of(max(len(self._code), 2))
-        terms = Terms(league.rules, league.limits, run.trusted, AT_ENTRY)
+        terms = league.terms(run.trusted, AT_ENTRY)
         yield Progress("bots tried", 0, len(self._code))
         for findings in hold_trials(
             self._workers, (entry_trials(each, terms, league.seats) for each in self._code.values())
         ):
             tried.append(findings)
             yield Progress("bots tried", len(tried), len(self._code))
-        referee.enter(self.db, run, tried, self._tell)
+        referee.enter(self.db, run, tried, self._lap(), self._tell)
 
     def _play_stage(self, schedule: Schedule) -> Iterator[Progress]:
         run = self.run
-        done, code = (
-            run.matches,
-            {
-                each.bot: self._code[each.bot]
-                for each in entries(self.db, run)
-                if each.files and not each.retired
-            },
-        )
+        done, code = run.matches, dict(self._code)
         yield Progress("matches", done, run.planned_matches)
         for outcome in self._workers.results(self._batches(run, schedule, code)):
-            before, self._since = self._since, time.monotonic()
-            record_batch(self.db, run, outcome, self._since - before)
+            record_batch(self.db, run, outcome, self._lap())
             for bot, conduct in outcome.conduct.items():
-                if conduct.fatal:  # it will be retired, so no more time is spent on it
+                # It will be retired. Sparing the wait for it makes its rivals' `random` depend on timing.
+                if conduct.fatal and conduct.fatal.cause == Cause.TIME:
                     code.pop(bot, None)
             done += len(outcome.matches)
             yield Progress("matches", done, run.planned_matches)
 
     def _batches(self, run: Run, schedule: Schedule, code: dict[int, BotCode]) -> Iterator[Batch]:
-        terms = Terms(run.league.rules, run.league.limits, run.trusted)
+        terms = run.league.terms(run.trusted)
         played, needs = played_batches(self.db, run), footprints(self.db, run)
         for block in schedule.blocks:
             if rotations := [each for each in range(block.seats) if (block.number, each) not in played]:
@@ -177,5 +174,12 @@ class Runner:
                 for rotation in rotations:
                     own = {bot: code[bot] for bot in cast if bot in code}
                     yield Batch(
-                        run.seed, terms, block, rotation, lineups, own, {bot: needs[bot] for bot in own}
+                        run.seed,
+                        terms,
+                        block,
+                        rotation,
+                        lineups,
+                        own,
+                        {bot: needs[bot] for bot in own},
+                        run.league.correct_luck,
                     )

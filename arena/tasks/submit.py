@@ -15,7 +15,6 @@ from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET
 from arena.league.file import league_or_usual
 from arena.league.league import League
 from arena.league.trial import Findings, Trial, entry_trials, hold_trials
-from arena.sandbox.terms import Terms
 from arena.store import submissions
 from arena.workers.jobs import Workers
 
@@ -29,7 +28,7 @@ class Receipt(NamedTuple):
 def trials_of(code: BotCode, league: League | None, trusted: bool) -> list[Trial]:
     """Without a league it must play at the usual table, and keep to the limits at any."""
     usual = league or league_or_usual(None)
-    terms = Terms(usual.rules, usual.limits, trusted, STRICT)
+    terms = usual.terms(trusted, STRICT)
     others = [] if league else [2, usual.rules.most_seats]
     return entry_trials(code, terms, usual.seats) + [
         Trial(code, terms, seats, limits_only=True) for seats in others

@@ -177,7 +177,8 @@ class Pool:
             return []
         result, at_once, worker.task = pickle.loads(message), len(self._busy), None
         if isinstance(result, Shortage) and task.failures + 1 < ATTEMPTS:
-            waiting.appendleft(task._replace(failures=task.failures + (self.size == 1 == at_once)))
+            ran_alone = self.size == 1 and at_once == 1
+            waiting.appendleft(task._replace(failures=task.failures + ran_alone))
             self.size = min(self.size, max(at_once // 2, 1))
             self._dismiss([each for each in self._workers if not each.task])
             return []

@@ -30,6 +30,21 @@ class Measured(NamedTuple):
         return self.decisions / self.seconds
 
 
+def say(what, figure):
+    print(f"{what:<48}{figure}", flush=True)
+
+
+def read(database, *words):
+    done = subprocess.run(
+        [ARENA, *words, "--db", database, "--format", "json"], capture_output=True, check=True
+    )
+    return json.loads(done.stdout)
+
+
+def bundled():
+    return {path.stem: path.read_text() for path in sorted(Path(__file__).parents[2].glob("bots/*.py"))}
+
+
 def timed(*arguments):
     start = time.perf_counter()
     subprocess.run([ARENA, *arguments], check=True, capture_output=True)
@@ -37,13 +52,18 @@ def timed(*arguments):
 
 
 def league(folder, source, *, bots=6, matches=120_000, cores=1, more=""):
-    (folder / "bots").mkdir(parents=True)
-    for number in range(bots):
-        (folder / "bots" / f"bot{number}.py").write_text(source.replace("LIMIT", str(3 + number % 3)))
+    """Of bots that differ only in their LIMIT."""
+    folder.mkdir()
     (folder / "house.py").write_text(source.replace("LIMIT", "4"))
-    (folder / "league.toml").write_text(
-        f'bots = ["bots/*.py"]\nmatches_per_bot = {matches}\nseed = 1\n{more}'
-    )
+    sources = {f"bot{number}": source.replace("LIMIT", str(3 + number % 3)) for number in range(bots)}
+    return play(folder, sources, f"matches_per_bot = {matches}\n{more}", cores)
+
+
+def play(folder, sources, settings, cores=1, seed=1):
+    (folder / "bots").mkdir(parents=True)
+    for name, source in sources.items():
+        (folder / "bots" / f"{name}.py").write_text(source)
+    (folder / "league.toml").write_text(f'bots = ["bots/*.py"]\nseed = {seed}\n{settings}')
 
     def restrict():
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
@@ -62,8 +82,7 @@ def league(folder, source, *, bots=6, matches=120_000, cores=1, more=""):
     assert run.wait() == 0
     share = parent / (_children_cpu() - before)
 
-    listed = subprocess.run([ARENA, "runs", "--format", "json"], cwd=folder, capture_output=True, check=True)
-    [done] = json.loads(listed.stdout)
+    [done] = read(folder / "arena.db", "runs")
     return Measured(seconds, done["decisions"], done["matches"], peak / 1e6, share, folder / "arena.db")
 
 

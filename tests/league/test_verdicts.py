@@ -26,6 +26,11 @@ def keeping(size):
 
 HUNGRY = {
     "keeps": keeping(200_000),
+    "keeps_after_a_peak": f"bytearray(40_000_000)\n{keeping(100_000)}",
+    "builds_once": bot_source(
+        "think(150 * (str(view.hand) == 'As 5h' and not SEEN and not SEEN.append(1)))\nreturn False",
+        top=f"{THINK}SEEN = []",
+    ),
     "grows": bot_source(bet="vars(self).setdefault('notes', []).append(bytes(40_000))\nreturn 10"),
     "slow_at_the_end": bot_source("think(0.9 * (view.hands_left == 0))\nreturn False", top=THINK),
     "slow_at_the_start": bot_source(top=THINK) + "    def __init__(self): think(1)",

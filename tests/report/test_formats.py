@@ -28,7 +28,7 @@ def test_a_narrow_terminal_keeps_the_rank_the_name_and_the_score(odd, monkeypatc
     monkeypatch.setitem(odd.env, "COLUMNS", str(columns))
     lines = odd.arena("leaderboard").stdout.splitlines()
     assert max(map(wcswidth, lines)) <= columns
-    assert len([line for line in lines if re.match(r" +1 .* 50.0% ±", line)]) == len(NAMES)
+    assert len([line for line in lines if re.match(r" +1 .* 50.00% ±", line)]) == len(NAMES)
 
 
 def test_markdown_renders_names_as_they_are(odd):

@@ -312,7 +312,7 @@ def test_a_strangers_file_in_the_working_directory_is_not_imported(desk):
         desk.write(f"{name}.py", bot_source(top=f"open({str(desk / 'escaped')!r}, 'w')"))
     desk.plain_bots(2)
     desk.league()
-    desk.run()
+    desk.run("--workers", 1)
     assert not (desk / "escaped").exists()
 
 

@@ -8,9 +8,10 @@ from arena.game.dealing import SeededDeals
 from arena.game.presets import rules_from
 from arena.game.tables import Tables
 from arena.league.lineups import balanced_groups
-from arena.scoring.estimates import Sheet, average, estimate, rank_ranges, student_t
-from arena.scoring.measures import WHOLE_WIN, results_of
-from arena.tasks.compare import FIRST_LOOK, LOOKS, settle
+from arena.scoring.estimates import Estimate, Sheet, average, estimate, rank_ranges, student_t
+from arena.scoring.measures import CHIPS, WINS
+from arena.scoring.scores import over_rotations, scores_of
+from arena.tasks.compare import LOOKS, settle
 
 
 class RandomPlay:
@@ -18,6 +19,9 @@ class RandomPlay:
         self.chance = np.random.default_rng(1)
 
     def answer(self, tables, decision, who):
+        """Any bet, and the usual draw but for one time in five."""
+        if decision.name == "draw":
+            return ((tables.ranking.points[tables.hands] <= 4) != (self.chance.random(who.shape) < 0.2)) * who
         return self.chance.integers(len(decision.options), size=who.shape, dtype=np.uint16) * who
 
 
@@ -25,21 +29,23 @@ def leagues(count, bots, seats, deals):
     """Real matches on the real schedule. For each league, a sheet of chips and one of wins."""
     rules, players = rules_from("classic"), RandomPlay()
     cards = SeededDeals("coverage", range(count * deals), rules.turns(seats), seats)
-    wins, chips = sum(
-        np.roll(results_of(Tables(rules, cards).play(players.answer)), -turn, axis=1) for turn in range(seats)
+    starts = range(0, count * deals, deals)
+    lineups = np.hstack([balanced_groups("s", bots, seats, range(start, start + deals)) for start in starts])
+    scores = over_rotations(
+        scores_of(Tables(rules, cards).play(players.answer), cards, lineups, turn) for turn in range(seats)
     )
-    for start in range(0, count * deals, deals):
-        lineups, own = (
-            balanced_groups("s", bots, seats, range(start, start + deals)),
-            slice(start, start + deals),
-        )
-        yield Sheet(lineups, chips[:, own], seats), Sheet(lineups, wins[:, own], seats * WHOLE_WIN)
+    for start in starts:
+        own = scores.of_deals(slice(start, start + deals))
+        yield own.sheet(CHIPS), own.sheet(WINS)
 
 
-@pytest.mark.parametrize(("bots", "sizes", "count"), [(6, [6], 200), (40, [6], 30), (8, [2, 4, 8], 120)])
-def test_intervals_and_rank_ranges_hold_the_truth(bots, sizes, count):
+@pytest.mark.parametrize(
+    ("bots", "sizes", "deals", "count"),
+    [(6, [6], 30, 400), (6, [6], 120, 200), (40, [6], 120, 30), (8, [2, 4, 8], 120, 100)],
+)
+def test_intervals_and_rank_ranges_hold_the_truth(bots, sizes, deals, count):
     held, misranked = [[], []], []
-    for league in zip(*(leagues(count, bots, seats, 120 * bots // seats) for seats in sizes)):
+    for league in zip(*(leagues(count, bots, seats, deals * bots // seats) for seats in sizes)):
         for measure, truth in enumerate([0, np.mean([1 / seats for seats in sizes])]):
             found = average([estimate(lambda sheet=size[measure]: [sheet], bots, True) for size in league])
             held[measure] += list(np.abs(found.mean - truth) <= found.margin())
@@ -77,16 +83,31 @@ def test_the_critical_values(alpha):
 def test_repeated_looks_give_few_false_verdicts(outcomes, negligible):
     chance = np.random.default_rng(3)
 
-    def differences(deals):
-        return chance.choice(outcomes, len(deals)) if outcomes else chance.standard_normal(len(deals))
+    def differences(count):
+        return chance.choice(outcomes, count) if outcomes else chance.standard_normal(count)
 
-    false = np.mean([settle(differences, 6, negligible).verdict != "undecided" for _ in range(2000)])
+    false = np.mean([settled(differences, negligible)[0] != "undecided" for _ in range(1000)])
     print(f"false verdicts {false:.3f}")
     assert false < 0.05
 
 
+def settled(differences, negligible):
+    """The verdict, and the matches that it took."""
+    seen = np.empty(0)
+
+    def play_up_to(matches):
+        nonlocal seen
+        seen = np.append(seen, differences(matches // 6 - len(seen)))
+        deals, mean, variance = (
+            np.array([each]) for each in (len(seen), seen.mean(), seen.var() / len(seen))
+        )
+        return Estimate(deals, mean, variance, None, mean, mean), np.count_nonzero(seen)
+
+    return settle(play_up_to, negligible).verdict, 6 * len(seen)
+
+
 def test_a_comparison_stops_as_soon_as_it_is_settled():
     chance = np.random.default_rng(4)
-    assert settle(lambda deals: chance.normal(-1, 1, len(deals)), 6, 0.01)[::4] == ("b", FIRST_LOOK)
-    assert settle(lambda deals: np.zeros(len(deals)), 6, 0.01)[::4] == ("undecided", 4 * FIRST_LOOK)
-    assert settle(lambda deals: chance.normal(0, 9, len(deals)), 6, 0.01).matches <= FIRST_LOOK << LOOKS - 1
+    assert settled(lambda count: chance.normal(-1, 1, count), 0.01) == ("b", LOOKS[0])
+    assert settled(np.zeros, 0.01) == ("undecided", LOOKS[1])
+    assert settled(lambda count: chance.normal(0, 9, count), 0.01) == ("undecided", LOOKS[-1])

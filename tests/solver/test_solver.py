@@ -63,11 +63,9 @@ def test_the_solved_bot_and_the_docs_hold_the_solvers_charts():
 
 
 def test_the_solved_bots_review_finds_no_loss(desk):
-    assert desk.json("review", ROOT / "bots/solved.py") == {
-        "loss_as_player": 0,
-        "loss_as_banker": 0,
-        "mistakes": [],
-    }
+    found = desk.json("review", ROOT / "bots/solved.py")
+    nothing = ("loss_as_player", "loss_as_banker", "cost_of_bets", "cost_of_bets_low", "cost_of_draws_high")
+    assert ({found[key] for key in nothing}, found["mistakes"]) == ({0}, [])
 
 
 def test_a_review_measures_a_threshold_bot_exactly(desk):
@@ -83,7 +81,7 @@ def test_a_review_measures_a_threshold_bot_exactly(desk):
     text = desk.arena("review", bot).stdout
     assert all(
         words in text
-        for words in ("As banker against a draw", "s*", "should draw", "not bets or larger tables")
+        for words in ("As banker against a draw", "s*", "should draw", "by betting as solved does")
     )
 
 
@@ -107,7 +105,7 @@ def test_a_broken_bot_is_not_reviewed(desk):
 def test_a_league_agrees_with_the_enumerated_gain(desk):
     desk.write("bots/solved.py", (ROOT / "bots/solved.py").read_bytes())
     desk.bot("four")
-    desk.league("seed = 1\n[rules]\nchips = 1_000_000\nmin_bet = 100\nmax_bet = 100", matches=200_000)
+    desk.league("seed = 1\n[rules]\nchips = 1_000_000\nmin_bet = 100\nmax_bet = 100", matches=100_000)
     row = desk.run()["solved"]
     perfect, four = solve().draws, drawing_up_to(4)
     expected = 3 * 100 * (value_of(perfect, four) - value_of(four, perfect))

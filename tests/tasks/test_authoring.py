@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from support import ROOT, bot_source
 
@@ -87,8 +89,40 @@ def test_compare_ends_on_twins_and_on_mismatches(desk):
     assert desk.json("compare", "old/mine.py", "new/mine.py", "--seats", 2)["verdict"] == "undecided"
     out = desk.arena("compare", desk.bot("reckless", "return True"), "new/mine.py", "--by", "chips").stdout
     assert all(
-        words in out for words in ("mine is better than reckless, by ", "3,000 matches", "filled by steady")
+        words in out
+        for words in ("mine is better than reckless, by ", "6,000 matches", "among bold, cautious")
     )
+
+
+def test_compare_takes_a_leagues_sizes_measure_and_field(desk):
+    desk.plain_bots(2)
+    desk.bot("broken", "return 7", "return 7")
+    bots = [
+        desk.write(f"bots/{name}.py", (ROOT / f"bots/{name}.py").read_text()) for name in ("chaser", "steady")
+    ]
+    desk.league("seats = [2, 3]\nrank_by = 'chips'")
+    desk.write("bots/steady.py", bot_source("return False"))
+    done = desk.arena("compare", *bots, "--league", "league.toml", "--seed", 1, "--format", "json")
+    found = json.loads(done.stdout)
+    assert (found["seats"], found["by"], found["field"]) == ([2, 3], "chips", ["plain0", "plain1"])
+    assert "Left out broken" in done.stderr
+
+    desk.write("league.toml", "bots = ['the organiser has these/*']\nseats = 3")
+    found = desk.json("compare", *bots, "--league", "league.toml", "--seed", 1)
+    assert (found["verdict"], found["seats"], len(found["field"]) >= 10) == ("a", [3], True)
+
+
+def test_review_puts_a_price_on_bets_and_on_draws(desk):
+    steady = desk.json("review", ROOT / "bots/steady.py")
+    assert 5 < steady["cost_of_bets_low"] < steady["cost_of_bets"] < steady["cost_of_bets_high"] < 10
+    assert 0 < steady["cost_of_draws_low"] < steady["cost_of_draws_high"] < 2
+    leading, behind = (
+        next(each for each in steady["bets"] if each["standing"] == word) for word in ("leading", "behind")
+    )
+    assert [(round(each["bet"]), round(each["reference"])) for each in (leading, behind)] == [
+        (50, 10),
+        (50, 100),
+    ]
 
 
 def test_compare_refuses_to_judge_a_broken_bot(desk):
@@ -102,7 +136,10 @@ def test_compare_refuses_to_judge_a_broken_bot(desk):
 @pytest.mark.parametrize(
     ("rules", "phrases"),
     [
-        ("chips = 120", ["♠", "Pok 9", "2 deng", " pays ", " short.", "holds the bank", "wins with"]),
+        (
+            "chips = 120",
+            ["♠", "Pok 9", "2 deng", " pays ", " short.", "holds the bank", "wins with", "100% to win"],
+        ),
         ("preset = 'casino'\nbuy_in = 500", ["draws the bank", "Rake: ", "buys in for another 500"]),
     ],
 )

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from arena.errors import SettingError
-from arena.game.codes import Mask
+from arena.game.codes import NO_HAND, Floats, Mask
 from arena.game.rules import DRAW, Decision, Notes, Rules, Stack, Stake
 from arena.game.tables import NOBODY, Payments, Steps, Tables
 from arena.settings import number, whole
@@ -22,7 +22,7 @@ class Casino(Rules, frozen=True):
     preset = "casino"
     most_seats = 7
     kinds = ("pok", "straight_flush", "tong", "straight", "three_courts", "points")
-    banker_draws_first = True
+    banker_draws_first = any_pok_ends_the_hand = True
 
     balance: Stack = 30_000
     buy_in: Stack = 10_000
@@ -60,6 +60,13 @@ class Casino(Rules, frozen=True):
     def sit_down(self, tables: Tables) -> None:
         tables.chips = np.full_like(tables.chips, self.buy_in)
         tables.balances = np.full_like(tables.chips, self.balance - self.buy_in)
+
+    def banks_to_come(self, tables: Tables, turn: int) -> Floats:
+        hand, left = tables.record[turn], self.hands - 1 - turn
+        seated, term = hand.hands != NO_HAND, hand.term_left.clip(0, left)
+        return np.asarray(
+            (tables.seat == hand.banker) * term + seated * (left - term) / seated.sum(axis=0).clip(1)
+        )
 
     def play_turn(self, tables: Tables) -> Steps[None]:
         tables.hands_left = self.hands - tables.hand_number

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Meta, structs
 
 from arena.errors import SettingError
+from arena.game.codes import Floats, Ints
 from arena.game.rules import DRAW, Decision, Rules, Stack, Stake
 from arena.game.tables import Steps, Tables
 from arena.settings import whole
@@ -18,7 +19,7 @@ class Classic(Rules, frozen=True):
     preset = "classic"
     most_seats = 8
     kinds = ("pok", "tong", "straight_flush", "straight", "three_courts", "points")
-    banker_draws_first = False
+    banker_draws_first = any_pok_ends_the_hand = False
 
     chips: Stack = 1000
     min_bet: Stake = 10
@@ -55,12 +56,19 @@ class Classic(Rules, frozen=True):
     def sit_down(self, tables: Tables) -> None:
         tables.chips = np.full_like(tables.chips, self.chips)
 
+    def _turns_to_come(self, seats: int, turn: int) -> Ints:
+        """[seat, 1]: at the bank."""
+        return np.bincount(np.arange(turn + 1, self.turns(seats)) % seats, minlength=seats)[:, None]
+
+    def banks_to_come(self, tables: Tables, turn: int) -> Floats:
+        seated = tables.record[turn].chips_before >= self.min_bet
+        return np.asarray(seated * self._turns_to_come(tables.seats, turn), float)
+
     def play_turn(self, tables: Tables) -> Steps[None]:
         # The bank moves on one seat. The turn of a seat that is out is skipped.
-        banker, *bankers_to_come = np.arange(tables.turn, self.turns(tables.seats)) % tables.seats
-        turns_to_come = np.bincount(np.array(bankers_to_come, int), minlength=tables.seats)
+        banker = tables.turn % tables.seats
         tables.banker = np.full_like(tables.banker, banker)
-        tables.hands_left = (tables.seated * turns_to_come[:, None]).sum(axis=0)
+        tables.hands_left = (tables.seated * self._turns_to_come(tables.seats, tables.turn)).sum(axis=0)
         in_hand = tables.seated & tables.seated[banker] & tables.going
         players = in_hand & ~tables.is_banker
 

@@ -31,7 +31,9 @@ def render(snapshot: Snapshot) -> str:
         measure_name=league.measure.words,
         number={name: bot.number for name, bot in bots.items()},
         ranked=ranked,
-        heat=charts.heat_map(*snapshot.head_to_head, board.measure) if len(ranked) > 1 else None,
+        heat=charts.heat_map(snapshot.head_to_head.mean, snapshot.head_to_head.margin, board.measure)
+        if len(ranked) > 1
+        else None,
         curves=charts.curves(snapshot.settling, board) if ranked else None,
         profiles=[(row, profile(bots[row.bot].habits, league.rules)) for row in board.rows if row.matches],
         replays=notable_matches(snapshot),

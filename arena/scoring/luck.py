@@ -1,0 +1,127 @@
+"""How much of a match's result the cards gave it, in a way that averages to nothing whatever the bots do.
+
+It is a control variate, in the manner of AIVAT (Burch and others, 2018). A hand's luck has two parts:
+
+- The deal's: what it is worth if everyone draws on 4 or less, less the same for other deals, with the same
+  scores and bets. No bet is made with sight of the cards, so any deal was as likely as the real one.
+- The third cards', where someone drew otherwise: what that changed, less what it would have changed with
+  other cards from the undealt deck. No choice is made with sight of a third card either.
+
+Worth is chips, or the chance of winning. The other cards depend on the deal alone, so they are the same in
+every rotation. Arrays here are by position, in which the banker comes first, and not by seat.
+"""
+
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.game import codes
+from arena.game.codes import NO_HAND, TWO_CARD_CODES, Ints, Mask
+from arena.game.dealing import SPARES, SeededDeals
+from arena.game.rules import Rules
+from arena.game.tables import Tables
+from arena.scoring.chances import Outlook, Reals, course_of, over_seats
+from arena.scoring.measures import FINE, WHOLE_WIN
+
+LAST_OUTCOMES, FEWEST_OUTCOMES = 96, 12  # of other deals, for the last hand and for early ones
+CACHED = 150_000  # numbers that are worked on at once, so that they stay in the processor's cache
+
+
+class _Stakes(NamedTuple):
+    """One hand at many tables, as it stood before the deal. Each is [position, table]."""
+
+    scores: Reals
+    bets: Reals
+    steepness: Reals
+    weight: Reals
+
+    def at(self, tables: Ints | slice) -> "_Stakes":
+        return _Stakes._make(np.ascontiguousarray(each[:, tables]) for each in self)
+
+    def worth(self, payoffs: Ints) -> Reals:
+        """[measure, position, table]: the mean over `payoffs` [outcome, position, table]."""
+        wins, step = np.empty_like(self.bets), max(CACHED // payoffs[..., 0].size, 1)
+        for part in (slice(start, start + step) for start in range(0, payoffs.shape[-1], step)):
+            some = self.at(part)
+            scores = some.gains(payoffs[..., part])
+            scores += some.scores
+            wins[:, part] = Outlook(some.steepness, some.weight).chances(scores).sum(axis=0)
+        return np.array([wins, self.gains(payoffs.sum(axis=0, dtype=np.int16))]) / np.float32(len(payoffs))
+
+    def gains(self, payoffs: Ints) -> Reals:
+        """As if nobody ran short and there were no rake. That costs some precision, and no accuracy."""
+        gains = payoffs.astype(np.float32)
+        gains *= self.bets
+        gains[..., :1, :] = -over_seats(gains)
+        return gains
+
+
+def luck_of(tables: Tables, deals: SeededDeals) -> Ints:
+    """[measure, seat, table], in units that are FINE times finer than those of a result."""
+    rules, seats, course = tables.rules, tables.seats, course_of(tables)
+    others = _other_outcomes(rules, deals.others(ceil(LAST_OUTCOMES / (2 * seats))))
+    spare_for = (np.arange(SPARES)[:, None] + np.arange(seats)) % SPARES  # [outcome, position]
+    luck = np.zeros((2, seats * tables.count))
+    for number, turn in enumerate(tables.record):
+        # For each position, its place in a flattened [seat, table].
+        places = (turn.banker.clip(0) + tables.seat) % seats * tables.count + np.arange(tables.count)
+        stakes = _Stakes._make(
+            each[number].take(places) for each in (course.before, course.bets, *course.outlook)
+        )
+        first, second, third = (
+            each.take(places).astype(np.int32) for each in deals.cards[number].swapaxes(0, 1)
+        )
+        held, hands = codes.dealt(first, second), turn.hands.take(places)
+        usual = _usual_draws(rules, held)
+        drew = np.where(hands == NO_HAND, usual, hands >= TWO_CARD_CODES)
+
+        found = stakes.worth(_payoffs(rules, held, drew, third[None]))
+        found -= stakes.worth(_share(others, number, len(tables.record) - 1 - number))
+        if len(odd := np.flatnonzero((drew != usual).any(axis=0))):
+            some, thirds = stakes.at(odd), deals.spares[number].take(odd, axis=1).astype(np.int32)[spare_for]
+            as_usual, as_played = (
+                some.worth(_payoffs(rules, held.take(odd, axis=1), each.take(odd, axis=1), thirds))
+                for each in (usual, drew)
+            )
+            found[:, :, odd] += as_usual - as_played
+        luck[:, places.ravel()] += found.reshape(2, -1)
+    return np.asarray(np.rint(luck * FINE * [[WHOLE_WIN], [1]]), np.int64).reshape(2, seats, -1)
+
+
+def _usual_draws(rules: Rules, held: Ints) -> Mask:
+    ranking = codes.ranking(rules.kinds)
+    enders = held if rules.any_pok_ends_the_hand else held[..., :1, :]
+    return np.asarray(
+        (ranking.points.take(held) <= 4) & ~ranking.pok.take(enders).any(axis=-2, keepdims=True)
+    )
+
+
+def _payoffs(rules: Rules, held: Ints, draws: Mask, thirds: Ints) -> Ints:
+    """[outcome, position, table]: each position's gain from the first, in bets."""
+    ranking, hands = codes.ranking(rules.kinds), held + draws * codes.drawn(np.zeros(1, np.int32), thirds)
+    strength, deng = ranking.strength.take(hands), ranking.deng.take(hands)
+    to_beat, bank_deng = strength[:, :1], deng[:, :1]
+    return np.asarray(deng * (strength > to_beat) - bank_deng * (strength < to_beat))
+
+
+def _other_outcomes(rules: Rules, deals: Ints) -> Ints:
+    """[other deal, outcome, position, table]. Each hand in turn is the bank's, with the rest both ways round.
+
+    So over one deal's outcomes every position's payoffs add up to just 0, which takes most of the noise away.
+    """
+    position = np.arange(deals.shape[1])
+    orders = np.concatenate([position[:, None] + position, position[:, None] - position]) % len(position)
+    outcomes = []
+    for cards in deals:
+        first, second, third = cards.astype(np.int32).swapaxes(0, 1)
+        held = codes.dealt(first, second)[orders]
+        outcomes.append(_payoffs(rules, held, _usual_draws(rules, held), third[orders]))
+    return np.array(outcomes)
+
+
+def _share(others: Ints, turn: int, turns_left: int) -> Ints:
+    """[outcome, position, table]: more for later hands, which decide more, and others for each hand."""
+    count = max(len(others) // (turns_left + 1), ceil(FEWEST_OUTCOMES / others.shape[1]))
+    start = turn * count % (len(others) - count + 1)
+    return others[start : start + count].reshape(-1, *others.shape[2:])

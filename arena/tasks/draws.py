@@ -1,0 +1,81 @@
+"""Measures a bot's draws against perfect heads-up play."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.entries.code import BotCode
+from arena.entries.faults import Conduct
+from arena.entries.limits import Limits
+from arena.game.codes import Floats, Ints
+from arena.league.footprint import tables_in_a_batch
+from arena.league.interview import DEEP_STACKS, Interview
+from arena.sandbox.terms import Terms
+from arena.solver.equilibrium import SITUATIONS, losses
+from arena.solver.mistakes import Mistake, mistakes
+from arena.solver.payoffs import CODES, POK
+from arena.tasks.fitness import measured, require_fit
+from arena.workers.jobs import Workers
+
+FIRST_ROUNDS = 2  # of every hand, in each order of its cards
+MORE_QUESTIONS = 250_000  # for a bot that answers at random
+SLOW = 0.0005  # seconds an answer, from which it gets a twentieth of those
+
+
+class Draws(NamedTuple):
+    loss_as_player: float  # percent of the bet per hand
+    loss_as_banker: float
+    mistakes: list[Mistake]
+    chances: Floats  # [situation, hand]
+    questions: int
+    random: bool
+
+
+class _Tally:
+    def __init__(self, code: BotCode, trusted: bool, workers: Workers) -> None:
+        [self._needs] = measured([code], Terms(DEEP_STACKS, Limits(), trusted), [2], workers)
+        self._code, self._trusted, self._workers = code, trusted, workers
+        self.asked, self.drew = np.zeros((2, len(SITUATIONS), len(CODES), 2))  # [situation, hand, order]
+        self.conduct = Conduct()
+
+    def ask(self, cells: Ints, rounds: int) -> None:
+        """`cells` index the flattened arrays."""
+        cells, seed = np.tile(cells, rounds), int(self.asked.sum())
+        most = tables_in_a_batch([self._needs], DEEP_STACKS, Limits(), 2)
+        interviews = (
+            Interview(
+                self._code,
+                self._trusted,
+                seed + start,
+                *self._where(cells[start : start + most]),
+                self._needs.megabytes(most),
+            )
+            for start in range(0, len(cells), most)
+        )
+        for asked, drew, conduct in self._workers.results(interviews):
+            np.add.at(self.asked, (asked.situations, asked.hands, asked.swapped), 1)
+            np.add.at(self.drew, (asked.situations, asked.hands, asked.swapped), drew)
+            self.conduct.add(conduct)
+            require_fit(self._code.name, self.conduct, Limits())
+
+    def _where(self, cells: Ints) -> tuple[Ints, Ints, Ints]:
+        situations, hands, swapped = np.unravel_index(cells, self.asked.shape)
+        return situations, hands, swapped
+
+    def wavering(self) -> Ints:
+        return np.flatnonzero((self.drew > 0) & (self.drew < self.asked))
+
+
+def review_draws(code: BotCode, trusted: bool, workers: Workers) -> Draws:
+    tally = _Tally(code, trusted, workers)
+    cells = np.flatnonzero(np.broadcast_to(~POK[:, None], tally.asked.shape))
+    tally.ask(cells, FIRST_ROUNDS)
+    if random := bool(len(tally.wavering())):
+        budget = MORE_QUESTIONS // (20 if tally.conduct.seconds > SLOW * tally.asked.sum() else 1)
+        # Half goes to every hand, to catch rare draws, and half to those where the answers vary.
+        tally.ask(cells, max(budget // 2 // len(cells), 1))
+        tally.ask(tally.wavering(), max(budget // 2 // len(tally.wavering()), 1))
+
+    draws = (tally.drew / tally.asked.clip(1)).mean(axis=2)
+    as_player, as_banker = (max(0.0, round(100 * loss, 9)) for loss in losses(draws))
+    return Draws(as_player, as_banker, mistakes(draws), draws, int(tally.asked.sum()), random)
