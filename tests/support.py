@@ -1,6 +1,6 @@
 """Drives the installed `arena` command in a folder of its own.
 
-A plain command runs in this process, on a real worker that is kept, since starting Pythons is most of its time.
+A plain command runs in this process, on a real worker that is kept: starting Pythons is most of its time.
 """
 
 import json
@@ -122,8 +122,8 @@ class Desk:
         assert "Traceback" not in err, err
         return subprocess.CompletedProcess(arguments, status, out, err)
 
-    def json(self, *arguments):
-        return json.loads(self.arena(*arguments, "--format", "json").stdout)
+    def json(self, *arguments, **options):
+        return json.loads(self.arena(*arguments, "--format", "json", **options).stdout)
 
     def run(self, *options):
         """Plays league.toml, and gives the standings by name."""
@@ -179,7 +179,7 @@ def follow_guide(desk, name, matches=None):
             desk.write("my_bot.py", (desk / "my_bot.py").read_text().replace("points <= 2", "points <= 4"))
         else:
             assert program == "arena"
-            printed += desk.arena(*words).stdout
+            printed += desk.arena(*words, status=int(words[:2] == ["collect", "download.zip"])).stdout
     return printed
 
 

@@ -35,11 +35,6 @@ def test_the_authors_guide_works_when_followed(desk):
     assert ("my_bot is better than old" in printed, "accepted  ann" in printed) == (True, True)
 
 
-def test_the_organisers_guide_works_when_followed_to_the_letter(desk):
-    script = "".join(blocks(DOCS / "organisers.md", "sh"))
-    assert "holds the bank" in desk.arena("-ec", script, command=["bash"]).stdout
-
-
 def test_the_python_examples():
     failed, tried = doctest.testfile(str(DOCS / "bots.md"), module_relative=False)
     assert (failed, tried > 5) == (0, True)

@@ -64,11 +64,14 @@ def check(bots: tuple[str, ...], league: Path | None, debug: bool, trusted: bool
     if debug and not trusted:
         raise InputError("--debug runs the bot unconfined, in this process; add --trusted if you trust it")
     chosen = read_league_file(league).league if league else None
-    readings = [look_up(bot, database, tell) for bot in bots]
+    readings = [look_up(bot, database) for bot in bots]
     problems = [f"{read.name}: cannot play: {read.problem}" for read in readings if read.problem]
     codes, passed = [read.code for read in readings if read.code], 0
     for problem in problems:
         show(problem)
+    for read in readings:
+        if read.file and Path(read.origin).name != read.file:
+            tell(f"The bot in {read.origin} is {read.file}.")
     if debug:
         passed = sum(_debug(code, chosen) for code in codes)
     else:
@@ -129,7 +132,7 @@ def compare(
     from arena.tasks.compare import contest_of
     from arena.tasks.crew import Crew
 
-    first, second = (find_bot(each, database, tell) for each in (a, b))
+    first, second = (find_bot(each, database) for each in (a, b))
     file = read_league_file(league) if league else None
     contest = contest_of(
         first, second, file, database, seats=seats, rank_by=by, seed=seed, trusted=trusted, tell=tell
@@ -156,7 +159,7 @@ def review(bot: str, output: str, trusted: bool, database: Path) -> None:
     from arena.tasks.bots import find_bot
     from arena.tasks.crew import Crew
 
-    code = find_bot(bot, database, tell)
+    code = find_bot(bot, database)
     with Crew(trusted).workers(database) as pool:
         found = task.review(code, trusted, pool, tell)
     show(as_json(found) if output == "json" else as_text(code.name, found))

@@ -35,9 +35,11 @@ def submit(
     hand_ins = task.read_hand_ins(paths, name, files_of(database), tell)
     accepted = refused = 0
     with Crew(trusted).workers(database, league) as pool, for_writing(database, create=True) as db:
-        for receipt in task.submit(db, hand_ins, chosen, trusted, pool):
-            show(f"{'accepted' if receipt.accepted else 'refused '}  {receipt.name}: {receipt.words}")
-            accepted, refused = accepted + receipt.accepted, refused + (not receipt.accepted)
+        for receipt in task.submit(db, hand_ins, chosen, trusted, pool, alone=len(paths) == 1):
+            failed = receipt.status == "refused"
+            word = "accepted" if receipt.status == "unchanged" else receipt.status
+            show(f"{word:<8}  {receipt.read.name}: {receipt.words}" + f" [{receipt.read.origin}]" * failed)
+            accepted, refused = accepted + (word == "accepted"), refused + failed
     terms = f"the rules of {league}" if league else "classic rules"
     tell(
         f"{accepted} accepted and {refused} refused, under {terms}."

@@ -40,6 +40,7 @@ cluster = click.option(
     "--cluster", callback=_plain_text, metavar="ADDRESS", help="Play on the Dask cluster with this scheduler."
 )
 league = click.option("--league", type=PATH, metavar="FILE", help="Use this league's settings.")
+names = click.option("--names", is_flag=True, help="Show real names in place of aliases.")
 
 
 def output_format(*choices: str) -> Callable[[Any], Any]:

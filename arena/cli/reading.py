@@ -41,6 +41,7 @@ def _open_run(
     help="[default: by --out's ending, or table]",
 )
 @click.option("--out", type=options.PATH, metavar="FILE", help="Write to this file.")
+@options.names
 @options.database
 def leaderboard(
     number: int | None,
@@ -48,6 +49,7 @@ def leaderboard(
     seats: int | None,
     output: str | None,
     out: Path | None,
+    names: bool,
     database: Path,
 ) -> None:
     """Print a run's standings, also while it is being played.
@@ -59,9 +61,11 @@ def leaderboard(
     from arena.report.board import Board
     from arena.report.leaderboard import FORMATS, as_table
     from arena.store import snapshot
+    from arena.store.people import real_names
 
     with _open_run(database, number, league) as (db, run):
         board = Board(*snapshot.leaderboard(db, run, seats))
+        board = board._replace(rows=snapshot.renamed(board.rows, real_names(db) if names else {}))
     output = output or next(
         (kind for kind, end in SUFFIXES.items() if out and out.suffix.lower() == end), "table"
     )
@@ -175,17 +179,19 @@ def faults(bot: str | None, number: int | None, database: Path) -> None:
 @options.output_format("text", "json")
 @options.database
 def audit(number: int | None, output: str, database: Path) -> None:
-    """Show the organiser which bots were seated apart, and the evidence.
+    """Show the organiser which bots were seated apart, and which are copies.
 
     \b
     Example:
       arena audit
     """
     from arena.report.audit import as_text
+    from arena.store.database import for_reading
+    from arena.store.runs import all_runs, find_run
     from arena.tasks import audit as task
 
-    with _open_run(database, number) as (db, run):
-        found = task.audit(db, run)
+    with for_reading(database) as db:
+        found = task.audit(db, find_run(db, number) if number or all_runs(db) else None)
     show_json(found._asdict()) if output == "json" else show(as_text(found))
 
 
@@ -216,8 +222,9 @@ def source(name: str, number: int | None, out: Path, database: Path) -> None:
 @click.command()
 @options.run
 @click.option("--out", type=options.PATH, required=True, metavar="FILE.html", help="Where to write it.")
+@options.names
 @options.database
-def report(number: int | None, out: Path, database: Path) -> None:
+def report(number: int | None, out: Path, names: bool, database: Path) -> None:
     """Write the leaderboard as one web page that is safe to share.
 
     \b
@@ -225,8 +232,9 @@ def report(number: int | None, out: Path, database: Path) -> None:
       arena report --out board.html
     """
     from arena.report.page import render
-    from arena.store.snapshot import snapshot
+    from arena.store.people import real_names
+    from arena.store.snapshot import snapshot, with_names
 
     with _open_run(database, number) as (db, run):
-        page = render(snapshot(db, run))
+        page = render(with_names(snapshot(db, run), real_names(db) if names else {}))
     save(out, page, ".html", ".htm")

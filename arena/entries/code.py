@@ -12,7 +12,7 @@ LONGEST_NAME = 100
 
 
 class BadBot(InputError):
-    """The files cannot be a bot. The message has none of the organiser's paths, and is safe to publish."""
+    """The files cannot be a bot. The message is for its author, and has none of the organiser's paths."""
 
 
 class BotCode(NamedTuple):

@@ -1,5 +1,6 @@
 """What went wrong with a bot."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -33,6 +34,22 @@ class Cause(StrEnum):
 DEATHS = frozenset(Cause) - {Cause.EXCEPTION, Cause.ILLEGAL, Cause.EXIT, Cause.INPUT}
 
 
+# A reason may hold a bot's own words and file names, so what is published is the first of these that fits.
+PUBLIC_REASONS = {
+    "time limit": "it passed its time limit",
+    "memory limit": "it passed its memory limit",
+    "while loading|^it has no (class|method)": "it could not be loaded",
+    "^faults in": "too many of its decisions were faults",
+    "^it (died|crashed|exited|started|wrote)": "its process died",
+    "^it was withdrawn": "it was withdrawn",
+    "": "its files are not a bot that can play",
+}
+
+
+def public_reason(reason: str | None) -> str | None:
+    return reason and next(words for pattern, words in PUBLIC_REASONS.items() if re.search(pattern, reason))
+
+
 def deaths_allowed(decisions: int) -> int:
     return FREE_DEATHS + decisions // DECISIONS_PER_DEATH
 
@@ -47,7 +64,7 @@ def too_large(megabytes: str, limits: Limits) -> str:
 
 
 class Fault(Struct, frozen=True):
-    """An example. `summary` is in the arena's words and may be published; `detail` and `output` may not."""
+    """An example. It is for the bot's author and the organiser alone."""
 
     cause: Cause
     summary: str

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from arena.entries.code import BotCode
-from arena.entries.reading import MB, is_no_hand_in, looks_like_bot, read_bots, root_of
+from arena.entries.members import MB
+from arena.entries.reading import KINDS, is_no_hand_in, looks_like_bot, read_bots, root_of
 from arena.errors import SettingError, Tell
 from arena.league.file import LeagueFile, mistakes_in
 from arena.league.league import MOST_MATCHES, Entry
@@ -29,11 +30,11 @@ def gather(
         paths = house + _find(file, "bots", most, secrets, tell)
 
         def candidates() -> Iterator[tuple[Entry, str]]:
-            for place, read in enumerate(read_bots(paths, [file.path, *secrets], tell)):
+            for place, read in enumerate(read_bots(paths, [file.path, *secrets])):
                 in_house = place < len(house)
                 if in_house and read.problem:
-                    raise SettingError("house", f"{read.path} cannot play: {read.problem}")
-                origin = f"the house bot {read.path}" if in_house else str(read.path)
+                    raise SettingError("house", f"{read.origin} cannot play: {read.problem}")
+                origin = f"the house bot {read.origin}" if in_house else str(read.origin)
                 yield Entry(read.name, read.code, in_house, read.problem), origin
             for code in submitted:
                 yield Entry(code.name, code), SUBMITTED
@@ -52,7 +53,7 @@ def _find(file: LeagueFile, key: str, most: int, secrets: list[Path], tell: Tell
         if os.path.lexists(base / pattern):
             paths = [base / pattern]
             if not looks_like_bot(paths[0]):
-                raise SettingError(key, f"{written!r} is not a .py file, a folder or a .zip; remove it")
+                raise SettingError(key, f"{written!r} is not {KINDS}; remove it")
         elif glob.escape(pattern) == pattern:
             raise SettingError(
                 key, f"there is no file {base / pattern}; paths start from the league file's folder"
@@ -65,7 +66,7 @@ def _find(file: LeagueFile, key: str, most: int, secrets: list[Path], tell: Tell
             paths = [path for path in visible if looks_like_bot(path)]
             for path in visible:
                 if not looks_like_bot(path) and root_of(path) not in ours:
-                    tell(f"Passed over {path}: it is not a .py file, a folder or a .zip.")
+                    tell(f"Passed over {path}: it is not {KINDS}.")
             if not paths:
                 raise SettingError(
                     key, f"{written!r} matches no bot; paths start from the league file's folder"

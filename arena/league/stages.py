@@ -48,7 +48,7 @@ class Position(NamedTuple):
 
 def matches_to_play(league: League, field: Field, now: Position) -> dict[int, int]:
     """In the next stage, for each bot, by table size."""
-    room = MOST_MATCHES // (len(league.seats) * len(field.entrants)) * (1 if league.gauntlet else 2)
+    room = MOST_MATCHES // (len(league.seats) * len(field.entrants) or 1) * (1 if league.gauntlet else 2)
     in_time = _in_the_time_left(league, field, now)
     wanted = {}
     for seats, played in now.played.items():

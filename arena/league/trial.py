@@ -152,6 +152,8 @@ class Trial(NamedTuple):
         return findings, moves
 
     def _wants_third_lot(self, first: _Reading, second: _Reading) -> bool:
+        if self.limits_only:
+            return False
         projected = second.memory.peak + (second.memory.counted - first.memory.counted) * LOTS[2] / LOTS[1]
         return _steady_seconds(first, second) < QUICK_SECONDS and projected < self.terms.limits.memory_mb
 

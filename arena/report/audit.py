@@ -9,10 +9,24 @@ The deals that each pair shared are void, and they did not meet again. Nobody wa
 A bot that adapts badly to one rival's style can look the same as one that means to help it."""
 
 
+COPIES = (
+    "Small bots often coincide. `starter` is the bot that `arena init` writes; `arena roster` has real names."
+)
+
+
 def as_text(audit: Audit) -> str:
-    if not audit.kept_apart:
-        return "No pair was kept apart."
-    return "\n".join(["Kept apart:", *map(_pair, audit.kept_apart), APART])
+    apart = (
+        ["Kept apart:", *map(_pair, audit.kept_apart), APART]
+        if audit.kept_apart
+        else ["No pair was kept apart."]
+    )
+    groups = [f"  {', '.join(names)}" for names in audit.copies]
+    copies = (
+        ["The same but for comments, layout and names:", *groups, COPIES]
+        if groups
+        else ["No two bots are the same."]
+    )
+    return "\n".join([*apart, "", *copies])
 
 
 def _pair(found: dict[str, Any]) -> str:

@@ -43,24 +43,29 @@ def as_text(name: str, review: Review) -> str:
     def cost(figure: Figure) -> str:
         return "{:+z6.2f}  (between {:+z.2f} and {:+z.2f})".format(*figure)
 
-    def cell(bets: Floats) -> str:
-        return " / ".join(f"{'-' if isnan(bet) else round(bet):>3}" for bet in bets)
-
-    bets: dict[str, Sequence[object]] = {"Hands left": STANDINGS}
-    bets |= {stretch: list(map(cell, column)) for stretch, column in zip(STRETCHES, review.bets.T)}
     parts = [
         f"At six seats among the bundled bots, {name} would gain this many points of win share\n"
         f"  by betting as {REFERENCE} does  {cost(review.cost_of_bets)}\n"
         f"  by drawing as {REFERENCE} does  {cost(review.cost_of_draws)}",
         f"Its mean bet / that of {REFERENCE}, over {review.matches:,} matches. "
         f"Far behind is by over {FAR} of the largest bet.",
-        table(bets, STRETCHES),
-        _of_draws(name, review.draws),
+        table(bet_columns(review), STRETCHES),
+        of_draws(name, review.draws),
     ]
     return "\n\n".join(parts)
 
 
-def _of_draws(name: str, review: Draws) -> str:
+def bet_columns(review: Review) -> dict[str, Sequence[object]]:
+    def cell(bets: Floats) -> str:
+        return " / ".join(f"{'-' if isnan(bet) else round(bet):>3}" for bet in bets)
+
+    return {
+        "Hands left": STANDINGS,
+        **{stretch: list(map(cell, column)) for stretch, column in zip(STRETCHES, review.bets.T)},
+    }
+
+
+def of_draws(name: str, review: Draws) -> str:
     charts = []
     for situation, draws in zip(SITUATIONS, review.chances):
         marked = [each.kind for each in review.mistakes if each.situation == situation]

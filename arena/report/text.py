@@ -27,13 +27,19 @@ def for_markdown(text: str) -> str:
 
 def for_spreadsheet(cell: object) -> object:
     """Where the list separator is a semicolon, Excel starts a new cell at each, whatever the quotes."""
-    return re.sub(FORMULA, "'", cell) if isinstance(cell, str) else cell
+    return (
+        re.sub(FORMULA, "'", cell)
+        if isinstance(cell, str)
+        else str(cell).lower()
+        if isinstance(cell, bool)
+        else cell
+    )
 
 
-def as_csv(rows: Iterable[Iterable[object]], delimiter: str = ",") -> str:
+def as_csv(rows: Iterable[Iterable[object]], escaped: bool = True) -> str:
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
-    writer.writerows(map(for_spreadsheet, row) for row in rows)
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows(map(for_spreadsheet, row) if escaped else row for row in rows)
     return text.getvalue().removesuffix("\n")
 
 

@@ -113,7 +113,7 @@ class Child:
                 )
             )
         except Incomplete as missing:
-            return Note(lacks=missing.name)
+            return Note(lacks=missing.name, methods=list(missing.instead[-1:]))
         except BaseException as error:
             self._on_fault(error, 0, None)
             return Note(self._reports)

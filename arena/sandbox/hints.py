@@ -7,6 +7,9 @@ HINTS = {
     r"^ModuleNotFoundError: No module named '([\w.]{1,60})'": (
         "{} is not installed where the arena runs, nor among the bot's files; add it there, or do without"
     ),
+    r"^SyntaxError: \(unicode error\) 'utf-8'|^SyntaxError: .*encoding|^UnicodeDecodeError": (
+        "a file is not saved as UTF-8; save it again as that"
+    ),
     r"cannot cache function": "numba's cache=True writes files, which a bot cannot; remove it",
     r"can't start new thread": "it is out of memory, or the machine is at its limit on processes (ulimit -u)",
     r"^PermissionError": (

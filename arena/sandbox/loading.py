@@ -29,5 +29,8 @@ def load(folder: str) -> Callable[[], Any]:
     spec.loader.exec_module(module)
     make: Callable[[], Any] | None = getattr(module, "Bot", None)
     if not callable(make):
-        raise Incomplete("Bot")
+        raise Incomplete(
+            "Bot",
+            [name for name, each in vars(module).items() if isinstance(each, type) and hasattr(each, "draw")],
+        )
     return make

@@ -10,9 +10,9 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from arena.entries.code import BotCode
+from arena.entries.code import BotCode, clean_name
 from arena.entries.faults import Cause, Fault, too_large
-from arena.entries.limits import MOST_THREADS
+from arena.entries.limits import IN_PLAY, MOST_THREADS
 from arena.errors import ArenaError, Shortage
 from arena.game.codes import Ints
 from arena.sandbox import confinement, logbook
@@ -124,7 +124,8 @@ class BotProcess:
             raise self._death_in_loading(breach) from None
         if note.lacks:
             lacks = f"method {note.lacks} in its class Bot" if note.lacks in REQUIRED else "class named Bot"
-            raise Death(Fault(Cause.LOAD, f"has no {lacks}"))
+            fix = "".join(f"; rename the class {clean_name(each)} to Bot" for each in note.methods[:1])
+            raise Death(Fault(Cause.LOAD, f"has no {lacks}{fix}"))
         if note.reports:
             [report, *_] = note.reports
             cause = {"SystemExit": Cause.EXIT, "NoInput": Cause.INPUT}.get(report.kind, Cause.EXCEPTION)
@@ -183,11 +184,17 @@ class BotProcess:
     def _post_mortem(self, cause: Cause, seconds: float) -> Fault:
         self._require_room()
         asleep = 2 * self._channel.clock.asleep > self.used - self.used_by_setup
+        peak = self.memory().peak
         if cause == Cause.TIME:
             self.handle.abort()
             self._channel.dies()
         status, last = self._end(), logbook.last_words(self._logbook)
-        if cause == Cause.TIME:
+        if cause == Cause.TIME and peak > self._terms.limits.memory_mb + IN_PLAY.megabytes:
+            cause, summary = (
+                Cause.MEMORY,
+                too_large(f"over {peak:,.0f}", self._terms.limits),
+            )  # as a trial lets it
+        elif cause == Cause.TIME:
             doing = "printing" if last.printed > FLOOD else "asleep" if asleep else "computing"
             summary = f"passed its time limit of {seconds:g} s, {doing}"
         elif cause == Cause.MEMORY or (cause == Cause.CRASH and status == OUT_OF_MEMORY):

@@ -26,6 +26,8 @@ class StoredEntry(NamedTuple):
     files: str | None
     reason: str | None  # why it was not entered
     retired: str | None  # why it was disqualified
+    team: str | None
+    played_in: int | None  # the earlier run that its scores come from, if it does not play in this one
 
 
 def entries(db: Database, run: Run) -> list[StoredEntry]:
@@ -114,10 +116,13 @@ def conduct_in(db: Database, run: Run) -> dict[int, Conduct]:
 def disqualified(db: Database, run: Run) -> dict[int, str]:
     """With the reasons. During a stage this includes those that will be retired if it ends as it stands."""
     conduct, found = conduct_in(db, run), {}
-    for bot, *_, left_out, retired in entries(db, run):
+    for entry in entries(db, run):
+        bot, left_out, retired = entry.bot, entry.reason, entry.retired
         # Format 1 counted all the rest of a batch as deaths, so only its own rule fits its counts.
         objection = (
-            conduct[bot].objection(run.league.limits) if run.format > 1 else conduct[bot].too_many_faults()
+            conduct[bot].objection(run.league.limits)
+            if run.format > 1 and not entry.played_in
+            else conduct[bot].too_many_faults()
         )
         if not left_out and (reason := retired or objection):
             found[bot] = reason

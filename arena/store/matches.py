@@ -56,6 +56,8 @@ def find_match(db: Database, run: Run, number: int) -> Match:
     for match in matches(db, run, limit=1, start=number):
         if match.number == number:
             return match
+    if run.remark_of:
+        raise InputError(f"run {run.id} has no match {number}; earlier ones are in run {run.remark_of}")
     if number <= (run.planned_matches or 0):
         raise InputError(f"match {number} of run {run.id} has not been played yet")
     raise InputError(f"run {run.id} has no match {number}; it has {run.planned_matches or 0:,}")

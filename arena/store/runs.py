@@ -32,6 +32,7 @@ class Run(NamedTuple):
     trusted: bool
     failure: str | None
     format: int
+    remark_of: int | None
 
     @property
     def ended(self) -> bool:
@@ -65,6 +66,10 @@ def new_run(db: Database, league: League, field: list[Entry], seed: str, trusted
                     "decisions": 0,
                 }
                 insert(db, "entries", [entry | stored])
+            teams = (
+                "update entries set team = (select team from people where bot = entries.name) where run = ?"
+            )
+            db.execute(teams, [number])
             run = stack.enter_context(holding(db, number, trusted))
         yield run
 

@@ -1,9 +1,11 @@
-"""All that may be published of a run. It holds no seed, code or traceback, so nothing made from it can."""
+"""All that may be published of a run. It holds no seed, code, file name, traceback or real name."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.entries.faults import public_reason
 from arena.game.codes import Floats
 from arena.league.league import League
 from arena.scoring.habits import Highlight
@@ -52,8 +54,29 @@ def summary(run: Run) -> Summary:
     return Summary._make(getattr(run, name) for name in Summary._fields)
 
 
+def public(rows: list[Standing]) -> list[Standing]:
+    return [row._replace(reason=public_reason(row.reason)) for row in rows]
+
+
+def renamed(rows: list[Standing], names: Mapping[str, str]) -> list[Standing]:
+    return [row._replace(bot=names.get(row.bot, row.bot)) for row in rows]
+
+
+def with_names(found: Snapshot, names: Mapping[str, str]) -> Snapshot:
+    """Real names in place of aliases. This one is not for publishing."""
+    return found._replace(
+        standings=renamed(found.standings, names),
+        by_size={seats: renamed(rows, names) for seats, rows in found.by_size.items()},
+        bots={names.get(name, name): bot for name, bot in found.bots.items()},
+        notable=[
+            (each, match._replace(bots=[names.get(bot, bot) for bot in match.bots]))
+            for each, match in found.notable
+        ],
+    )
+
+
 def snapshot(db: Database, run: Run) -> Snapshot:
-    league, habits, overall = run.league, habits_in(db, run), standings(db, run)
+    league, habits, overall = run.league, habits_in(db, run), public(standings(db, run))
     bots = {
         each.name: PublicBot(each.bot, each.house, each.sha256, habits[each.bot]) for each in entries(db, run)
     }
@@ -63,7 +86,7 @@ def snapshot(db: Database, run: Run) -> Snapshot:
     return Snapshot(
         summary(run),
         overall,
-        {seats: standings(db, run, seats) for seats in league.seats if len(league.seats) > 1},
+        {seats: public(standings(db, run, seats)) for seats in league.seats if len(league.seats) > 1},
         bots,
         over_sizes([head_to_head(found, seats, ranked[:IN_HEAD_TO_HEAD]) for seats in league.seats]),
         settling(found, ranked[:IN_CURVES], POINTS),

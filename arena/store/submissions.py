@@ -1,7 +1,7 @@
 """Submitted bots. A version never changes, and the latest is in play unless it was withdrawn."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
@@ -13,6 +13,28 @@ from arena.store.files import load_code, store_code
 IN_PLAY = """
     from submissions as s
     where withdrawn is null and version = (select max(version) from submissions where name = s.name)"""
+
+
+class Version(NamedTuple):
+    name: str
+    version: int
+    sha256: str
+    files: str
+    submitted: str
+    withdrawn: str | None
+    file: str | None
+    late: bool
+
+
+class Refusal(NamedTuple):
+    """A bot's latest hand-in, if that was refused."""
+
+    name: str
+    submitted: str
+    file: str | None
+    late: bool
+    reason: str
+    detail: str
 
 
 def listing(db: Database) -> list[dict[str, Any]]:
@@ -29,25 +51,43 @@ def find(db: Database, name: str) -> BotCode | None:
     return load_code(db, name, row[0]) if row else None
 
 
-def version_of(db: Database, code: BotCode) -> int | None:
-    """If this very content is in play under this name."""
-    row = db.execute(f"select version {IN_PLAY} and name = ? and sha256 = ?", [code.name, code.sha256])
-    return next((version for [version] in row.fetchall()), None)
+def versions(db: Database, name: str) -> list[Version]:
+    """Oldest first."""
+    query = f"select {', '.join(Version._fields)} from submissions where name = ? order by version"
+    return list(map(Version._make, db.execute(query, [name])))
 
 
-def add(db: Database, code: BotCode) -> int:
+def names(db: Database) -> set[str]:
+    """Of all that were ever handed in."""
+    return {name for [name] in db.execute("select name from submissions union select name from refusals")}
+
+
+def add(db: Database, code: BotCode, file: str | None = None, late: bool = False) -> int:
     with transaction(db):
-        if version := version_of(db, code):
-            return version
-        [latest] = db.execute("select max(version) from submissions where name = ?", [code.name]).fetchone()
-        version = (latest or 0) + 1
-        row = {"name": code.name, "version": version, "sha256": code.sha256, "files": store_code(db, code)}
-        insert(db, "submissions", [row | {"submitted": now()}])
+        clear_refusal(db, code.name)
+        latest = [None, *versions(db, code.name)][-1]
+        if latest and latest.sha256 == code.sha256 and not latest.withdrawn:
+            return latest.version
+        version = latest.version + 1 if latest else 1
+        row = Version(code.name, version, code.sha256, store_code(db, code), now(), None, file, late)
+        insert(db, "submissions", [row._asdict()])
         return version
 
 
+def refuse(db: Database, refusal: Refusal) -> None:
+    insert(db, "refusals", [refusal._asdict()], "replace")
+
+
+def clear_refusal(db: Database, name: str) -> None:
+    db.execute("delete from refusals where name = ?", [name])
+
+
+def refusal_of(db: Database, name: str) -> Refusal | None:
+    row = db.execute(f"select {', '.join(Refusal._fields)} from refusals where name = ?", [name]).fetchone()
+    return Refusal._make(row) if row else None
+
+
 def withdraw(db: Database, name: str) -> None:
-    with transaction(db):
-        change = "update submissions set withdrawn = ? where name = ? and withdrawn is null"
-        if not db.execute(change, [now(), name]).rowcount:
-            raise InputError(f"no submitted bot is named {name}; `arena bots` lists them")
+    change = "update submissions set withdrawn = ? where name = ? and withdrawn is null"
+    if not db.execute(change, [now(), name]).rowcount:
+        raise InputError(f"no submitted bot is named {name}; `arena bots` lists them")

@@ -2,7 +2,7 @@
 
 import random
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -31,9 +31,9 @@ class IllegalAnswer(Exception):
 class Incomplete(Exception):
     """The class Bot, or one of its methods, is missing."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, instead: Sequence[str] = ()) -> None:
         super().__init__(f"the bot has no {name}")
-        self.name = name
+        self.name, self.instead = name, instead
 
 
 def seed_generators(seed: int) -> None:

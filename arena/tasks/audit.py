@@ -1,13 +1,21 @@
 """What an organiser should know of a run, and the public should not."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
+from arena.entries.code import MAIN, BotCode
+from arena.entries.likeness import fingerprint
 from arena.league.footprint import QUICK_DECISION, QUICK_START
-from arena.store.entries import conduct_in, entries, footprints
+from arena.store import submissions
+from arena.store.entries import code_of, conduct_in, entries, footprints
 from arena.store.runs import Run
 from arena.store.stages import kept_apart
+from arena.tasks.bots import bundled_bots
+from arena.tasks.init import STARTER
 
 SLOW_SECONDS, SLOW_SHARE = 0.5, 0.05  # of all the bots' time, from which one that is not quick is named
 MOST_SLOW = 5
@@ -15,15 +23,27 @@ MOST_SLOW = 5
 
 class Audit(NamedTuple):
     kept_apart: list[dict[str, Any]]
+    copies: list[list[str]]
 
 
-def audit(db: Database, run: Run) -> Audit:
-    names = [entry.name for entry in entries(db, run)]
+def audit(db: Database, run: Run | None) -> Audit:
+    """Before there is a run, of the submissions."""
+    if run is None:
+        return Audit([], _copies(submissions.in_play(db)))
+    field = entries(db, run)
     pairs = [
-        each._asdict() | {"giver": names[each.giver], "taker": names[each.taker]}
+        each._asdict() | {"giver": field[each.giver].name, "taker": field[each.taker].name}
         for each in kept_apart(db, run)
     ]
-    return Audit(pairs)
+    return Audit(pairs, _copies(code for _, code in code_of(db, field)))
+
+
+def _copies(bots: Iterable[BotCode]) -> list[list[str]]:
+    """The starter and the bundled bots are among those compared."""
+    alike: dict[str, dict[str, None]] = defaultdict(dict)
+    for code in chain(bots, [BotCode("starter", {MAIN: STARTER.encode()})], bundled_bots()):
+        alike[fingerprint(code)][code.name] = None
+    return [list(names) for names in alike.values() if len(names) > 1]
 
 
 def slow_bots(db: Database, run: Run) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import arena
 from arena.entries.code import MAIN, BotCode, clean_name
 from arena.entries.reading import Reading, read_bots
-from arena.errors import InputError, Tell
+from arena.errors import InputError
 from arena.store import submissions
 from arena.store.database import exists, files_of, for_reading
 
@@ -21,19 +21,19 @@ def bundled_bots() -> list[BotCode]:
     return [BotCode(path.stem, {MAIN: path.read_bytes()}) for path in bundled()]
 
 
-def find_bot(given: str, database: Path, tell: Tell) -> BotCode:
-    read = look_up(given, database, tell)
+def find_bot(given: str, database: Path) -> BotCode:
+    read = look_up(given, database)
     if read.code is None:
         raise InputError(f"{given}: {read.problem}")
     return read.code
 
 
-def look_up(given: str, database: Path, tell: Tell) -> Reading:
-    read = next(read_bots([Path(given)], files_of(database), tell)) if os.path.lexists(given) else None
+def look_up(given: str, database: Path) -> Reading:
+    read = next(read_bots([Path(given)], files_of(database))) if os.path.lexists(given) else None
     if not (read and read.code) and exists(database):
         with for_reading(database) as db:
             if code := submissions.find(db, clean_name(given)):
-                return Reading(Path(given), code.name, code, None)
+                return Reading(given, code.name, code)
     if read is None:
         raise InputError(f"there is no file {given}, and no submitted bot of that name")
     return read

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from arena.entries.code import BotCode
 from arena.entries.faults import Conduct
 from arena.entries.limits import AT_ENTRY, Limits
-from arena.errors import ArenaError, Tell
+from arena.errors import Tell, Unfit
 from arena.league.footprint import Footprint
 from arena.league.trial import Findings, entry_trials, hold_trials
 from arena.sandbox.terms import Terms
@@ -30,7 +30,7 @@ def measured(
 
 def require_fit(name: str, conduct: Conduct, limits: Limits) -> None:
     if reason := conduct.objection(limits):
-        raise ArenaError(f"{name} cannot be judged: {reason}; `arena check` shows more")
+        raise Unfit(f"{name} cannot be judged: {reason}; `arena check` shows more")
 
 
 def mention_faults(name: str, conduct: Conduct, tell: Tell) -> None:

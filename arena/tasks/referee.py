@@ -4,6 +4,7 @@ Each is made in one transaction, from what is stored, so an interruption changes
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from math import inf
 
 import numpy as np
@@ -36,7 +37,7 @@ def enter(db: Database, run: Run, tried: Iterable[Findings], seconds: float, tel
     """Leave out those that failed their trials, and plan the first stage."""
     findings = {each.name: each for each in tried}
     with transaction(db):
-        if stages.schedules(db, find_run(db, run.id)):
+        if find_run(db, run.id).planned_matches is not None:
             return
         add_seconds(db, run, seconds)
         wary = False
@@ -48,10 +49,15 @@ def enter(db: Database, run: Run, tried: Iterable[Findings], seconds: float, tel
                     stored.admit(db, run, entry.bot, found.footprint)
                     wary |= found.conduct.faults > 0
         failure = _why_nobody_plays(stored.entries(db, run), run.league.gauntlet)
+        field = _field(db, run)
+        if not failure and field.largest_table(run.league) < 2:
+            failure = "all the bots that can play are of one team"
         if not failure:
-            field = _field(db, run)
-            league = _shrunk(run.league, field, tell)
-            _plan(db, run, league, field, Position(dict.fromkeys(league.seats, 0), seconds, wary=wary))
+            league, earlier = _shrunk(run.league, field, tell), stages.schedules(db, run)
+            played = dict.fromkeys(league.seats if field.entrants else [], 0)
+            _plan(
+                db, run, league, field, Position(played, seconds, inf, earlier[-1] if earlier else None, wary)
+            )
     if failure:
         raise RunFailed(failure)
 
@@ -83,7 +89,7 @@ def review(db: Database, run: Run, played: Schedule, tell: Tell) -> bool:
                 raise RunFailed(f"the house bot {bots[bot].name} was disqualified: {reason}")
             stored.retire(db, run, bot, reason)
         field, gauntlet = _field(db, run), run.league.gauntlet
-        if run.format == 1 or run.ended or len(field.entrants) < (1 if gauntlet else 2):
+        if run.format == 1 or run.ended or not field.entrants or field.largest_table(run.league) < 2:
             return False
         if not gauntlet and (_part_feeders(db, run, field, tell) or field.entrants != played.stage.field):
             clear_habits(db, run)
@@ -92,11 +98,15 @@ def review(db: Database, run: Run, played: Schedule, tell: Tell) -> bool:
 
 
 def _field(db: Database, run: Run) -> Field:
-    playing = [each for each in stored.entries(db, run) if not each.reason and not each.retired]
+    playing = [
+        each for each in stored.entries(db, run) if not (each.reason or each.retired or each.played_in)
+    ]
+    teams = [(each.team.casefold(), each.bot) for each in playing if each.team and not run.league.gauntlet]
+    mates = [(first, second) for (team, first), (other, second) in combinations(teams, 2) if team == other]
     return Field(
         [each.bot for each in playing if not each.house],
         [each.bot for each in playing if each.house],
-        [(each.giver, each.taker) for each in stages.kept_apart(db, run)],
+        [(each.giver, each.taker) for each in stages.kept_apart(db, run)] + mates,
         stored.footprints(db, run),
     )
 
@@ -142,7 +152,7 @@ def _position(db: Database, run: Run, field: Field, last: Schedule) -> Position:
 
 def _plan(db: Database, run: Run, league: League, field: Field, now: Position) -> bool:
     matches = matches_to_play(league, field, now)
-    planned = now.last.next_match - 1 if now.last else 0
+    planned = run.matches
     if matches:
         stage = plan_stage(league, field, matches, now)
         stages.add_stage(db, run, stage)

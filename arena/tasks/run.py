@@ -10,7 +10,7 @@ Each step is saved as it is taken. Leaving the block early interrupts the run, a
 import secrets
 import time
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,15 +28,17 @@ from arena.league.league import Entry
 from arena.league.schedule import Schedule
 from arena.league.trial import entry_trials, hold_trials
 from arena.store import submissions
-from arena.store.database import exists, files_of, for_reading, for_writing
+from arena.store.database import exists, files_of, for_reading, for_writing, transaction
 from arena.store.entries import code_of, entries, footprints
 from arena.store.recording import played_batches, record_batch
+from arena.store.remarking import carry_over
 from arena.store.runs import Run, end_run, find_run, holding, new_run
 from arena.store.stages import schedules
 from arena.store.standings import finish_run
 from arena.tasks import referee
 from arena.tasks.audit import slow_bots
 from arena.tasks.crew import Crew
+from arena.tasks.late import as_long_as, late_field
 from arena.workers.jobs import Workers
 
 LOCAL = Crew()
@@ -87,6 +89,26 @@ def resume(
             yield runner
 
 
+@contextmanager
+def remark(
+    database: Path, number: int | None = None, crew: Crew = LOCAL, tell: Tell = _nobody
+) -> Iterator["Runner | None"]:
+    """A new run of a finished gauntlet, on fresh deals, in which only new and changed submissions play."""
+    workers = crew.workers(database)
+    with for_writing(database) as db, ExitStack() as stack:
+        with transaction(db):
+            earlier = find_run(db, number)
+            field, unchanged = late_field(db, earlier)
+            if len(unchanged) < sum(not each.house for each in field):
+                run = stack.enter_context(
+                    new_run(db, as_long_as(db, earlier), field, fresh_seed(), crew.trusted)
+                )
+                carry_over(db, earlier, run, unchanged)
+            else:
+                run = None
+        yield run and stack.enter_context(closing(Runner(db, run, workers, tell)))
+
+
 def field_of(file: LeagueFile, database: Path, tell: Tell, whole: bool = True) -> list[Entry]:
     if not (file.submissions and exists(database)):
         return gather(file, [], files_of(database), tell, whole)
@@ -97,7 +119,9 @@ def field_of(file: LeagueFile, database: Path, tell: Tell, whole: bool = True) -
 class Runner:
     def __init__(self, db: Database, run: Run, workers: Workers, tell: Tell) -> None:
         self.db, self._started, self._workers, self._tell = db, run, workers, tell
-        self._code = dict(code_of(db, entries(db, run)))
+        self._code = dict(
+            code_of(db, [each for each in entries(db, run) if not (each.played_in or each.reason)])
+        )
         self._steps, self._since = self._play(), time.monotonic()
 
     @property
@@ -128,9 +152,9 @@ class Runner:
 
     def _play(self) -> Generator[Progress, None, None]:
         with self._workers:
-            if not schedules(self.db, self.run):
+            if self.run.planned_matches is None:
                 yield from self._hold_trials()
-            while True:
+            while self.run.planned_matches:
                 schedule = schedules(self.db, self.run)[-1]
                 yield from self._play_stage(schedule)
                 if not referee.review(self.db, self.run, schedule, self._tell):

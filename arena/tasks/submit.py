@@ -1,35 +1,48 @@
-"""Takes hand-ins: tries each, and keeps those that could play in a league."""
+"""Takes hand-ins: tries each, keeps those that could play in a league, and notes why the others could not."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from arena.entries.code import BotCode, clean_name
-from arena.entries.limits import STRICT, Limits
-from arena.entries.reading import MB, Reading, is_no_hand_in, read_bots, root_of
+from arena.entries.limits import STRICT
+from arena.entries.members import MB
+from arena.entries.reading import Reading, is_no_hand_in, read_bots, root_of
 from arena.errors import InputError, Tell
 from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET
 from arena.league.file import league_or_usual
 from arena.league.league import League
-from arena.league.trial import Findings, Trial, entry_trials, hold_trials
+from arena.league.trial import Trial, entry_trials, hold_trials
 from arena.store import submissions
+from arena.store.database import now
 from arena.workers.jobs import Workers
+
+GARBLED = "; also, a file's name in the zip is garbled, so name its files in English letters and zip it again"
 
 
 class Receipt(NamedTuple):
-    name: str
-    accepted: bool
-    words: str
+    read: Reading
+    status: str  # accepted, unchanged, refused or withdrawn
+    version: int | None  # that is now in play
+    reason: str | None = None
+    detail: str = ""  # the bot's own traceback
+
+    @property
+    def words(self) -> str:
+        code, file = self.read.code, self.read.file
+        if self.status == "accepted" and code:
+            others = f" and {len(code.files) - 1} more" * (len(code.files) > 1)
+            return f"version {self.version}, from {file}{others}, {code.sha256[:12]}"
+        return self.reason or f"unchanged, still version {self.version}"
 
 
 def trials_of(code: BotCode, league: League | None, trusted: bool) -> list[Trial]:
     """Without a league it must play at the usual table, and keep to the limits at any."""
     usual = league or league_or_usual(None)
-    terms = usual.terms(trusted, STRICT)
-    others = [] if league else [2, usual.rules.most_seats]
+    terms, others = usual.terms(trusted, STRICT), [] if league else [2, usual.rules.most_seats]
     return entry_trials(code, terms, usual.seats) + [
         Trial(code, terms, seats, limits_only=True) for seats in others
     ]
@@ -39,54 +52,77 @@ def read_hand_ins(paths: Sequence[Path], name: str | None, secrets: list[Path], 
     if len(paths) > 1:  # as from `handins/*`
         for path in filter(is_no_hand_in, paths):
             tell(f"Passed over {path}.")
-        paths = list({root_of(path): path for path in paths if not is_no_hand_in(path)}.values())
-    if len(paths) > MOST_IN_GAUNTLET:
-        raise InputError(f"that is over {MOST_IN_GAUNTLET:,} bots; submit fewer at once")
+        paths = list({root_of(path): path for path in reversed(paths) if not is_no_hand_in(path)}.values())[
+            ::-1
+        ]
     if name is not None and (len(paths) > 1 or not clean_name(name)):
         raise InputError("--name takes a name that is not empty, for one bot at a time")
-    readings, size = [], 0
-    for read in read_bots(paths, secrets, tell):
+    readings = within_limits(len(paths), read_bots(paths, secrets))
+    return [named(read, clean_name(name)) for read in readings] if name else readings
+
+
+def named(read: Reading, name: str) -> Reading:
+    return read._replace(name=name, code=read.code and read.code._replace(name=name))
+
+
+def within_limits(count: int, readings: Iterable[Reading]) -> list[Reading]:
+    if count > MOST_IN_GAUNTLET:
+        raise InputError(f"that is over {MOST_IN_GAUNTLET:,} bots; take fewer at once")
+    kept, size = [], 0
+    for read in readings:
         size += read.code.size if read.code else 0
         if size > MOST_CODE:
-            raise InputError(f"together these are over {MOST_CODE // MB} MB; submit fewer at once")
-        called = read.name if name is None else clean_name(name)
-        readings.append(read._replace(name=called, code=read.code and read.code._replace(name=called)))
-    return readings
+            raise InputError(f"together these are over {MOST_CODE // MB} MB; take fewer at once")
+        kept.append(read)
+    return kept
 
 
 def submit(
-    db: Database, hand_ins: list[Reading], league: League | None, trusted: bool, workers: Workers
+    db: Database, hand_ins: list[Reading], league: League | None, trusted: bool, workers: Workers, alone: bool
 ) -> Iterator[Receipt]:
-    by_name = defaultdict(list)
+    """A withdrawn bot comes back only if it has changed, or is handed in `alone`."""
+    by_name, new = defaultdict(list), dict[str, Reading]()
     for read in hand_ins:
         by_name[read.name].append(read)
-
-    new: dict[str, BotCode] = {}
     for name, [read, *namesakes] in by_name.items():
+        latest = [None, *submissions.versions(db, name)][-1]
         if namesakes:
-            paths = " and ".join(str(each.path) for each in by_name[name])
-            yield Receipt(name, False, f"{paths} would share this name; submit each with a --name of its own")
+            paths = " and ".join(each.origin for each in by_name[name])
+            yield Receipt(
+                read, "refused", None, f"{paths} would share this name; give each a --name of its own"
+            )
         elif read.code is None:
-            yield Receipt(name, False, f"{read.problem} [{read.path}]")
-        elif version := submissions.version_of(db, read.code):
-            yield Receipt(name, True, f"unchanged, still version {version}")
+            yield _refuse(db, read, read.problem or "")
+        elif not latest or latest.sha256 != read.code.sha256 or (latest.withdrawn and alone):
+            new[name] = read
+        elif latest.withdrawn:
+            yield Receipt(
+                read, "withdrawn", None, "it was withdrawn, and has not changed; submit it alone to enter it"
+            )
         else:
-            new[name] = read.code
+            submissions.clear_refusal(db, name)
+            yield Receipt(read._replace(late=bool(latest.late)), "unchanged", latest.version)
 
-    for findings in hold_trials(workers, (trials_of(code, league, trusted) for code in new.values())):
-        code = new[findings.name]
-        if objection := _objection(findings, league.limits if league else Limits()):
-            yield Receipt(code.name, False, f"{objection} [{by_name[code.name][0].path}]")
-        else:
-            files = f", {len(code.files)} files" * (len(code.files) > 1)
-            yield Receipt(code.name, True, f"version {submissions.add(db, code)}{files}, {code.sha256[:12]}")
+    limits = (league or league_or_usual(None)).limits
+    for findings in hold_trials(
+        workers, (trials_of(read.code, league, trusted) for read in new.values() if read.code)
+    ):
+        read, conduct = new[findings.name], findings.conduct
+        if reason := conduct.objection(limits, STRICT):
+            example = conduct.fatal or next(iter(conduct.examples), None)
+            detail = example.detail if example else ""
+            last_line = detail.rpartition("\n")[2].strip()[:200]
+            yield _refuse(
+                db, read, reason + f" ({last_line})" * bool(last_line) + GARBLED * read.garbled, detail
+            )
+        elif read.code:
+            yield Receipt(read, "accepted", submissions.add(db, read.code, read.file, read.late))
 
 
-def _objection(findings: Findings, limits: Limits) -> str | None:
-    conduct = findings.conduct
-    reason = conduct.objection(limits, STRICT)
-    if reason is None:
-        return None
-    example = conduct.fatal or next(iter(conduct.examples), None)
-    last_line = example.detail.rpartition("\n")[2].strip()[:200] if example else ""
-    return f"{reason} ({last_line})" if last_line else reason
+def _refuse(db: Database, read: Reading, reason: str, detail: str = "") -> Receipt:
+    latest = [None, *submissions.versions(db, read.name)][-1]
+    version = latest.version if latest and not latest.withdrawn else None
+    submissions.refuse(db, submissions.Refusal(read.name, now(), read.file, read.late, reason, detail))
+    return Receipt(
+        read, "refused", version, reason + f"; version {version} is still in play" * bool(version), detail
+    )

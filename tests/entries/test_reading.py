@@ -4,14 +4,17 @@ import unicodedata
 import zipfile
 
 import pytest
+from classes import betting, notebook
+from classes import zipped as packed
 
 from arena.entries.reading import read_bots
 
+A, B = betting(10), betting(20)
 FILES = {"bot.py": b"main", "data/ตาราง.txt": b"table"}
 
 
 def read(path, secrets=()):
-    return next(read_bots([path], secrets, print))
+    return next(read_bots([path], secrets))
 
 
 def zipped(path, members, method=zipfile.ZIP_DEFLATED):
@@ -28,7 +31,7 @@ def folder(desk):
     return desk / "ann"
 
 
-def test_a_folder_its_bot_py_and_its_zips_are_one_bot(desk, folder):
+def test_a_folder_and_its_zips_are_one_bot(desk, folder):
     desk.write("ann/__pycache__/bot.pyc", "clutter")
     desk.write("ann/.git/config", "clutter")
     wrapped = {f"my bot/{name}": content for name, content in FILES.items()} | {
@@ -40,7 +43,6 @@ def test_a_folder_its_bot_py_and_its_zips_are_one_bot(desk, folder):
     (desk / "other").mkdir()
     for path in (
         folder,
-        folder / "bot.py",
         zipped(desk / "ann.zip", wrapped),
         zipped(desk / "other/ann.ZIP", windows),
     ):
@@ -56,13 +58,53 @@ def test_names_have_one_spelling_and_no_control_characters(desk):
     assert read(desk.write("a\x1b[2J\n.py", "")).name == "a\ufffd[2J"
 
 
-@pytest.mark.parametrize("rival", ["rival.py", "rival.zip", "rival/bot.py"])
-def test_a_bot_py_among_other_bots_does_not_take_the_folder(desk, capsys, rival):
-    mine = desk.write("handins/bot.py", "mine")
-    desk.write(f"handins/{rival}", "class Bot: pass")
-    desk.write("handins/marks.csv", "private")
-    assert read(mine).code.files == {"bot.py": b"mine"}
-    assert "taken alone" in capsys.readouterr().out
+def test_a_file_that_is_named_is_that_file_alone(desk):
+    desk.write("Downloads/marks.csv", "private")
+    assert read(desk.write("Downloads/bot.py", A)).code.files == {"bot.py": A.encode()}
+
+
+@pytest.mark.parametrize(
+    ("members", "main", "others"),
+    [
+        ({"my_bot.py": A, "report.pdf": "", "table.txt": ""}, "my_bot.py", ["table.txt"]),
+        ({"Bot.py": A, "helper.py": ""}, "Bot.py", ["helper.py"]),
+        (
+            {"bot.py": A, "bot_old.py": B, "weights.zip": packed({"w": ""})},
+            "bot.py",
+            ["bot_old.py", "weights.zip"],
+        ),
+        ({"bot.py": "from mine import Bot", "mine.py": A}, "bot.py", ["mine.py"]),
+        ({"hw/src/bot.py": A, "hw/tests/test_bot.py": B, "hw/setup.py": ""}, "hw/src/bot.py", []),
+        (
+            {"f/my_bot.py": A, "f/old.py": B, "f/bots/x.py": B, "f/arena.db": ""},
+            "f/my_bot.py",
+            ["bots/x.py", "old.py"],
+        ),
+        (
+            {"old/bot.py": B, "final.ipynb": notebook("%pip install x", "%%bash\nls", A)},
+            "final.ipynb",
+            ["old/bot.py"],
+        ),
+        (
+            {"Version 1/bot.py": B, "Version 2/final.zip": packed({"x/a.py": A})},
+            "Version 2/final.zip/x/a.py",
+            [],
+        ),
+        (
+            {"p/bot.py": A, "p/e/pyvenv.cfg": ""} | {f"p/e/lib/m{n}.py": B for n in range(1200)},
+            "p/bot.py",
+            [],
+        ),
+        ({"a.py": A, "a copy.py": A}, "a.py", ["a copy.py"]),
+    ],
+)
+def test_the_bot_is_found_wherever_a_reasonable_person_put_it(desk, members, main, others):
+    for name, content in members.items():
+        desk.write(f"folder/{name}", content)
+    for found in (read(zipped(desk / "a.zip", members)), read(desk / "folder")):
+        assert (found.file.replace(" copy", ""), len(found.code.files)) == (main, len(others) + 1)
+        assert " copy" in found.file or sorted(found.code.files.keys() - {"bot.py"}) == others
+        compile(found.code.files["bot.py"], "bot.py", "exec")
 
 
 def test_the_database_is_left_out_of_a_folder(desk, folder):
@@ -74,13 +116,19 @@ def test_the_database_is_left_out_of_a_folder(desk, folder):
     [
         ({"bot.py": "", "../escape.py": ""}, "leaves"),
         ({"bot.py": "", "/escape.py": ""}, "leaves"),
-        ({"main.py": ""}, "no bot.py at its top, only main.py"),
+        ({"a.py": "", "b.py": "x"}, "none of its files has a class Bot, only a.py, b.py"),
+        ({"a.py": A, "b.py": B}, "could be any of a.py, b.py"),
+        ({"src/bot.py": A, "final.ipynb": notebook(B)}, "could be any of final.ipynb, src/bot.py"),
+        ({"a.ipynb": "{"}, "notebook is damaged"),
+        ({"a.zip": packed({"b.zip": packed({"c.zip": packed({"bot.py": A})})})}, "zips inside zips"),
+        ({f"{n}.zip": packed({"x.py": bytes(19_000_000)}) for n in range(6)}, "over 100 MB"),
+        ({"C:/bot.py": ""}, "leaves"),
         ({"bot.py": "x".encode("utf-16")}, "save it as UTF-8"),
-        ({}, "no bot.py"),
+        ({}, "no .py file"),
         ({"bot.py": "", "a": "", "a/b": ""}, "both a file and a folder"),
-        ({"bot.py": "", "./bot.py": ""}, "twice"),
+        ({"bot.py": A, "./bot.py": A}, "twice"),
         ({"bot.py": "", "x" * 300: ""}, "path"),
-        ({"bot.py": ""} | {f"{n}/" + "a/" * 100 + "x": "" for n in range(20)}, "files and folders"),
+        ({"bot.py": ""} | {f"{n}/" + "a/" * 40 + "x": "" for n in range(30)}, "files and folders"),
         ({"bot.py": bytes(21_000_000)}, "over 20 MB"),
         ({"bot.py": ""} | {f"{n}.txt": "" for n in range(1000)}, "over 1,000 files"),
     ],

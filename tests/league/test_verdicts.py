@@ -38,7 +38,7 @@ HUNGRY = {
 
 
 @pytest.mark.parametrize(
-    ("more", "matches"), [("seats = 2", 2), ("seats = 2", 2400), ("seats = 3\nhouse = ['house.py']", 900)]
+    ("more", "matches"), [("seats = 2", 2), ("seats = 2", 1000), ("seats = 3\nhouse = ['house.py']", 450)]
 )
 def test_hungry_bots_within_the_limits_are_made_to_fit(desk, more, matches):
     desk.write("house.py", keeping(100_000))

@@ -1,0 +1,180 @@
+"""Commands for a class: from a course site's download to marks in its gradebook."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from arena.cli import options
+from arena.cli.console import progress_bar, save, show, show_json, tell
+from arena.cli.playing import play
+from arena.errors import InputError
+
+
+@click.command()
+@click.argument("file", required=False, type=options.PATH)
+@options.output_format("table", "json")
+@options.database
+def roster(file: Path | None, output: str, database: Path) -> None:
+    """Add or update people from a CSV file, and list them.
+
+    FILE is a Moodle grading worksheet, a Canvas gradebook, or has the columns id and name, and if you like
+    alias and team.
+
+    \b
+    Example:
+      arena roster class.csv
+    """
+    from arena.report.text import records
+    from arena.store.database import for_reading, for_writing
+    from arena.store.people import people
+    from arena.tasks.roster import read_roster, update_roster
+
+    listed = read_roster(file) if file else []
+    with for_writing(database, create=True) if listed else for_reading(database) as db:
+        if listed:
+            update_roster(db, listed)
+        rows = [{"id": each.id, "name": each.name, "bot": each.bot, "team": each.team} for each in people(db)]
+    show_json(rows) if output == "json" else show(records(rows) or "Nobody is on the roster.")
+
+
+@click.command()
+@click.argument("download", type=options.PATH)
+@options.league
+@options.output_format("table", "json")
+@options.trusted
+@options.database
+def collect(download: Path, league: Path | None, output: str, trusted: bool, database: Path) -> None:
+    """Submit everyone's work from a course site's zip or folder.
+
+    \b
+    Example:
+      arena collect download.zip --league marking.toml
+    """
+    from arena.league.file import read_league_file
+    from arena.report.text import records
+    from arena.tasks import collect as task
+    from arena.tasks.crew import Crew
+
+    chosen = read_league_file(league).league if league else None
+    with progress_bar() as progress:
+        rows = task.collect(
+            database, download, chosen, Crew(trusted), lambda *done: progress("tried", *done), tell
+        )
+    if output == "json":
+        show_json([row._asdict() for row in rows])
+    else:
+        brief = [row._asdict() | {"late": "late" * row.late} for row in rows]
+        reasons = [f"{row.name}: {row.reason}" for row in rows if row.reason]
+        show(
+            "\n".join(
+                [
+                    records([{key: each[key] for key in each if key != "reason"} for each in brief]),
+                    "",
+                    *reasons,
+                ]
+            )
+        )
+    counts = Counter(row.status for row in rows) + Counter(late=sum(row.late for row in rows))
+    tell(", ".join(f"{count:,} {status}" for status, count in counts.items()) + ".")
+    sys.exit(1 if counts["refused"] else 0)
+
+
+@click.command()
+@options.run
+@options.workers
+@options.trusted
+@options.cluster
+@options.database
+def remark(
+    number: int | None, workers: int | None, trusted: bool, cluster: str | None, database: Path
+) -> None:
+    """Add late and changed work to a finished gauntlet, as a new run. No other score moves.
+
+    \b
+    Example:
+      arena remark
+    """
+    from arena.tasks import run as task
+    from arena.tasks.crew import Crew
+
+    with task.remark(database, number, Crew(trusted, workers, cluster), tell) as runner:
+        if runner is None:
+            return tell("No submission is new or changed, so that run stands as it is.")
+        play(runner, database, cluster)
+
+
+@click.command()
+@options.run
+@click.option("--zero", metavar="BOT", help="The bot whose score is a mark of 0.")
+@click.option("--full", metavar="BOT", help="The bot whose score is a mark of 100.")
+@click.option(
+    "--into", type=options.PATH, metavar="SHEET", help="Fill a copy of the course site's own sheet."
+)
+@click.option("--column", metavar="NAME", help="The column of that sheet to fill.")
+@click.option("--out", type=options.PATH, required=True, metavar="FILE.csv", help="Where to write it.")
+@options.database
+def marks(
+    number: int | None,
+    zero: str | None,
+    full: str | None,
+    into: Path | None,
+    column: str | None,
+    out: Path,
+    database: Path,
+) -> None:
+    """Write a CSV file with everyone's score and mark, or why they have none.
+
+    \b
+    Example:
+      arena marks --zero coin_flip --full solved --out marks.csv
+    """
+    from arena.entries.sheets import Sheet
+    from arena.report.text import as_csv
+    from arena.store.database import for_reading
+    from arena.store.runs import find_run
+    from arena.tasks import marks as task
+
+    if bool(zero) != bool(full) or bool(into) != bool(column) or (into and not zero):
+        raise InputError("--zero goes with --full, and --into needs those two and --column")
+    if into and into.resolve() == out.resolve():
+        raise InputError(f"--out would replace {into}; name another file")
+    with for_reading(database) as db:
+        found = task.marks(db, find_run(db, number), (zero, full) if zero and full else None)
+        if into and column:
+            text = as_csv(task.filled(db, found, Sheet(into), column, tell), escaped=False)
+        else:
+            text = as_csv([task.Mark._fields, *found])
+    save(out, text, ".csv")
+
+
+@click.command()
+@options.run
+@click.option("--out", type=options.PATH, required=True, metavar="FOLDER", help="Where to write them.")
+@options.trusted
+@options.database
+def feedback(number: int | None, out: Path, trusted: bool, database: Path) -> None:
+    """Write a private web page for each entrant: their place, faults and review.
+
+    \b
+    Example:
+      arena feedback --out feedback
+    """
+    from arena.report.page.feedback import file_name, render
+    from arena.store.database import for_reading
+    from arena.store.runs import find_run
+    from arena.tasks import feedback as task
+    from arena.tasks.crew import Crew
+
+    with (
+        for_reading(database) as db,
+        Crew(trusted).workers(database, out) as workers,
+        progress_bar() as progress,
+    ):
+        count, pages = task.feedback(db, find_run(db, number), trusted, workers)
+        out.mkdir(0o700, parents=True, exist_ok=True)
+        for done, each in enumerate(pages, 1):
+            (out / file_name(each)).write_text(render(each), "utf-8")
+            progress("pages", done, count)
+    tell(f"Wrote {count:,} pages to {out}. Send each to its owner alone.")

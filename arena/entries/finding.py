@@ -1,0 +1,173 @@
+"""Finds the bot among whatever was handed in. Where two files could equally be it, it refuses to choose."""
+
+import codecs
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from arena.entries.code import MAIN, BadBot, clean_name, is_plain
+from arena.entries.members import MB, Member, in_zip
+from arena.entries.notebooks import as_module
+
+MOST_PACKED, MOST_UNPACKED, MOST_FILES, LONGEST_PATH = 10 * MB, 20 * MB, 1000, 250  # for the bot itself
+MOST_HANDED_IN, MOST_LISTED, MOST_ZIPS_DEEP = 100 * MB, 50_000, 2  # with all that lies round it
+
+CODE = (".py", ".ipynb")
+NEVER_READ = r"(?i).*\.(pdf|docx?|pptx?|odt|odp|pages|key|mp4|mov)|readme(\.\w+)?|arena\.db(-.*)?"  # by a bot
+DEFINES_BOT = rb"(?m)^(\xef\xbb\xbf)?[ \t]*(class[ \t]+Bot\b|def[ \t]+Bot\b|Bot[ \t]*=)"
+# Within a path: what people call the things that they keep beside their bot.
+SET_ASIDE = r"(?i)(?<![a-z])(old|older|backups?|archived?|tests?|examples?)(?![a-z])|(^|/)bots/"
+VERSION = r"(?i)version (\d{1,9})"
+
+
+class Found(NamedTuple):
+    files: dict[str, bytes]
+    main: str  # the file that became MAIN, by its path in the hand-in
+    garbled: bool  # whether another of its files has a name that did not survive zipping
+
+
+def find_bot(members: list[Member]) -> Found:
+    members, search = _latest(members), _Search()
+    main, beside = search.at_the_top(members) or search.anywhere(members)
+    home = main.path.parent
+    others = [
+        each.under(home)
+        for each in beside
+        if each is not main
+        and each.path.is_relative_to(home)
+        and not re.fullmatch(NEVER_READ, each.path.name)
+    ]
+    if any(str(each.path) == MAIN for each in others):
+        twice = main.path.name == MAIN
+        raise BadBot(
+            f"it has {MAIN} twice" if twice else f"its bot is {_shown(main)}; rename or remove {MAIN}"
+        )
+    if main.packed + sum(each.packed for each in others) > MOST_PACKED:
+        raise BadBot(f"the zip is over {MOST_PACKED // MB} MB")
+    files = _read(others, {MAIN: search.source(main)})
+    return Found(files, _shown(main), any(each.garbled and not str(each.path).isascii() for each in others))
+
+
+def _latest(members: list[Member]) -> list[Member]:
+    """Of folders named Version 1, Version 2 and so on, only the last."""
+
+    def versions(member: Member) -> Iterator[tuple[tuple[str, ...], int]]:
+        for depth, part in enumerate(member.path.parts[:-1]):
+            if found := re.fullmatch(VERSION, part):
+                yield member.path.parts[:depth], int(found[1])
+
+    last = dict(sorted(each for member in members for each in versions(member)))
+    return [member for member in members if all(last[home] == number for home, number in versions(member))]
+
+
+class _Search:
+    """Keeps count of what it reads."""
+
+    def __init__(self) -> None:
+        self._room, self._listed, self._sources = MOST_HANDED_IN, 0, dict[PurePosixPath, bytes]()
+
+    def _take(self, member: Member, most: int) -> bytes:
+        content = member.read(min(most, self._room))
+        self._room -= len(content)
+        if self._room < 0 or len(content) > most:
+            raise BadBot(f"it is over {(most if len(content) > most else MOST_HANDED_IN) // MB} MB")
+        return content
+
+    def source(self, member: Member) -> bytes:
+        if member.path not in self._sources:
+            content = self._take(member, MOST_UNPACKED)
+            self._sources[member.path] = as_module(content) if _kind(member) == ".ipynb" else content
+        return self._sources[member.path]
+
+    def at_the_top(self, members: list[Member]) -> tuple[Member, list[Member]] | None:
+        """A bot.py is the bot if all the other code lies beside or below it."""
+        code = [each for each in members if _kind(each) in (*CODE, ".zip")]
+        main = min((each for each in code if each.path.name == MAIN), key=_depth, default=None)
+        on_top = main and all(each.path.is_relative_to(main.path.parent) for each in code)
+        return (main, members) if main and on_top and self._is_bot(main) else None
+
+    def anywhere(self, members: list[Member]) -> tuple[Member, list[Member]]:
+        members = _latest(list(self._unzipped(members, 0)))
+        code = sorted((each for each in members if _kind(each) in CODE), key=_depth)
+        if not code:
+            raise BadBot(f"it has no .py file or notebook{_only(members)}")
+        bots = [each for each in code if self._is_bot(each)]
+        shared = len(PurePosixPath(posixpath.commonpath([each.path.parent for each in bots or code])).parts)
+        meant = [
+            each for each in bots if not re.search(SET_ASIDE, "/".join(each.path.parts[shared:]))
+        ] or bots
+        named = [each for each in meant or code if each.path.name.lower() == MAIN]
+        if named and all(each.path.is_relative_to(named[0].path.parent) for each in meant):
+            return named[0], members
+        distinct = list({self.source(each): each for each in reversed(meant or code)}.values())[::-1]
+        if len(distinct) == 1:
+            return distinct[0], members
+        if not bots:
+            raise BadBot(f"none of its files has a class Bot{_only(code)}; name the class Bot")
+        raise BadBot(
+            f"it could be any of {_some(distinct)}; leave in only one, or put it at the top as {MAIN}"
+        )
+
+    def _is_bot(self, member: Member) -> bool:
+        source = self.source(member)
+        return bool(re.search(rb"\bBot\b|import \*" if member.path.name == MAIN else DEFINES_BOT, source))
+
+    def _unzipped(self, members: list[Member], depth: int) -> Iterator[Member]:
+        """A zip that holds code is taken as a folder. Any other may be a bot's data."""
+        for member in members:
+            inner = []
+            if _kind(member) == ".zip":
+                if depth == MOST_ZIPS_DEEP:
+                    raise BadBot(f"it has zips inside zips over {MOST_ZIPS_DEEP} deep")
+                inner = in_zip(self._take(member, MOST_HANDED_IN), MOST_LISTED - self._listed)
+                self._listed += len(inner)
+            if any(_kind(each) in (*CODE, ".zip") for each in inner):
+                yield from self._unzipped(
+                    [each._replace(path=member.path / each.path) for each in inner], depth + 1
+                )
+            else:
+                yield member
+
+
+def _read(members: list[Member], files: dict[str, bytes]) -> dict[str, bytes]:
+    if files[MAIN].startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise BadBot("it is saved as UTF-16, which Python cannot read; save it as UTF-8")
+    folders, room = set[str](), MOST_UNPACKED - len(files[MAIN])
+    for member in members:
+        path = str(member.path)
+        if not all(map(is_plain, path)) or len(path.encode()) > LONGEST_PATH:
+            raise BadBot(f"a file's path is not plain text of at most {LONGEST_PATH} bytes; rename it")
+        folders.update(map(str, member.path.parents[:-1]))
+        if len(files) + len(folders) >= MOST_FILES:
+            raise BadBot(f"it has over {MOST_FILES:,} files and folders")
+        if path in files:
+            raise BadBot(f"it has {path} twice")
+        files[path] = member.read(room)
+        room -= len(files[path])
+        if room < 0:
+            raise BadBot(f"it is over {MOST_UNPACKED // MB} MB")
+    if clash := files.keys() & folders:
+        raise BadBot(f"it has {min(clash)} as both a file and a folder")
+    return files
+
+
+def _kind(member: Member) -> str:
+    return member.path.suffix.lower()
+
+
+def _depth(member: Member) -> int:
+    return len(member.path.parts)
+
+
+def _shown(member: Member) -> str:
+    return "/".join(map(clean_name, member.path.parts))[-LONGEST_PATH:]
+
+
+def _some(members: list[Member]) -> str:
+    return ", ".join(map(_shown, members[:5])) + f" and {len(members) - 5:,} more" * (len(members) > 5)
+
+
+def _only(members: list[Member]) -> str:
+    return f", only {_some(members)}" if members else ""

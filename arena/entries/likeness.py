@@ -1,0 +1,78 @@
+"""A fingerprint of a bot's code that comments, layout and the names in it do not change."""
+
+import ast
+import re
+from hashlib import sha256
+
+from arena.entries.code import MAIN, BotCode
+
+MOST_BYTES = 1_000_000  # of a module that is parsed; a larger one must match exactly
+PROTOCOL = {"Bot", "bet", "draw", "bid", "rebuy", "stay", "batched", "__init__"}
+NAME_FIELDS = {
+    ast.arg: "arg",
+    ast.Name: "id",
+    ast.Attribute: "attr",
+    ast.FunctionDef: "name",
+    ast.ClassDef: "name",
+}
+
+
+def fingerprint(code: BotCode) -> str:
+    """Of its main file, and of the other files that this or they name."""
+    used = [MAIN]
+    for path in used:
+        words = set(re.findall(rb"[\w-]+", code.files[path])) if path.endswith(".py") else set()
+        named = (
+            each for each in sorted(code.files) if each.rpartition("/")[2].partition(".")[0].encode() in words
+        )
+        used += [each for each in named if each not in used]
+    parts = (_normalised(code.files[path]) if path.endswith(".py") else code.files[path] for path in used)
+    return sha256(b"\0".join(parts)).hexdigest()
+
+
+def _normalised(source: bytes) -> bytes:
+    try:
+        return (
+            ast.dump(_renamed(_without_notes(ast.parse(source)))).encode()
+            if len(source) <= MOST_BYTES
+            else source
+        )
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return source
+
+
+def _without_notes(tree: ast.AST) -> ast.AST:
+    """Docstrings and annotations go, and the protocol's methods are put in one order."""
+    for node in ast.walk(tree):
+        if (
+            isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
+            and ast.get_docstring(node) is not None
+        ):
+            del node.body[0]
+        if isinstance(node, ast.ClassDef):
+            node.body.sort(key=lambda each: name if (name := getattr(each, "name", "")) in PROTOCOL else "")
+        elif isinstance(node, ast.FunctionDef):
+            node.returns = None
+        elif isinstance(node, ast.arg):
+            node.annotation = None
+    return tree
+
+
+def _renamed(tree: ast.AST) -> ast.AST:
+    """The names that it gives to things become numbers, in order of appearance in each function."""
+    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    for number, function in enumerate(functions):
+        _number(function, (ast.arg, ast.Name), f"{number}.")
+    _number(tree, (ast.Name, ast.Attribute, ast.FunctionDef, ast.ClassDef), "")
+    return tree
+
+
+def _number(tree: ast.AST, kinds: tuple[type, ...], prefix: str) -> None:
+    places = [(node, NAME_FIELDS[type(node)]) for node in ast.walk(tree) if type(node) in kinds]
+    given = {
+        getattr(node, field) for node, field in places if not isinstance(getattr(node, "ctx", None), ast.Load)
+    }
+    numbers: dict[str, str] = {}
+    for node, field in places:
+        if (name := getattr(node, field)) in given and name not in PROTOCOL and name.isidentifier():
+            setattr(node, field, numbers.setdefault(name, f"{prefix}{len(numbers)}"))

@@ -1,0 +1,153 @@
+"""Lists the files of a folder or a zip, without reading them, and leaves out what tools leave lying about."""
+
+import io
+import os
+import stat
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import IO, NamedTuple, NoReturn
+
+from arena.entries.code import BadBot, clean_name
+
+MB = 1_000_000
+MOST_DEPTH = 50
+TOOL_FOLDERS = {"__pycache__", "__MACOSX", "node_modules", "site-packages"}
+ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
+
+
+class Member(NamedTuple):
+    path: PurePosixPath
+    opener: Callable[[], IO[bytes]]  # raises BadBot for one that must not be read
+    packed: int = 0  # its bytes in a zip
+    garbled: bool = False  # its name is in an encoding that the zip does not give
+
+    def read(self, most: int) -> bytes:
+        """No more than one byte over `most`."""
+        try:
+            with self.opener() as file:
+                return file.read(most + 1)
+        except BadBot:
+            raise
+        except DAMAGE:
+            raise BadBot("the zip is damaged; make it again") from None
+        except OSError as error:
+            raise BadBot(f"it cannot be read: {error.strerror or 'damaged file'}") from None
+
+    def under(self, folder: PurePosixPath) -> "Member":
+        return self._replace(path=self.path.relative_to(folder))
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name in TOOL_FOLDERS or name in ("Thumbs.db", "desktop.ini")
+
+
+def of_file(path: Path) -> Member:
+    return Member(_normal(path.name), partial(_open, path))
+
+
+def in_folder(root: Path, hidden: Collection[Path], most: int, links: bool = True) -> list[Member]:
+    """If `links` are followed, it is only to files inside it that are not `hidden`."""
+    inside, members, seen = root.resolve(), list[Member](), 0
+
+    def visit(folder: Path, within: PurePosixPath) -> None:
+        nonlocal seen
+        try:
+            names = sorted(os.listdir(folder))
+        except OSError as error:
+            return members.append(_refused(within / "*", f"{within} cannot be read: {error.strerror}"))
+        if within.parts and not ENVIRONMENT_MARKS.isdisjoint(names):
+            return
+        for path in (folder / name for name in names if not is_clutter(name) and folder / name not in hidden):
+            seen += 1
+            _require_at_most(seen, most)
+            its = within / _normal(path.name)
+            if len(its.parts) > MOST_DEPTH:
+                members.append(_refused(its, f"a path is over {MOST_DEPTH} folders deep"))
+            elif path.is_symlink() and not (links and _is_own_file(path, inside, hidden)):
+                members.append(_refused(its, f"{its} is a link, and not to one of the bot's own files"))
+            elif path.is_dir():
+                visit(path, its)
+            else:
+                odd = _refused(its, f"{its} is not an ordinary file")
+                members.append(Member(its, partial(_open, path)) if path.is_file() else odd)
+
+    visit(inside, PurePosixPath())
+    return members
+
+
+def _is_own_file(link: Path, inside: Path, hidden: Collection[Path]) -> bool:
+    target = Path(os.path.realpath(link))
+    return target.is_file() and target.is_relative_to(inside) and target not in hidden
+
+
+def in_zip(source: Path | bytes, most: int) -> list[Member]:
+    """A zip on disk stays open for as long as its members are kept."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
+    except DAMAGE:
+        raise BadBot("it is not a zip, or is damaged") from None
+    _require_at_most(len(archive.infolist()), most)
+    return list(
+        _without_environments([each for info in archive.infolist() for each in _from_zip(archive, info)])
+    )
+
+
+def _from_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[Member]:
+    name, garbled = info.filename.replace("\\", "/"), False
+    if not info.flag_bits & 0x800:
+        try:
+            name = name.encode("cp437").decode()  # macOS writes UTF-8 names and does not mark them so
+        except UnicodeError:
+            garbled = True
+    path = _normal(name)
+    if PureWindowsPath(name).anchor or ".." in path.parts:
+        raise BadBot("the zip has a path that leaves the bot's folder")
+    if name.endswith("/") or not path.parts or any(map(is_clutter, path.parts)):
+        return
+    if stat.S_ISLNK(info.external_attr >> 16):
+        yield _refused(path, f"{clean_name(name)} in the zip is a link")
+    elif info.flag_bits & 1:
+        yield _refused(path, "the zip has a password; make it again without")
+    elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # Python unpacks the other methods with no bound on memory.
+        yield _refused(path, "the zip's compression is not supported; use the usual one (deflate)")
+    elif len(path.parts) > MOST_DEPTH:
+        yield _refused(PurePosixPath(*path.parts[:MOST_DEPTH]), f"a path is over {MOST_DEPTH} folders deep")
+    else:
+        yield Member(path, partial(archive.open, info), info.compress_size, garbled)
+
+
+def _without_environments(members: list[Member]) -> Iterable[Member]:
+    marked = {
+        each.path.parts[:depth]
+        for each in members
+        for depth, part in enumerate(each.path.parts)
+        if depth and part in ENVIRONMENT_MARKS
+    }
+    depths = {len(parts) for parts in marked}
+    return (each for each in members if not any(each.path.parts[:depth] in marked for depth in depths))
+
+
+def _normal(name: str) -> PurePosixPath:
+    return PurePosixPath(unicodedata.normalize("NFC", name))
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def _refused(path: PurePosixPath, why: str) -> Member:
+    def refuse() -> NoReturn:
+        raise BadBot(why)
+
+    return Member(path, refuse)
+
+
+def _require_at_most(entries: int, most: int) -> None:
+    if entries > most:
+        raise BadBot(f"it has over {most:,} files and folders")

@@ -1,0 +1,18 @@
+"""The templates, which the report, the feedback pages and the server share."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from arena.report import faults, review
+from arena.report.board import margin, places, score
+from arena.report.text import counted
+
+templates = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.globals.update(
+    score=score, margin=margin, places=places, counted=counted, faults=faults, reviews=review
+)

@@ -1,0 +1,44 @@
+"""Carries a gauntlet's results into a new run, so that it stands alone and only some need play."""
+
+from collections.abc import Collection
+
+from sqlite_utils import Database
+
+from arena.store.entries import EXAMPLE, TOTALS, disqualified, entries
+from arena.store.runs import Run
+from arena.store.stages import add_stage, schedules
+
+BY_BOT = {"faults": "cause, count", "fault_examples": ", ".join(EXAMPLE), "habits": "habit, key, total"}
+BY_BLOCK = {"blocks": "seats, first_deal, rotations, bots, chips, wins", "luck": "luck"}
+
+
+def carry_over(db: Database, earlier: Run, run: Run, bots: Collection[int]) -> None:
+    """Those `bots` have the same numbers in both. Their matches stay where they are."""
+    db.execute("update runs set remark_of = ? where id = ?", [earlier.id, run.id])
+    before, out, kept = (
+        entries(db, earlier),
+        disqualified(db, earlier),
+        ", ".join(("reason", "footprint", *TOTALS)),
+    )
+    for bot in bots:
+        key = {"run": run.id, "earlier": earlier.id, "bot": bot}
+        db.execute(
+            f"""update entries
+            set ({kept}) = (select {kept} from entries where run = :earlier and bot = :bot),
+            played_in = :played_in, retired = :retired where run = :run and bot = :bot""",
+            key | {"played_in": before[bot].played_in or earlier.id, "retired": out.get(bot)},
+        )
+        for table, columns in BY_BOT.items():
+            _copy(db, table, "bot", columns, key)
+    for schedule in schedules(db, earlier):
+        add_stage(db, run, schedule.stage)
+        for block in (each for each in schedule.blocks if each.entrant in bots):
+            for table, columns in BY_BLOCK.items():
+                _copy(
+                    db, table, "block", columns, {"run": run.id, "earlier": earlier.id, "block": block.number}
+                )
+
+
+def _copy(db: Database, table: str, by: str, columns: str, key: dict[str, int]) -> None:
+    rows = f"select :run, {by}, {columns} from {table} where run = :earlier and {by} = :{by}"
+    db.execute(f"insert into {table} (run, {by}, {columns}) {rows}", key)

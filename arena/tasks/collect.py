@@ -1,0 +1,100 @@
+"""From a course site's download to a submission for each person."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.entries.code import clean_name
+from arena.entries.downloads import HandIn, read_download
+from arena.entries.people import Directory, Namesakes, Person, new_alias
+from arena.entries.reading import Reading, read_bot
+from arena.errors import Tell
+from arena.league.league import League
+from arena.store import people, submissions
+from arena.store.database import exists, files_of, for_reading, for_writing, transaction
+from arena.tasks.crew import Crew
+from arena.tasks.roster import identify
+from arena.tasks.submit import named, submit, within_limits
+
+
+class Collected(NamedTuple):
+    id: str | None
+    name: str
+    bot: str | None
+    status: str  # accepted, unchanged, refused, withdrawn or missing
+    file: str | None = None
+    late: bool = False
+    reason: str | None = None
+
+
+def collect(
+    database: Path,
+    download: Path,
+    league: League | None,
+    crew: Crew,
+    progress: Callable[[int, int], None],
+    tell: Tell,
+) -> list[Collected]:
+    """A row for everyone on the roster, to which anyone new is added."""
+    workers, hand_ins = crew.workers(database, download), _hand_ins(database, download)
+    readings = within_limits(
+        len(hand_ins),
+        (read_bot(each.person.name, "", each.members.copy)._replace(late=each.late) for each in hand_ins),
+    )
+    with for_writing(database, create=True) as db, workers:
+        owned, unowned = [], []
+        for hand_in, read, owner in zip(hand_ins, readings, list(_owners(db, hand_ins, tell))):
+            if isinstance(owner, Namesakes):
+                unowned.append(_ambiguous(hand_in, read, owner))
+            else:
+                late = any(
+                    f"late {key}" in owner.keys for key in hand_in.person.keys
+                )  # as Moodle's worksheet says
+                owned.append(named(read, owner.bot or "")._replace(late=read.late or late))
+        found = {}
+        for receipt in submit(db, owned, league, crew.trusted, workers, alone=False):
+            found[receipt.read.name] = receipt.status, receipt.read.file, receipt.read.late, receipt.reason
+            progress(len(found), len(owned))
+        return [
+            Collected(each.id, each.name, each.bot, *found.get(each.bot or "") or _missing(db, each))
+            for each in people.people(db)
+        ] + unowned
+
+
+def _hand_ins(database: Path, download: Path) -> list[HandIn]:
+    known = Directory([])
+    if exists(database):
+        with for_reading(database) as db:
+            known = Directory(people.people(db))
+    return read_download(download, files_of(database), lambda name: identify(known, [Person(name)]) != [None])
+
+
+def _owners(db: Database, hand_ins: list[HandIn], tell: Tell) -> Iterator[Person | Namesakes]:
+    wanted = [each.person._replace(name=clean_name(each.person.name)) for each in hand_ins]
+    with transaction(db):
+        directory, taken = Directory(people.people(db)), people.bot_names(db)
+        unclaimed = {name.casefold(): name for name in submissions.names(db) - directory.people.keys()}
+        for person, known in zip(wanted, identify(directory, wanted)):
+            if known is None:
+                known = person._replace(bot=unclaimed.pop(person.name.casefold(), None) or new_alias(taken))
+                taken.add(known.bot or "")
+                if directory.people:
+                    tell(f"{person.title} was not on the roster, and has been added.")
+            if isinstance(known, Person):
+                people.save(db, known._replace(id=known.id or person.id, keys=person.keys))
+            yield known
+
+
+def _ambiguous(hand_in: HandIn, read: Reading, namesakes: Namesakes) -> Collected:
+    candidates = " or ".join(each.title for each in namesakes.args[0])
+    fix = "give `arena roster` this assignment's own worksheet, or put ids in the files' names"
+    reason = f"namesakes cannot be told apart, and this may be the work of {candidates}; {fix}"
+    return Collected(None, clean_name(hand_in.person.name), None, "refused", read.file, hand_in.late, reason)
+
+
+def _missing(db: Database, person: Person) -> tuple[str, None, bool, str]:
+    latest = [None, *submissions.versions(db, person.bot or "")][-1]
+    earlier = f"; version {latest.version} is still in play" if latest and not latest.withdrawn else ""
+    return "missing", None, False, f"nothing was handed in{earlier}"

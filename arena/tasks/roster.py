@@ -1,0 +1,74 @@
+"""Adds people to the roster, from a sheet or from their hand-ins."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from arena.entries.people import Directory, Namesakes, Person, new_alias
+from arena.entries.sheets import Sheet
+from arena.errors import InputError
+from arena.store import people, submissions
+from arena.store.database import transaction
+
+
+def identify(directory: Directory, wanted: Sequence[Person]) -> list[Person | Namesakes | None]:
+    """Who each is on the roster. Two are never taken for one person on the strength of a name."""
+    sure = [directory.by_number(each) for each in wanted]
+    claimed = {person.bot for person in sure if person}
+    found: list[Person | Namesakes | None] = []
+    for each, person in zip(wanted, sure):
+        try:
+            by_name = None if person else directory.find(each)
+        except Namesakes as namesakes:
+            found.append(namesakes)
+        else:
+            found.append(
+                person or (by_name if by_name and not (by_name.bot in claimed and each.all_keys) else None)
+            )
+    claims = Counter(each.bot for each in found if isinstance(each, Person))
+    return [
+        Namesakes([each]) if isinstance(each, Person) and claims[each.bot] > 1 and not person else each
+        for each, person in zip(found, sure)
+    ]
+
+
+def read_roster(path: Path) -> list[Person]:
+    listed = [person for _, person in Sheet(path).people()]
+    if not listed:
+        raise InputError(f"{path}: it lists nobody")
+    return list(
+        {person if person.all_keys else number: person for number, person in enumerate(listed)}.values()
+    )
+
+
+def update_roster(db: Database, listed: list[Person]) -> None:
+    """All of them, or none."""
+    with transaction(db):
+        directory, taken, handed_in = (
+            Directory(people.people(db)),
+            people.bot_names(db),
+            submissions.names(db),
+        )
+        aliases = set(directory.people)
+        for row, known in zip(listed, identify(directory, listed)):
+            if isinstance(known, Namesakes):
+                if not row.all_keys:
+                    raise InputError(f"several people are named {row.name}; give each an id")
+                known = None
+            alias = row.bot or (known and known.bot) or new_alias(taken)
+            if not known or alias != known.bot:
+                if alias in aliases or (alias in taken and known and known.bot in handed_in):
+                    raise InputError(
+                        f"the alias {alias} of {row.title} is another's already; choose a different one"
+                    )
+                if known and known.bot:
+                    people.rename(db, known.bot, alias)
+                    aliases.discard(known.bot)
+            aliases.add(alias)
+            taken.add(alias)
+            number = max(row.id or "", (known and known.id) or "", key=len) or None  # with its zeros
+            people.save(
+                db, row._replace(bot=alias, id=number, team=row.team or (known.team if known else None))
+            )

@@ -1,0 +1,149 @@
+import csv
+import re
+
+import pytest
+from classes import GRADEBOOK, WORK, WORKSHEET, betting, moodle, sheet, zipped
+from support import ROOT, blocks, bot_source, follow_guide
+
+YARDSTICKS = "--zero", "coin_flip", "--full", "solved"
+
+
+def read(desk, name):
+    return list(csv.reader((desk / name).read_text("utf-8-sig").splitlines()))
+
+
+def marks(desk, *options):
+    desk.arena("marks", *YARDSTICKS, "--out", "marks.csv", *options)
+    headings, *rows = read(desk, "marks.csv")
+    return [dict(zip(headings, row)) for row in rows]
+
+
+@pytest.fixture(scope="module")
+def course(shared_desk):
+    """The organiser's guide, followed with a small class. Between its two downloads one bot is mended."""
+    desk, late = shared_desk, "Delta Four_503_assignsubmission_file/bot.py"
+    desk.write("course/worksheet.csv", sheet(WORKSHEET))
+    desk.write("course/download.zip", zipped(moodle()))
+    desk.write("course/later.zip", zipped(moodle() | {late: betting(100)}))
+    desk.write(
+        "course/marking.toml", blocks(ROOT / "docs/organisers.md", "toml")[0] + "matches_per_bot = 600"
+    )
+    follow_guide(desk, "organisers", matches=240)
+    return desk
+
+
+def test_the_guide_ends_with_a_mark_for_everyone_who_earned_one(course):
+    rows = marks(course, "--run", 2)
+    assert list(rows[0]) == [
+        "id",
+        "name",
+        "bot",
+        "status",
+        "version",
+        "late",
+        "score",
+        "score_low",
+        "score_high",
+        "mark",
+        "reason",
+    ]
+    assert [(row["id"], row["status"], row["version"], row["late"]) for row in rows] == [
+        ("0071", "ok", "1", "false"),
+        ("0072", "ok", "1", "false"),
+        ("0073", "ok", "1", "true"),
+        ("0074", "ok", "1", "false"),
+        ("0075", "missing", "", "false"),
+    ]
+    score = {row["bot"]: row["win_share"] for row in course.json("leaderboard", "--run", 2)}
+    for row in rows[:4]:
+        expected = 100 * (score[row["bot"]] - score["coin_flip"]) / (score["solved"] - score["coin_flip"])
+        assert float(row["mark"]) == pytest.approx(min(max(expected, 0), 100), abs=0.006)
+    assert (rows[4]["score"], rows[4]["mark"], rows[4]["reason"]) == ("", "", "nothing was handed in")
+    assert marks(course, "--run", 1)[3]["status"] == "not played"
+
+
+def test_late_work_plays_alone_on_fresh_deals_and_moves_no_score(course):
+    before, after = ({row["bot"]: row for row in course.json("leaderboard", "--run", run)} for run in (1, 2))
+    [late] = after.keys() - before.keys()
+    for name, row in before.items():
+        assert all(after[name][key] == value for key, value in row.items() if not key.startswith("rank"))
+    assert all(late in match["bots"] for match in course.export("--run", 2))
+    assert len({run["seed"] for run in course.json("runs")[:2]}) == 2
+    assert "stands as it is" in course.arena("remark", "--run", 2).stderr
+    assert "is a league" in course.arena("remark", "--run", 3, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("rows", "column", "place", "scale"), [(WORKSHEET, "grade", 4, 0.4), (GRADEBOOK, "Pok Deng", 5, 0.2)]
+)
+def test_a_sites_own_sheet_is_filled_on_its_scale_and_otherwise_unchanged(course, rows, column, place, scale):
+    wanted = {
+        row["id"]: row["mark"] and f"{float(row['mark']) * scale:.2f}" for row in marks(course, "--run", 2)
+    }
+    course.write("site.csv", sheet(rows))
+    course.arena(
+        "marks", "--run", 2, *YARDSTICKS, "--into", "site.csv", "--column", column, "--out", "back.csv"
+    )
+    expected = [list(map(str, row)) for row in rows]
+    for row in expected:
+        row[place] = wanted.get(row[2], row[place])
+    assert read(course, "back.csv") == expected
+
+
+def test_feedback_is_each_students_own(course):
+    pages = {path.name[:4]: path.read_text() for path in (course / "feedback").iterdir()}
+    assert pages.keys() == {number for *_, number in WORK}
+    assert ("Cost of your bets" in pages["0071"], "nothing was handed in" in pages["0075"]) == (True, True)
+    for given, _, number in WORK:
+        assert [other for other, page in pages.items() if given in page] == [number]
+
+
+def test_what_is_published_has_aliases_alone(course):
+    course.write("bad/Private Name.zip", zipped({"secret_file.txt": ""}))
+    course.write("bad/raiser.py", bot_source("raise SecretError", top="class SecretError(Exception): pass"))
+    course.write("public.toml", "bots = ['bad/*']\nsubmissions = true\nmatches_per_bot = 60\nseats = 2")
+    course.arena("run", "public.toml")
+    course.arena("report", "--out", "board.html")
+    published = (course / "board.html").read_text() + course.arena(
+        "leaderboard", "--format", "markdown"
+    ).stdout
+    assert not re.search(r"Alpha|ทดสอบ|\b007\d\b|secret_|SecretError", published)
+    course.arena("report", "--names", "--out", "board.html")
+    assert all(
+        "Alpha One" in text
+        for text in ((course / "board.html").read_text(), course.arena("leaderboard", "--names").stdout)
+    )
+
+
+def test_changed_withdrawn_and_disqualified_work_over_two_remarks(desk):
+    desk.write("house.py", bot_source())
+    desk.write(
+        "league.toml", "house = ['house.py']\nsubmissions = true\nseats = [2, 3, 4]\nmatches_per_bot = 120"
+    )
+
+    def submit(name, source):
+        desk.arena("submit", desk.write(f"{name}.py", source), "--league", "league.toml")
+
+    for name in ("ann", "bo", "cy"):
+        submit(name, betting(20))
+    submit("di", bot_source("assert len(view.chips) != 3\nreturn False"))
+    first = desk.run()
+    submit("ann", betting(100))
+    desk.arena("remark")
+    desk.arena("withdraw", "bo")
+    desk.arena("remark")
+    desk.arena("forget", 1, 2)
+    desk.arena("report", "--out", "board.html")
+    desk.arena("marks", "--out", "marks.csv")
+    rows = {row[2]: row for row in read(desk, "marks.csv")[1:]}
+    assert [row[3:5] for row in rows.values()] == [
+        ["ok", "2"],
+        ["withdrawn", ""],
+        ["ok", "1"],
+        ["disqualified", "1"],
+    ]
+    assert (float(rows["cy"][6]), rows["di"][6], "AssertionError" in rows["di"][10]) == (
+        first["cy"]["win_share"],
+        "",
+        True,
+    )
