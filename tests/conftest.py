@@ -3,6 +3,7 @@ import compileall
 import pytest
 
 pytest.register_assert_rewrite("support", "referee")
+pytest_plugins = ["browsing"]
 
 from support import ROOT, Desk  # noqa: E402
 

@@ -26,6 +26,8 @@ database = click.option(
     help="The database.  [default: ARENA_DB, or arena.db]",
 )
 run = click.option("--run", "number", type=NUMBER, metavar="N", help="Which run.  [default: the latest]")
+league_name = click.option("--league", metavar="NAME", help="The latest run of the league with this name.")
+finished = click.option("--finished", is_flag=True, help="The latest run that has finished.")
 workers = click.option(
     "--workers",
     type=click.IntRange(1, 256),

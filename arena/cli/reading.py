@@ -21,18 +21,19 @@ SUFFIXES = {"table": ".txt", "markdown": ".md", "csv": ".csv", "json": ".json"}
 
 @contextmanager
 def _open_run(
-    database: Path, number: int | None, league: str | None = None
+    database: Path, number: int | None, league: str | None = None, finished: bool = False
 ) -> Iterator[tuple["Database", "Run"]]:
     from arena.store.database import for_reading
     from arena.store.runs import find_run
 
     with for_reading(database) as db:
-        yield db, find_run(db, number, league)
+        yield db, find_run(db, number, league, finished)
 
 
 @click.command()
 @options.run
-@click.option("--league", metavar="NAME", help="The latest run of the league with this name.")
+@options.league_name
+@options.finished
 @click.option("--seats", type=click.IntRange(2, 8), metavar="N", help="Only the tables of this size.")
 @click.option(
     "--format",
@@ -46,6 +47,7 @@ def _open_run(
 def leaderboard(
     number: int | None,
     league: str | None,
+    finished: bool,
     seats: int | None,
     output: str | None,
     out: Path | None,
@@ -63,7 +65,7 @@ def leaderboard(
     from arena.store import snapshot
     from arena.store.people import real_names
 
-    with _open_run(database, number, league) as (db, run):
+    with _open_run(database, number, league, finished) as (db, run):
         board = Board(*snapshot.leaderboard(db, run, seats))
         board = board._replace(rows=snapshot.renamed(board.rows, real_names(db) if names else {}))
     output = output or next(
@@ -221,10 +223,14 @@ def source(name: str, number: int | None, out: Path, database: Path) -> None:
 
 @click.command()
 @options.run
+@options.league_name
+@options.finished
 @click.option("--out", type=options.PATH, required=True, metavar="FILE.html", help="Where to write it.")
 @options.names
 @options.database
-def report(number: int | None, out: Path, names: bool, database: Path) -> None:
+def report(
+    number: int | None, league: str | None, finished: bool, out: Path, names: bool, database: Path
+) -> None:
     """Write the leaderboard as one web page that is safe to share.
 
     \b
@@ -233,8 +239,11 @@ def report(number: int | None, out: Path, names: bool, database: Path) -> None:
     """
     from arena.report.page import render
     from arena.store.people import real_names
-    from arena.store.snapshot import snapshot, with_names
+    from arena.store.snapshot import run_to_publish, snapshot, with_names
 
-    with _open_run(database, number) as (db, run):
+    with _open_run(database, number, league, finished) as (db, latest):
+        run = latest if number else run_to_publish(db, latest)
+        if run.id != latest.id:
+            tell(f"Run {latest.id} has no scores, so this is run {run.id}.")
         page = render(with_names(snapshot(db, run), real_names(db) if names else {}))
     save(out, page, ".html", ".htm")

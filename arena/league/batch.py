@@ -108,7 +108,7 @@ class Batch(NamedTuple):
             ),
             conduct,
             habits(tables, bots),
-            highlights(tables, numbers),
+            highlights(tables, numbers, (slots == 0) | (self.block.entrant is None)),
             gifts(tables, bots) if self.block.entrant is None else None,
         )
 

@@ -49,6 +49,10 @@ class Board(NamedTuple):
         return [row for row in self.rows if row.status != OK]
 
     @property
+    def has_scores(self) -> bool:
+        return any(row.chips is not None for row in self.contenders)
+
+    @property
     def even(self) -> float:
         return self.measure.even(self.sizes)
 
@@ -76,7 +80,8 @@ class Board(NamedTuple):
         so_far = (
             f"{run.matches:,} of {run.planned_matches:,} matches" if run.planned_matches else "no matches"
         )
-        return f"These standings are partial: run {run.id} is {run.status}, with {so_far} played."
+        state = f"run {run.id} is {run.status}, with {so_far} played"
+        return f"These standings are partial: {state}. Only deals played in every rotation count."
 
     @property
     def verdict(self) -> str:

@@ -42,7 +42,7 @@ def as_table(board: Board, width: int | None = None) -> str:
     )
     top = [_title(board), board.partial, board.verdict, board.advice]
     excluded = [f"{row.bot}: {row.status}: {row.reason}" for row in board.excluded]
-    body = [drawn, _wrapped([key], width)] if any(row.chips is not None for row in rows) else []
+    body = [drawn, _wrapped([key], width)] if board.has_scores else []
     parts = [_wrapped(top, width), *body, _wrapped(excluded, width), _wrapped([board.caveat], width)]
     return "\n\n".join(filter(None, parts))
 
@@ -90,7 +90,7 @@ FORMATS: dict[str, Callable[[Board], str]] = {
 
 def _title(board: Board) -> str:
     run = board.run
-    played = "" if board.seats else f", {counted(run.matches, 'match')}"
+    played = "" if board.seats or board.partial else f", {counted(run.matches, 'match')}"
     return f"{run.league.name} (run {run.id}): {board.setting}{played}" + (
         ", unconfined" if run.trusted else ""
     )

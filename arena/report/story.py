@@ -20,7 +20,8 @@ class Seat(NamedTuple):
     worth: str
     gain: int
     chips: int
-    chance: str  # of winning
+    score: int  # with its balance, under rules that have one
+    chance: float  # of winning
 
 
 class Scene(NamedTuple):
@@ -41,6 +42,7 @@ def tell(match: Match, rules: Rules) -> Story:
         f"{name} #{seat}" if match.bots.count(name) > 1 else name for seat, name in enumerate(match.bots)
     ]
     scenes: list[Scene] = []
+    scores = [rules.starting_score] * len(names)
     for turn, chances in zip(match.turns, match.chances.tolist()):
         before, after = rules.narrate(turn.notes, names)
         faults = [
@@ -49,12 +51,10 @@ def tell(match: Match, rules: Rules) -> Story:
         if turn.banker is None:
             scenes[-1].after.extend(faults + before + after)
             continue
-        seats = [
-            Seat(bet, _cards(hand), _worth(hand), end - start, end, _percent(chance))
-            for bet, hand, start, end, chance in zip(
-                turn.bets, turn.hands, turn.chips_before, turn.chips_after, chances
-            )
-        ]
+        gains = [end - start for start, end in zip(turn.chips_before, turn.chips_after)]
+        scores = [score + gain for score, gain in zip(scores, gains)]
+        shown = map(_cards, turn.hands), map(_worth, turn.hands)
+        seats = list(map(Seat, turn.bets, *shown, gains, turn.chips_after, scores, chances))
         scenes.append(
             Scene(turn.banker, before, seats, [*faults, *_payments(turn, turn.banker, names), *after])
         )
@@ -68,7 +68,7 @@ def tell(match: Match, rules: Rules) -> Story:
     )
 
 
-def _percent(chance: float) -> str:
+def percent(chance: float) -> str:
     """Only a match that is over is certain."""
     return "<1%" if 0 < chance < 0.005 else ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
 
@@ -111,15 +111,15 @@ def as_text(match: Match, rules: Rules) -> str:
         rows = [
             (
                 name,
-                "bank" if place == scene.banker else f"bet {bet:,}",
-                " ".join(cards),
-                worth,
-                f"{gain:+,}",
-                f"{chips:,}",
-                f"{chance} to win",
+                "bank" if place == scene.banker else f"bet {seat.bet:,}",
+                " ".join(seat.cards),
+                seat.worth,
+                f"{seat.gain:+,}",
+                f"{seat.chips:,}" + f" + {seat.score - seat.chips:,} balance" * (seat.score != seat.chips),
+                f"{percent(seat.chance)} to win",
             )
-            for place, (name, (bet, cards, worth, gain, chips, chance)) in enumerate(zip(names, scene.seats))
-            if cards
+            for place, (name, seat) in enumerate(zip(names, scene.seats))
+            if seat.cards
         ]
         seats = _plain(rows, ["left"] * 4 + ["right"] * 3)
         lines = indent("\n".join([*scene.before, seats, *scene.after]), "  ")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.game.codes import TWO_CARD_CODES, Floats, Ints
+from arena.game.codes import TWO_CARD_CODES, Floats, Ints, Mask
 from arena.game.rules import DRAW
 from arena.game.tables import Tables
 
@@ -19,8 +19,9 @@ STRETCHES = {"6 or more": 6, "2 to 5": 2, "0 or 1": 0}  # of hands left
 class Habit(NamedTuple):
     """A total to add up over batches.
 
-    `habit` is "hands" or "gain", with the index of a role as `key`; "stood as ROLE" or "drew as ROLE", with
-    the points held; or another decision's name, with the lowest answer of a bin.
+    `habit` is "matches"; "hands" or "gain", with the index of a role as `key`; "bets made" or "bets total",
+    with 1 if behind; "stood as ROLE" or "drew as ROLE", with the points held; or another decision's name,
+    with the lowest answer of a bin.
     """
 
     bot: int
@@ -56,6 +57,14 @@ def habits(tables: Tables, bots: Ints) -> list[Habit]:
         for bot, row in zip(present.tolist(), totals.reshape(len(present), -1).astype(np.int64).tolist()):
             found.extend(Habit(bot, *each, total) for each, total in zip(labels, row) if total)
 
+    tally([("matches", 0)], owner, 0)
+    if "bet" in tables.asked:
+        chips = np.array([turn.chips_before for turn in tables.record])
+        behind = (chips < chips.max(axis=1, keepdims=True)).reshape(turns, -1)
+        bets = np.array([turn.bets for turn in tables.record]).reshape(turns, -1)
+        for key, own in enumerate((bets * ~behind, bets * behind)):
+            tally([("bets made", key)], owner, 0, (own > 0).sum(axis=0))
+            tally([("bets total", key)], owner, 0, own.sum(axis=0))
     for role, held in enumerate((~banking & (hands >= 0), banking)):
         tally([("hands", role)], owner, 0, held.sum(axis=0))
         tally([("gain", role)], owner, 0, (gains * held).sum(axis=0))
@@ -90,8 +99,8 @@ def bets_by_standing(tables: Tables, seat: int) -> Floats:
     return tally
 
 
-def highlights(tables: Tables, numbers: range) -> list[Highlight]:
-    """The batch's most notable match of each kind, with the seat and the chips that make it so."""
+def highlights(tables: Tables, numbers: range, entrants: Mask) -> list[Highlight]:
+    """The batch's most notable match of each kind, and the seat among `entrants` that makes it so."""
     ahead = lowest = unpaid = np.zeros_like(tables.chips)
     for turn, gain in zip(tables.record, _gains(tables)):
         ahead = ahead + gain
@@ -102,6 +111,7 @@ def highlights(tables: Tables, numbers: range) -> list[Highlight]:
 
     found = []
     for kind, chips in {"biggest win": ahead, "broken bank": unpaid, "comeback": -lowest * won}.items():
+        chips = chips * entrants
         table, seat = divmod(int(chips.T.argmax()), tables.seats)
         if chips[seat, table] > 0:
             found.append(Highlight(kind, numbers[table], seat, int(chips[seat, table])))

@@ -36,7 +36,7 @@ def _by_bot(found: Estimates, seats: int, bots: list[int]) -> Iterator[Floats]:
         ):
             scores = np.full((len(bots) + 1, sheet.totals[part].shape[1]), np.nan)
             np.put_along_axis(scores, row_of[sheet.each_bot[part]], sheet.totals[part] / sheet.scale, axis=0)
-            yield scores[:-1]
+            yield scores[:-1, (row_of[sheet.each_bot[part]] < len(bots)).any(axis=0)]
 
 
 def head_to_head(found: Estimates, seats: int, bots: list[int]) -> Leads:

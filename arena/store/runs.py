@@ -112,16 +112,20 @@ def all_runs(db: Database) -> list[Run]:
     return [_run(db, row) for row in db.query("select * from runs order by id")]
 
 
-def find_run(db: Database, number: int | None = None, league: str | None = None) -> Run:
+def find_run(
+    db: Database, number: int | None = None, league: str | None = None, finished: bool = False
+) -> Run:
     """The latest that fits."""
     name = league and clean_name(league)
-    query = "select * from runs where id = coalesce(?, id) and league = coalesce(?, league) order by id desc"
-    for row in list(db.query(f"{query} limit 1", [number, name])):
+    fits = "id = coalesce(?, id) and league = coalesce(?, league) and (status = 'finished' or not ?)"
+    for row in list(
+        db.query(f"select * from runs where {fits} order by id desc limit 1", [number, name, finished])
+    ):
         return _run(db, row)
-    if number is None and league is None:
+    if number is None and league is None and not finished:
         raise InputError("the database has no runs yet; `arena run` plays one")
     wanted = (f" {number}" if number is not None else "") + (f" of the league {name}" if name else "")
-    raise InputError(f"there is no run{wanted}; `arena runs` lists them")
+    raise InputError(f"there is no {'finished ' * finished}run{wanted}; `arena runs` lists them")
 
 
 def _run(db: Database, row: dict[str, Any]) -> Run:

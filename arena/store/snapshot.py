@@ -14,10 +14,10 @@ from arena.scoring.standings import Standing
 from arena.store.entries import entries
 from arena.store.habits import Habits, habits_in, highlights_in
 from arena.store.matches import Match, find_match
-from arena.store.runs import Run
+from arena.store.runs import Run, all_runs
 from arena.store.standings import estimates, play_to_find_a_winner, standings
 
-IN_HEAD_TO_HEAD = 24
+IN_HEAD_TO_HEAD = 200  # among more, two bots seldom meet
 IN_CURVES, POINTS = 5, 60
 
 
@@ -45,7 +45,7 @@ class Snapshot(NamedTuple):
     standings: list[Standing]
     by_size: dict[int, list[Standing]]  # if there are several
     bots: dict[str, PublicBot]
-    head_to_head: Leads  # of the leaders, in order
+    head_to_head: dict[int | None, Leads]  # by size, and None for all; of the best ranked, in order
     settling: Floats
     notable: list[tuple[Highlight, Match]]
 
@@ -82,16 +82,31 @@ def snapshot(db: Database, run: Run) -> Snapshot:
     }
     ranked = [bots[row.bot].number for row in overall if row.rank]
     found = estimates(db, run)
+    leads: dict[int | None, Leads] = {
+        seats: head_to_head(found, seats, ranked[:IN_HEAD_TO_HEAD]) for seats in league.seats
+    }
     notable = [(each, find_match(db, run, each.match)) for each in highlights_in(db, run)]
     return Snapshot(
         summary(run),
         overall,
         {seats: public(standings(db, run, seats)) for seats in league.seats if len(league.seats) > 1},
         bots,
-        over_sizes([head_to_head(found, seats, ranked[:IN_HEAD_TO_HEAD]) for seats in league.seats]),
+        {None: over_sizes(list(leads.values())), **leads},
         settling(found, ranked[:IN_CURVES], POINTS),
         [(each, match) for each, match in notable if not match.void],
     )
+
+
+def run_to_publish(db: Database, run: Run) -> Run:
+    """A run that has no scores yet gives way to its league's last finished one."""
+    if run.status == "finished" or (
+        run.status != "failed" and any(row.matches for row in standings(db, run))
+    ):
+        return run
+    finished = [
+        each for each in all_runs(db) if (each.status, each.league.name) == ("finished", run.league.name)
+    ]
+    return finished[-1] if finished else run
 
 
 def leaderboard(

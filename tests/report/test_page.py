@@ -1,44 +1,31 @@
-import os
-import shutil
+import re
+import subprocess
 from collections import Counter
 
 import pytest
-from playwright.sync_api import sync_playwright
+from browsing import fits
 from support import ROOT, bot_source
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
-NAMES = ["007", "<b>x", "=1+1", "ป๊อกเด้ง", "<script>alert(1)", "<!--"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        assert not os.environ.get("CI"), "CI must have a browser"
-        pytest.skip("the page's browser tests need chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+NAMES = [
+    "007",
+    "<b>x",
+    "=1+1",
+    "ป๊อกเด้ง",
+    "<script>alert(1)",
+    "<!--",
+    "José",
+    "student_650123401",
+    "student_650123402",
+]
 
 
 @pytest.fixture
-def visit(browser):
-    """Opens a desk's report. Any error, dialog or request fails the test."""
-    troubles = []
-
-    def open_report(desk, **options):
+def visit(browse):
+    def open_report(desk, anchor="", **options):
         desk.arena("report", "--out", "board.html")
-        address, page = (desk / "board.html").as_uri(), browser.new_page(offline=True, **options)
-        page.on("console", lambda message: troubles.append(message.text))
-        page.on("pageerror", lambda error: troubles.append(error))
-        page.on("dialog", lambda dialog: troubles.append(dialog.message))
-        page.on("request", lambda request: request.url == address or troubles.append(request.url))
-        page.goto(address)
-        return page
+        return browse((desk / "board.html").as_uri() + anchor, offline=True, **options)
 
-    yield open_report
-    for context in browser.contexts:
-        context.close()
-    assert troubles == []
+    return open_report
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +33,9 @@ def league(shared_desk):
     desk = shared_desk
     for number, name in enumerate(NAMES):
         desk.bot(
-            name, f"return view.hand.points <= {number + 1}  # private source", f"return {10 + 10 * number}"
+            name,
+            f"return view.hand.points <= {number % 6 + 1}  # private source",
+            f"return {10 + 10 * number}",
         )
     desk.bot("faulty", "print('private output')\nraise ValueError('private message')")
     desk.write("bots/broken.py", "private syntax(")
@@ -104,7 +93,10 @@ def test_stepping_through_a_replay_shows_the_stored_hands(league, visit):
     for title in ("Biggest win", "Broken bank", "Comeback"):
         page.get_by_role("button", name=title).click()
         match = matches[int(page.inner_text("#blurb").split(":")[0].split()[1]) - 1]
-        assert page.locator(".seat .name").all_inner_texts() == match["bots"]
+        assert (
+            page.locator(".seat .name").evaluate_all("names => names.map(name => name.title)")
+            == match["bots"]
+        )
         for number, hand in enumerate(match["hands"], 1):
             assert page.inner_text("#hand-label") == f"Hand {number} of {len(match['hands'])}"
             ranks = [card[0].replace("T", "10") for cards in hand["cards"] for card in cards]
@@ -114,65 +106,172 @@ def test_stepping_through_a_replay_shows_the_stored_hands(league, visit):
             assert max(match["scores"]) == max(max(each["scores"]) for each in latest)
 
 
-def test_profiles_and_the_heat_map_follow_from_the_matches(league, visit):
-    page, gains, hands = visit(league), Counter(), Counter()
-    leads = []
-    counted = [match for match in league.export("--bot", "=1+1") if "void" not in match]
-    for match in counted:
-        seat = match["bots"].index("=1+1")
-        if "007" in match["bots"]:
-            leads.append(
-                (match["scores"][seat] - match["scores"][match["bots"].index("007")], len(match["bots"]))
-            )
-    for match in since_the_voiding(league, counted):
+def open_view(page, name):
+    page.get_by_label("Find a bot").fill(name)
+    page.keyboard.press("Enter")
+    page.locator("#view h2").wait_for()
+    return page.locator("#view")
+
+
+def row_of(view, card, label):
+    row = (
+        view.locator(".card", has_text=card)
+        .locator("tr")
+        .filter(has=view.page.get_by_role("rowheader", name=label, exact=True))
+    )
+    return row.locator("td").all_inner_texts()
+
+
+def test_a_bots_view_follows_from_its_matches_and_can_be_linked_to(league, visit):
+    gains, hands = Counter(), Counter()
+    for match in since_the_voiding(league, league.export("--bot", "=1+1")):
         seat = match["bots"].index("=1+1")
         for hand in (hand for hand in match["hands"] if hand["cards"][seat]):
             hands[hand["banker"] == seat] += 1
             gains[hand["banker"] == seat] += hand["chips_after"][seat] - hand["chips_before"][seat]
-    profile = page.locator("details[data-bot='=1+1']")
-    assert profile.locator("dd").all_inner_texts() == [
-        f"{gains[role] / hands[role]:+.2f}" for role in (False, True)
+    first = visit(league)
+    open_view(first, "=1+1")
+    view = visit(league, first.evaluate("location.hash"), viewport={"width": 360, "height": 700}).locator(
+        "#view"
+    )
+    assert view.bounding_box()["y"] < 100
+    [row] = [row for row in league.json("leaderboard") if row["bot"] == "=1+1"]
+    assert all(
+        text in view.inner_text()
+        for text in (f"{row['chips']:+.1f}", "±", "Faults", row["sha256"], "Field", "Leader")
+    )
+    assert row_of(view, "Chips gained", "as banker")[0].startswith(f"{gains[True] / hands[True]:+.2f}")
+    assert row_of(view, "The bets", "30")[0] == "100%"
+    assert [row_of(view, "draws as player", f"on {points}")[0] for points in (3, 4)] == ["100%", "0%"]
+    assert view.locator(".rivals tbody tr").count() == len(NAMES) - 1
+    assert fits(view.page)
+
+
+def test_head_to_head_weighs_sizes_equally_and_follows_the_chosen_one(league, visit):
+    page, leads = visit(league), []
+    view = open_view(page, "007")
+    for size in ("All sizes", "2 seats", "6 seats"):
+        page.get_by_role("button", name=size).click()
+        leads.append(float(row_of(view, "Against each rival", "=1+1")[1]))
+        order = page.locator(".heat tbody a").evaluate_all("links => links.map(link => link.title)")
+        cell = page.locator(".heat tbody tr").nth(order.index("007")).locator("td").nth(order.index("=1+1"))
+        assert float(cell.inner_text()) == pytest.approx(leads[-1], abs=0.51)
+    assert leads[0] == pytest.approx((leads[1] + leads[2]) / 2, abs=0.11)
+    shared = [
+        m
+        for m in league.export("--bot", "007")
+        if "=1+1" in m["bots"] and len(m["bots"]) == 6 and "void" not in m
     ]
-    bets, draws = (profile.locator("figure").nth(place).locator("span").all_inner_texts() for place in (0, 1))
-    assert (bets, draws) == (["0", "0", "100"] + ["0"] * 7, ["100"] * 4 + ["0"] * 4)
-
-    order = shown_bots(page)
-    cell = page.locator(".heat tbody tr").nth(order.index("=1+1")).locator("td").nth(order.index("007"))
-    lead = sum(gap / seats for gap, seats in leads) / sum(1 / seats for _, seats in leads)
-    assert float(cell.inner_text()) == pytest.approx(lead, abs=0.51)
-    assert page.locator(".heat .noise").count() > 0 < page.locator(".heat .ahead").count()
+    plain = sum(
+        m["scores"][m["bots"].index("007")] - m["scores"][m["bots"].index("=1+1")] for m in shared
+    ) / len(shared)
+    assert leads[2] == pytest.approx(plain, abs=25)
+    labels = page.locator(".heat thead th").all_inner_texts()
+    assert len(set(labels)) == len(NAMES)
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1920, "light")])
-def test_it_fits_a_phone_and_a_projector(league, visit, width, scheme):
-    page = visit(league, viewport={"width": width, "height": 800}, color_scheme=scheme)
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+def test_a_search_ignores_accents_and_leaves_no_empty_card(league, visit):
+    page = visit(league)
+    page.get_by_label("Find a bot").fill("jose")
+    assert (shown_bots(page), page.is_visible("#excluded")) == (["José"], False)
+    assert "too many of its decisions" in open_view(page, "faulty").inner_text()
+    assert not page.is_visible("#nobody")
+    assert not re.search(r"[-−]0\.0+\b", page.inner_text("main"))
 
 
-@pytest.mark.parametrize(
-    "more", ["", "[rules]\npreset = 'casino'", "house = ['staff.py']"], ids=["pair", "casino", "gauntlet"]
-)
-def test_other_kinds_of_run(desk, visit, more):
-    desk.plain_bots(2)
-    desk.write("staff.py", bot_source())
-    desk.league(more, matches=12)
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_names_are_whole_and_nothing_overflows_at_any_width(league, visit, scheme):
+    page = visit(league, color_scheme=scheme)
+    open_view(page, "José")
+    page.get_by_label("Find a bot").fill("")
+    for width in (360, 480, 740, 800, 900, 1030, 1280, 1920):
+        page.set_viewport_size({"width": width, "height": 800})
+        lines = page.locator(".board:visible tbody bdi").evaluate_all(
+            "names => names.map(name => name.getClientRects().length)"
+        )
+        assert (fits(page), max(lines)) == (True, 1), width
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_it_prints_as_a_results_sheet(league, visit, paper):
+    page = visit(league, color_scheme="dark")
+    page.pdf(path=league / "sheet.pdf", format=paper)
+    text = subprocess.run(
+        ["pdftotext", "-layout", league / "sheet.pdf", "-"], capture_output=True, text=True
+    ).stdout
+    assert len(re.findall(r"student_650123401 .*±.*±.* \d,\d\d\d +0$", text, re.M)) == 3
+    assert all(words in text for words in ("At 2 seats", "At 6 seats", "Not ranked", "Deng"))
+    page.emulate_media(media="print")
+    assert page.locator("h1").evaluate("title => getComputedStyle(title).color") == "rgb(27, 36, 32)"
+    assert page.locator(".board .range").first.evaluate("bar => bar.getBBox().width") > 0
+
+
+def test_a_casino_gauntlet_shows_balances_rates_and_its_entrants(desk, visit):
+    leaver = bot_source() + "    def stay(self, view): return view.hand_number != 3 or view.seat > 0"
+    desk.write("bots/leaver.py", leaver)
+    desk.write("house.py", bot_source() + "    def bid(self, view): return 10")
+    desk.league(
+        "house = ['house.py']\nseats = 4\nseed = 1\n[rules]\npreset = 'casino'\nbuy_in = 600", matches=40
+    )
     desk.run()
     page = visit(desk)
-    page.get_by_label("Next hand").click()
-    assert (len(shown_bots(page)), page.inner_text("#hand-label")[:6]) == (2, "Hand 2")
-    assert "too few deals" in page.inner_text("#verdict")
+    assert all(
+        word in page.inner_text("#rules")
+        for word in ("Win share", "Pok", "Deng", "Bid", "Rake", "Rebuy", "Leaving")
+    )
+    for tab in page.locator("#matches button").all():
+        tab.click()
+        assert "leaver" in page.inner_text("#blurb")
+    page.get_by_label("Hand", exact=True).press("End")
+    seats = [
+        sum(int(each.replace(",", "")) for each in re.findall(r"([\d,]+) (?:chips|balance)", seat))
+        for seat in page.locator(".seat").all_inner_texts()
+    ]
+    assert f"with {max(seats):,}." in page.inner_text("#events")
+    view = open_view(page, "leaver")
+    assert row_of(view, "At the table", "matches that it chose to leave")[0] == "25%"
+    assert "from only" in view.inner_text()
 
 
-def test_a_run_with_nothing_played_yet(desk, visit):
+def test_large_bets_keep_their_digits(desk, visit):
+    for name in "ab":
+        desk.bot(name)
+    desk.league("[rules]\nchips = 9_000_000\nmin_bet = 100_000\nmax_bet = 100_090")
+    desk.run()
+    assert row_of(open_view(visit(desk), "a"), "The bets", "100,090")[0] == "0%"
+
+
+def test_a_very_short_run_claims_nothing(desk, visit):
     desk.plain_bots(2)
-    desk.league()
-    desk.arena("run", "league.toml", "--cluster", "nonsense://", status=1)
-    assert "partial" in visit(desk).inner_text("header")
-
-
-def test_a_hundred_bots_take_under_3_mb(desk, visit):
-    desk.plain_bots(100)
     desk.league(matches=12)
     desk.run()
-    assert len(shown_bots(visit(desk))) == 100
-    assert (desk / "board.html").stat().st_size < 3_000_000
+    page = visit(desk)
+    assert "too few deals" in page.inner_text("#verdict")
+    assert "too close" in open_view(page, "plain0").inner_text()
+
+
+def test_a_run_under_way_does_not_blank_a_good_board(desk, visit):
+    desk.plain_bots(2)
+    desk.league("name = 'cup'")
+    desk.run()
+    desk.run()
+    desk.sql("update runs set status = 'interrupted' where id = 2")
+    desk.sql("update blocks set rotations = 1 where run = 2")
+    assert visit(desk).inner_text("footer").startswith("Run 1")
+    assert desk.json("leaderboard", "--finished", "--league", "cup") == desk.json("leaderboard", "--run", 1)
+    assert (
+        "no run of the league other"
+        in desk.arena("report", "--league", "other", "--out", "x.html", status=2).stderr
+    )
+    desk.arena("forget", 1)
+    page = visit(desk)
+    assert ("match" in page.inner_text(".facts"), page.locator(".board table").count()) == (False, 0)
+
+
+def test_a_hundred_bots_make_a_small_page_with_a_view_for_the_last(desk, visit):
+    desk.plain_bots(100)
+    desk.league("seats = 2", matches=60)
+    last = list(desk.run())[-1]
+    view = open_view(visit(desk), last)
+    assert view.locator(".rivals tbody tr").count() == 99
+    assert (desk / "board.html").stat().st_size < 300_000

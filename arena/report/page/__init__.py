@@ -1,42 +1,38 @@
 """The leaderboard as one self-contained web page. It is given nothing that must stay private."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from collections.abc import Mapping
+from typing import Any
 
-from arena.report.board import Board, margin, places, score
+from arena.report.board import Board
 from arena.report.page import charts
-from arena.report.page.profiles import profile
+from arena.report.page.data import page_data
+from arena.report.page.rendering import templates
 from arena.report.page.replays import notable_matches
-from arena.report.text import counted
 from arena.scoring.measures import MEASURES
 from arena.store.snapshot import Snapshot
 
 
 def render(snapshot: Snapshot) -> str:
-    run, bots = snapshot.run, snapshot.bots
-    league, board = run.league, Board(run, snapshot.standings)
-    ranked = [row.bot for row in board.rows if row.rank]
+    return templates.get_template("page.html").render(context(snapshot))
 
-    environment = Environment(
-        loader=PackageLoader(__name__, "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(score=score, margin=margin, places=places, counted=counted, axis=charts.Axis)
-    return environment.get_template("page.html").render(
-        board=board,
-        by_size=[Board(run, rows, seats) for seats, rows in snapshot.by_size.items()],
-        other=next(each for each in MEASURES.values() if each != league.measure),
-        measure_name=league.measure.words,
-        number={name: bot.number for name, bot in bots.items()},
-        ranked=ranked,
-        heat=charts.heat_map(snapshot.head_to_head.mean, snapshot.head_to_head.margin, board.measure)
-        if len(ranked) > 1
-        else None,
-        curves=charts.curves(snapshot.settling, board) if ranked else None,
-        profiles=[(row, profile(bots[row.bot].habits, league.rules)) for row in board.rows if row.matches],
-        replays=notable_matches(snapshot),
-        hashes=[(name, bot.house, bot.sha256) for name, bot in bots.items() if bot.sha256],
-        settings=league.settings(),
-    )
+
+def context(snapshot: Snapshot, ranks_before: Mapping[str, int | None] | None = None) -> dict[str, Any]:
+    """All that results.html needs. With `ranks_before` it shows who has moved."""
+    run, bots = snapshot.run, snapshot.bots
+    board = Board(run, snapshot.standings)
+    boards = [board, *(Board(run, rows, seats) for seats, rows in snapshot.by_size.items())]
+    ranked = [row.bot for row in board.rows if row.rank]
+    return {
+        "league": run.league,
+        "board": board,
+        "boards": boards,
+        "other": next(each for each in MEASURES.values() if each != board.measure),
+        "number": {name: bot.number for name, bot in bots.items()},
+        "ranked": ranked,
+        "ranks_before": ranks_before,
+        "axis": charts.Axis,
+        "curves": charts.curves(snapshot.settling, board) if ranked else None,
+        "replays": notable_matches(snapshot),
+        "house": {name: bot.sha256 for name, bot in bots.items() if bot.house},
+        "data": page_data(snapshot, boards),
+    }

@@ -1,7 +1,6 @@
 """Figures turned into positions on the page."""
 
-from math import ceil, floor, isnan, log10
-from typing import NamedTuple
+from math import ceil, floor, log10
 
 import numpy as np
 
@@ -29,27 +28,6 @@ class Axis:
         return [
             (self.at(each), f"{100 * each:g}%" if self._measure == WINS else f"{each:,g}") for each in values
         ]
-
-
-class Cell(NamedTuple):
-    text: str
-    kind: str  # ahead, behind, noise or blank
-    strength: float
-
-
-def heat_map(lead: Floats, margin: Floats, measure: Measure) -> list[list[Cell]]:
-    clear = np.abs(lead) > margin
-    widest = np.abs(lead[clear]).max(initial=1e-9)
-
-    def cell(bot: int, rival: int) -> Cell:
-        gap = lead[bot, rival]
-        if bot == rival or isnan(gap):
-            return Cell("", "blank", 0)
-        text = f"{100 * gap:+.1f}" if measure == WINS else f"{gap:+,.{0 if widest >= 100 else 1}f}"
-        kind = "noise" if not clear[bot, rival] else "ahead" if gap > 0 else "behind"
-        return Cell(text, kind, round(min(abs(gap) / widest, 1), 2))
-
-    return [[cell(bot, rival) for rival in range(len(lead))] for bot in range(len(lead))]
 
 
 def curves(means: Floats, board: Board) -> tuple[Axis, list[str]]:

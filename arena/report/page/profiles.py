@@ -1,45 +1,63 @@
-"""How one bot plays, from the habits counted during the run."""
+"""How a bot plays, as rates that people think in, from the habits counted during the run."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
 
 from arena.game.rules import DRAW, Rules
 from arena.scoring.habits import ROLES, bin_width
 from arena.store.habits import Habits
 
-Bars = Sequence[tuple[str, float | None]]  # a label, and a share if there is one
+ENOUGH = {"share": 30, "amount": 30, "gain": 500}  # cases; chips gained swing far more than choices do
+TITLES = {"bet": "The bets that it makes", "bid": "Its bids for the bank, in hands"}
 
 
-class Profile(NamedTuple):
-    gains: dict[str, float | None]  # a hand, by role
-    draws: dict[str, Bars]  # by role
-    choices: dict[str, Bars]  # by decision
+class Rate(NamedTuple):
+    group: str
+    label: str
+    kind: Literal["share", "amount", "gain"]
+    case: str  # what `cases` counts
+    total: int
+    cases: int
 
 
-def profile(habits: Habits, rules: Rules) -> Profile:
-    gains, draws, choices = {}, dict[str, Bars](), dict[str, Bars]()
+def rates(habits: Habits, rules: Rules) -> Iterator[Rate]:
+    """The same ones, in the same order, for every bot."""
+
+    def of(habit: str, key: int = 0) -> int:
+        return habits.get(habit, {}).get(key, 0)
+
+    decisions = dict(rules.decisions)
     for key, role in enumerate(ROLES):
-        gains[role] = _ratio(habits["gain"].get(key, 0), habits["hands"].get(key, 0))
-        drew, stood = habits[f"drew as {role}"], habits[f"stood as {role}"]
-        asked = [drew.get(points, 0) + stood.get(points, 0) for points in range(8)]
-        draws[role] = [
-            (str(points), _ratio(drew.get(points, 0), times)) for points, times in enumerate(asked)
-        ]
+        yield Rate("Chips gained in a hand", f"as {role}", "gain", "hand", of("gain", key), of("hands", key))
+    if "bet" in decisions:
+        for key, label in enumerate(("when leading", "when behind")):
+            yield Rate("Its mean bet", label, "amount", "bet", of("bets total", key), of("bets made", key))
+    if "stay" in decisions:
+        group, hands = "At the table", of("hands", 0) + of("hands", 1)
+        yield Rate(group, "hands as banker", "share", "hand", of("hands", 1), hands)
+        yield Rate(
+            group, "matches that it chose to leave", "share", "match", of("stay", False), of("matches")
+        )
+        asked = of("rebuy", True) + of("rebuy", False)
+        yield Rate(group, "buys in again when short", "share", "time", of("rebuy", True), asked)
+    for name in TITLES.keys() & decisions:
+        options, width = decisions[name], bin_width(decisions[name])
+        for start in range(0, len(options), width):
+            low, high = options[start], options[start : start + width][-1]
+            label = f"{low:,}" + f" to {high:,}" * (high > low)
+            yield Rate(TITLES[name], label, "share", name, of(name, low), sum(habits.get(name, {}).values()))
+    for role in ROLES:
+        for points in range(8):
+            drew, stood = of(f"drew as {role}", points), of(f"stood as {role}", points)
+            yield Rate(
+                f"How often it {DRAW.name}s as {role}", f"on {points}", "share", "hand", drew, drew + stood
+            )
 
-    for name, options in rules.decisions:
-        if name != DRAW.name and habits[name]:
-            width, total = bin_width(options), sum(habits[name].values())
-            choices[name] = [
-                (_label(low, width), habits[name].get(low, 0) / total) for low in options[::width]
-            ]
-    return Profile(gains, draws, choices)
 
-
-def _ratio(part: int, whole: int) -> float | None:
-    return part / whole if whole else None
-
-
-def _label(lowest: int, width: int) -> str:
-    if isinstance(lowest, bool):
-        return "yes" if lowest else "no"
-    return (f"{lowest / 1000:.3g}k" if lowest >= 1000 else str(lowest)) + "+" * (width > 1)
+def pooled(everyone: Iterable[Habits]) -> Habits:
+    totals: dict[str, Counter[int]] = defaultdict(Counter)
+    for habits in everyone:
+        for habit, counts in habits.items():
+            totals[habit].update(counts)
+    return {habit: dict(counts) for habit, counts in totals.items()}

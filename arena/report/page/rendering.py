@@ -13,6 +13,7 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 templates.globals.update(
     score=score, margin=margin, places=places, counted=counted, faults=faults, reviews=review
 )

@@ -1,8 +1,10 @@
-"""The notable matches, as data for the page's script."""
+"""Matches, as data for the page's script."""
 
 from typing import Any
 
-from arena.report.story import tell
+from arena.game.rules import Rules
+from arena.report.story import percent, tell
+from arena.store.matches import Match
 from arena.store.snapshot import Snapshot
 
 BLURBS = {
@@ -13,19 +15,31 @@ BLURBS = {
 
 
 def notable_matches(snapshot: Snapshot) -> list[dict[str, Any]]:
-    found, rules = [], snapshot.run.league.rules
-    for (kind, number, seat, chips), match in snapshot.notable:
-        names, scenes, ending = tell(match, rules)
-        hands = [
-            {
-                "banker": scene.banker,
-                "seats": [each._asdict() for each in scene.seats],
-                "lines": scene.before + scene.after + ([ending] if scene is scenes[-1] else []),
-            }
-            for scene in scenes
-        ]
-        blurb = f"Match {number}: {BLURBS[kind].format(name=names[seat], chips=chips)}"
-        found.append(
-            {"title": kind.capitalize(), "blurb": blurb, "star": seat, "names": names, "hands": hands}
+    return [
+        replay(
+            match,
+            snapshot.run.league.rules,
+            seat,
+            kind.capitalize(),
+            BLURBS[kind].format(name=match.bots[seat], chips=chips),
         )
-    return found
+        for (kind, _, seat, chips), match in snapshot.notable
+    ]
+
+
+def replay(match: Match, rules: Rules, star: int, title: str = "", blurb: str = "") -> dict[str, Any]:
+    """`star` is the seat to follow."""
+    names, scenes, ending = tell(match, rules)
+    hands = [
+        {
+            "banker": scene.banker,
+            "seats": [
+                each._asdict() | {"chance": round(each.chance, 3), "odds": percent(each.chance)}
+                for each in scene.seats
+            ],
+            "lines": scene.before + scene.after + ([ending] if scene is scenes[-1] else []),
+        }
+        for scene in scenes
+    ]
+    blurb = f"Match {match.number}" + (f": {blurb}" if blurb else "")
+    return {"title": title, "blurb": blurb, "star": star, "names": names, "hands": hands}

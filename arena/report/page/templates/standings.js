@@ -1,5 +1,5 @@
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-const boards = all(".board");
+// Without accents, so that "Jose" finds "José". Thai's marks are part of its spelling, and stay.
+const folded = (text) => text.trim().normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 
 function sortBy(heading) {
   const body = heading.closest("table").tBodies[0];
@@ -18,22 +18,42 @@ function sortBy(heading) {
   body.append(...[...body.rows].sort(compare));
 }
 
-all(".board thead button").forEach((button) => button.addEventListener("click", () => sortBy(button.parentNode)));
+function search() {
+  const wanted = folded(byId("search").value);
+  const named = all("[data-bot]");
+  named.forEach((each) => (each.hidden = !folded(each.dataset.bot).includes(wanted)));
+  byId("nobody").hidden = !wanted || named.some((each) => !each.hidden);
+  if (byId("excluded")) byId("excluded").hidden = all("li", byId("excluded")).every((each) => each.hidden);
+}
 
-document.getElementById("search").addEventListener("input", (event) => {
-  const wanted = event.target.value.trim().normalize().toLowerCase();
-  all("[data-bot]").forEach((each) => (each.hidden = !each.dataset.bot.toLowerCase().includes(wanted)));
-  document.getElementById("nobody").hidden = all("tbody tr", boards[0]).some((row) => !row.hidden);
-});
+// What the reader has chosen, which outlasts a live board's being replaced.
+const chosen = { board: 0, search: "", data: null };
 
-const sizes = all("#sizes button");
-sizes.forEach((button, chosen) =>
-  button.addEventListener("click", () => {
-    sizes.forEach((each, place) => each.setAttribute("aria-pressed", place === chosen));
-    boards.forEach((board, place) => (board.hidden = place !== chosen));
-  }),
-);
+function showBoard(board, reveal) {
+  chosen.board = board = board < chosen.data.boards.length ? board : 0;
+  all("#sizes button").forEach((each, place) => each.setAttribute("aria-pressed", place === board));
+  all(".board").forEach((each, place) => (each.hidden = place !== board));
+  drawHeatMap(chosen.data, board);
+  drawView(chosen.data, board, reveal);
+}
 
-all(".board a").forEach((link) =>
-  link.addEventListener("click", () => (document.querySelector(link.hash).open = true)),
-);
+function showResults() {
+  const first = !chosen.data;
+  chosen.data = JSON.parse(byId("page-data").textContent);
+  all(".board thead button").forEach((button) => button.addEventListener("click", () => sortBy(button.parentNode)));
+  all("#sizes button").forEach((button, board) => button.addEventListener("click", () => showBoard(board)));
+  const box = byId("search");
+  box.value ||= chosen.search;
+  box.addEventListener("input", () => ((chosen.search = box.value), search()));
+  box.addEventListener("keydown", ({ key }) => key === "Enter" && all("[data-bot]:not([hidden]) a")[0]?.click());
+  search();
+  showBoard(chosen.board, first);
+  if (byId("replay-data")) showReplays();
+  if (!first) return;
+  addEventListener("hashchange", () => {
+    drawView(chosen.data, chosen.board, true);
+    byId(location.hash.slice(1))?.scrollIntoView();
+  });
+  // A link to the view that is open changes no address.
+  addEventListener("click", ({ target }) => target.closest("a")?.hash === location.hash && byId(location.hash.slice(1))?.scrollIntoView());
+}

@@ -1,0 +1,78 @@
+const card = (title, ...children) => element("div", { class: "card" }, title && element("h3", {}, title), ...children);
+const note = (text) => element("p", { class: "note" }, text);
+
+function figuresOf(data, bot) {
+  const figure = (title, text) => {
+    const [value, margin] = text.split(" ");
+    return value && element("div", {}, element("dt", {}, title), element("dd", {}, value, " ", margin && element("small", {}, margin)));
+  };
+  const sizes = data.boards.map((title, board) => [title, ...bot.figures[board].slice(0, -1)]).slice(1);
+  return card(
+    "",
+    bot.note && element("p", {}, bot.note),
+    element("dl", { class: "figures" }, ...data.headings.map((title, at) => figure(title, bot.figures[0][at])), figure("Faults", number(bot.faults))),
+    bot.profile && sizes.length > 0 && table("plain sizes", ["", ...data.headings.slice(0, -1)], sizes),
+    bot.plain[0] && note(`Its plain means, with the luck of the cards left in: ${bot.plain[0]} and ${bot.plain[1]} chips.`),
+    bot.sha256 && note(`SHA-256 of its code: ${bot.sha256}`),
+  );
+}
+
+function rivalsOf(data, board, own) {
+  const words = { ahead: "ahead", behind: "behind", noise: "too close" };
+  const rows = rankedOn(data, board)
+    .filter((rival) => rival !== own)
+    .map((rival) => {
+      const { lead, margin, kind } = leadOf(data, board, own, rival);
+      const spread = margin === null ? "" : `±${margin.toFixed(data.decimals)}`;
+      return [linkTo(data.bots[rival]), data.bots[rival].figures[board][0], signed(lead, data.decimals), spread, element("td", { class: kind }, words[kind])];
+    });
+  const list = element("div", { class: "rivals", tabindex: 0, role: "group", "aria-label": "Rivals" });
+  const draw = (wanted) =>
+    list.replaceChildren(table("plain", ["Rival", "Rank", "Lead", "Margin", "Result"], rows.filter(([link]) => folded(link.title).includes(wanted))));
+  const search = element("input", { type: "search", class: "search", placeholder: "Find a rival", "aria-label": "Find a rival" });
+  search.addEventListener("input", () => draw(folded(search.value)));
+  draw("");
+  return card(
+    "",
+    element("div", { class: "bar" }, element("h3", {}, `Against each rival${board ? `, at ${data.boards[board]}` : ""}`), rows.length > 8 && search),
+    note(`Its lead in ${data.unit}, on the deals that both played. Where those are few, it is the gap between their scores.`),
+    list,
+  );
+}
+
+function rateCell(profile, at, [, , kind, cases, enough]) {
+  const [total, count] = profile.slice(2 * at);
+  if (!count) return element("td", {}, "–");
+  const rate = total / count;
+  const share = rate > 0 && rate < 0.005 ? "<1%" : `${Math.round(100 * rate)}%`;
+  const text = { share, amount: number(Math.round(rate)), gain: signed(rate, 2) }[kind];
+  const few = count < enough && element("small", {}, `from only ${count} ${cases}${count === 1 ? "" : cases.endsWith("h") ? "es" : "s"}`);
+  return element("td", { style: `--share:${kind === "share" ? rate : 0}` }, text, few);
+}
+
+function habitsOf(data, bot) {
+  const [leader] = data.bots;
+  const others = leader !== bot && leader.scores[0] && leader.profile ? [["Field", data.field], ["Leader", leader.profile]] : [["Field", data.field]];
+  const columns = [["This bot", bot.profile], ...others];
+  const known = [...data.rates.entries()].filter(([at]) => data.field[2 * at + 1]);
+  const groups = [...new Set(known.map(([, [group]]) => group))].map((title) => {
+    const rows = known.filter(([, [group]]) => group === title).map(([at, rate]) => [rate[1], ...columns.map(([, profile]) => rateCell(profile, at, rate))]);
+    return card(title, table("plain", ["", ...columns.map(([heading]) => heading)], rows));
+  });
+  return element("div", { class: "columns habits" }, ...groups);
+}
+
+// The view of the bot that the address names, if it names one.
+function drawView(data, board, reveal) {
+  const own = data.bots.findIndex((bot) => `#${bot.id}` === location.hash);
+  const bot = data.bots[own];
+  if (!bot) return byId("view").replaceChildren();
+  const heading = element("div", { class: "bar" }, element("h2", {}, element("bdi", {}, bot.name)), element("a", { href: "#standings", class: "on-screen" }, "Back to the standings"));
+  const rivals = bot.scores[board] && rankedOn(data, board).length > 1 && rivalsOf(data, board, own);
+  const view = element("section", { id: bot.id, tabindex: -1 }, heading, figuresOf(data, bot), rivals, bot.profile && habitsOf(data, bot));
+  byId("view").replaceChildren(view);
+  if (reveal) {
+    view.focus({ preventScroll: true });
+    view.scrollIntoView();
+  }
+}

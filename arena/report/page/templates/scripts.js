@@ -1,0 +1,5 @@
+{% include "elements.js" %}
+{% include "rivals.js" %}
+{% include "bot.js" %}
+{% include "replay.js" %}
+{% include "standings.js" %}

@@ -1,0 +1,46 @@
+"""A real browser, in which any error, dialog or request to elsewhere fails the test."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        assert not os.environ.get("CI"), "CI must have a browser"
+        pytest.skip("the page's browser tests need chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@pytest.fixture
+def browse(browser):
+    troubles = []
+
+    def open_page(address, home=None, **options):
+        page, home = browser.new_page(**options), home or address.partition("#")[0]
+        page.set_default_timeout(60_000)
+        page.on(
+            "console",
+            lambda message: "Failed to load resource" in message.text or troubles.append(message.text),
+        )
+        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("dialog", lambda dialog: troubles.append(dialog.message))
+        page.on("request", lambda request: request.url.startswith(home) or troubles.append(request.url))
+        page.goto(address)
+        return page
+
+    yield open_page
+    for context in browser.contexts:
+        context.close()
+    assert troubles == []
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
