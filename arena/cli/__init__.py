@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import click
 
 from arena import __version__
-from arena.cli import authoring, course, handins, playing, reading
+from arena.cli import authoring, course, handins, hosting, playing, reading
 from arena.cli.console import tell
 from arena.errors import ArenaError
 
@@ -47,7 +47,7 @@ def arena() -> None:
     """
 
 
-for _module in (playing, reading, authoring, handins, course):
+for _module in (playing, reading, authoring, handins, course, hosting):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             arena.add_command(_command)

@@ -1,5 +1,6 @@
 """Commands for submitted bots."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -7,16 +8,23 @@ import click
 
 from arena.cli import options
 from arena.cli.console import show, show_json, tell
+from arena.errors import InputError
 
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="BOT...")
 @click.option("--name", help="The name for one bot.  [default: that of its file]")
+@click.option("--to", "address", metavar="URL", help="Upload it to a contest, with the token in ARENA_TOKEN.")
 @options.league
 @options.trusted
 @options.database
 def submit(
-    paths: tuple[Path, ...], name: str | None, league: Path | None, trusted: bool, database: Path
+    paths: tuple[Path, ...],
+    name: str | None,
+    address: str | None,
+    league: Path | None,
+    trusted: bool,
+    database: Path,
 ) -> None:
     """Try files, folders and zips, and keep those that can play.
 
@@ -31,6 +39,10 @@ def submit(
     from arena.tasks import submit as task
     from arena.tasks.crew import Crew
 
+    if address:
+        if len(paths) > 1 or name:
+            raise InputError("--to takes one bot, which plays under the name that your token belongs to")
+        return _upload(paths[0], address, database)
     chosen = read_league_file(league).league if league else None
     hand_ins = task.read_hand_ins(paths, name, files_of(database), tell)
     accepted = refused = 0
@@ -46,6 +58,18 @@ def submit(
         + " `arena check` on a file says more." * bool(refused)
     )
     sys.exit(1 if refused else 0)
+
+
+def _upload(path: Path, address: str, database: Path) -> None:
+    from arena.contest.client import upload
+    from arena.tasks.bots import find_bot
+
+    receipt = upload(find_bot(str(path), database), address, os.environ.get("ARENA_TOKEN", "").strip())
+    words = (
+        "\n".join(filter(None, (receipt["reason"], receipt["detail"]))) or "it is stored, and not yet tried"
+    )
+    show(f"{receipt['status']:<8}  {receipt['name']}: {words}")
+    sys.exit(1 if receipt["status"] == "refused" else 0)
 
 
 @click.command()

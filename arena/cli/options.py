@@ -11,7 +11,7 @@ NUMBER = click.IntRange(1, 2**62)
 DEFAULT_DATABASE = Path("arena.db")
 
 
-def _plain_text(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
+def plain_text(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
     if text is not None and not (0 < len(text) <= 1000 and text.isprintable()):
         raise click.BadParameter("must be 1 to 1,000 characters of plain text")
     return text
@@ -34,12 +34,12 @@ workers = click.option(
     metavar="N",
     help="Worker processes.  [default: one for each core]",
 )
-seed = click.option("--seed", callback=_plain_text, help="Any text, to repeat the same deals.")
+seed = click.option("--seed", callback=plain_text, help="Any text, to repeat the same deals.")
 trusted = click.option(
     "--trusted", is_flag=True, help="Do not confine the bots. Only for code that you trust."
 )
 cluster = click.option(
-    "--cluster", callback=_plain_text, metavar="ADDRESS", help="Play on the Dask cluster with this scheduler."
+    "--cluster", callback=plain_text, metavar="ADDRESS", help="Play on the Dask cluster with this scheduler."
 )
 league = click.option("--league", type=PATH, metavar="FILE", help="Use this league's settings.")
 names = click.option("--names", is_flag=True, help="Show real names in place of aliases.")

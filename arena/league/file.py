@@ -5,6 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -40,6 +41,9 @@ class _Keys(Struct):
     precision: Annotated[Precision | None, Meta(description="a number above 0, such as 0.1")] = None
     minutes: Annotated[Minutes | None, Meta(description="a number above 0, up to 100,000")] = None
     correct_luck: Annotated[bool, Meta(description="true or false")] = True
+    deadline: Annotated[datetime | None, Meta(description="a date and time such as 2027-03-01T17:00:00")] = (
+        None
+    )
     rank_by: Annotated[RankBy, Meta(description='"wins" or "chips"')] = "wins"
     seed: Annotated[Text | int | None, Meta(description="some text or a whole number")] = None
     rules: Annotated[dict[str, Any], Meta(description="a table that starts with the line [rules]")] = {}
@@ -62,6 +66,7 @@ class LeagueFile(NamedTuple):
     bots: list[str]
     house: list[str]
     submissions: bool
+    deadline: datetime | None
 
 
 @contextmanager
@@ -112,7 +117,8 @@ def read_league_file(given: Path) -> LeagueFile:
     league = League(
         name, tuple(sorted(sizes)), matches, keys.rank_by, bool(keys.house), rules, limits, *length
     )
-    return LeagueFile(path, league, set(written), seed, keys.bots, keys.house, keys.submissions)
+    deadline = keys.deadline and (keys.deadline if keys.deadline.tzinfo else keys.deadline.astimezone())
+    return LeagueFile(path, league, set(written), seed, keys.bots, keys.house, keys.submissions, deadline)
 
 
 def league_or_usual(path: Path | None) -> League:

@@ -32,10 +32,21 @@ def forget(db: Database, numbers: Sequence[int]) -> None:
         db.execute(
             f"delete from files where rowid in (select rowid from files where sha256 not in ({in_use}))"
         )
-    give_back_space(db)
+    _give_back_space(db)
 
 
-def give_back_space(db: Database) -> None:
+def prune_practice(db: Database, league: str, keep: int) -> None:
+    """All but the latest finished practice rounds give up everything but their standings."""
+    old = """select id from runs where round = 'practice' and league = ? and status = 'finished'
+        and not pruned order by id desc limit -1 offset ?"""
+    for [number] in db.execute(old, [league, keep]).fetchall():
+        with transaction(db):
+            for table in ("matches", "batches", "blocks", "luck", "habits", "highlights", "fault_examples"):
+                db.execute(f"delete from {table} where run = ?", [number])
+            db.execute("update runs set pruned = 1 where id = ?", [number])
+
+
+def _give_back_space(db: Database) -> None:
     if db.execute("pragma auto_vacuum").fetchone() == (INCREMENTAL,):
         db.conn.executescript("pragma incremental_vacuum")
     else:  # a file that began in format 1 has to be rewritten once

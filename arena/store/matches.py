@@ -31,6 +31,7 @@ class Match(NamedTuple):
 def matches(
     db: Database, run: Run, bot: int | None = None, limit: int = -1, start: int = 1
 ) -> Iterator[Match]:
+    run.require_matches()
     names, void = [entry.name for entry in entries(db, run)], voids(db, run)
     rows = db.execute(
         """select match, deal, bots, scores, moves from matches

@@ -33,10 +33,18 @@ class Run(NamedTuple):
     failure: str | None
     format: int
     remark_of: int | None
+    round: str | None  # practice or final, if a server played it
+    pruned: bool  # whether it has given up its matches
 
     @property
     def ended(self) -> bool:
         return self.status in ("finished", "failed")
+
+    def require_matches(self) -> None:
+        if self.pruned:
+            raise InputError(
+                f"run {self.id} is an old practice round, and has no matches now, only standings"
+            )
 
 
 @contextmanager
@@ -106,6 +114,13 @@ def set_plan(db: Database, run: Run, league: League, matches: int) -> None:
 
 def _settings(league: League) -> str:
     return json.dumps(league.settings(), ensure_ascii=False)
+
+
+def rounds(db: Database, league: str, most: int, finished: bool = False) -> list[Run]:
+    """A contest's latest, newest first."""
+    fits = "round is not null and league = ? and (status = 'finished' or not ?)"
+    rows = db.query(f"select * from runs where {fits} order by id desc limit ?", [league, finished, most])
+    return [_run(db, row) for row in rows]
 
 
 def all_runs(db: Database) -> list[Run]:

@@ -83,8 +83,8 @@ NEW_TABLES = {
     "refusals": """name text primary key, submitted text, file text, late integer,
         reason text, detail text""",
     "tokens": "name text primary key, hash text unique, issued text",
-    "uploads": """id integer primary key, name text, received text, file text, content blob, status text,
-        reason text, detail text, version integer""",
+    "uploads": """id integer primary key, name text, received text, file text, size integer, status text,
+        reason text, detail text, version integer, content blob""",
     "contest": "key text primary key, value text",
 }
 
@@ -96,6 +96,8 @@ def format_2(db: Database, schema: str = "main") -> None:
             db.execute(f"alter table {schema}.{table} add column {column}")
     for table, definition in NEW_TABLES.items():
         db.execute(f"create table {schema}.{table} ({definition})")
+    for table, column in (("uploads", "name"), ("uploads", "status"), ("standings", "bot")):
+        db.execute(f"create index {schema}.{table}_by_{column} on {table} ({column})")
     for table in ("standings", "standings_by_seats"):
         db.execute(f"update {schema}.{table} set raw_win_share = win_share, raw_chips = chips")
 

@@ -76,6 +76,7 @@ def with_names(found: Snapshot, names: Mapping[str, str]) -> Snapshot:
 
 
 def snapshot(db: Database, run: Run) -> Snapshot:
+    run.require_matches()
     league, habits, overall = run.league, habits_in(db, run), public(standings(db, run))
     bots = {
         each.name: PublicBot(each.bot, each.house, each.sha256, habits[each.bot]) for each in entries(db, run)

@@ -32,7 +32,7 @@ def estimates(db: Database, run: Run) -> Estimates:
 def play_to_find_a_winner(db: Database, run: Run, rows: list[Standing], seats: int | None) -> float | None:
     """As a multiple of what has been played, if first place is too close to call."""
     ranked = [row for row in rows if row.rank]
-    if len(ranked) < 2 or ranked[0].rank_high == 1 or ranked[0].chips_low is None:
+    if run.pruned or len(ranked) < 2 or ranked[0].rank_high == 1 or ranked[0].chips_low is None:
         return None
     number, found = (
         {each.name: each.bot for each in entries(db, run)},

@@ -5,7 +5,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ["precision", "speed", "scale", "feeding"]
+PARTS = ["precision", "speed", "scale", "training", "course", "server", "feeding"]
 
 sys.path.append(str(Path(__file__).parents[1]))
 for part in sys.argv[1:] or PARTS:

@@ -31,7 +31,7 @@ class Measured(NamedTuple):
 
 
 def say(what, figure):
-    print(f"{what:<48}{figure}", flush=True)
+    print(f"{what:<50} {figure}", flush=True)
 
 
 def read(database, *words):

@@ -6,8 +6,9 @@ from arena.report import faults, review
 from arena.report.board import margin, places, score
 from arena.report.text import counted
 
+REPORT_TEMPLATES = PackageLoader(__package__)
 templates = Environment(
-    loader=PackageLoader(__package__),
+    loader=REPORT_TEMPLATES,
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

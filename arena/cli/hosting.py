@@ -1,0 +1,81 @@
+"""Commands for a live contest."""
+
+from pathlib import Path
+
+import click
+
+from arena.cli import options
+from arena.cli.console import show, show_json, tell
+from arena.errors import InputError
+
+url = click.option(
+    "--url", callback=options.plain_text, help="The address that entrants use, for their links."
+)
+
+
+@click.command()
+@click.argument("league", type=options.PATH)
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets in the whole network.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, metavar="N")
+@click.option(
+    "--join-code",
+    envvar="ARENA_JOIN_CODE",
+    callback=options.plain_text,
+    metavar="CODE",
+    help="Lets anyone who knows it join.",
+)
+@url
+@click.option("--trusted", is_flag=True, hidden=True)
+@options.database
+def serve(
+    league: Path, host: str, port: int, join_code: str | None, url: str | None, trusted: bool, database: Path
+) -> None:
+    """Run a contest: entrants upload from a browser, and everyone watches the board.
+
+    \b
+    Example:
+      arena serve league.toml --host 0.0.0.0 --join-code mango-rice
+    """
+    from arena.league.file import read_league_file
+    from arena.web import server
+
+    if trusted:
+        raise InputError("--trusted is refused: a contest runs strangers' code, which must be confined")
+
+    def ready(address: str, link: str) -> None:
+        show(f"The board: {address}/\nYour private link, until the server stops: {link}")
+        by_code = "with the join code, or " * bool(join_code)
+        tell(f"Entrants come in {by_code}by a link from `arena invite`. Ctrl-C stops the server.")
+
+    server.serve(database, read_league_file(league), (host, port), url, join_code, ready, tell)
+
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@url
+@options.output_format("table", "csv", "json")
+@options.database
+def invite(names: tuple[str, ...], url: str | None, output: str, database: Path) -> None:
+    """Give each a new private link, which cancels their old one.
+
+    With no names, it is for everyone on the roster who has none.
+
+    \b
+    Example:
+      arena invite ann bo
+    """
+    from arena.contest import admission
+    from arena.report.text import as_csv, records
+    from arena.store.database import for_writing
+
+    with for_writing(database, create=True) as db:
+        invited = admission.invite(db, names, url)
+    if output == "json":
+        return show_json([each._asdict() for each in invited])
+    if output == "csv":
+        return show(as_csv([admission.Invitation._fields, *invited]))
+    rows = [
+        {"name": f"{each.name} ({each.person})" if each.person else each.name, "link": each.link}
+        for each in invited
+    ]
+    show(records(rows) or "Nobody on the roster is without a link. Name someone to invite them.")

@@ -1,0 +1,98 @@
+"""Takes an upload into the queue, and later gives it its verdict."""
+
+import io
+import shutil
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import PurePosixPath
+
+from sqlite_utils import Database
+
+from arena.contest.contest import Contest, Refused
+from arena.entries.code import MAIN, clean_name
+from arena.entries.finding import MOST_PACKED
+from arena.entries.members import MB, Member
+from arena.entries.reading import Reading, read_bot
+from arena.store import contest as stored
+from arena.store import submissions
+from arena.store.contest import Upload
+from arena.store.database import transaction
+from arena.store.files import load_code
+from arena.tasks.init import STARTER
+from arena.tasks.submit import submit
+from arena.workers.jobs import Workers
+
+MOST_BYTES = MOST_PACKED
+RATES = {"a minute": (timedelta(minutes=1), 12), "a day": (timedelta(days=1), 300)}  # for one entrant
+MOST_BYTES_IN_ALL = 300 * MB
+LEAST_FREE_DISK = 100 * MB
+MOST_IN_EDITOR = 200_000
+TOO_LARGE = f"An upload is at most {MOST_BYTES // MB} MB."
+DISK_FULL = "The server's disk is full, so this was not stored. Keep your code, and tell the organiser."
+
+
+def receive(
+    db: Database, contest: Contest, name: str, file: str, content: bytes, version: int | None = None
+) -> int:
+    """Gives its number, once it is safely stored. With a `version` it asks to go back to that."""
+    if len(content) > MOST_BYTES:
+        raise Refused(413, TOO_LARGE)
+    if shutil.disk_usage(contest.database.resolve().parent).free < LEAST_FREE_DISK:
+        raise Refused(507, DISK_FULL)
+    db.execute("pragma synchronous = full")
+    with transaction(db):  # so that the final cannot start between the look at the clock and the write
+        if contest.closed:
+            raise Refused(403, "The deadline has passed, and uploads are closed.")
+        if name in contest.own_bots:
+            raise Refused(
+                409, f"The league has a bot of its own named {name}. Ask the organiser for another name."
+            )
+        if version is not None and version not in (each.version for each in submissions.versions(db, name)):
+            raise Refused(404, f"You have no version {version}.")
+        earlier = stored.uploads_of(db, name)
+        for words, (period, most) in RATES.items():
+            if (
+                sum(datetime.fromisoformat(each.received) > datetime.now(UTC) - period for each in earlier)
+                >= most
+            ):
+                raise Refused(429, f"You may upload {most} times {words}. Wait a little.")
+        if sum(each.size for each in earlier) + len(content) > MOST_BYTES_IN_ALL:
+            raise Refused(413, f"Your uploads may come to {MOST_BYTES_IN_ALL // MB} MB in all.")
+        file = PurePosixPath(file.replace("\\", "/")).name
+        return stored.add_upload(db, name, clean_name(file[-100:]) or MAIN, content, version)
+
+
+def judge(db: Database, contest: Contest, upload: Upload, workers: Workers) -> None:
+    [receipt] = submit(db, [_reading(db, upload)], contest.league, False, workers, alone=False)
+    accepted = receipt.status in ("accepted", "unchanged")
+    verdict = upload._replace(
+        status="accepted" if accepted else "refused",
+        reason=None if accepted else receipt.reason,
+        detail=receipt.words if accepted else receipt.detail,
+        version=receipt.version if accepted else None,
+    )
+    with transaction(db):
+        stored.settle_upload(db, verdict, keep_content=_is_editable(upload))
+
+
+def _reading(db: Database, upload: Upload) -> Reading:
+    for old in (each for each in submissions.versions(db, upload.name) if each.version == upload.version):
+        return Reading(upload.file, upload.name, load_code(db, upload.name, old.files), file=old.file or MAIN)
+    content, path = stored.content_of(db, upload) or b"", PurePosixPath(upload.file)
+    if not path.suffix:
+        path = PurePosixPath(MAIN)  # as from curl's standard input
+    return read_bot(upload.file, upload.name, lambda: [Member(path, partial(io.BytesIO, content))])
+
+
+def _is_editable(upload: Upload) -> bool:
+    return upload.file.lower().endswith(".py") and upload.size <= MOST_IN_EDITOR
+
+
+def source_to_edit(db: Database, name: str) -> str:
+    """What they last sent, if it is one file of code. Otherwise the version in play, or the starter."""
+    for upload in stored.uploads_of(db, name)[-1:]:
+        if _is_editable(upload) and (content := stored.content_of(db, upload)):
+            return content.decode("utf-8-sig", "replace")
+    code = submissions.find(db, name)
+    simple = code and len(code.files) == 1 and code.size <= MOST_IN_EDITOR
+    return code.files[MAIN].decode("utf-8-sig", "replace") if code and simple else STARTER

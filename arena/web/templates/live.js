@@ -1,0 +1,80 @@
+const POLL_MS = 2000;
+
+// Puts in new markup, and gives the keyboard back to what had it.
+function replaceKeepingFocus(change) {
+  const had = document.activeElement;
+  const selector = had.id ? `#${CSS.escape(had.id)}` : had.hash && `a[href="${CSS.escape(had.hash)}"]`;
+  change();
+  if (selector && !had.isConnected) all(selector).find((each) => each.offsetParent)?.focus({ preventScroll: true });
+}
+
+function showTimes() {
+  const style = { dateStyle: "medium", timeStyle: "long" };
+  all("time").forEach((time) => (time.textContent = new Date(time.dateTime).toLocaleString("en-GB", style)));
+}
+
+const lastFetched = new Map();
+
+async function refreshLiveParts() {
+  for (const part of all("[data-live]")) {
+    const reply = await fetch(part.dataset.live);
+    if (reply.status === 401) return location.reload();
+    const markup = await reply.text();
+    if (!reply.ok || lastFetched.get(part) === markup) continue;
+    lastFetched.set(part, markup);
+    replaceKeepingFocus(() => (part.innerHTML = markup));
+    showTimes();
+  }
+}
+
+function spelled(seconds) {
+  const two = (value) => String(Math.floor(value)).padStart(2, "0");
+  const days = Math.floor(seconds / 86400);
+  return `${days ? `${days} d ` : ""}${two((seconds / 3600) % 24)}:${two((seconds / 60) % 60)}:${two(seconds % 60)}`;
+}
+
+function ago(seconds) {
+  const [unit, size] = [["day", 86400], ["hour", 3600], ["minute", 60]].find(([, each]) => seconds >= each) ?? ["second", 1];
+  return new Intl.RelativeTimeFormat("en").format(-Math.floor(seconds / size), unit);
+}
+
+function keepBoardLive(status) {
+  let [shown, ahead, reachable] = [status.round, Date.parse(status.now) - Date.now(), true]; // the server's clock rules
+
+  function showStatus() {
+    const since = (time) => (Date.now() + ahead - Date.parse(time)) / 1000;
+    const over = status.final ? "Final results" : "Uploads are closed";
+    const playing = status.playing === "final" ? "The final is being played." : status.playing ? "A round is being played." : "";
+    const set = (id, text) => byId(id).textContent === text || (byId(id).textContent = text);
+    set("countdown", !status.deadline ? "" : since(status.deadline) < 0 ? `${spelled(-since(status.deadline))} left` : over);
+    set("playing", reachable ? playing : "The server is not answering, so this may be out of date.");
+    set("freshness", status.finished ? `Round ${status.round} ended ${ago(Math.max(since(status.finished), 1))}.` : "");
+  }
+
+  async function poll() {
+    status = await (await fetch("/api/status")).json();
+    ahead = Date.parse(status.now) - Date.now();
+    if (status.round === shown) return;
+    const { round, parts } = await (await fetch("/api/board")).json();
+    replaceKeepingFocus(() => {
+      all("[data-part]").forEach((part) => (part.innerHTML = parts[part.dataset.part]));
+      if (byId("page-data")) showResults();
+    });
+    shown = round;
+  }
+
+  showStatus();
+  setInterval(showStatus, 500);
+  repeat(poll, (worked) => (reachable = worked));
+}
+
+function repeat(action, done = () => {}) {
+  const attempt = () => action().then(() => done(true), () => done(false));
+  setTimeout(() => attempt().then(() => repeat(action, done)), POLL_MS);
+}
+
+showTimes();
+if (byId("page-data")) showResults();
+else if (byId("replay-data")) showReplays();
+if (byId("status-data")) keepBoardLive(JSON.parse(byId("status-data").textContent));
+if (all("[data-live]").length) repeat(refreshLiveParts);

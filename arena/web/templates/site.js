@@ -1,0 +1,3 @@
+{% include "scripts.js" %}
+{% include "forms.js" %}
+{% include "live.js" %}

@@ -1,0 +1,172 @@
+"""A whole contest in a browser, and what it lives through."""
+
+import threading
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from browsing import fits
+from classes import betting
+from playwright.sync_api import expect
+from serving import Server
+from support import bot_source, still_running, wait_until
+
+from arena.contest import uploads
+from arena.contest.contest import Refused, contest_of
+from arena.contest.rounds import PRACTICE_KEPT, Rounds, ask_for_round
+from arena.league.file import read_league_file
+from arena.store import contest as stored
+from arena.store.database import for_writing
+
+expect.set_options(timeout=90_000)
+HOSTILE = "<img src=x onerror=alert(1)>"
+
+
+def closing_in(seconds):
+    return f"deadline = {(datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()}"
+
+
+def submit(page, source):
+    page.fill("#source", source)
+    page.get_by_role("button", name="Submit this code").press("Enter")
+
+
+def test_from_the_first_upload_to_the_final(desk, browse):
+    desk.write("league.toml", f"matches_per_bot = 300\nseats = 3\n{closing_in(3600)}")
+    server = Server(desk, "--join-code", "mango")
+
+    def visit(address, **options):
+        return browse(address if "#" in address else server.address + address, server.address, **options)
+
+    board, projector = visit("/", viewport={"width": 360, "height": 700}), visit("/projector")
+    assert (server.board(), "first round" in board.inner_text("main")) == ({}, True)
+    expect(projector.locator("#countdown")).to_contain_text("00:59:")
+
+    organiser = visit(server.link)
+    organiser.get_by_label("Invite these people").fill("ann")
+    organiser.get_by_role("button", name="Invite", exact=True).click()
+    expect(organiser.locator("#said")).to_contain_text("/enter#")
+    ann = visit(organiser.inner_text("#said").split()[-1], viewport={"width": 360, "height": 700})
+    ann.get_by_role("button", name="Submit this code").click()
+    assert (ann.url, fits(ann), "numpy" in ann.text_content("#protocol")) == (
+        f"{server.address}/me",
+        True,
+        True,
+    )
+
+    other = visit("/enter")
+    other.get_by_label("A name for your bot").fill(HOSTILE)
+    other.get_by_label("Join code").fill("mango")
+    other.keyboard.press("Enter")
+    other.locator("[type=file]").set_input_files(desk.write("mine.py", betting(100)))
+    other.get_by_role("button", name="Upload").click()
+    for page in (board, projector):
+        expect(page.locator("main")).to_contain_text(HOSTILE)
+    assert fits(board)
+
+    broken = bot_source(f"raise ValueError({HOSTILE!r})")
+    submit(ann, broken)
+    expect(ann.locator(".receipt.refused")).to_contain_text(HOSTILE)
+    ann.context.set_offline(True)
+    submit(ann, betting(50))
+    expect(ann.locator("#edit output")).to_contain_text("did not answer")
+    ann.context.set_offline(False)
+    ann.reload()
+    assert ann.input_value("#source") == betting(50)
+    submit(ann, betting(50))
+    expect(ann.locator("#versions tbody tr").first).to_contain_text("in round")
+    ann.get_by_label("Go back to version 1").click()
+    expect(ann.locator("#versions tbody th")).to_have_text(["3", "2", "1"])
+
+    ann.get_by_role("link", name="My feedback").click()
+    ann.get_by_role("button", name="Review my bot").click()
+    expect(ann.locator("#review")).to_contain_text("Cost of your bets")
+    ann.reload()
+    ann.locator(".matches a").first.click()
+    expect(ann.locator("#felt")).to_contain_text("ann")
+    board.locator(".board a", has_text="ann").press("Enter")
+    expect(board.locator("#view")).to_contain_text("Against each rival")
+
+    expect(organiser.locator("#audit")).to_contain_text("ann, starter")
+    organiser.locator("tr", has_text="ann").get_by_role("button", name="Renew link").click()
+    expect(organiser.locator("#said")).to_contain_text("/enter#")
+    ann.reload()
+    assert "cancelled" in ann.inner_text("main")
+
+    # The deadline is moved to now, with an upload that came in time still waiting.
+    [late] = server.invite("last minute")
+    assert server.upload(late, betting(30, "import time; time.sleep(1)")).status == 202
+    server.stop()
+    desk.write("league.toml", f"matches_per_bot = 300\nseats = 3\n{closing_in(0)}")
+    server = Server(desk, "--port", server.address.rpartition(":")[2])
+    assert server.upload(late, betting(40)).status == 403
+    expect(projector.locator("#countdown")).to_have_text("Final results")
+    expect(board.locator(".board tr", has_text="last minute")).to_contain_text("new")
+    assert (board.is_visible("#view h2"), len(server.board())) == (True, 3)
+    assert len({run["seed"] for run in desk.json("runs")}) == len(desk.json("runs"))
+
+    organiser = visit(server.link)
+    organiser.locator("tr", has_text="last minute").get_by_role("button", name="Withdraw").click()
+    expect(organiser.locator("#said")).to_contain_text("Withdrew")
+    assert len(server.board()) == 3
+    organiser.get_by_role("button", name="Play a round now").click()
+    wait_until(lambda: len(server.board()) == 2)
+    server.stop()
+
+
+def test_kills_lose_no_upload_and_ctrl_c_leaves_nothing(desk):
+    desk.plain_bots(1)
+    desk.league("seats = 2")
+    server = Server(desk)
+    ann, bo = server.invite("ann", "bo")
+    server.upload(ann, betting(20, "import time; time.sleep(0.5)"))
+    [runner] = psutil.Process(server.process.pid).children()
+    runner.kill()
+    assert server.receipts(ann)[0]["status"] == "accepted"
+
+    assert server.upload(bo, betting(30)).status == 202
+    processes = server.processes()
+    server.process.kill()
+    wait_until(lambda: not still_running(processes))
+    server = Server(desk)
+    wait_until(lambda: len(server.board()) == 3, 120)
+
+    server.upload(bo, bot_source("while True: pass"))
+    processes = server.processes()
+    assert (server.stop().splitlines()[-1], still_running(processes)) == ("Interrupted.", [])
+    assert sorted(path.name for path in desk.folder.iterdir()) == ["arena.db", "bots", "league.toml"]
+    assert not list(desk.temporary.iterdir())
+
+
+@pytest.fixture
+def contest(desk):
+    desk.plain_bots(2)
+    desk.league(matches=60)
+    with for_writing(desk / "arena.db", create=True) as db:
+        yield db, contest_of(desk / "arena.db", read_league_file(desk / "league.toml"), print)
+
+
+def test_rounds_wait_for_a_change_and_old_ones_keep_only_their_standings(desk, contest):
+    db, rounds = contest[0], Rounds(contest[1], threading.Event())
+    assert [rounds.play_next(db) for _ in range(2)] == [True, False]
+    for _ in range(PRACTICE_KEPT):
+        ask_for_round(db)
+        assert rounds.play_next(db)
+    assert desk.sql("select distinct run from matches") == [(2,), (3,), (4,)]
+    assert len(desk.json("leaderboard", "--run", 1)) == 2
+    assert "old practice round" in desk.arena("replay", 1, "--run", 1, status=2).stderr
+
+
+def test_a_busy_entrant_keeps_nobody_waiting(contest):
+    db, contest = contest
+    for name in ["busy"] * 5 + ["quiet"]:
+        uploads.receive(db, contest, name, "bot.py", b"")
+    stored.settle_upload(db, stored.waiting(db)[0]._replace(status="refused"), keep_content=False)
+    assert [each.name for each in stored.waiting(db)] == ["quiet", "busy"]
+
+
+def test_a_full_disk_refuses_an_upload(contest, monkeypatch):
+    monkeypatch.setattr(uploads.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+    with pytest.raises(Refused, match="disk is full"):
+        uploads.receive(*contest, "ann", "bot.py", b"")
