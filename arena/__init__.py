@@ -9,10 +9,11 @@ if TYPE_CHECKING:
     from arena.game.presets import payoff
     from arena.strategy.protocol import Strategy
     from arena.strategy.view import View
+    from arena.strategy.views import Views
     from arena.tasks.play import play
 
 __version__ = "0.2.0"
-__all__ = ["DECK", "Card", "Hand", "Strategy", "View", "payoff", "play"]
+__all__ = ["DECK", "Card", "Hand", "Strategy", "View", "Views", "payoff", "play"]
 
 # Loaded on first use, so that `arena --help` does not wait for NumPy.
 _HOMES = {
@@ -22,6 +23,7 @@ _HOMES = {
     "payoff": "game.presets",
     "Strategy": "strategy.protocol",
     "View": "strategy.view",
+    "Views": "strategy.views",
     "play": "tasks.play",
 }
 

@@ -25,6 +25,10 @@ def test_every_command_is_documented_and_has_an_example(name):
     assert [option for option in options if option not in row + shared] == []
 
 
+def test_help_lists_every_command_under_who_uses_it(desk):
+    assert sorted(re.findall(r"^  (\w+)  ", desk.arena("--help").stdout, re.M)) == sorted(arena.commands)
+
+
 def test_help_imports_nothing_heavy(desk):
     desk.env["PYTHONPROFILEIMPORTTIME"] = "1"
     assert not re.search("numpy|sqlite|rich", desk.arena("--help").stderr)
@@ -35,16 +39,17 @@ def test_the_authors_guide_works_when_followed(desk):
     assert ("my_bot is better than old" in printed, "accepted  ann" in printed) == (True, True)
 
 
-def test_the_python_examples():
-    failed, tried = doctest.testfile(str(DOCS / "bots.md"), module_relative=False)
+@pytest.mark.parametrize("page", ["bots.md", "training.md"])
+def test_the_python_examples(page):
+    failed, tried = doctest.testfile(str(DOCS / page), module_relative=False)
     assert (failed, tried > 5) == (0, True)
 
 
 def test_the_other_examples(desk):
     desk.write("bots/readme_bot.py", blocks(ROOT / "README.md", "python")[0])
-    desk.bot("plain")
+    desk.write("bots/batched.py", blocks(DOCS / "bots.md", "python")[0])
     desk.league()
-    assert desk.run()["readme_bot"]["faults"] == 0
+    assert {(row["faults"], row["chips"]) for row in desk.run().values()} == {(0, 0)}
     assert len(desk.sql(blocks(DOCS / "database.md", "sql")[0])) == 2
     assert read_league_file(desk.write("a.toml", blocks(DOCS / "leagues.md", "toml")[0])).league.seats == (
         2,

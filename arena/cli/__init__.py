@@ -11,11 +11,25 @@ from arena.cli import authoring, course, handins, hosting, playing, reading
 from arena.cli.console import tell
 from arena.errors import ArenaError
 
+AUDIENCES = {
+    "Write a bot": "init check compare review",
+    "Run a league": "run resume submit bots withdraw audit forget",
+    "Read the results": "leaderboard report runs replay faults export source",
+    "Mark a class": "roster collect remark marks feedback",
+    "Host a contest": "serve invite",
+}
 INTERRUPTED = 130
 BAD_PATHS = (FileExistsError, FileNotFoundError, IsADirectoryError, NotADirectoryError)
 
 
 class Arena(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in AUDIENCES.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(name, self.commands[name].get_short_help_str(100)) for name in names.split()]
+                )
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

@@ -37,7 +37,6 @@ class Deals(Protocol):
 class SeededDeals:
     def __init__(self, seed: str, numbers: Sequence[int], turns: int, seats: int) -> None:
         self._seed, self._numbers, self._turns, self._seats = seed, numbers, turns, seats
-        self._others: dict[int, Ints] = {}
 
     def _words(self, purpose: str, each_turn: int) -> Ints:
         words = chance(self._seed, purpose, self._numbers, self._turns * each_turn)
@@ -63,11 +62,9 @@ class SeededDeals:
 
     def others(self, count: int) -> Ints:
         """As `cards`, for this many turns that might have been dealt in place of any of the real ones."""
-        if count not in self._others:
-            words = chance(self._seed, "others", self._numbers, count * 3 * self._seats).T
-            tops = [_shuffle(each) for each in words.reshape(count, 3 * self._seats, -1)]
-            self._others[count] = np.array(tops).reshape(count, self._seats, 3, -1)
-        return self._others[count]
+        words = chance(self._seed, "others", self._numbers, count * 3 * self._seats).T
+        tops = [_shuffle(each) for each in words.reshape(count, 3 * self._seats, -1)]
+        return np.array(tops).reshape(count, self._seats, 3, -1)
 
 
 def _shuffle(words: Ints) -> Ints:

@@ -90,14 +90,15 @@ class SandboxedBot:
             try:
                 given, reports = self.process.ask(decision, rest, past, deadline)
             except Death as death:
-                given = death.answers
+                given, in_hand = death.answers, len(rest) if self.process.batched else 1
                 self._count(decision, rest, given, [])
-                self.conduct.decisions += 1
+                self.conduct.decisions += in_hand
                 self._bury(self._placed(death.fault, decision, rest[len(given)]))
             else:
+                in_hand = 0
                 self._count(decision, rest, given, reports)
             answers[done : done + len(given)] = given
-            done += len(given) + 1
+            done += len(given) + in_hand
         return answers
 
     def settle(self) -> None:

@@ -32,7 +32,7 @@ from arena.sandbox.wire import (
     Note,
     Setup,
 )
-from arena.strategy.instances import IllegalAnswer, Incomplete, Instances, seed_generators
+from arena.strategy.instances import IllegalAnswer, Incomplete, Instances, WrongShape, seed_generators
 from arena.strategy.layout import past_layout, question_layout
 from arena.strategy.view import Game, View
 
@@ -59,7 +59,12 @@ class _Output(io.TextIOWrapper):
         return len(text)
 
 
-CAUSES = {IllegalAnswer: Cause.ILLEGAL, SystemExit: Cause.EXIT, NoInput: Cause.INPUT}
+CAUSES = {
+    IllegalAnswer: Cause.ILLEGAL,
+    WrongShape: Cause.ILLEGAL,
+    SystemExit: Cause.EXIT,
+    NoInput: Cause.INPUT,
+}
 
 
 class Child:
@@ -117,7 +122,7 @@ class Child:
         except BaseException as error:
             self._on_fault(error, 0, None)
             return Note(self._reports)
-        return Note(methods=self._rounds[-1].methods)
+        return Note(methods=self._rounds[-1].methods, batched=self._rounds[-1].batched)
 
     def _answer(self, decision: int, rows: bytes) -> None:
         answers = self._logbook.blank_answers(
@@ -161,7 +166,7 @@ class Child:
         cause = CAUSES.get(type(error), Cause.EXCEPTION)
         reported = self._reported[cause]
         if len(reported) < MOST_EXAMPLES:
-            lines = [line for _, line in traceback.walk_tb(error.__traceback__)]
+            lines = [0, *(line for _, line in traceback.walk_tb(error.__traceback__))]
             mark = error.args[0].name if isinstance(error, IllegalAnswer) else (type(error), lines[-1])
             if mark not in reported:
                 reported.add(mark)

@@ -79,6 +79,7 @@ class BotProcess:
         self._channel = Channel(self.handle, self._watch)
         self._memory_mb = memory_mb  # that it really has
         self.longest_decision = self.used_by_setup = 0.0
+        self.batched = False  # if so, all the questions of a request are in hand at once
         self._status: int | None = None
         self._empty: Memory | None = None  # before the bot is loaded
         self._since: float | None = None
@@ -130,6 +131,7 @@ class BotProcess:
             [report, *_] = note.reports
             cause = {"SystemExit": Cause.EXIT, "NoInput": Cause.INPUT}.get(report.kind, Cause.EXCEPTION)
             raise Death(msgspec.structs.replace(self.fault_of(report, cause, ""), cause=Cause.LOAD))
+        self.batched = note.batched
         return note.methods
 
     def ask(
@@ -137,7 +139,8 @@ class BotProcess:
     ) -> tuple[Ints, list[FaultReport]]:
         """`deadline` is the most that `used` may reach."""
         rules, limits, _, leeway, _ = self._terms
-        self._patience = leeway.time * limits.move_seconds + self._unpacking
+        seconds = limits.seconds_for(len(questions) * self.batched)
+        self._patience = leeway.time * seconds + self._unpacking
         self._questions, self._answered, self._since, self._deadline = len(questions), 0, None, deadline
         options = len(rules.decisions[decision].options)
         try:
@@ -147,8 +150,8 @@ class BotProcess:
             if answers.max() >= options and not _sensible(answers, options).all():
                 raise Breach(Cause.GARBAGE)
         except Breach as breach:
-            fault = self._post_mortem(breach.cause, limits.move_seconds)
-            so_far = self._answers_so_far()[: len(questions) - 1]
+            fault = self._post_mortem(breach.cause, seconds)
+            so_far = self._answers_so_far()[: 0 if self.batched else len(questions) - 1]
             raise Death(fault, so_far[: np.append(_sensible(so_far, options), False).argmin()]) from None
         return answers, note.reports
 
@@ -167,7 +170,7 @@ class BotProcess:
         used, answered = self.used, len(self._answers_so_far())
         if self._since is None or answered > self._answered:
             self._since, self._answered = used, answered
-        if self._questions:
+        if self._questions and not self.batched:
             self.longest_decision = max(self.longest_decision, used - self._since)
         if used - self._since > self._patience or used > self._deadline:
             raise Breach(Cause.TIME)
@@ -196,7 +199,7 @@ class BotProcess:
             )  # as a trial lets it
         elif cause == Cause.TIME:
             doing = "printing" if last.printed > FLOOD else "asleep" if asleep else "computing"
-            summary = f"passed its time limit of {seconds:g} s, {doing}"
+            summary = f"passed its time limit of {seconds:.4g} s, {doing}"
         elif cause == Cause.MEMORY or (cause == Cause.CRASH and status == OUT_OF_MEMORY):
             cause, summary = Cause.MEMORY, too_large(f"over {self._memory_mb:,}", self._terms.limits)
         elif cause != Cause.CRASH:

@@ -52,6 +52,7 @@ class FaultReport(Struct):
 class Note(Struct, omit_defaults=True):
     reports: Annotated[list[FaultReport], Meta(max_length=MOST_EXAMPLES * len(FAULT_CODES))] = []
     methods: Annotated[list[str], Meta(max_length=20)] = []
+    batched: bool = False
     lacks: Text = ""  # the method that is missing, or "Bot", with any class like it in `methods`
     # These are believed only before any of the bot's code has run.
     failure: Text = ""  # the arena's own

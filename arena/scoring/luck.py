@@ -11,6 +11,7 @@ Worth is chips, or the chance of winning. The other cards depend on the deal alo
 every rotation. Arrays here are by position, in which the banker comes first, and not by seat.
 """
 
+from functools import cache, lru_cache
 from math import ceil
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ import numpy as np
 from arena.game import codes
 from arena.game.codes import NO_HAND, TWO_CARD_CODES, Ints, Mask
 from arena.game.dealing import SPARES, SeededDeals
+from arena.game.hands import Kind
 from arena.game.rules import Rules
 from arena.game.tables import Tables
 from arena.scoring.chances import Outlook, Reals, course_of, over_seats
@@ -60,7 +62,7 @@ class _Stakes(NamedTuple):
 def luck_of(tables: Tables, deals: SeededDeals) -> Ints:
     """[measure, seat, table], in units that are FINE times finer than those of a result."""
     rules, seats, course = tables.rules, tables.seats, course_of(tables)
-    others = _other_outcomes(rules, deals.others(ceil(LAST_OUTCOMES / (2 * seats))))
+    others = _other_outcomes(rules, deals, seats)
     spare_for = (np.arange(SPARES)[:, None] + np.arange(seats)) % SPARES  # [outcome, position]
     luck = np.zeros((2, seats * tables.count))
     for number, turn in enumerate(tables.record):
@@ -70,19 +72,19 @@ def luck_of(tables: Tables, deals: SeededDeals) -> Ints:
             each[number].take(places) for each in (course.before, course.bets, *course.outlook)
         )
         first, second, third = (
-            each.take(places).astype(np.int32) for each in deals.cards[number].swapaxes(0, 1)
+            each.take(places).astype(np.intp) for each in deals.cards[number].swapaxes(0, 1)
         )
         held, hands = codes.dealt(first, second), turn.hands.take(places)
         usual = _usual_draws(rules, held)
         drew = np.where(hands == NO_HAND, usual, hands >= TWO_CARD_CODES)
 
-        found = stakes.worth(_payoffs(rules, held, drew, third[None]))
+        found = stakes.worth(_payoffs(*_with_and_without(rules, held, third[None]), drew))
         found -= stakes.worth(_share(others, number, len(tables.record) - 1 - number))
         if len(odd := np.flatnonzero((drew != usual).any(axis=0))):
-            some, thirds = stakes.at(odd), deals.spares[number].take(odd, axis=1).astype(np.int32)[spare_for]
+            some, thirds = stakes.at(odd), deals.spares[number].take(odd, axis=1).astype(np.intp)[spare_for]
+            worths = _with_and_without(rules, held.take(odd, axis=1), thirds)
             as_usual, as_played = (
-                some.worth(_payoffs(rules, held.take(odd, axis=1), each.take(odd, axis=1), thirds))
-                for each in (usual, drew)
+                some.worth(_payoffs(*worths, each.take(odd, axis=1))) for each in (usual, drew)
             )
             found[:, :, odd] += as_usual - as_played
         luck[:, places.ravel()] += found.reshape(2, -1)
@@ -97,26 +99,43 @@ def _usual_draws(rules: Rules, held: Ints) -> Mask:
     )
 
 
-def _payoffs(rules: Rules, held: Ints, draws: Mask, thirds: Ints) -> Ints:
-    """[outcome, position, table]: each position's gain from the first, in bets."""
-    ranking, hands = codes.ranking(rules.kinds), held + draws * codes.drawn(np.zeros(1, np.int32), thirds)
-    strength, deng = ranking.strength.take(hands), ranking.deng.take(hands)
-    to_beat, bank_deng = strength[:, :1], deng[:, :1]
-    return np.asarray(deng * (strength > to_beat) - bank_deng * (strength < to_beat))
+def _worths(rules: Rules, hands: Ints) -> Ints:
+    """[strength or deng, ...]"""
+    both = _strength_and_deng(rules.kinds).take(hands)
+    return np.array([both >> 3, both & 7], np.int8)
 
 
-def _other_outcomes(rules: Rules, deals: Ints) -> Ints:
+@cache
+def _strength_and_deng(kinds: tuple[Kind, ...]) -> Ints:
+    ranking = codes.ranking(kinds)
+    return ranking.strength.astype(np.int16) << 3 | ranking.deng
+
+
+def _payoffs(stood: Ints, drawn: Ints, draws: Mask) -> Ints:
+    """[outcome, position, table]: each position's gain from the first, in bets, given the hands' worths."""
+    strength, deng = stood + (drawn - stood) * draws.view(np.int8)
+    wins, loses = (each.view(np.int8) for each in (strength > strength[:, :1], strength < strength[:, :1]))
+    return np.asarray(deng * wins - deng[:, :1] * loses)
+
+
+def _with_and_without(rules: Rules, held: Ints, thirds: Ints) -> tuple[Ints, Ints]:
+    """The worths of hands that stand, and of those that draw each of `thirds` [outcome, position, table]."""
+    return _worths(rules, held[None]), _worths(rules, held + TWO_CARD_CODES * (thirds + 1))
+
+
+@lru_cache(1)  # a worker often gets the next rotation of the same deals
+def _other_outcomes(rules: Rules, deals: SeededDeals, seats: int) -> Ints:
     """[other deal, outcome, position, table]. Each hand in turn is the bank's, with the rest both ways round.
 
     So over one deal's outcomes every position's payoffs add up to just 0, which takes most of the noise away.
     """
-    position = np.arange(deals.shape[1])
-    orders = np.concatenate([position[:, None] + position, position[:, None] - position]) % len(position)
-    outcomes = []
-    for cards in deals:
-        first, second, third = cards.astype(np.int32).swapaxes(0, 1)
-        held = codes.dealt(first, second)[orders]
-        outcomes.append(_payoffs(rules, held, _usual_draws(rules, held), third[orders]))
+    position, outcomes = np.arange(seats), []
+    orders = np.concatenate([position[:, None] + position, position[:, None] - position]) % seats
+    for cards in deals.others(ceil(LAST_OUTCOMES / len(orders))):
+        first, second, third = cards.astype(np.intp).swapaxes(0, 1)
+        held = codes.dealt(first, second)
+        stood, drawn = (each[:, 0, orders] for each in _with_and_without(rules, held, third[None]))
+        outcomes.append(_payoffs(stood, drawn, _usual_draws(rules, held[orders])))
     return np.array(outcomes)
 
 

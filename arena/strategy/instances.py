@@ -4,13 +4,20 @@ import random
 import reprlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import islice
+from math import nan
+from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from arena.game.codes import Ints, Mask
+from arena.game.rules import Decision
 from arena.strategy.history import Fetch, Histories
 from arena.strategy.protocol import REQUIRED
 from arena.strategy.view import Game, Questions, View
+from arena.strategy.views import Past, Views
 
 # What to do about a fault, given its row: raise, or give the number to answer with.
 OnFault = Callable[[BaseException, int, View], int]
@@ -28,6 +35,22 @@ class IllegalAnswer(Exception):
         return f"{decision.name} returned {shown}{hint}; allowed: {decision.allowed()}"
 
 
+class WrongShape(IllegalAnswer):
+    """Its arguments are the decision, the answer and the number of questions."""
+
+    def __str__(self) -> str:
+        decision, answer, count = self.args
+        shape = getattr(answer, "shape", None)
+        given = (
+            "None (is a return missing?)"
+            if answer is None
+            else f"shape {shape}"
+            if shape
+            else reprlib.repr(answer)
+        )
+        return f"{decision.name} returned {given}; expected an answer for each of the views: shape ({count},)"
+
+
 class Incomplete(Exception):
     """The class Bot, or one of its methods, is missing."""
 
@@ -41,6 +64,22 @@ def seed_generators(seed: int) -> None:
     np.random.seed(seed % 2**32)
 
 
+class OwnGenerators:
+    """Within it, `random` and `numpy.random` follow a seed. Outside it, the caller's carry on undisturbed."""
+
+    def __init__(self, seed: int) -> None:
+        self._states = random.Random(seed).getstate(), np.random.RandomState(seed % 2**32).get_state()
+
+    def __enter__(self) -> None:
+        theirs = random.getstate(), np.random.get_state()
+        random.setstate(self._states[0])
+        np.random.set_state(self._states[1])
+        self._states = theirs
+
+    def __exit__(self, *_: object) -> None:
+        self.__enter__()  # which swaps them back
+
+
 class Instances:
     def __init__(self, make: Callable[[], Any], game: Game, matches: int, fetch: Fetch) -> None:
         rules, seats, _ = game
@@ -50,16 +89,20 @@ class Instances:
         self._decisions = rules.decisions
         self._indexes = [{option: index for index, option in enumerate(d.options)} for d in self._decisions]
         first = self._bots[0] = make()
+        self.batched = bool(getattr(first, "batched", False))
+        self._past = Past(self._game, matches, fetch)
         for name in REQUIRED:
             if not callable(getattr(first, name, None)):
                 raise Incomplete(name)
         self.methods = [each.name for each in self._decisions if callable(getattr(first, each.name, None))]
 
-    def answer(self, number: int, rows: bytes, answers: list[int] | memoryview, on_fault: OnFault) -> None:
+    def answer(self, number: int, rows: bytes, answers: memoryview, on_fault: OnFault) -> None:
         """Fill `answers` in order, with the index of the option chosen for each row."""
         decision, index_of, bots = self._decisions[number], self._indexes[number], self._bots
         name, betting, drawing = decision.name, decision.name == "bet", decision.name == "draw"
         asked = Questions(name, rows, self._game, self._histories)
+        if self.batched:
+            return self._answer_all(decision, asked, answers, on_fault)
         for row, match, view in zip(range(len(answers)), asked.rows["match"].tolist(), asked.views()):
             try:
                 bot = bots[match]
@@ -73,3 +116,38 @@ class Instances:
                     raise IllegalAnswer(decision, answer) from None
             except BaseException as error:
                 answers[row] = on_fault(error, row, view)
+
+    def _answer_all(
+        self, decision: Decision, asked: Questions, answers: memoryview, on_fault: OnFault
+    ) -> None:
+        count, chosen = len(answers), np.asarray(answers)
+        try:
+            given = getattr(self._bots[0], decision.name)(
+                Views(decision.name, asked.rows, self._game, self._past)
+            )
+            values = (
+                given
+                if isinstance(given, np.ndarray) and given.dtype.kind in "biuf"
+                else np.array(given, object)
+            )
+            if values.shape != (count,):
+                raise WrongShape(decision, given, count)
+            indexes, legal = _indexes(np.asarray(values), decision)
+        except BaseException as error:
+            chosen[:] = on_fault(error, 0, next(asked.views()))
+            return
+        if not legal.all():
+            row = int(legal.argmin())
+            illegal = IllegalAnswer(decision, values[row : row + 1].tolist()[0])
+            indexes = np.where(legal, indexes, on_fault(illegal, row, next(islice(asked.views(), row, None))))
+        chosen[:] = indexes
+
+
+def _indexes(values: NDArray[Any], decision: Decision) -> tuple[Ints, Mask]:
+    """Each one's place among the options, and whether it is there at all."""
+    if values.dtype == object:
+        values = np.array([each if isinstance(each, Real | np.bool_) else nan for each in values], float)
+    options = np.array(decision.options, float)
+    order = options.argsort()
+    indexes = order.take(options[order].searchsorted(values), mode="clip")
+    return indexes, options.take(indexes) == values

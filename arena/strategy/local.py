@@ -33,6 +33,6 @@ class LocalAgent:
         self.methods = self._instances.methods
 
     def ask(self, decision: int, questions: Rows, past: Past) -> Ints:
-        self._past, answers = past, [0] * len(questions)
-        self._instances.answer(decision, questions.tobytes(), answers, _raise)
-        return np.array(answers, np.uint16)
+        self._past, answers = past, np.zeros(len(questions), np.uint16)
+        self._instances.answer(decision, questions.tobytes(), answers.data, _raise)
+        return answers

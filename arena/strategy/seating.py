@@ -65,7 +65,7 @@ class Seating:
         owners = self._owner.take(places)
         order = owners.argsort(kind="stable")
         places, owners = places.take(order), owners.take(order)
-        questions = self._questions(tables, places)
+        questions = self.questions(tables, places)
 
         number = tables.rules.decisions.index(decision)
         given = np.zeros(len(places), np.uint16)
@@ -77,7 +77,7 @@ class Seating:
         answers.reshape(-1)[places] = given
         return answers
 
-    def _questions(self, tables: Tables, places: Ints) -> Rows:
+    def questions(self, tables: Tables, places: Ints) -> Rows:
         """For places that index a flattened [seat, table]."""
         for name in PUBLIC | PUBLIC_BY_SEAT:
             values = getattr(tables, name)

@@ -1,8 +1,6 @@
 """Plays an author's own classes in their own process, for notebooks and tuning."""
 
-import random
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from math import ceil
 from typing import NamedTuple
 
@@ -16,7 +14,7 @@ from arena.league.schedule import at_one_table, tables_per_bot
 from arena.scoring.measures import MEASURES, WINS
 from arena.scoring.scores import over_rotations, scores_of
 from arena.scoring.standings import OK, Entrant, Estimates
-from arena.strategy.instances import seed_generators
+from arena.strategy.instances import OwnGenerators
 from arena.strategy.local import LocalAgent
 from arena.strategy.protocol import Strategy
 from arena.strategy.seating import Seating
@@ -60,7 +58,7 @@ def play(
         raise ValueError(f"rank_by is {' or '.join(map(repr, MEASURES))}")
     all_deals = range(1, ceil(matches / seats) + 1)
     parts = []
-    with _seeded(str(seed)):
+    with OwnGenerators(int(chance(str(seed), "bots", [0], 1)[0, 0])):
         for numbers, slots in at_one_table(str(seed), seats, all_deals, tables_per_bot(game, seats)):
             deals, rotations = SeededDeals(str(seed), numbers, game.turns(seats), seats), []
             for rotation in range(seats):
@@ -80,15 +78,3 @@ def play(
     return [
         Result(name, *(getattr(row, key) for key in Result._fields[1:])) for name, row in zip(names, rows)
     ]
-
-
-@contextmanager
-def _seeded(seed: str) -> Iterator[None]:
-    """The caller's own random numbers carry on afterwards as if nothing had happened."""
-    python, numpy = random.getstate(), np.random.get_state()
-    seed_generators(int(chance(seed, "bots", [0], 1)[0, 0]))
-    try:
-        yield
-    finally:
-        random.setstate(python)
-        np.random.set_state(numpy)

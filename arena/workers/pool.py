@@ -35,8 +35,12 @@ from arena.workers.memory import free_megabytes
 
 GRACE_SECONDS = 1.5
 WORKER_MB = 150
-# Python would look for modules in the working directory, where a stranger's random.py may lie.
-WORKER_ENVIRONMENT = {"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
+WORKER_ENVIRONMENT = {
+    "PYTHONSAFEPATH": "1",  # or it would import a stranger's random.py from the working directory
+    "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_MMAP_THRESHOLD_": "32000000",  # so that large arrays reuse their pages
+    "MALLOC_TRIM_THRESHOLD_": "64000000",
+}
 _starting = threading.Lock()
 
 

@@ -60,7 +60,7 @@ def test_from_the_first_upload_to_the_final(desk, browse):
     other.get_by_label("Join code").fill("mango")
     other.keyboard.press("Enter")
     other.locator("[type=file]").set_input_files(desk.write("mine.py", betting(100)))
-    other.get_by_role("button", name="Upload").click()
+    other.get_by_role("button", name="Upload", exact=True).click()
     for page in (board, projector):
         expect(page.locator("main")).to_contain_text(HOSTILE)
     assert fits(board)

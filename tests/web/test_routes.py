@@ -26,9 +26,11 @@ ROUTES = [
     for rule in create_app(None).url_map.iter_rules()
     for method in rule.methods - {"HEAD", "OPTIONS"}
 ]
-SECRET = bot_source(
-    "print('ann-output')\nassert str(view.hand) != 'As 5h', 'ann-message'\nreturn False  # ann-code"
-)
+SECRET = bot_source("""
+    print('ann-output')
+    assert 'As' not in str(view.hand) or '5' not in str(view.hand), 'ann-message'
+    return False  # ann-code
+""")
 
 
 @pytest.fixture(scope="module")

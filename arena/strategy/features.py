@@ -1,0 +1,115 @@
+"""A view as a row of numbers, and a move as one number, for policies that are learned.
+
+Trained bots depend on this layout, so it is as fixed as the view's own fields.
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.game import codes
+from arena.game.codes import TWO_CARD_CODES, Ints, Mask
+from arena.game.hands import JACK
+from arena.game.rules import Rules
+from arena.strategy.layout import Rows
+from arena.strategy.view import Game
+
+DECISIONS = ("bet", "draw", "bid", "rebuy", "stay")
+MOST_SEATS, BOUND = 8, 10
+BETS_IN_A_UNIT = 5  # chips are counted in this many of the largest bet
+HAND = (
+    *(f"points {points}" for points in range(8)),
+    "one suit",
+    "pair",
+    "adjacent",
+    "one gap",
+    "courts",
+    "ace",
+)
+TABLE = (
+    "by chips",
+    "seats",
+    "hands left",
+    "nearness of the end",
+    "term left",
+    "lead",
+    "rivals ahead",
+    "stood",
+    "drew",
+)
+BY_SEAT = ("seated", "banker", "gain", "chips", "bet", "drew", "pok")
+NAMES = (*DECISIONS, *HAND, *TABLE, *(f"{name} {place}" for name in BY_SEAT for place in range(MOST_SEATS)))
+
+
+@cache
+def _of_hands(rules: Rules) -> NDArray[np.float32]:
+    """[two-card code, feature]"""
+    second, first = np.divmod(np.arange(TWO_CARD_CODES), 52)
+    low, high = np.sort([first // 4 + 1, second // 4 + 1], axis=0)
+    points = codes.ranking(rules.kinds).points[:TWO_CARD_CODES] == np.arange(8)[:, None]
+    others = first % 4 == second % 4, *(high - low == gap for gap in range(3)), low >= JACK, low == 1
+    return np.array([*points, *others], np.float32).T.copy()
+
+
+def features(decision: str | None, rows: Rows, game: Game) -> NDArray[np.float32]:
+    """[question, feature]. With no decision it is what a seat sees while others decide."""
+    rules, seats, rank_by = game
+    count, largest = len(rows), np.float32(rules.bet_sizes[-1])
+    found = np.zeros((len(NAMES), count), np.float32)
+    flags, hand, table, by_seat = np.split(found, np.cumsum([len(DECISIONS), len(HAND), len(TABLE)]))
+    if decision in DECISIONS:
+        flags[DECISIONS.index(decision)] = 1
+    if decision == "draw":
+        hand[:] = _of_hands(rules).take(rows["hand"], axis=0).T
+
+    order = (rows["seat"] + np.arange(seats)[:, None]) % seats  # [place, question], from its own seat round
+    places = order + np.arange(count) * seats
+    seated, chips, balances, bets, cards, shown = (
+        np.ascontiguousarray(rows[name]).take(places)
+        for name in ("seated", "chips", "balances", "bets", "card_counts", "shown")
+    )
+    unit, banking = BETS_IN_A_UNIT * largest, order == rows["banker"]
+    gains = (chips + balances - rules.starting_score).astype(np.float32) / unit
+    stakes = bets.astype(np.float32) / largest
+    each_seat = seated, banking, gains, chips.astype(np.float32) / unit, stakes, cards == 3, shown >= 0
+    by_seat.reshape(len(BY_SEAT), MOST_SEATS, count)[:, :seats] = each_seat
+
+    # What its own cards are played for: each player's stake if it is the banker, and else its own.
+    against = np.where(banking[0], stakes, banking * stakes[0]) * (shown < 0)
+    left = rows["hands_left"].astype(np.float32)
+    table[0], table[1] = rank_by == "chips", seats / MOST_SEATS
+    table[2:] = (
+        left / rules.turns(seats),
+        1 / (1 + left),
+        rows["term_left"] / np.float32(10),
+        gains[0] - gains[1:].max(axis=0),
+        (gains[1:] > gains[0]).sum(axis=0) / np.float32(seats - 1),
+        (against * (cards == 2)).sum(axis=0),
+        (against * (cards == 3)).sum(axis=0),
+    )
+    return np.ascontiguousarray(found.clip(-BOUND, BOUND, out=found).T)
+
+
+def action_count(rules: Rules) -> int:
+    return sum(len(each.options) for each in rules.decisions)
+
+
+def actions_of(decision: str, rules: Rules) -> range:
+    """Actions are the options of each of the rule set's decisions in turn."""
+    names = [each.name for each in rules.decisions]
+    start = sum(len(each.options) for each in rules.decisions[: names.index(decision)])
+    return range(start, start + len(dict(rules.decisions)[decision]))
+
+
+def action_masks(decision: str, rows: Rows, rules: Rules) -> Mask:
+    """[question, action]: which are legal."""
+    masks, own = np.zeros((len(rows), action_count(rules)), bool), actions_of(decision, rules)
+    masks[:, own.start : own.stop] = (
+        True if decision != "bet" else np.array(rules.bet_sizes) <= own_chips(rows)[:, None]
+    )
+    return masks
+
+
+def own_chips(rows: Rows) -> Ints:
+    return np.asarray(rows["chips"][np.arange(len(rows)), rows["seat"]])

@@ -1,0 +1,80 @@
+"""A PettingZoo environment, in which every seat learns."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box, Dict, Space
+from pettingzoo import AECEnv
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+from arena.game.codes import Mask
+from arena.game.presets import DEFAULT, RulesLike
+from arena.game.rules import RankBy
+from arena.league.file import USUAL_SEATS
+from arena.strategy.view import Game
+from arena.training.episode import Episode, game_of, spaces
+
+
+def aec_env(seats: int = USUAL_SEATS, rules: RulesLike = DEFAULT, rank_by: RankBy = "wins") -> Any:
+    """Seats that decide at once are asked in turn, and none sees what the others chose."""
+    return OrderEnforcingWrapper(AllSeats(game_of(seats, rules, rank_by)))
+
+
+class AllSeats(AECEnv):  # type: ignore[misc]
+    metadata = {"name": "pok_deng_v0", "render_modes": [], "is_parallelizable": False}  # noqa: RUF012
+
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self._game, self._chance, self.render_mode = game, np.random.default_rng(), None
+        self.possible_agents = [f"seat_{seat}" for seat in range(game.seats)]
+        self._spaces = {}
+        for agent in self.possible_agents:
+            observation, action = spaces(game)
+            mask = Box(0, 1, (int(action.n),), np.int8)
+            self._spaces[agent] = Dict({"observation": observation, "action_mask": mask}), action
+
+    def observation_space(self, agent: str) -> Space[Any]:
+        return self._spaces[agent][0]
+
+    def action_space(self, agent: str) -> Space[Any]:
+        return self._spaces[agent][1]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if seed is not None:
+            self._chance = np.random.default_rng(seed)
+        lineups = np.arange(self._game.seats)[:, None]
+        self._episode = Episode(self._game, str(self._chance.integers(2**63)), lineups, {})
+        self.agents = list(self.possible_agents)
+        self._cumulative_rewards, self.truncations = (
+            dict.fromkeys(self.agents, 0.0),
+            dict.fromkeys(self.agents, False),
+        )
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._take_stock()
+
+    def step(self, action: int | None) -> None:
+        if self._episode.over:
+            self._was_dead_step(action)
+            return
+        self._episode.act(self.possible_agents.index(self.agent_selection), np.array([action]))
+        self._take_stock()
+
+    def _take_stock(self) -> None:
+        self.agent_selection: str = self.agents[self._episode.asked[:, 0].argmax()]
+        self.rewards = dict(zip(self.agents, self._episode.rewards()[:, 0].tolist()))
+        self.terminations = dict.fromkeys(self.agents, self._episode.over)
+        self._accumulate_rewards()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        observations, masks = self._episode.observe(self.possible_agents.index(agent))
+        return {"observation": observations[0], "action_mask": masks[0].astype(np.int8)}
+
+    def action_masks(self) -> Mask:
+        """For the agent whose turn it is."""
+        return np.asarray(self.observe(self.agent_selection)["action_mask"], bool)
+
+    def render(self) -> None:
+        """There is nothing to draw; `arena replay` tells a stored match."""
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,43 @@
+"""Opponents' classes, loaded into the trainer's own process, where nothing confines them."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import chdir
+from pathlib import Path
+from typing import Any
+
+from arena.entries.reading import read_bots
+from arena.errors import InputError
+from arena.sandbox.loading import load
+from arena.tasks.bots import bundled
+
+Maker = Callable[[], Any]
+Opponents = Sequence[str | os.PathLike[str] | Maker] | None
+
+
+def classes_of(opponents: Opponents) -> list[Maker]:
+    if opponents is not None and (isinstance(opponents, str) or not opponents):
+        raise ValueError("opponents is a list of one or more paths or classes")
+    return [each if callable(each) else _loaded(Path(each)) for each in opponents or bundled()]
+
+
+def _loaded(path: Path) -> Maker:
+    """Its modules are taken out of Python's sight again, since another bot's may have the same names."""
+    [read] = read_bots([path], [])
+    if read.code is None:
+        raise InputError(f"{path}: {read.problem}")
+    modules, search_path = dict(sys.modules), list(sys.path)
+    with tempfile.TemporaryDirectory(prefix="arena-") as folder, chdir(folder):
+        read.code.write_to(Path(folder))
+        try:
+            return load(folder)
+        finally:
+            for name, module in list(sys.modules.items()):
+                if modules.get(name) is not module and str(getattr(module, "__file__", "")).startswith(
+                    folder
+                ):
+                    del sys.modules[name]
+            sys.modules.update(modules)
+            sys.path[:] = search_path

@@ -1,0 +1,81 @@
+"""The vector environment and batched bots, on one core."""
+
+import os
+import sqlite3
+import time
+from contextlib import closing
+
+from commands import bundled, league, play, say
+from speed import SIMPLE, measure_peers
+
+BATCHED = """
+import numpy as np
+
+class Bot:
+    batched = True
+
+    def bet(self, views):
+        return np.where(views.chips[np.arange(len(views)), views.seat] < views.chips.max(axis=1), 100, 10)
+
+    def draw(self, views):
+        return views.hand.points <= LIMIT
+"""
+
+MODEL = """
+from sklearn.ensemble import RandomForestClassifier
+
+points = list(range(8)) * 9
+model = RandomForestClassifier(10, random_state=0).fit([[n] for n in points], [n <= 4 for n in points])
+
+class Bot:
+    batched = {batched}
+
+    def bet(self, view):
+        return [10] * len(view) if self.batched else 10
+
+    def draw(self, view):
+        points = view.hand.points
+        return model.predict(points[:, None]) if self.batched else model.predict([[points]])[0]
+"""
+
+
+def matches_a_second_in_the_environment():
+    from arena.training import VectorEnv
+
+    every_core = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(every_core)])
+    start, env = time.perf_counter(), VectorEnv(5000)
+    for seed in range(8):
+        env.reset(seed=seed)
+        while not env.step(env.action_masks().argmax(axis=1))[2][0]:
+            pass
+    os.sched_setaffinity(0, every_core)
+    return 8 * env.num_envs / (time.perf_counter() - start)
+
+
+def main(scratch):
+    run = play(scratch / "bundled", bundled(), "matches_per_bot = 40000")
+    rates = matches_a_second_in_the_environment(), run.matches / run.seconds
+    say("the vector environment", f"{rates[0]:,.0f} matches/s, {rates[0] / rates[1]:.2f} times arena run")
+
+    ordinary, batched = league(scratch / "ordinary", SIMPLE), league(scratch / "batched", BATCHED)
+    open_spiel = next(iter(measure_peers().values()))
+    ratios = f"{batched.rate / ordinary.rate:.2f} times six ordinary ones, "
+    ratios += f"{batched.rate / open_spiel:.2f} times OpenSpiel"
+    say("six batched bots", f"{batched.rate:,.0f} decisions/s, {ratios}")
+
+    each = []
+    for kind in (False, True):
+        done = play(
+            scratch / f"model {kind}",
+            {"model": MODEL.format(batched=kind), "other": bundled()["steady"]},
+            "matches_per_bot = 10000",
+        )
+        with closing(sqlite3.connect(done.database)) as db:
+            each += db.execute(
+                "select 1e6 * seconds / decisions from entries where name = 'model'"
+            ).fetchone()
+    say(
+        "a scikit-learn forest",
+        f"{each[0]:.0f} µs a decision, and batched {each[1]:.1f}: {each[0] / each[1]:.0f} times faster",
+    )

@@ -1,0 +1,116 @@
+import random
+import sys
+import warnings
+
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import api_test, seed_test
+from support import ROOT, bot_source
+
+from arena.game.dealing import SeededDeals
+from arena.game.tables import Tables
+from arena.scoring.measures import WHOLE_WIN, results_of
+from arena.strategy.features import NAMES
+from arena.strategy.local import LocalAgent
+from arena.strategy.seating import Seating
+from arena.training import Env, VectorEnv, aec_env
+
+GAMES = [("classic", seats) for seats in range(2, 9)] + [("casino", seats) for seats in range(2, 8)]
+POLICY = np.random.default_rng(0).normal(size=(len(NAMES), 12))
+
+
+def choose(observations, masks):
+    return np.where(masks, observations @ POLICY[:, : masks.shape[-1]], -np.inf).argmax(axis=-1)
+
+
+@pytest.mark.parametrize(("rules", "seats"), GAMES)
+def test_the_libraries_own_checks(rules, seats):
+    with warnings.catch_warnings(action="ignore"):
+        check_env(Env(seats=seats, rules=rules), skip_render_check=True)
+        api_test(aec_env(seats, rules), num_cycles=30)
+        seed_test(lambda: aec_env(seats, rules), num_cycles=20)
+
+
+def episode(env, seed):
+    observations, _ = env.reset(seed=seed)
+    seen, total, ended = [], 0, [False]
+    while not all(ended):
+        assert env.observation_space.contains(observations)
+        seen.append(observations)
+        observations, rewards, ended, *_ = env.step(choose(observations, env.action_masks()))
+        total += rewards
+    return np.array(seen), total
+
+
+def test_a_seed_repeats_and_leaves_the_callers_random_numbers_alone():
+    random.seed(1)
+    env, before = VectorEnv(50), random.getstate()
+    first, again, other = (episode(env, seed)[0] for seed in (1, 1, 2))
+    assert (np.array_equal(first, again), np.array_equal(first[:5], other[:5]), random.getstate()) == (
+        True,
+        False,
+        before,
+    )
+    observations, rewards, ended, *_ = env.step(np.zeros(50, int))
+    assert (rewards.any(), ended.any(), observations[:, NAMES.index("gain 0")].any()) == (False, False, False)
+
+
+@pytest.mark.parametrize(("rules", "rank_by"), [("classic", "wins"), ("casino", "chips")])
+def test_a_policy_sees_and_scores_the_same_as_a_batched_bot(rules, rank_by):
+    """The bot is played by the league's own seating, at the environment's deal."""
+    shown = []
+
+    def act(_, views):
+        shown.append(views.features[0])
+        return views.answers_for(choose(views.features, views.action_masks()))
+
+    bot = type("Bot", (), dict.fromkeys(("bet", "draw", "bid", "rebuy", "stay"), act) | {"batched": True})
+    env, observed, rewards = aec_env(3, rules, rank_by), [], {}
+    env.reset(seed=5)
+    for agent in env.agent_iter():
+        observation, reward, ended, *_ = env.last()
+        rewards[agent] = rewards.get(agent, 0) + reward
+        observed += [observation["observation"]] * (not ended)
+        for other in set(env.agents) - {agent}:
+            assert not env.observe(other)["observation"][
+                NAMES.index("points 0") : NAMES.index("by chips")
+            ].any()
+        env.step(None if ended else choose(observation["observation"], env.action_masks()))
+
+    game = env.unwrapped._game
+    deals = SeededDeals(str(np.random.default_rng(5).integers(2**63)), range(1), game.rules.turns(3), 3)
+    agents = {seat: LocalAgent(bot, game.rules, 3, 1, rank_by) for seat in range(3)}
+    wins, chips = results_of(Tables(game.rules, deals).play(Seating(np.arange(3)[:, None], agents).answer))[
+        ..., 0
+    ]
+    assert np.array_equal(observed, shown)
+    assert [rewards[agent] for agent in env.possible_agents] == list(
+        wins / WHOLE_WIN if rank_by == "wins" else chips / 5000
+    )
+
+
+def test_the_first_legal_action_is_the_default_move_and_opponents_may_be_paths(desk):
+    for name in ("a", "b"):
+        desk.write(f"{name}/bot.py", bot_source("return helper.DRAW", top="import helper"))
+        desk.write(f"{name}/helper.py", "DRAW = False")
+    env = VectorEnv(4000, [desk / "a", desk / "b"], seats=3, rank_by="chips")
+    env.reset(seed=1)
+    ended = [False]
+    while not ended[0]:
+        _, rewards, ended, *_ = env.step(env.action_masks().argmax(axis=1))
+    assert abs(rewards.mean()) < 4 * rewards.std() / 4000**0.5 > 0
+    assert "helper" not in sys.modules
+
+
+def test_the_guides_script_learns_and_writes_a_bot_that_is_accepted(desk):
+    desk.env["OPENBLAS_NUM_THREADS"] = "1"
+    desk.arena(ROOT / "docs/train.py", 12, "mine.py", command=[sys.executable])
+    assert desk.json("compare", "mine.py", ROOT / "bots/coin_flip.py", "--seed", 1)["verdict"] == "a"
+    desk.arena("submit", "mine.py")
+
+
+def test_every_feature_is_documented():
+    guide = (ROOT / "docs/training.md").read_text()
+    assert [name for name in {name.rstrip(" 01234567") for name in NAMES} if f"`{name}" not in guide] == []
+    assert f"{len(NAMES)} numbers" in guide
