@@ -1,4 +1,4 @@
-"""Draws perfectly for heads-up play, and bets by its standing. The one to beat.
+"""Draws perfectly for heads-up play, and bets by its standing.
 
 The charts are the solver's output, and the tests recompute them. D draws, s stands and - is a Pok.
 Two cards of one suit are above the diagonal.

@@ -1,4 +1,4 @@
-"""Tries one bot against random play, on deals that belong to no league, and measures what it needs.
+"""Tries one bot before it is entered, and measures what it needs.
 
 It plays lots of matches in one process, each lot larger than the last. What those after the first add is its
 steady use. The third is only for a bot that is quick and small, to show finely just how quick and small.
@@ -11,26 +11,18 @@ from itertools import accumulate, pairwise
 from math import ceil
 from typing import NamedTuple
 
-import numpy as np
 from msgspec import structs
 
 from arena.entries.code import BotCode
 from arena.entries.faults import Cause, Conduct, Fault, too_large, too_slow
-from arena.game.codes import Ints
-from arena.game.dealing import SeededDeals, chance
-from arena.game.rules import Rules
-from arena.game.tables import Tables
 from arena.league.footprint import GRAIN_MB, Footprint
+from arena.league.trial_game import TrialGame
 from arena.sandbox.agent import SandboxedBot
 from arena.sandbox.handle import Launcher, Memory
 from arena.sandbox.terms import Terms
-from arena.strategy.layout import Rows
-from arena.strategy.protocol import REQUIRED
-from arena.strategy.seating import Agent, Past, Seating
 from arena.workers.jobs import Workers
 from arena.workers.memory import free_megabytes
 
-SEED = "\0trial"  # no league's seed can hold this character
 BOT_SEED = 1
 LOTS = (8, 32, 280)  # matches
 MUST_FIT = sum(LOTS[:2])
@@ -38,33 +30,6 @@ LONG_MATCH = 20  # turns, beyond which fewer matches are played
 QUICK_SECONDS = 0.15  # for the second lot
 LONG_DECISION = 0.1  # seconds
 EXTRA_MB = 1024
-
-
-class TrialGame(NamedTuple):
-    rules: Rules
-    seats: int
-    deals: range
-
-    def play(self, bot: Agent) -> Tables:
-        sparring = np.arange(self.seats)[:, None] != np.array(self.deals) % self.seats
-        seating = Seating(sparring.astype(np.uint16), {0: bot, 1: _Sparring(self.rules, self.deals.start)})
-        deals = SeededDeals(SEED, self.deals, self.rules.turns(self.seats), self.seats)
-        return Tables(self.rules, deals).play(seating.answer)
-
-
-class _Sparring:
-    """Bets and draws at random. In its other decisions it mostly makes the default move, and so stays on."""
-
-    def __init__(self, rules: Rules, first_deal: int) -> None:
-        self._decisions, self._asked = rules.decisions, first_deal << 20
-        self.methods = [each.name for each in rules.decisions]
-
-    def ask(self, decision: int, questions: Rows, past: Past) -> Ints:
-        self._asked += 1
-        name, options = self._decisions[decision]
-        picks, whims = chance(SEED, "sparring", [self._asked], 2 * len(questions)).reshape(2, -1)
-        answers: Ints = picks % len(options) * (name in REQUIRED or whims % 10 == 0)
-        return answers
 
 
 @dataclass

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from arena.contest.contest import Contest
-from arena.contest.standing import status
+from arena.contest.overview import status
 from arena.report.page import context
 from arena.store.database import for_reading
 from arena.store.runs import rounds

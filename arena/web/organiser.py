@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import Blueprint, request
 
-from arena.contest import admission, standing
+from arena.contest import admission, overview
 from arena.contest.rounds import ask_for_round
 from arena.report.audit import as_text
 from arena.store import submissions
@@ -24,14 +24,14 @@ def home() -> str:
 
 
 @routes.get("/overview")
-def overview() -> str:
+def live_part() -> str:
     return page("overview.html", **_overview())
 
 
 def _overview() -> dict[str, Any]:
     status = site().board.status
     with reading() as db:
-        found = {"entrants": standing.entrant_rows(db), "troubles": standing.troubles(db, site().contest)}
+        found = {"entrants": overview.entrant_rows(db), "troubles": overview.troubles(db, site().contest)}
         return found | {
             "waiting": len(waiting(db)),
             "status": status,

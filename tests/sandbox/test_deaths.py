@@ -14,7 +14,7 @@ from arena.entries.limits import Limits
 from arena.errors import Shortage
 from arena.game.presets import rules_from
 from arena.game.rules import DRAW
-from arena.league.trial import TrialGame
+from arena.league.trial_game import TrialGame
 from arena.sandbox.agent import SandboxedBot, at_the_table
 from arena.sandbox.forked import Forked, ForkLauncher
 from arena.sandbox.terms import Terms
