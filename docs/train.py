@@ -1,10 +1,13 @@
 """Trains a bot by learning what each move is worth, with NumPy alone: python train.py [ROUNDS] [FILE]"""
 
 import base64
+import os
 import sys
 import textwrap
 from itertools import pairwise
 from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for arrays this small, more threads only wait for each other
 
 import numpy as np
 

@@ -14,9 +14,10 @@ from arena.errors import InputError
 
 @click.command()
 @click.argument("file", required=False, type=options.PATH)
+@click.option("--remove", metavar="PERSON", help="Take out the person with this id, alias or name.")
 @options.output_format("table", "json")
 @options.database
-def roster(file: Path | None, output: str, database: Path) -> None:
+def roster(file: Path | None, remove: str | None, output: str, database: Path) -> None:
     """Add or update people from a CSV file, and list them.
 
     FILE is a Moodle grading worksheet, a Canvas gradebook, or has the columns id and name, and if you like
@@ -29,12 +30,14 @@ def roster(file: Path | None, output: str, database: Path) -> None:
     from arena.report.text import records
     from arena.store.database import for_reading, for_writing
     from arena.store.people import people
-    from arena.tasks.roster import read_roster, update_roster
+    from arena.tasks.roster import read_roster, remove_person, update_roster
 
     listed = read_roster(file) if file else []
-    with for_writing(database, create=True) if listed else for_reading(database) as db:
+    with for_writing(database, create=bool(listed)) if listed or remove else for_reading(database) as db:
+        if remove:
+            remove_person(db, remove)
         if listed:
-            update_roster(db, listed)
+            update_roster(db, listed, tell)
         rows = [{"id": each.id, "name": each.name, "bot": each.bot, "team": each.team} for each in people(db)]
     show_json(rows) if output == "json" else show(records(rows) or "Nobody is on the roster.")
 

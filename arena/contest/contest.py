@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.errors import ArenaError, InputError, Tell
 from arena.league.field import gather
 from arena.league.file import LeagueFile
-from arena.league.league import League
+from arena.league.league import Entry, League
 from arena.store.database import files_of
 
 
@@ -21,7 +21,12 @@ class Refused(ArenaError):
 class Contest(NamedTuple):
     database: Path
     file: LeagueFile
-    own_bots: dict[str, str]  # those that the league file names, with their hashes
+    own: list[Entry]  # the bots that the league file names, as they were when the server started
+
+    @property
+    def own_bots(self) -> dict[str, str]:
+        """Their hashes, by name."""
+        return {each.name: each.code.sha256 if each.code else "" for each in self.own}
 
     @property
     def league(self) -> League:
@@ -40,4 +45,4 @@ def contest_of(database: Path, file: LeagueFile, tell: Tell) -> Contest:
     own = gather(file, [], files_of(database), tell, whole=False)
     # Uploads always play, and tables shrink until there are enough of them.
     file = file._replace(submissions=True, given=file.given - {"seats"})
-    return Contest(database, file, {each.name: each.code.sha256 if each.code else "" for each in own})
+    return Contest(database, file, own)

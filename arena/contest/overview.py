@@ -47,42 +47,40 @@ class EntrantRow(NamedTuple):
     refusal: submissions.Refusal | None
 
 
-def latest_round(db: Database, contest: Contest) -> Run | None:
-    return next(iter(rounds(db, contest.league.name, 1, finished=True)), None)
+def latest_round(db: Database) -> Run | None:
+    return next(iter(rounds(db, 1, finished=True)), None)
 
 
 def status(db: Database, contest: Contest) -> Status:
-    done = latest_round(db, contest)
+    done = latest_round(db)
     finished = done and datetime.fromisoformat(done.started) + timedelta(seconds=done.seconds)
-    playing = next((each for each in rounds(db, contest.league.name, 1) if each.status == "running"), None)
+    playing = next((each for each in rounds(db, 1) if each.status == "running"), None)
     progress = playing.matches / playing.planned_matches if playing and playing.planned_matches else 0
     final = bool(done and done.round == FINAL and contest.closed)
     return Status(done and done.id, finished, final, contest.closed, playing and playing.round, progress)
 
 
-def own_versions(db: Database, contest: Contest, name: str) -> list[OwnVersion]:
+def own_versions(db: Database, name: str) -> list[OwnVersion]:
     """Newest first."""
-    versions, played = submissions.versions(db, name), stored.latest_standings(db, contest.league.name, name)
+    versions, played = submissions.versions(db, name), stored.latest_standings(db, name)
     return [
         OwnVersion(each, each is versions[-1] and not each.withdrawn, *played.get(each.sha256, (None, None)))
         for each in reversed(versions)
     ]
 
 
-def own_round(db: Database, contest: Contest, name: str) -> tuple[Run, Conduct, list[Match]] | None:
+def own_round(db: Database, name: str) -> tuple[Run, Conduct, list[Match]] | None:
     """The latest round, if they were in it, with their faults and first few matches."""
-    if run := latest_round(db, contest):
+    if run := latest_round(db):
         for entry in (each for each in entries(db, run) if each.name == name and not each.house):
             played = () if entry.reason else matches(db, run, entry.bot, MATCHES_LISTED)
             return run, conduct_in(db, run)[entry.bot], list(played)
     return None
 
 
-def own_match(db: Database, contest: Contest, name: str, round_number: int, number: int) -> tuple[Run, Match]:
+def own_match(db: Database, name: str, round_number: int, number: int) -> tuple[Run, Match]:
     """Of a finished round alone: until then, others have still to play its deals."""
-    for run in (
-        each for each in rounds(db, contest.league.name, 10, finished=True) if each.id == round_number
-    ):
+    for run in (each for each in rounds(db, 10, finished=True) if each.id == round_number):
         try:
             match = find_match(db, run, number)
         except InputError:
@@ -109,9 +107,10 @@ def entrant_rows(db: Database) -> list[EntrantRow]:
 
 
 def troubles(db: Database, contest: Contest) -> list[str]:
-    failed = [
-        f"Round {each.id} failed: {each.failure}"
-        for each in rounds(db, contest.league.name, 1)
-        if each.failure
+    failed = [f"Round {each.id} failed: {each.failure}" for each in rounds(db, 1) if each.failure]
+    shadowed = [
+        f"The submission {each['name']} does not play, as the league has a bot of its own by that name."
+        for each in submissions.listing(db)
+        if contest.own_bots.get(each["name"]) not in (None, each["sha256"])
     ]
-    return failed + [stored.note(db, key) for key in stored.notes_like(db, "trouble: %")]
+    return failed + shadowed + [stored.note(db, key) for key in stored.notes_like(db, "trouble: %")]

@@ -6,7 +6,8 @@ from hashlib import sha256
 
 from sqlite_utils import Database
 
-from arena.contest.contest import Contest
+from arena.contest.contest import Contest, Refused
+from arena.league.field import joined
 from arena.store import contest as stored
 from arena.store import submissions
 from arena.store.database import transaction
@@ -20,7 +21,16 @@ PRACTICE_KEPT = 3
 PRACTICE_MINUTES, BOTS_IN_THAT_TIME = 0.35, 30  # so that a slow bot costs matches, and not freshness
 
 
-def ask_for_round(db: Database) -> None:
+def _hashes(db: Database, contest: Contest) -> dict[str, str]:
+    """Of those who would play, by name. Empty, if they are too few."""
+    house = {each.name for each in contest.own if each.house}
+    field = {each["name"]: each["sha256"] for each in submissions.listing(db)} | contest.own_bots
+    return field if len(field.keys() - house) >= (1 if house else 2) else {}
+
+
+def ask_for_round(db: Database, contest: Contest) -> None:
+    if not _hashes(db, contest):
+        raise Refused(409, "Too few bots are in play for a round, so the last one stays up.")
     stored.set_note(db, "round wanted", True)
 
 
@@ -39,13 +49,13 @@ class Rounds:
     def play_next(self, db: Database) -> bool:
         """Gives whether there was one to play."""
         contest, kind = self._contest, FINAL if self._contest.closed else PRACTICE
-        for last in rounds(db, contest.league.name, 1):
+        for last in rounds(db, 1):
             if last.status == "interrupted" and last.round == kind:
                 return self._play(db, task.resume(contest.database, last.id), kind, None)
             if last.status == "interrupted":
                 forget(db, [last.id])
 
-        field = {each["name"]: each["sha256"] for each in submissions.listing(db)} | contest.own_bots
+        field = _hashes(db, contest)
         # Once the final is played, only the organiser or a new deadline brings another round.
         cause = (
             (kind, contest.file.deadline)
@@ -53,8 +63,7 @@ class Rounds:
             else (sorted(field.items()), contest.league.settings())
         )
         mark = sha256(repr(cause).encode()).hexdigest()
-        enough = bool(field) if contest.league.gauntlet else len(field) > 1
-        if not enough or (stored.note(db, "last round") == mark and not stored.note(db, "round wanted")):
+        if not field or (stored.note(db, "last round") == mark and not stored.note(db, "round wanted")):
             return False
         with transaction(db):  # so that no upload is between its look at the clock and its write
             if kind == FINAL and stored.waiting(db):
@@ -63,7 +72,9 @@ class Rounds:
         if kind == PRACTICE:
             minutes = PRACTICE_MINUTES * max(len(field) / BOTS_IN_THAT_TIME, 1)
             league = league._replace(minutes=min(league.minutes or minutes, minutes))
-        return self._play(db, task.start(contest.database, contest.file._replace(league=league)), kind, mark)
+        file = contest.file._replace(league=league)
+        bots = joined(file, contest.own, submissions.in_play(db))
+        return self._play(db, task.start(contest.database, file, field=bots), kind, mark)
 
     def _play(
         self, db: Database, opening: AbstractContextManager[task.Runner], kind: str, mark: str | None
@@ -82,5 +93,5 @@ class Rounds:
                 pass  # the run keeps the reason, and the next change of field brings another
             finally:
                 self._playing = None
-        prune_practice(db, self._contest.league.name, PRACTICE_KEPT)
+        prune_practice(db, PRACTICE_KEPT)
         return True

@@ -13,13 +13,13 @@ from arena.entries.code import MAIN, clean_name
 from arena.entries.finding import MOST_PACKED
 from arena.entries.members import MB, Member
 from arena.entries.reading import Reading, read_bot
+from arena.entries.starter import STARTER
 from arena.store import contest as stored
 from arena.store import submissions
 from arena.store.contest import Upload
 from arena.store.database import transaction
 from arena.store.files import load_code
-from arena.tasks.init import STARTER
-from arena.tasks.submit import submit
+from arena.tasks.submit import WITHDRAWN, record, verdicts
 from arena.workers.jobs import Workers
 
 MOST_BYTES = MOST_PACKED
@@ -63,16 +63,17 @@ def receive(
 
 
 def judge(db: Database, contest: Contest, upload: Upload, workers: Workers) -> None:
-    [receipt] = submit(db, [_reading(db, upload)], contest.league, False, workers, alone=False)
-    accepted = receipt.status in ("accepted", "unchanged")
-    verdict = upload._replace(
-        status="accepted" if accepted else "refused",
-        reason=None if accepted else receipt.reason,
-        detail=receipt.words if accepted else receipt.detail,
-        version=receipt.version if accepted else None,
-    )
+    [verdict] = verdicts(db, [_reading(db, upload)], contest.league, False, workers, alone=False)
     with transaction(db):
-        stored.settle_upload(db, verdict, keep_content=_is_editable(upload))
+        if not stored.is_waiting(db, upload):  # it was withdrawn meanwhile
+            return
+        receipt = record(db, verdict)
+        if receipt.status in ("accepted", "unchanged"):
+            settled = upload._replace(status="accepted", detail=receipt.words, version=receipt.version)
+        else:
+            reason = WITHDRAWN if receipt.status == "withdrawn" else receipt.reason
+            settled = upload._replace(status="refused", reason=reason, detail=receipt.detail, version=None)
+        stored.settle_upload(db, settled, keep_content=_is_editable(upload))
 
 
 def _reading(db: Database, upload: Upload) -> Reading:

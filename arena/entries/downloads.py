@@ -10,14 +10,16 @@ from typing import NamedTuple
 import yaml
 
 from arena.entries.code import MAIN, BadBot
+from arena.entries.finding import CODE, some_of
 from arena.entries.members import MB, Member, in_folder, in_zip
 from arena.entries.people import Person, key
-from arena.errors import InputError
+from arena.errors import InputError, Tell
 
 MOST_BYTES, MOST_FILES = 2000 * MB, 500_000
 MOST_METADATA = 50 * MB
 MOODLE = r"(.*)_(\d+)_assignsubmission_(file|onlinetext)(?:_(.*))?"
 CANVAS = r"(?i)(.*?)(_late)?_(\d+)_(?:(\d+)_(.+)|(?:text|link)\.html)"
+SHEET = r"(?i)[^/]*\.(csv|xlsx?|ods|toml)"  # the organiser's own
 PLAIN = r"(?i)(.+?)([-_ ]late_?)?(?: \((\d{1,4})\))?"
 
 
@@ -30,7 +32,9 @@ class HandIn(NamedTuple):
 Part = tuple[Person, Member, bool]  # whose a file is, the file by its path in the hand-in, and whether late
 
 
-def read_download(path: Path, hidden: Collection[Path], is_person: Callable[[str], bool]) -> list[HandIn]:
+def read_download(
+    path: Path, hidden: Collection[Path], is_person: Callable[[str], bool], tell: Tell
+) -> list[HandIn]:
     try:
         if path.is_dir():
             members = in_folder(path, {each.resolve() for each in hidden}, MOST_FILES, links=False)
@@ -41,12 +45,19 @@ def read_download(path: Path, hidden: Collection[Path], is_person: Callable[[str
         else:
             members = in_zip(path, MOST_FILES)
         parts = next(filter(None, (list(layout(members)) for layout in SITES.values())), None)
-        hand_ins = _grouped(parts or list(_plain(members, path.resolve().stem, is_person)))
+        parts = parts or list(_plain(members, path.resolve().stem, is_person))
     except BadBot as error:
         raise InputError(f"{path}: {error}") from None
-    if not hand_ins:
+    if not parts:
         raise InputError(f"{path}: there are no hand-ins in it")
-    return hand_ins
+    taken = {id(member.opener) for _, member, _ in parts}
+    if left := [each for each in members if _may_be_bot(each) and id(each.opener) not in taken]:
+        tell(f"Passed over, as part of nobody's latest hand-in: {some_of(left)}.")
+    return _grouped(parts)
+
+
+def _may_be_bot(member: Member) -> bool:
+    return member.path.suffix.lower() in (*CODE, ".zip")
 
 
 def site_of(members: list[Member]) -> str | None:
@@ -90,8 +101,12 @@ def _canvas(members: list[Member]) -> Iterator[Part]:
     latest: dict[tuple[str, str], Part] = {}
     for member, found in sorted(matches, key=lambda each: int(each[1][4] or 0)):
         name, late, number, _, file = found.groups()
-        file = re.sub(r"(-\d+)+(?=\.\w+$)", "", file or "text.html")
-        latest[number, file] = Person(name, keys=(key("canvas", number),)), _at(member, file), bool(late)
+        file, person = file or "text.html", Person(name, keys=(key("canvas", number),))
+        first = re.sub(r"(-\d+)+(?=\.\w+$)", "", file)
+        for each in (
+            [first] if _may_be_bot(member) else [first, file]
+        ):  # data may really be called table-1.csv
+            latest[number, each] = person, _at(member, each), bool(late)
     yield from latest.values()
 
 
@@ -143,6 +158,8 @@ def _plain(members: list[Member], top: str, is_person: Callable[[str], bool]) ->
         ):
             labelled[label[1].casefold()].append(((bool(label[2]), int(label[3] or 0)), label[1], member))
     for own in labelled.values():
+        if all(re.fullmatch(SHEET, str(member.path)) for *_, member in own) and not is_person(own[0][1]):
+            continue
         latest = max(attempt for attempt, *_ in own)
         yield from ((Person(own[0][1]), member, latest[0]) for attempt, _, member in own if attempt == latest)
 

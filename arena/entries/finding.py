@@ -10,6 +10,7 @@ from typing import NamedTuple
 from arena.entries.code import MAIN, BadBot, clean_name, is_plain
 from arena.entries.members import MB, Member, in_zip
 from arena.entries.notebooks import as_module
+from arena.entries.starter import STARTER
 
 MOST_PACKED, MOST_UNPACKED, MOST_FILES, LONGEST_PATH = 10 * MB, 20 * MB, 1000, 250  # for the bot itself
 MOST_HANDED_IN, MOST_LISTED, MOST_ZIPS_DEEP = 100 * MB, 50_000, 2  # with all that lies round it
@@ -17,6 +18,7 @@ MOST_HANDED_IN, MOST_LISTED, MOST_ZIPS_DEEP = 100 * MB, 50_000, 2  # with all th
 CODE = (".py", ".ipynb")
 NEVER_READ = r"(?i).*\.(pdf|docx?|pptx?|odt|odp|pages|key|mp4|mov)|readme(\.\w+)?|arena\.db(-.*)?"  # by a bot
 DEFINES_BOT = rb"(?m)^(\xef\xbb\xbf)?[ \t]*(class[ \t]+Bot\b|def[ \t]+Bot\b|Bot[ \t]*=)"
+PLAYS = rb"def[ \t]+(bet|draw)\b"
 # Within a path: what people call the things that they keep beside their bot.
 SET_ASIDE = r"(?i)(?<![a-z])(old|older|backups?|archived?|tests?|examples?)(?![a-z])|(^|/)bots/"
 VERSION = r"(?i)version (\d{1,9})"
@@ -94,10 +96,15 @@ class _Search:
         if not code:
             raise BadBot(f"it has no .py file or notebook{_only(members)}")
         bots = [each for each in code if self._is_bot(each)]
-        shared = len(PurePosixPath(posixpath.commonpath([each.path.parent for each in bots or code])).parts)
-        meant = [
-            each for each in bots if not re.search(SET_ASIDE, "/".join(each.path.parts[shared:]))
-        ] or bots
+        attempts = [each for each in code if self._is_bot(each) or re.search(PLAYS, self.source(each))]
+        current = self._not_set_aside(attempts)
+        meant = [each for each in current if self._is_bot(each)]
+        if bots and current and not meant:
+            raise BadBot(
+                f"{some_of(bots)} seems to be set aside, and there is no class Bot in {some_of(current)}; "
+                f"name the class Bot, or put the bot at the top as {MAIN}"
+            )
+        meant = meant or bots
         named = [each for each in meant or code if each.path.name.lower() == MAIN]
         if named and all(each.path.is_relative_to(named[0].path.parent) for each in meant):
             return named[0], members
@@ -107,8 +114,19 @@ class _Search:
         if not bots:
             raise BadBot(f"none of its files has a class Bot{_only(code)}; name the class Bot")
         raise BadBot(
-            f"it could be any of {_some(distinct)}; leave in only one, or put it at the top as {MAIN}"
+            f"it could be any of {some_of(distinct)}; leave in only one, or put it at the top as {MAIN}"
         )
+
+    def _not_set_aside(self, code: list[Member]) -> list[Member]:
+        shared = len(
+            PurePosixPath(posixpath.commonpath([str(each.path.parent) for each in code] or [""])).parts
+        )
+        return [
+            each
+            for each in code
+            if not re.search(SET_ASIDE, "/".join(each.path.parts[shared:]))
+            and self.source(each).split() != STARTER.encode().split()
+        ]
 
     def _is_bot(self, member: Member) -> bool:
         source = self.source(member)
@@ -165,9 +183,9 @@ def _shown(member: Member) -> str:
     return "/".join(map(clean_name, member.path.parts))[-LONGEST_PATH:]
 
 
-def _some(members: list[Member]) -> str:
+def some_of(members: list[Member]) -> str:
     return ", ".join(map(_shown, members[:5])) + f" and {len(members) - 5:,} more" * (len(members) > 5)
 
 
 def _only(members: list[Member]) -> str:
-    return f", only {_some(members)}" if members else ""
+    return f", only {some_of(members)}" if members else ""

@@ -54,19 +54,23 @@ def new_alias(taken: Collection[str]) -> str:
             return alias
 
 
-def _words(name: str) -> list[str]:
-    plain = "".join(
-        each
-        for each in unicodedata.normalize("NFKD", name.casefold())
-        if unicodedata.category(each)[0] != "M"
-    )
-    return re.findall(r"[^\W_]+", plain)
+def _words(name: str, accents: bool = False) -> list[str]:
+    """Only the accents of Latin, Greek and Cyrillic can be left out. Marks such as Thai's are letters."""
+    text = unicodedata.normalize("NFKD", name.casefold())
+    text = text if accents else re.sub("[\u0300-\u036f]", "", text)
+    return "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in text).split()
 
 
-def _spellings(name: str) -> set[str]:
+def _spellings(name: str, accents: bool = False) -> set[str]:
     """Sites put the family name first or last, and Canvas drops the spaces."""
-    words = _words(name)
+    words = _words(name, accents)
     return {"".join(words[start:] + words[:start]) for start in range(len(words))}
+
+
+def _alike(first: str, second: str) -> bool:
+    """Jose may be José, but Bình is not Bính."""
+    ours, theirs = _spellings(first, accents=True), _spellings(second, accents=True)
+    return bool(ours & (theirs | _spellings(second)) or theirs & _spellings(first))
 
 
 class Directory:
@@ -93,7 +97,8 @@ class Directory:
         if person := self.by_number(wanted):
             return person
         aliases = set().union(*(self._by_name.get(each, ()) for each in _spellings(wanted.name)))
-        named = [self.people[alias] for alias in sorted(aliases) if not _differ(self.people[alias], wanted)]
+        named = [self.people[alias] for alias in sorted(aliases)]
+        named = [each for each in named if _alike(each.name, wanted.name) and not _differ(each, wanted)]
         if len(named) > 1:
             named = [each for each in named if each.name.casefold() == wanted.name.casefold()] or named
         if len(named) > 1:

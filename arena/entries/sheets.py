@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from arena.entries.code import clean_name
@@ -64,6 +65,8 @@ class Sheet:
             raise InputError(
                 f"{self.path}: no one column is headed {heading}; it has {', '.join(self.rows[0])}"
             )
+        if self._headings[found[0]] in (*chain(*HEADINGS.values()), *LOGINS, "maximum grade", "section"):
+            raise InputError(f"{self.path}: the column {heading} is not for marks; name another")
         return found[0]
 
     def most_points(self, row: list[str], column: int) -> float:

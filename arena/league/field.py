@@ -3,6 +3,7 @@
 import glob
 import os
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from arena.entries.code import BotCode
@@ -25,9 +26,8 @@ def gather(
 ) -> list[Entry]:
     """In order of name, so paths and the order of patterns change nothing. If `whole`, enough to play."""
     with mistakes_in(file.path):
-        most = MOST_IN_GAUNTLET if file.league.gauntlet else MOST_IN_LEAGUE
         house = _find(file, "house", MOST_HOUSE, secrets, tell)
-        paths = house + _find(file, "bots", most, secrets, tell)
+        paths = house + _find(file, "bots", _most(file), secrets, tell)
 
         def candidates() -> Iterator[tuple[Entry, str]]:
             for place, read in enumerate(read_bots(paths, [file.path, *secrets])):
@@ -41,8 +41,22 @@ def gather(
 
         field = _one_of_each_name(candidates())
         if whole:
-            _check_size(file, sum(not entry.house for entry in field), most)
+            _check_size(file, sum(not entry.house for entry in field))
     return sorted(field, key=lambda entry: entry.name)
+
+
+def joined(file: LeagueFile, own: list[Entry], submitted: Iterable[BotCode]) -> list[Entry]:
+    """Bots that were gathered earlier, with the submissions that have other names."""
+    names = {entry.name for entry in own}
+    others = (Entry(code.name, code) for code in submitted if code.name not in names)
+    with mistakes_in(file.path):
+        field = _one_of_each_name((entry, "") for entry in chain(own, others))
+        _check_size(file, sum(not entry.house for entry in field))
+    return sorted(field, key=lambda entry: entry.name)
+
+
+def _most(file: LeagueFile) -> int:
+    return MOST_IN_GAUNTLET if file.league.gauntlet else MOST_IN_LEAGUE
 
 
 def _find(file: LeagueFile, key: str, most: int, secrets: list[Path], tell: Tell) -> list[Path]:
@@ -103,8 +117,8 @@ def _one_of_each_name(candidates: Iterable[tuple[Entry, str]]) -> list[Entry]:
     return [entry for entry, _ in field.values()]
 
 
-def _check_size(file: LeagueFile, entrants: int, most: int) -> None:
-    league = file.league
+def _check_size(file: LeagueFile, entrants: int) -> None:
+    league, most = file.league, _most(file)
     least = 1 if league.gauntlet else 2
     if entrants < least:
         fix = 'add some, as in bots = ["bots/*.py"], or `arena submit` them and set submissions = true'

@@ -100,7 +100,8 @@ class Board(NamedTuple):
         if len(ranked) == 1:
             return f"{top.bot} is the only bot ranked."
         if top.rank_high == 1:
-            return f"{top.bot} {'won' if finished else 'leads'}, by more than luck can explain."
+            over = finished and self.run.round != "practice"
+            return f"{top.bot} {'won' if over else 'leads'}, by more than luck can explain."
         if top.chips_low is None:
             return "There are too few deals to tell any bots apart."
         close = [row.bot for row in ranked if row.rank_low == 1]

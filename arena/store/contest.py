@@ -82,6 +82,10 @@ def waiting(db: Database) -> list[Upload]:
     return list(map(Upload._make, db.execute(query)))
 
 
+def is_waiting(db: Database, upload: Upload) -> bool:
+    return bool(db.execute("select status = 'waiting' from uploads where id = ?", [upload.id]).fetchone()[0])
+
+
 def settle_upload(db: Database, upload: Upload, keep_content: bool) -> None:
     """Only an entrant's latest can keep its content, for their editor."""
     db.execute(
@@ -97,10 +101,9 @@ def mark_round(db: Database, run: Run, kind: str) -> None:
     db.execute("update runs set round = ? where id = ?", [kind, run.id])
 
 
-def latest_standings(db: Database, league: str, bot: str) -> dict[str | None, tuple[int, Standing]]:
-    """By the hash of each version that has played: the last run that it was in, and how it did."""
-    query = (
-        f"select run, {', '.join(Standing._fields)} from standings where bot = ? and league = ? order by run"
-    )
-    rows = ((run, Standing._make(row)) for run, *row in db.execute(query, [bot, league]))
+def latest_standings(db: Database, bot: str) -> dict[str | None, tuple[int, Standing]]:
+    """By the hash of each version that has played: the last round that it was in, and how it did."""
+    fits = "bot = ? and run in (select id from runs where round is not null)"
+    query = f"select run, {', '.join(Standing._fields)} from standings where {fits} order by run"
+    rows = ((run, Standing._make(row)) for run, *row in db.execute(query, [bot]))
     return {row.sha256: (run, row) for run, row in rows}

@@ -35,11 +35,11 @@ def forget(db: Database, numbers: Sequence[int]) -> None:
     _give_back_space(db)
 
 
-def prune_practice(db: Database, league: str, keep: int) -> None:
+def prune_practice(db: Database, keep: int) -> None:
     """All but the latest finished practice rounds give up everything but their standings."""
-    old = """select id from runs where round = 'practice' and league = ? and status = 'finished'
+    old = """select id from runs where round = 'practice' and status = 'finished'
         and not pruned order by id desc limit -1 offset ?"""
-    for [number] in db.execute(old, [league, keep]).fetchall():
+    for [number] in db.execute(old, [keep]).fetchall():
         with transaction(db):
             for table in ("matches", "batches", "blocks", "luck", "habits", "highlights", "fault_examples"):
                 db.execute(f"delete from {table} where run = ?", [number])

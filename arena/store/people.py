@@ -1,6 +1,7 @@
 """The roster. A person's alias is the name of their bot everywhere else."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from sqlite_utils import Database
 
@@ -29,6 +30,15 @@ def save(db: Database, person: Person) -> None:
         person._asdict(),
     )
     insert(db, "person_keys", ({"key": key, "bot": person.bot} for key in person.keys), "replace")
+
+
+def forget_keys(db: Database, keys: Iterable[str]) -> None:
+    db.conn.executemany("delete from person_keys where key = ?", ([key] for key in keys))
+
+
+def remove(db: Database, bot: str) -> None:
+    for table in ("people", "person_keys"):
+        db.execute(f"delete from {table} where bot = ?", [bot])
 
 
 def bot_names(db: Database) -> set[str]:

@@ -116,10 +116,10 @@ def _settings(league: League) -> str:
     return json.dumps(league.settings(), ensure_ascii=False)
 
 
-def rounds(db: Database, league: str, most: int, finished: bool = False) -> list[Run]:
-    """A contest's latest, newest first."""
-    fits = "round is not null and league = ? and (status = 'finished' or not ?)"
-    rows = db.query(f"select * from runs where {fits} order by id desc limit ?", [league, finished, most])
+def rounds(db: Database, most: int, finished: bool = False) -> list[Run]:
+    """The latest, newest first. A database holds one contest, whatever its league has been called."""
+    fits = "round is not null and (status = 'finished' or not ?)"
+    rows = db.query(f"select * from runs where {fits} order by id desc limit ?", [finished, most])
     return [_run(db, row) for row in rows]
 
 

@@ -31,6 +31,7 @@ class Summary(NamedTuple):
     seconds: float
     trusted: bool
     format: int
+    round: str | None
 
 
 class PublicBot(NamedTuple):

@@ -87,7 +87,15 @@ def refusal_of(db: Database, name: str) -> Refusal | None:
     return Refusal._make(row) if row else None
 
 
+def set_late(db: Database, name: str, version: int, late: bool) -> None:
+    db.execute("update submissions set late = ? where name = ? and version = ?", [late, name, version])
+
+
 def withdraw(db: Database, name: str) -> None:
-    change = "update submissions set withdrawn = ? where name = ? and withdrawn is null"
-    if not db.execute(change, [now(), name]).rowcount:
-        raise InputError(f"no submitted bot is named {name}; `arena bots` lists them")
+    """With any uploads that are still waiting to be tried."""
+    versions = "update submissions set withdrawn = ? where name = ? and withdrawn is null"
+    uploads = """update uploads set status = 'refused', reason = 'the organiser withdrew it', version = null
+        where name = ? and status = 'waiting'"""
+    with transaction(db):
+        if not db.execute(versions, [now(), name]).rowcount + db.execute(uploads, [name]).rowcount:
+            raise InputError(f"no submitted bot is named {name}; `arena bots` lists them")

@@ -9,13 +9,13 @@ from sqlite_utils import Database
 
 from arena.entries.code import MAIN, BotCode
 from arena.entries.likeness import fingerprint
+from arena.entries.starter import STARTER
 from arena.league.footprint import QUICK_DECISION, QUICK_START
 from arena.store import submissions
 from arena.store.entries import code_of, conduct_in, entries, footprints
 from arena.store.runs import Run
 from arena.store.stages import kept_apart
 from arena.tasks.bots import bundled_bots
-from arena.tasks.init import STARTER
 
 SLOW_SECONDS, SLOW_SHARE = 0.5, 0.05  # of all the bots' time, from which one that is not quick is named
 MOST_SLOW = 5

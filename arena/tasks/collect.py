@@ -1,5 +1,6 @@
 """From a course site's download to a submission for each person."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from arena.league.league import League
 from arena.store import people, submissions
 from arena.store.database import exists, files_of, for_reading, for_writing, transaction
 from arena.tasks.crew import Crew
-from arena.tasks.roster import identify
+from arena.tasks.roster import adopt_submissions, identify
 from arena.tasks.submit import named, submit, within_limits
 
 
@@ -38,7 +39,7 @@ def collect(
     tell: Tell,
 ) -> list[Collected]:
     """A row for everyone on the roster, to which anyone new is added."""
-    workers, hand_ins = crew.workers(database, download), _hand_ins(database, download)
+    workers, hand_ins = crew.workers(database, download), _hand_ins(database, download, tell)
     readings = within_limits(
         len(hand_ins),
         (read_bot(each.person.name, "", each.members.copy)._replace(late=each.late) for each in hand_ins),
@@ -56,6 +57,8 @@ def collect(
         found = {}
         for receipt in submit(db, owned, league, crew.trusted, workers, alone=False):
             found[receipt.read.name] = receipt.status, receipt.read.file, receipt.read.late, receipt.reason
+            if receipt.status == "unchanged" and receipt.version:  # an extension may have been given
+                submissions.set_late(db, receipt.read.name, receipt.version, receipt.read.late)
             progress(len(found), len(owned))
         return [
             Collected(each.id, each.name, each.bot, *found.get(each.bot or "") or _missing(db, each))
@@ -63,28 +66,36 @@ def collect(
         ] + unowned
 
 
-def _hand_ins(database: Path, download: Path) -> list[HandIn]:
+def _hand_ins(database: Path, download: Path, tell: Tell) -> list[HandIn]:
     known = Directory([])
     if exists(database):
         with for_reading(database) as db:
             known = Directory(people.people(db))
-    return read_download(download, files_of(database), lambda name: identify(known, [Person(name)]) != [None])
+    by_owner = defaultdict(list)  # as with 1001_bot.py and 1001_report.pdf
+    for each in read_download(
+        download, files_of(database), lambda name: identify(known, [Person(name)]) != [None], tell
+    ):
+        by_owner[known.by_number(each.person) or each.person].append(each)
+    return [
+        HandIn(own[0].person, [file for each in own for file in each.members], any(each.late for each in own))
+        for own in by_owner.values()
+    ]
 
 
 def _owners(db: Database, hand_ins: list[HandIn], tell: Tell) -> Iterator[Person | Namesakes]:
     wanted = [each.person._replace(name=clean_name(each.person.name)) for each in hand_ins]
     with transaction(db):
         directory, taken = Directory(people.people(db)), people.bot_names(db)
-        unclaimed = {name.casefold(): name for name in submissions.names(db) - directory.people.keys()}
         for person, known in zip(wanted, identify(directory, wanted)):
             if known is None:
-                known = person._replace(bot=unclaimed.pop(person.name.casefold(), None) or new_alias(taken))
+                known = person._replace(bot=new_alias(taken))
                 taken.add(known.bot or "")
                 if directory.people:
                     tell(f"{person.title} was not on the roster, and has been added.")
             if isinstance(known, Person):
                 people.save(db, known._replace(id=known.id or person.id, keys=person.keys))
             yield known
+        adopt_submissions(db)
 
 
 def _ambiguous(hand_in: HandIn, read: Reading, namesakes: Namesakes) -> Collected:
@@ -97,4 +108,6 @@ def _ambiguous(hand_in: HandIn, read: Reading, namesakes: Namesakes) -> Collecte
 def _missing(db: Database, person: Person) -> tuple[str, None, bool, str]:
     latest = [None, *submissions.versions(db, person.bot or "")][-1]
     earlier = f"; version {latest.version} is still in play" if latest and not latest.withdrawn else ""
+    if refusal := submissions.refusal_of(db, person.bot or ""):
+        earlier = f"; their last hand-in was refused, as {refusal.reason}{earlier}"
     return "missing", None, False, f"nothing was handed in{earlier}"

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from arena.entries.code import clean_name
 from arena.entries.people import Directory, Namesakes, Person, new_alias
 from arena.entries.sheets import Sheet
-from arena.errors import InputError
+from arena.errors import InputError, Tell
 from arena.store import people, submissions
+from arena.store.contest import invited
 from arena.store.database import transaction
 
 
@@ -34,6 +36,30 @@ def identify(directory: Directory, wanted: Sequence[Person]) -> list[Person | Na
     ]
 
 
+def alias_of(directory: Directory, name: str) -> str | None:
+    """Of the one person who has this name, id, login or alias."""
+    [found] = identify(directory, [Person(name)])
+    return found.bot if isinstance(found, Person) else None
+
+
+def adopt_submissions(db: Database) -> None:
+    """A bot that was submitted under someone's name becomes theirs, so that the name is never published."""
+    directory, names = Directory(people.people(db)), submissions.names(db)
+    have_bots = names | set(invited(db))
+    for name in sorted(names - directory.people.keys()):
+        if (alias := alias_of(directory, name)) and alias not in have_bots:
+            people.rename(db, name, alias)
+            have_bots.add(alias)
+
+
+def remove_person(db: Database, who: str) -> None:
+    """Their bot, if they have one, stays under its alias."""
+    with transaction(db):
+        if not (alias := alias_of(Directory(people.people(db)), clean_name(who))):
+            raise InputError(f"no one person is {who}; give an id or alias, as `arena roster` lists them")
+        people.remove(db, alias)
+
+
 def read_roster(path: Path) -> list[Person]:
     listed = [person for _, person in Sheet(path).people()]
     if not listed:
@@ -43,7 +69,7 @@ def read_roster(path: Path) -> list[Person]:
     )
 
 
-def update_roster(db: Database, listed: list[Person]) -> None:
+def update_roster(db: Database, listed: list[Person], tell: Tell) -> None:
     """All of them, or none."""
     with transaction(db):
         directory, taken, handed_in = (
@@ -51,12 +77,18 @@ def update_roster(db: Database, listed: list[Person]) -> None:
             people.bot_names(db),
             submissions.names(db),
         )
-        aliases = set(directory.people)
-        for row, known in zip(listed, identify(directory, listed)):
+        aliases, found = set(directory.people), identify(directory, listed)
+        unlisted = aliases - {each.bot for each in found if isinstance(each, Person)}
+        left_out = {each.name.casefold(): each for each in directory.people.values() if each.bot in unlisted}
+        for row, known in zip(listed, found):
             if isinstance(known, Namesakes):
                 if not row.all_keys:
                     raise InputError(f"several people are named {row.name}; give each an id")
                 known = None
+            if not known and (other := left_out.get(row.name.casefold())):
+                fix = f"if they are one person, `arena roster --remove {other.id or other.bot}`"
+                tell(f"{row.title} was added beside {other.title}; {fix}.")
+            people.forget_keys(db, (f"late {key}" for key in row.keys))
             alias = row.bot or (known and known.bot) or new_alias(taken)
             if not known or alias != known.bot:
                 if alias in aliases or (alias in taken and known and known.bot in handed_in):
@@ -72,3 +104,4 @@ def update_roster(db: Database, listed: list[Person]) -> None:
             people.save(
                 db, row._replace(bot=alias, id=number, team=row.team or (known.team if known else None))
             )
+        adopt_submissions(db)

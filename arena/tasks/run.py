@@ -60,9 +60,14 @@ def fresh_seed() -> str:
 
 @contextmanager
 def start(
-    database: Path, file: LeagueFile, seed: str | None = None, crew: Crew = LOCAL, tell: Tell = _nobody
+    database: Path,
+    file: LeagueFile,
+    seed: str | None = None,
+    crew: Crew = LOCAL,
+    tell: Tell = _nobody,
+    field: list[Entry] | None = None,
 ) -> Iterator["Runner"]:
-    field = field_of(file, database, tell)
+    field = field or field_of(file, database, tell)
     workers, league = crew.workers(database, file.path), file.league.for_field_of(len(field))
     with (
         for_writing(database, create=True) as db,

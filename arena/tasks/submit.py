@@ -10,16 +10,19 @@ from sqlite_utils import Database
 from arena.entries.code import BotCode, clean_name
 from arena.entries.limits import STRICT
 from arena.entries.members import MB
+from arena.entries.people import Directory
 from arena.entries.reading import Reading, is_no_hand_in, read_bots, root_of
 from arena.errors import InputError, Tell
 from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET
 from arena.league.file import league_or_usual
 from arena.league.league import League
 from arena.league.trial import Trial, entry_trials, hold_trials
-from arena.store import submissions
+from arena.store import people, submissions
 from arena.store.database import now
+from arena.tasks.roster import alias_of
 from arena.workers.jobs import Workers
 
+WITHDRAWN = "it was withdrawn, and has not changed"
 GARBLED = "; also, a file's name in the zip is garbled, so name its files in English letters and zip it again"
 
 
@@ -80,28 +83,37 @@ def within_limits(count: int, readings: Iterable[Reading]) -> list[Reading]:
 def submit(
     db: Database, hand_ins: list[Reading], league: League | None, trusted: bool, workers: Workers, alone: bool
 ) -> Iterator[Receipt]:
-    """A withdrawn bot comes back only if it has changed, or is handed in `alone`."""
-    by_name, new = defaultdict(list), dict[str, Reading]()
+    """One that is named after someone on the roster goes under their alias."""
+    directory, by_name = Directory(people.people(db)), defaultdict(list)
+    earlier = submissions.names(db)
     for read in hand_ins:
-        by_name[read.name].append(read)
-    for name, [read, *namesakes] in by_name.items():
-        latest = [None, *submissions.versions(db, name)][-1]
-        if namesakes:
-            paths = " and ".join(each.origin for each in by_name[name])
-            yield Receipt(
-                read, "refused", None, f"{paths} would share this name; give each a --name of its own"
-            )
-        elif read.code is None:
-            yield _refuse(db, read, read.problem or "")
+        alias = None if read.name in earlier else alias_of(directory, read.name)
+        by_name[alias or read.name].append(named(read, alias or read.name))
+    for shared in (each for each in by_name.values() if len(each) > 1):
+        paths = " and ".join(each.origin for each in shared)
+        yield Receipt(
+            shared[0], "refused", None, f"{paths} would share this name; give each a --name of its own"
+        )
+    single = [read for read, *namesakes in by_name.values() if not namesakes]
+    for verdict in verdicts(db, single, league, trusted, workers, alone):
+        yield record(db, verdict)
+
+
+def verdicts(
+    db: Database, hand_ins: list[Reading], league: League | None, trusted: bool, workers: Workers, alone: bool
+) -> Iterator[Receipt]:
+    """Nothing is stored. A withdrawn bot comes back only if it has changed, or is handed in `alone`."""
+    new = dict[str, Reading]()
+    for read in hand_ins:
+        latest = [None, *submissions.versions(db, read.name)][-1]
+        if read.code is None:
+            yield Receipt(read, "refused", None, read.problem)
         elif not latest or latest.sha256 != read.code.sha256 or (latest.withdrawn and alone):
-            new[name] = read
+            new[read.name] = read
         elif latest.withdrawn:
-            yield Receipt(
-                read, "withdrawn", None, "it was withdrawn, and has not changed; submit it alone to enter it"
-            )
+            yield Receipt(read, "withdrawn", None, f"{WITHDRAWN}; submit it alone to enter it")
         else:
-            submissions.clear_refusal(db, name)
-            yield Receipt(read._replace(late=bool(latest.late)), "unchanged", latest.version)
+            yield Receipt(read, "unchanged", latest.version)
 
     limits = (league or league_or_usual(None)).limits
     for findings in hold_trials(
@@ -112,17 +124,25 @@ def submit(
             example = conduct.fatal or next(iter(conduct.examples), None)
             detail = example.detail if example else ""
             last_line = detail.rpartition("\n")[2].strip()[:200]
-            yield _refuse(
-                db, read, reason + f" ({last_line})" * bool(last_line) + GARBLED * read.garbled, detail
-            )
-        elif read.code:
-            yield Receipt(read, "accepted", submissions.add(db, read.code, read.file, read.late))
+            reason += f" ({last_line})" * bool(last_line) + GARBLED * read.garbled
+            yield Receipt(read, "refused", None, reason, detail)
+        else:
+            yield Receipt(read, "accepted", None)
 
 
-def _refuse(db: Database, read: Reading, reason: str, detail: str = "") -> Receipt:
-    latest = [None, *submissions.versions(db, read.name)][-1]
-    version = latest.version if latest and not latest.withdrawn else None
-    submissions.refuse(db, submissions.Refusal(read.name, now(), read.file, read.late, reason, detail))
-    return Receipt(
-        read, "refused", version, reason + f"; version {version} is still in play" * bool(version), detail
-    )
+def record(db: Database, verdict: Receipt) -> Receipt:
+    """Stores it, and fills in the version that is then in play."""
+    read, status, _, reason, detail = verdict
+    if status == "accepted" and read.code:
+        return verdict._replace(version=submissions.add(db, read.code, read.file, read.late))
+    if status == "unchanged":
+        submissions.clear_refusal(db, read.name)
+    if status == "refused":
+        submissions.refuse(
+            db, submissions.Refusal(read.name, now(), read.file, read.late, reason or "", detail)
+        )
+        latest = [None, *submissions.versions(db, read.name)][-1]
+        if latest and not latest.withdrawn:
+            still = f"{reason}; version {latest.version} is still in play"
+            return verdict._replace(version=latest.version, reason=still)
+    return verdict

@@ -87,6 +87,8 @@ class Episode:
 
     def act(self, seat: int, actions: Ints) -> None:
         """An action that is not of the decision in hand makes the default move."""
+        if actions.min() < 0 or actions.max() >= action_count(self._game.rules):
+            raise ValueError(f"an action is a whole number from 0 to {action_count(self._game.rules) - 1}")
         own = actions_of(self._question.decision.name, self._game.rules)
         fitting = self.asked[seat] & (actions >= own.start) & (actions < own.stop)
         self._answers[seat] = (actions - own.start) * fitting

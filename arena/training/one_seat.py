@@ -68,9 +68,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Ints, Any]):
         return self._observe(self._episode)
 
     def step(self, actions: Ints) -> tuple[Observations, Floats, Mask, Mask, Info]:
-        episode, nothing = self._episode, np.zeros(self.num_envs)
-        if episode is None:
-            raise gymnasium.error.ResetNeeded("call reset before step")
+        episode, nothing = self._started(), np.zeros(self.num_envs)
         if self._ended:
             observations, info = self.reset()
             return observations, nothing, nothing > 0, nothing > 0, info
@@ -82,11 +80,17 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Ints, Any]):
         rewards = episode.rewards()[self._seat] if self._ended else nothing
         return observations, rewards, np.full(self.num_envs, self._ended), nothing > 0, info
 
+    def _started(self) -> Episode:
+        if self._episode is None:
+            raise gymnasium.error.ResetNeeded("call reset first")
+        return self._episode
+
     def _observe(self, episode: Episode) -> tuple[Observations, Info]:
         observations, self._masks = episode.observe(self._seat)
         return observations, {}
 
     def action_masks(self) -> Mask:
+        self._started()
         return self._masks
 
 

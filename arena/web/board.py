@@ -32,7 +32,7 @@ class LiveBoard:
         with for_reading(self._contest.database) as db:
             latest = status(db, self._contest)
             if latest.round not in (None, self.shown.round):
-                run, *before = rounds(db, self._contest.league.name, 2, finished=True)
+                run, *before = rounds(db, 2, finished=True)
                 found = snapshot(db, run)
                 values = context(found, {row.bot: row.rank for each in before for row in standings(db, each)})
                 parts = {part: Markup(pages.get_template(f"{part}.html").render(values)) for part in PARTS}

@@ -63,7 +63,7 @@ def progress() -> str:
 
 def _progress(name: str) -> dict[str, Any]:
     with reading() as db:
-        return {"uploads": uploads_of(db, name), "versions": overview.own_versions(db, site().contest, name)}
+        return {"uploads": uploads_of(db, name), "versions": overview.own_versions(db, name)}
 
 
 @cache
@@ -75,7 +75,7 @@ def _packages() -> list[str]:
 def feedback() -> str:
     name = entrant()
     with reading() as db:
-        played = overview.own_round(db, site().contest, name)
+        played = overview.own_round(db, name)
     return page("my_feedback.html", name=name, played=played, **_review(name))
 
 
@@ -94,7 +94,7 @@ def ask_for_review() -> dict[str, Any]:
 
 def _review(name: str) -> dict[str, Any]:
     with reading() as db:
-        versions = overview.own_versions(db, site().contest, name)
+        versions = overview.own_versions(db, name)
         return {
             "review": reviews.review_of(db, name),
             "wanted": reviews.is_wanted(db, name),
@@ -106,7 +106,7 @@ def _review(name: str) -> dict[str, Any]:
 def match(round_number: int, number: int) -> str:
     name = entrant()
     with reading() as db:
-        run, found = overview.own_match(db, site().contest, name, round_number, number)
+        run, found = overview.own_match(db, name, round_number, number)
     return page(
         "my_match.html",
         name=name,

@@ -68,5 +68,5 @@ def withdraw() -> dict[str, Any]:
 @routes.post("/round")
 def play_now() -> dict[str, Any]:
     with writing() as db:
-        ask_for_round(db)
+        ask_for_round(db, site().contest)
     return {"say": "A round will start as soon as it can."}

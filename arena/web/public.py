@@ -8,7 +8,7 @@ from flask import Blueprint, Response, jsonify, request
 
 from arena.contest.admission import entrant_with, is_same
 from arena.contest.contest import Refused
-from arena.tasks.init import STARTER
+from arena.entries.starter import STARTER
 from arena.web.rendering import pages
 from arena.web.site import ENTRANT_COOKIE, ORGANISER_COOKIE, page, reading, require_own_page, site, writing
 

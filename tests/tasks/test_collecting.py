@@ -1,6 +1,9 @@
 import pytest
 from classes import GRADEBOOK, LAYOUTS, STATUSES, WORK, WORKSHEET, betting, moodle, sheet, zipped
 
+from arena.entries.people import Directory, Person
+from arena.entries.starter import STARTER
+
 IDS = [number for *_, number in WORK]
 
 
@@ -42,6 +45,57 @@ def test_without_a_roster_people_are_known_from_week_to_week_and_get_their_ids_l
 def test_moodles_worksheet_says_who_was_late(desk):
     desk.arena("roster", desk.write("worksheet.csv", sheet(WORKSHEET)))
     assert [row["late"] for row in collect(desk, moodle())] == [False, False, True, False, False]
+    statuses = ["Status", "Submitted - 3 days late", *["Submitted"] * 4]
+    newer = [[*row[:3], status] for row, status in zip(WORKSHEET, statuses)]
+    desk.arena("roster", desk.write("worksheet.csv", sheet(newer)))
+    rows = collect(desk, moodle())
+    assert [row["late"] for row in rows] == [True, False, False, False, False]
+    assert desk.sql("select name from submissions where late") == [(rows[0]["bot"],)]
+
+
+@pytest.mark.parametrize(
+    ("listed", "written", "same"),
+    [
+        ("สุดา ใจดี", "สีดา ใจดี", False),
+        ("สุดา ใจดี", "ใจดี สุดา", True),
+        ("Bình", "Bính", False),
+        ("José", "jose", True),
+    ],
+)
+def test_only_accents_may_be_left_out_of_a_name(listed, written, same):
+    assert bool(Directory([Person(listed, bot="alias")]).find(Person(written))) == same
+
+
+def test_a_bot_submitted_under_a_persons_name_goes_by_their_alias(desk):
+    desk.write("quick.toml", "seats = 2")
+    files = {f"{name}.py": betting(10) for name in ("Ann Wu", "Bo Li", "Cy Oh")}
+    ann, bo, cy = (desk.write(f"in/{name}", source) for name, source in files.items())
+    desk.arena("submit", ann, bo, "--league", "quick.toml")
+    assert collect(desk, {ann.name: files[ann.name]}, status=0)[0]["status"] == "unchanged"
+    roster = desk.json("roster", desk.write("class.csv", "id,name\n1,Ann Wu\n2,Bo Li\n3,Cy Oh"))
+    desk.arena("submit", cy, "--league", "quick.toml")
+    names = {each["name"] for each in desk.json("bots")}
+    assert (names, names & {"Ann Wu", "Bo Li", "Cy Oh"}) == ({each["bot"] for each in roster}, set())
+
+
+def test_a_persons_files_go_together_and_the_organisers_sheet_is_nobodys(desk):
+    desk.arena("roster", desk.write("class.csv", "id,name\n1001,Ann Wu"))
+    rows = collect(desk, {"1001_bot.py": betting(10), "1001_report.pdf": "", "class.csv": ""}, status=0)
+    assert [(row["id"], row["status"]) for row in rows] == [("1001", "accepted")]
+
+
+def test_code_that_is_passed_over_is_named_and_canvas_keeps_the_names_of_data(desk):
+    reads = betting(20, "open('table-1.csv'), open('table-2.csv')")
+    own = {"bot-1.py": betting(10), "bot-2.py": reads, "table-1.csv": "", "table-2.csv": ""}
+    files = {f"wuann_11_{500 + n}_{name}": content for n, (name, content) in enumerate(own.items())}
+    said = desk.arena("collect", desk.write("all.zip", zipped(files | {"emailed.py": betting(10)}))).stderr
+    assert ("1 accepted" in said, "emailed.py" in said, "500_bot-1.py" in said) == (True, True, True)
+
+
+def test_a_mistake_on_the_roster_is_pointed_out_and_can_be_removed(desk):
+    desk.arena("roster", desk.write("class.csv", "id,name\n1010,Ann Wu"))
+    assert "--remove 1010" in desk.arena("roster", desk.write("class.csv", "id,name\n1001,Ann Wu")).stderr
+    assert [each["id"] for each in desk.json("roster", "--remove", "1010")] == ["1001"]
 
 
 def test_namesakes_are_told_apart_by_number_or_get_a_message(desk):
@@ -92,8 +146,8 @@ def test_a_withdrawn_bot_stays_out_until_it_changes_and_a_refusal_names_what_pla
 
     paths = [desk.write(f"in/{name}", source) for name, source in files.items()]
     desk.arena("submit", *paths, "--league", "quick.toml")
-    desk.arena("withdraw", "ann")
-    assert "withdrawn  ann" in desk.arena("submit", *paths, "--league", "quick.toml").stdout
+    desk.arena("withdraw", ann)
+    assert f"withdrawn  {ann}" in desk.arena("submit", *paths, "--league", "quick.toml").stdout
 
 
 def test_refusals_say_what_to_do(desk):
@@ -105,12 +159,18 @@ def test_refusals_say_what_to_do(desk):
         "b.py": betting(10, "NAME = 'ไทย'").encode("cp874"),
         "c.zip": helper,
         "d.docx": "",
+        "e.zip": zipped(
+            {"mine.py": betting(10).replace("class Bot", "class MyBot"), "old/v1.py": betting(10)}
+        ),
+        "f.zip": zipped({"my_bot.py": STARTER, "old_faithful.py": betting(10)}),
     }
     cures = [
         "rename the class MyBot to Bot",
         "save it again",
         "garbled",
         "no .py file or notebook, only d.docx",
+        "no class Bot in e.zip/mine.py",
+        "any of f.zip/my_bot.py, f.zip/old_faithful.py",
     ]
     assert [cure for cure, row in zip(cures, collect(desk, files)) if cure not in row["reason"]] == []
 

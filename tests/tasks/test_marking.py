@@ -88,6 +88,8 @@ def test_a_sites_own_sheet_is_filled_on_its_scale_and_otherwise_unchanged(course
     for row in expected:
         row[place] = wanted.get(row[2], row[place])
     assert read(course, "back.csv") == expected
+    mistaken = "--into", "site.csv", "--column", rows[0][2], "--out", "back.csv"
+    assert "not for marks" in course.arena("marks", "--run", 2, *YARDSTICKS, *mistaken, status=2).stderr
 
 
 def test_feedback_is_each_students_own(course):

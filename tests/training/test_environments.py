@@ -4,6 +4,7 @@ import warnings
 
 import numpy as np
 import pytest
+from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 from support import ROOT, bot_source
@@ -104,10 +105,18 @@ def test_the_first_legal_action_is_the_default_move_and_opponents_may_be_paths(d
 
 
 def test_the_guides_script_learns_and_writes_a_bot_that_is_accepted(desk):
-    desk.env["OPENBLAS_NUM_THREADS"] = "1"
     desk.arena(ROOT / "docs/train.py", 12, "mine.py", command=[sys.executable])
     assert desk.json("compare", "mine.py", ROOT / "bots/coin_flip.py", "--seed", 1)["verdict"] == "a"
     desk.arena("submit", "mine.py")
+
+
+def test_misuse_is_explained():
+    env = Env()
+    with pytest.raises(ResetNeeded):
+        env.action_masks()
+    env.reset(seed=1)
+    with pytest.raises(ValueError, match="0 to 11"):
+        env.step(99)
 
 
 def test_every_feature_is_documented():

@@ -12,12 +12,14 @@ from playwright.sync_api import expect
 from serving import Server
 from support import bot_source, still_running, wait_until
 
-from arena.contest import uploads
+from arena.contest import overview, uploads
 from arena.contest.contest import Refused, contest_of
 from arena.contest.rounds import PRACTICE_KEPT, Rounds, ask_for_round
 from arena.league.file import read_league_file
 from arena.store import contest as stored
+from arena.store import submissions
 from arena.store.database import for_writing
+from arena.tasks.crew import Crew
 
 expect.set_options(timeout=90_000)
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -78,6 +80,8 @@ def test_from_the_first_upload_to_the_final(desk, browse):
     expect(ann.locator("#versions tbody tr").first).to_contain_text("in round")
     ann.get_by_label("Go back to version 1").click()
     expect(ann.locator("#versions tbody th")).to_have_text(["3", "2", "1"])
+    ann.reload()
+    assert ann.input_value("#source").startswith('"""My Pok Deng bot')
 
     ann.get_by_role("link", name="My feedback").click()
     ann.get_by_role("button", name="Review my bot").click()
@@ -151,11 +155,43 @@ def test_rounds_wait_for_a_change_and_old_ones_keep_only_their_standings(desk, c
     db, rounds = contest[0], Rounds(contest[1], threading.Event())
     assert [rounds.play_next(db) for _ in range(2)] == [True, False]
     for _ in range(PRACTICE_KEPT):
-        ask_for_round(db)
+        ask_for_round(db, contest[1])
         assert rounds.play_next(db)
     assert desk.sql("select distinct run from matches") == [(2,), (3,), (4,)]
     assert len(desk.json("leaderboard", "--run", 1)) == 2
     assert "old practice round" in desk.arena("replay", 1, "--run", 1, status=2).stderr
+
+
+def test_rounds_go_on_when_the_leagues_files_change_or_a_submission_takes_one_of_their_names(desk, contest):
+    db, contest = contest
+    desk.arena("submit", desk.write("other/plain0.py", betting(70)))
+    (desk / "bots/plain1.py").unlink()
+    assert Rounds(contest, threading.Event()).play_next(db)
+    assert {row["bot"]: row["sha256"] for row in desk.json("leaderboard")} == contest.own_bots
+    assert ["plain0 does not play" in each for each in overview.troubles(db, contest)] == [True]
+
+
+def test_the_final_stays_up_when_the_league_is_renamed(contest):
+    db, contest = contest
+    contest = contest._replace(file=contest.file._replace(deadline=datetime.now(UTC)))
+    renamed = contest._replace(file=contest.file._replace(league=contest.league._replace(name="Cup")))
+    assert [Rounds(each, threading.Event()).play_next(db) for each in (contest, renamed)] == [True, False]
+    assert overview.status(db, renamed).final
+
+
+def test_no_round_is_promised_without_the_bots_for_it(contest):
+    with pytest.raises(Refused, match="Too few"):
+        ask_for_round(contest[0], contest[1]._replace(own=contest[1].own[:1]))
+
+
+def test_a_withdrawal_takes_the_upload_that_is_being_tried_too(contest):
+    db, contest = contest
+    uploads.receive(db, contest, "ann", "bot.py", betting(20).encode())
+    [upload] = stored.waiting(db)
+    submissions.withdraw(db, "ann")
+    with Crew(size=1).workers(contest.database) as workers:
+        uploads.judge(db, contest, upload, workers)
+    assert (submissions.listing(db), stored.uploads_of(db, "ann")[0].status) == ([], "refused")
 
 
 def test_a_busy_entrant_keeps_nobody_waiting(contest):

@@ -3,13 +3,15 @@ async function send(form, action) {
   const output = byId(form.dataset.output) ?? form.querySelector("output");
   const say = (text, failed) => Object.assign(output, { textContent: text, className: failed ? "refused" : "" });
   const body = new FormData(form);
-  if (form.id === "edit") body.set("file", new Blob([byId("source").value]), "bot.py");
+  const code = form.id === "edit" ? byId("source").value : null;
+  if (code !== null) body.set("file", new Blob([code]), "bot.py");
   if (body.get("file")?.size > form.dataset.most) return say(form.dataset.tooLarge, true);
   say("Sending…");
   try {
     const reply = await fetch(action, { method: "POST", body, headers: { "X-Arena": "page" } });
     const answer = await reply.json();
     if (answer.go) return location.replace(answer.go);
+    if (reply.ok && code === byId("source")?.value) sessionStorage.removeItem(draftKey());
     say(answer.error ?? answer.say ?? "", !reply.ok);
     await refreshLiveParts();
     (byId("receipts") && reply.ok ? byId("receipts") : output).scrollIntoView({ block: "nearest" });
@@ -33,9 +35,12 @@ function enterByLink() {
 addEventListener("hashchange", enterByLink);
 enterByLink();
 
-// A draft outlasts a reload, for as long as the tab is open.
+// Code that the server has not got outlasts a reload, for as long as the tab is open.
+function draftKey() {
+  return `draft of ${byId("edit").dataset.owner}`;
+}
 if (byId("source")) {
-  const [editor, key] = [byId("source"), `draft of ${byId("edit").dataset.owner}`];
+  const [editor, key] = [byId("source"), draftKey()];
   editor.value = sessionStorage.getItem(key) ?? editor.value;
   editor.addEventListener("input", () => sessionStorage.setItem(key, editor.value));
 }
