@@ -25,7 +25,7 @@ FATAL = {
     "sleeps": ("time.sleep(1000)", "asleep"),
     "deadlocks": ("threading.Event().wait()", "asleep"),
     "floods": ("while True: print('x' * 1000)", "printing"),
-    "eats": ("self.food = [bytearray(10**7) for _ in range(60)]", "memory limit of 100 MB"),
+    "eats": ("self.food = [bytes(10**7) for _ in range(60)]", "memory limit of 100 MB"),
     "breeds": (
         "threading.stack_size(65536); "
         "[threading.Thread(target=time.sleep, args=[99]).start() for _ in range(150)]; time.sleep(1)",
