@@ -35,7 +35,7 @@ class Channel:
         self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 20)
         self.clock, self.ticket, self._unread = Clock(handle), 0, b""
 
-    def request(self, topic: int, body: bytes = b"") -> None:
+    def request(self, topic: int, body: bytes | memoryview = b"") -> None:
         """The process runs only from here until its reply."""
         self.ticket = UNSEEDED.getrandbits(64)
         self._handle.resume()
@@ -73,7 +73,7 @@ class Channel:
                 clock.tick(self._handle.asleep())
         return True
 
-    def _send(self, topic: int, body: bytes) -> None:
+    def _send(self, topic: int, body: bytes | memoryview) -> None:
         unsent = memoryview(REQUEST.pack(self.ticket, topic, len(body)) + body)
         while unsent:
             unsent = unsent[self._timed(self._socket.send, unsent) :]

@@ -14,6 +14,7 @@ import tempfile
 import zoneinfo
 from contextlib import suppress
 from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +62,7 @@ def require() -> None:
     except (ImportError, OSError, RuntimeError):
         cure = "Install it: apt install libseccomp2, or dnf install libseccomp"
         raise _refusal("libseccomp is missing", cure) from None
+    import_module("landlockpy")  # once, in the fork server, and not in every child
     libc = ctypes.CDLL(None, use_errno=True)
     if libc.syscall(*map(ctypes.c_long, LANDLOCK_VERSION_CALL)) < LANDLOCK_ABI:
         raise _no_landlock(ctypes.get_errno())

@@ -19,6 +19,8 @@ from typing import NoReturn
 import psutil
 
 from arena.errors import ArenaError
+from arena.game.codes import ranking
+from arena.game.presets import PRESETS
 from arena.sandbox import confinement
 from arena.sandbox.child import Child
 from arena.sandbox.wire import FORK, NUMBER, RESERVE, Setup
@@ -27,6 +29,8 @@ from arena.strategy.instances import seed_generators
 
 def serve(control: socket.socket, parent_folder: str) -> None:
     seed_generators(0)  # loads numpy.random
+    for preset in PRESETS.values():
+        ranking(preset.kinds)  # or every batched bot's process would work it out
     with suppress(ArenaError):  # each child that needs it reports why not
         confinement.require()
         confinement.readable()

@@ -144,7 +144,7 @@ class BotProcess:
         self._questions, self._answered, self._since, self._deadline = len(questions), 0, None, deadline
         options = len(rules.decisions[decision].options)
         try:
-            self._channel.request(decision, questions.tobytes())
+            self._channel.request(decision, questions.view(np.uint8).data)
             given, note = self._channel.reply(len(questions), past)
             answers = np.frombuffer(given, np.uint16)
             if answers.max() >= options and not _sensible(answers, options).all():

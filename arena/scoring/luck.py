@@ -64,10 +64,11 @@ def luck_of(tables: Tables, deals: SeededDeals) -> Ints:
     rules, seats, course = tables.rules, tables.seats, course_of(tables)
     others = _other_outcomes(rules, deals, seats)
     spare_for = (np.arange(SPARES)[:, None] + np.arange(seats)) % SPARES  # [outcome, position]
-    luck = np.zeros((2, seats * tables.count))
+    luck, table = np.zeros((2, seats * tables.count)), np.arange(tables.count)
+    # [position or seat, banker]: where its row starts in a flattened array by seat, or by position.
+    to_seat, to_position = ((tables.seat + way * np.arange(seats)) % seats * tables.count for way in (1, -1))
     for number, turn in enumerate(tables.record):
-        # For each position, its place in a flattened [seat, table].
-        places = (turn.banker.clip(0) + tables.seat) % seats * tables.count + np.arange(tables.count)
+        places, back = (each.take(turn.banker.clip(0), axis=1) + table for each in (to_seat, to_position))
         stakes = _Stakes._make(
             each[number].take(places) for each in (course.before, course.bets, *course.outlook)
         )
@@ -87,7 +88,7 @@ def luck_of(tables: Tables, deals: SeededDeals) -> Ints:
                 some.worth(_payoffs(*worths, each.take(odd, axis=1))) for each in (usual, drew)
             )
             found[:, :, odd] += as_usual - as_played
-        luck[:, places.ravel()] += found.reshape(2, -1)
+        luck += found.reshape(2, -1).take(back.ravel(), axis=1)
     return np.asarray(np.rint(luck * FINE * [[WHOLE_WIN], [1]]), np.int64).reshape(2, seats, -1)
 
 

@@ -145,6 +145,8 @@ class Instances:
 
 def _indexes(values: NDArray[Any], decision: Decision) -> tuple[Ints, Mask]:
     """Each one's place among the options, and whether it is there at all."""
+    if values.dtype == bool and decision.options == (False, True):
+        return values.view(np.uint8), np.ones(len(values), bool)
     if values.dtype == object:
         values = np.array([each if isinstance(each, Real | np.bool_) else nan for each in values], float)
     options = np.array(decision.options, float)

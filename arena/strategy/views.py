@@ -21,8 +21,11 @@ PLAIN = {"match", "seat", *PUBLIC, *PUBLIC_BY_SEAT} - {"shown", "hands_settled"}
 
 
 def _fixed(values: Array) -> Array:
-    """Whole numbers are widened, so that a bot's arithmetic cannot overflow."""
-    array = values.astype(np.int64) if values.dtype.kind in "iu" else values
+    """Whole numbers are widened, so that a bot's arithmetic cannot overflow.
+
+    They are stored seat by seat, which makes a sum or a maximum over the seats many times quicker.
+    """
+    array = values.astype(np.int64, order="F") if values.dtype.kind in "iu" else values
     array.flags.writeable = False
     return array
 

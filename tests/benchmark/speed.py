@@ -41,25 +41,29 @@ class Bot:
 CASINO = '[rules]\npreset = "casino"'
 
 
-def measure_peers():
+def on_one_core(measure):
     every_core = os.sched_getaffinity(0)
     os.sched_setaffinity(0, [min(every_core)])
+    found = measure()
+    os.sched_setaffinity(0, every_core)
+    return found
+
+
+def measure_peers():
     bot = {}
     exec(SIMPLE.replace("LIMIT", "4"), bot)
-    rates = {
+    return {
         "OpenSpiel, Leduc poker": peers.open_spiel(),
         "pokdeng": peers.pokdeng(),
         "one pipe round trip a decision": peers.pipe_round_trips(),
         "bare calls of the same bots": peers.bare_calls(bot["Bot"]()),
     }
-    os.sched_setaffinity(0, every_core)
-    return rates
 
 
 def main(scratch):
     six = league(scratch / "six", SIMPLE)
     say("six bots, 120,000 matches, one core", f"{six.rate:,.0f} decisions/s, {six.seconds:.1f} s")
-    for name, rate in measure_peers().items():
+    for name, rate in on_one_core(measure_peers).items():
         say(f"  {name}", f"{rate:,.0f} decisions/s; the arena is {six.rate / rate:.2f} times that")
 
     def against_six(name, source, **settings):

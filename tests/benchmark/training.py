@@ -2,11 +2,16 @@
 
 import os
 import sqlite3
+import subprocess
+import sys
 import time
 from contextlib import closing
 
+import peers
 from commands import bundled, league, play, say
-from speed import SIMPLE, measure_peers
+from speed import SIMPLE, on_one_core
+
+ATTEMPTS = 3
 
 BATCHED = """
 import numpy as np
@@ -39,18 +44,24 @@ class Bot:
 """
 
 
-def matches_a_second_in_the_environment():
-    from arena.training import VectorEnv
+EPISODES = """
+from arena.training import VectorEnv
 
-    every_core = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, [min(every_core)])
-    start, env = time.perf_counter(), VectorEnv(5000)
-    for seed in range(8):
-        env.reset(seed=seed)
-        while not env.step(env.action_masks().argmax(axis=1))[2][0]:
-            pass
-    os.sched_setaffinity(0, every_core)
-    return 8 * env.num_envs / (time.perf_counter() - start)
+env = VectorEnv(5000)
+for seed in range(16):
+    env.reset(seed=seed)
+    while not env.step(env.action_masks().argmax(axis=1))[2][0]:
+        pass
+"""
+
+
+def matches_a_second_in_the_environment():
+    """In a process that has one core from its start, or NumPy's threads would fight over it."""
+    core, start = min(os.sched_getaffinity(0)), time.perf_counter()
+    subprocess.run(
+        [sys.executable, "-c", EPISODES], check=True, preexec_fn=lambda: os.sched_setaffinity(0, [core])
+    )
+    return 16 * 5000 / (time.perf_counter() - start)
 
 
 def main(scratch):
@@ -58,11 +69,15 @@ def main(scratch):
     rates = matches_a_second_in_the_environment(), run.matches / run.seconds
     say("the vector environment", f"{rates[0]:,.0f} matches/s, {rates[0] / rates[1]:.2f} times arena run")
 
-    ordinary, batched = league(scratch / "ordinary", SIMPLE), league(scratch / "batched", BATCHED)
-    open_spiel = next(iter(measure_peers().values()))
-    ratios = f"{batched.rate / ordinary.rate:.2f} times six ordinary ones, "
-    ratios += f"{batched.rate / open_spiel:.2f} times OpenSpiel"
-    say("six batched bots", f"{batched.rate:,.0f} decisions/s, {ratios}")
+    for attempt in range(ATTEMPTS):
+        ordinary = league(scratch / f"ordinary{attempt}", SIMPLE)
+        batched = league(scratch / f"batched{attempt}", BATCHED)
+        open_spiel = on_one_core(peers.open_spiel)
+        ratios = f"{batched.rate / ordinary.rate:.2f} times six ordinary ones, "
+        ratios += (
+            f"{batched.rate / open_spiel:.2f} times OpenSpiel (ordinary: {ordinary.rate / open_spiel:.2f})"
+        )
+        say("six batched bots", f"{batched.rate:,.0f} decisions/s, {ratios}")
 
     each = []
     for kind in (False, True):
