@@ -1,6 +1,7 @@
 """Decisions a second, against the peers and under other loads."""
 
 import os
+from statistics import mean, median
 
 import peers
 from commands import league, say
@@ -38,6 +39,7 @@ class Bot:
         return view.hand.points <= LIMIT + lost_last_hand(view)
 """
 
+ATTEMPTS = 5
 CASINO = '[rules]\npreset = "casino"'
 
 
@@ -49,21 +51,29 @@ def on_one_core(measure):
     return found
 
 
-def measure_peers():
-    bot = {}
-    exec(SIMPLE.replace("LIMIT", "4"), bot)
-    return {
-        "OpenSpiel, Leduc poker": peers.open_spiel(),
-        "pokdeng": peers.pokdeng(),
-        "one pipe round trip a decision": peers.pipe_round_trips(),
-        "bare calls of the same bots": peers.bare_calls(bot["Bot"]()),
-    }
+def beside_open_spiel(folder, source):
+    """The league, and its multiple of OpenSpiel's rate just before and after, as machines drift."""
+    before, done, after = on_one_core(peers.open_spiel), league(folder, source), on_one_core(peers.open_spiel)
+    return done, done.rate / mean([before, after])
+
+
+def spread(ratios):
+    return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
 def main(scratch):
-    six = league(scratch / "six", SIMPLE)
+    runs, ratios = zip(*(beside_open_spiel(scratch / f"six{each}", SIMPLE) for each in range(ATTEMPTS)))
+    six = sorted(runs)[ATTEMPTS // 2]
     say("six bots, 120,000 matches, one core", f"{six.rate:,.0f} decisions/s, {six.seconds:.1f} s")
-    for name, rate in on_one_core(measure_peers).items():
+    say("  times OpenSpiel's Leduc poker", spread(ratios))
+    bot = {}
+    exec(SIMPLE.replace("LIMIT", "4"), bot)
+    for name, measure in {
+        "pokdeng": peers.pokdeng,
+        "one pipe round trip a decision": peers.pipe_round_trips,
+        "bare calls of the same bots": lambda: peers.bare_calls(bot["Bot"]()),
+    }.items():
+        rate = on_one_core(measure)
         say(f"  {name}", f"{rate:,.0f} decisions/s; the arena is {six.rate / rate:.2f} times that")
 
     def against_six(name, source, **settings):

@@ -7,11 +7,8 @@ import sys
 import time
 from contextlib import closing
 
-import peers
 from commands import bundled, league, play, say
-from speed import SIMPLE, on_one_core
-
-ATTEMPTS = 3
+from speed import ATTEMPTS, SIMPLE, beside_open_spiel, spread
 
 BATCHED = """
 import numpy as np
@@ -69,22 +66,21 @@ def main(scratch):
     rates = matches_a_second_in_the_environment(), run.matches / run.seconds
     say("the vector environment", f"{rates[0]:,.0f} matches/s, {rates[0] / rates[1]:.2f} times arena run")
 
+    against_ordinary, against_open_spiel = [], []
     for attempt in range(ATTEMPTS):
         ordinary = league(scratch / f"ordinary{attempt}", SIMPLE)
-        batched = league(scratch / f"batched{attempt}", BATCHED)
-        open_spiel = on_one_core(peers.open_spiel)
-        ratios = f"{batched.rate / ordinary.rate:.2f} times six ordinary ones, "
-        ratios += (
-            f"{batched.rate / open_spiel:.2f} times OpenSpiel (ordinary: {ordinary.rate / open_spiel:.2f})"
-        )
-        say("six batched bots", f"{batched.rate:,.0f} decisions/s, {ratios}")
+        batched, ratio = beside_open_spiel(scratch / f"batched{attempt}", BATCHED)
+        against_ordinary.append(batched.rate / ordinary.rate)
+        against_open_spiel.append(ratio)
+    say("six batched bots, times six ordinary ones", spread(against_ordinary))
+    say("  times OpenSpiel", spread(against_open_spiel))
 
     each = []
     for kind in (False, True):
         done = play(
             scratch / f"model {kind}",
             {"model": MODEL.format(batched=kind), "other": bundled()["steady"]},
-            "matches_per_bot = 10000",
+            "matches_per_bot = 4000",
         )
         with closing(sqlite3.connect(done.database)) as db:
             each += db.execute(
