@@ -1,3 +1,4 @@
+import csv
 import gzip
 import hashlib
 import os
@@ -7,7 +8,7 @@ import psutil
 import pytest
 
 from arena.entries.code import BotCode
-from arena.store import submissions
+from arena.store import contest, submissions
 from arena.store.database import for_reading, for_writing
 
 READERS = [
@@ -83,9 +84,13 @@ def test_one_that_cannot_be_used_is_explained_and_left_untouched(desk, sound, ki
     assert sorted(each.name for each in desk.folder.iterdir()) == ["arena.db", "bots", "league.toml"]
 
 
+def stored(number):
+    """These are never regenerated. Each new format adds one of its own."""
+    return gzip.decompress((Path(__file__).parent / f"format_{number}.db.gz").read_bytes())
+
+
 def test_format_1_opens_whole(desk):
-    """The fixture is never regenerated. Each new format adds one of its own."""
-    desk.write("arena.db", gzip.decompress((Path(__file__).parent / "format_1.db.gz").read_bytes()))
+    desk.write("arena.db", stored(1))
     assert [run["status"] for run in desk.json("runs")] == ["finished", "finished", "interrupted"]
     assert [bot["name"] for bot in desk.json("bots")] == ["ann"]
     before = (desk / "arena.db").read_bytes()
@@ -108,6 +113,30 @@ def test_format_1_opens_whole(desk):
     assert "KeyError" in desk.arena("faults", "--run", 1).stdout
     desk.arena("source", "ann", "--run", 1, "--out", "ann")
     assert (desk / "ann/helper.py").read_text() == "LIMIT = 5\n"
+
+
+def test_format_2_opens_whole(desk):
+    """It has a league with void deals, a gauntlet and its remarking, a run cut short, and a class."""
+    desk.write("arena.db", stored(2))
+    assert [run["status"] for run in desk.json("runs")] == ["finished"] * 3 + ["interrupted"]
+    desk.arena("resume")
+    digest = hashlib.sha256()
+    for run in (1, 2, 3, 4):
+        chips = "raw_chips" if run == 4 else "chips"  # luck that is worked out now varies with the CPU
+        board = desk.json("leaderboard", "--run", run)
+        figures = sorted((row["bot"], row["status"], round(row[chips] or 0, 6)) for row in board)
+        digest.update(repr((figures, desk.export("--run", run))).encode())
+        desk.arena("report", "--run", run, "--out", "board.html")
+    assert digest.hexdigest()[:16] == "64a0e75f0042ff4e"
+    assert {match.get("void") for match in desk.export("--run", 1)} == {None, True}
+    assert "AssertionError" in desk.arena("faults", "--run", 1).stdout
+    desk.arena("marks", "--run", 3, "--out", "marks.csv")
+    marks = csv.DictReader((desk / "marks.csv").read_text("utf-8-sig").splitlines())
+    assert [(row["id"], row["status"]) for row in marks] == [("001", "ok"), ("002", "refused"), ("003", "ok")]
+    desk.arena("source", "amber-fox", "--run", 2, "--out", "source")
+    assert (desk / "source/helper.py").read_text() == "LIMIT = 5\n"
+    with for_reading(desk / "arena.db") as db:
+        assert contest.invited(db) == [upload.name for upload in contest.waiting(db)] == ["amber-fox"]
 
 
 def test_a_second_connection_does_not_drop_the_first_ones_locks(desk, sound):
@@ -148,8 +177,7 @@ def test_reading_works_where_writing_does_not_and_leaves_nothing(desk, sound, lo
 
 @pytest.mark.parametrize("old", [False, True], ids=["format 2", "format 1"])
 def test_forget_gives_space_back_and_no_number_is_used_again(desk, sound, old):
-    fixture = Path(__file__).parent / "format_1.db.gz"
-    path = desk.write("arena.db", gzip.decompress(fixture.read_bytes()) if old else sound.read_bytes())
+    path = desk.write("arena.db", stored(1) if old else sound.read_bytes())
     desk.plain_bots(2)
     desk.league(matches=4000)
     desk.run()
