@@ -13,7 +13,7 @@ import numpy as np
 
 from arena.training import VectorEnv
 
-ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 600
+ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 250
 FILE = Path(sys.argv[2] if sys.argv[2:] else "learned.py")
 TABLES, BATCH, HIDDEN = 3000, 2000, 64
 LEARNING_RATE = 0.003
