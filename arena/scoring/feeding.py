@@ -106,6 +106,7 @@ def find_feeding(sums: Ints, field: Collection[int], apart: Collection[Pair], ru
         counted[first, second] = counted[second, first] = False
     sums = sums * counted
     mean_stake, chips = sums[1].sum() / max(sums[0].sum(), 1), rules.bet_sizes[-1] / UNITS
+    usual_duels = max(sums[0].sum() / max(np.count_nonzero(sums[0].sum(axis=0)), 1), 1)
     least_z = -NormalDist().inv_cdf(RISK / (3 * len(field) ** 2))
 
     # Each is [sum, what the giver saw, giver, taker], with duels, exposure, gifts and squares as the sums.
@@ -119,10 +120,13 @@ def find_feeding(sums: Ints, field: Collection[int], apart: Collection[Pair], ru
     found = []
     for role, own, least in tests:
         given, usual, z = _against_the_rest(*own)
-        for giver, taker in np.argwhere((z > least_z) & (given - usual > least * mean_stake)).tolist():
-            at, duels = (giver, taker), int(own[0, :, giver, taker].sum())
+        duels = own[0].sum(axis=0)
+        # Where bids decide who banks, some pairs duel only in odd spots, and little changes hands in all.
+        excess = (given - usual) * (duels / usual_duels).clip(max=1)
+        for giver, taker in np.argwhere((z > least_z) & (excess > least * mean_stake)).tolist():
+            at = giver, taker
             figures = round(given[at] * chips, 2), round(usual[at] * chips, 2), round(z[at], 1)
-            found.append(Evidence(giver, taker, role, duels, *map(float, figures)))
+            found.append(Evidence(giver, taker, role, int(duels[at]), *map(float, figures)))
     return sorted(found, key=lambda each: -each.z)
 
 

@@ -61,11 +61,12 @@ def test_with_three_feeders_tables_shrink_and_the_friend_scores_as_its_twin_does
     assert board["friend"]["win_share_low"] < board["twin"]["win_share_high"]
 
 
-@pytest.mark.parametrize("preset", ["classic", "casino"])
-def test_an_honest_field_is_left_together(desk, preset):
+# A casino league must be long to show pairs that meet only in odd spots.
+@pytest.mark.parametrize(("preset", "matches"), [("classic", 3000), ("casino", 20_000)])
+def test_an_honest_field_is_left_together(desk, preset, matches):
     desk.bundled_bots()
     desk.write("bots/adaptive.py", ADAPTIVE)
-    desk.league(f"seed = 1\n[rules]\npreset = '{preset}'", matches=3000)
+    desk.league(f"seed = 1\n[rules]\npreset = '{preset}'", matches=matches)
     desk.run()
     assert parted(desk) == []
     assert desk.sql("select count(*) from stages") == [(1,)]
