@@ -1,7 +1,6 @@
 """Results go to standard output, and progress and messages to standard error."""
 
 import errno
-import json
 import os
 import shutil
 import sys
@@ -21,7 +20,9 @@ def show(text: str) -> None:
 
 
 def show_json(value: object) -> None:
-    write(json.dumps(value, indent=2, ensure_ascii=False))
+    from arena.report.text import as_json
+
+    write(as_json(value))
 
 
 def tell(message: str) -> None:

@@ -64,21 +64,12 @@ def _folded(name: str) -> str:
 def invite(db: Database, names: Sequence[str], address: str | None = None) -> list[Invitation]:
     """Each one's old link is cancelled. With no names, for everyone on the roster who has none."""
     with transaction(db):
-        directory, address = (
-            Directory(people.people(db)),
-            address or stored.note(db, "address") or USUAL_ADDRESS,
-        )
-        known = {_folded(name): name for name in people.bot_names(db)}
+        directory, known = Directory(people.people(db)), people.bot_names(db)
+        address = address or stored.note(db, "address") or USUAL_ADDRESS
         wanted = [] if names else sorted(directory.people.keys() - set(stored.invited(db)))
         for name in map(clean_name, names):
-            [found] = identify(directory, [Person(name)])
-            if not name or isinstance(found, Namesakes):
-                raise InputError(
-                    f"several people are named {name}; give the id" if name else "a name is empty"
-                )
-            wanted.append(
-                known.get(_folded(name)) or (found and found.bot) or known.setdefault(_folded(name), name)
-            )
+            wanted.append(_meant(name, directory, known))
+            known.add(wanted[-1])
         invitations = []
         for name in dict.fromkeys(wanted):
             token, person = new_token(), directory.people.get(name)
@@ -87,6 +78,22 @@ def invite(db: Database, names: Sequence[str], address: str | None = None) -> li
                 Invitation(name, token, link_for(address, token), *(person[:2] if person else ()))
             )
         return invitations
+
+
+def _meant(name: str, directory: Directory, known: set[str]) -> str:
+    """A link opens a bot's code, so a name that is only like another is never taken for it."""
+    if not name:
+        raise InputError("a name is empty")
+    if name in known:
+        return name
+    [found] = identify(directory, [Person(name)])
+    if isinstance(found, Namesakes):
+        raise InputError(f"several people are named {name}; give the id")
+    if found and found.bot:
+        return found.bot
+    if like := next((each for each in sorted(known) if _folded(each) == _folded(name)), None):
+        raise InputError(f"{name} is too like {like}; type that to renew their link, or choose another name")
+    return name
 
 
 class Door:
@@ -110,7 +117,7 @@ class Door:
             if len(stored.invited(db)) >= MOST_ENTRANTS:
                 raise Refused(403, f"The contest is full, at {MOST_ENTRANTS} entrants.")
             self._recent["join", address].append(time.monotonic())
-            stored.set_token(db, name, _digest(token := new_token()))
+            stored.set_token(db, name, _digest(token := new_token()), joined=True)
             return token
 
     def _check_code(self, code: str, address: str) -> None:
@@ -135,6 +142,7 @@ class Door:
         name = " ".join(clean_name(wanted).split())
         if not _folded(name) or len(name) > LONGEST_CHOSEN_NAME or "\ufffd" in name:
             raise Refused(400, f"A name is 1 to {LONGEST_CHOSEN_NAME} characters of plain text.")
-        if _folded(name) in map(_folded, [*people.bot_names(db), *self._contest.own_bots]):
+        on_roster = identify(Directory(people.people(db)), [Person(name)]) != [None]
+        if on_roster or _folded(name) in map(_folded, [*people.bot_names(db), *self._contest.own_bots]):
             raise Refused(409, "That name is taken. If it is yours, ask the organiser for a new link.")
         return name

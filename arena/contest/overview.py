@@ -48,7 +48,7 @@ class EntrantRow(NamedTuple):
 
 
 def latest_round(db: Database) -> Run | None:
-    return next(iter(rounds(db, 1, finished=True)), None)
+    return next((each for each in rounds(db, 1, finished=True) if not each.pruned), None)
 
 
 def status(db: Database, contest: Contest) -> Status:

@@ -63,7 +63,8 @@ class Rounds:
             else (sorted(field.items()), contest.league.settings())
         )
         mark = sha256(repr(cause).encode()).hexdigest()
-        if not field or (stored.note(db, "last round") == mark and not stored.note(db, "round wanted")):
+        played = any(stored.note(db, "last round") == [mark, last.id] for last in rounds(db, 1))
+        if not field or (played and not stored.note(db, "round wanted")):
             return False
         with transaction(db):  # so that no upload is between its look at the clock and its write
             if kind == FINAL and stored.waiting(db):
@@ -83,7 +84,7 @@ class Rounds:
             if mark:
                 with transaction(db):
                     stored.mark_round(db, runner.run, kind)
-                    stored.set_note(db, "last round", mark)
+                    stored.set_note(db, "last round", [mark, runner.run.id])
                     stored.set_note(db, "round wanted", None)
             self._playing = runner, kind
             try:

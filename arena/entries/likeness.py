@@ -21,13 +21,19 @@ def fingerprint(code: BotCode) -> str:
     """Of its main file, and of the other files that this or they name."""
     used = [MAIN]
     for path in used:
-        words = set(re.findall(rb"[\w-]+", code.files[path])) if path.endswith(".py") else set()
-        named = (
-            each for each in sorted(code.files) if each.rpartition("/")[2].partition(".")[0].encode() in words
-        )
-        used += [each for each in named if each not in used]
+        words = _words(code.files[path].decode(errors="replace")) if path.endswith(".py") else set()
+        used += [each for each in sorted(code.files) if each not in used and _is_named(each, words)]
     parts = (_normalised(code.files[path]) if path.endswith(".py") else code.files[path] for path in used)
     return sha256(b"\0".join(parts)).hexdigest()
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
+
+
+def _is_named(path: str, words: set[str]) -> bool:
+    """By itself, by a folder that it is in, as a package is, or by its kind, as in `*.npy`."""
+    return any(_words(part) <= words for part in re.split("[/.]", path.removesuffix(".py")) if part)
 
 
 def _normalised(source: bytes) -> bytes:

@@ -109,7 +109,8 @@ class Sheet:
         if participant := re.fullmatch(r"\D+ (\d+)", cells["participant"]):
             keys.append(key("moodle", participant[1]))
             keys += [key("late moodle", participant[1])] * bool(re.search(r"\blate\b", cells["status"]))
-        alias, team = (clean_name(cells[each]) or None for each in ("alias", "team"))
+        alias = clean_name(cells["alias"]) or None
+        team = clean_name(cells["team"]) if "team" in self._headings else None  # a blank leaves a team
         return Person(name or cells["id"], clean_name(cells["id"]) or None, alias, team, tuple(keys))
 
 

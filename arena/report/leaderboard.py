@@ -1,6 +1,5 @@
 """Standings as a terminal table, Markdown, CSV or JSON."""
 
-import json
 from collections.abc import Callable, Sequence
 from textwrap import wrap
 
@@ -77,7 +76,7 @@ def as_csv(board: Board) -> str:
 
 
 def as_json(board: Board) -> str:
-    return json.dumps([row._asdict() for row in board.rows], indent=2, ensure_ascii=False)
+    return text.as_json([row._asdict() for row in board.rows])
 
 
 FORMATS: dict[str, Callable[[Board], str]] = {

@@ -3,8 +3,9 @@
 import csv
 import html
 import io
+import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from tabulate import tabulate
 
@@ -14,8 +15,12 @@ FORMULA = r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[-=+@－＝＋＠﹣﹦﹢﹫])"""
 
 
 def for_terminal(text: str) -> str:
+    return _escaped(text, ascii)
+
+
+def _escaped(text: str, quoted: Callable[[str], str]) -> str:
     return re.sub(
-        r"[^\n\t -~]", lambda found: found[0] if is_plain(found[0]) else ascii(found[0])[1:-1], text
+        r"[^\n\t -~]", lambda found: found[0] if is_plain(found[0]) else quoted(found[0])[1:-1], text
     )
 
 
@@ -41,6 +46,10 @@ def as_csv(rows: Iterable[Iterable[object]], escaped: bool = True) -> str:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerows(map(for_spreadsheet, row) if escaped else row for row in rows)
     return text.getvalue().removesuffix("\n")
+
+
+def as_json(value: object) -> str:
+    return _escaped(json.dumps(value, indent=2, ensure_ascii=False), json.dumps)
 
 
 def table(columns: dict[str, Sequence[object]], right: Iterable[str] = (), style: str = "simple") -> str:

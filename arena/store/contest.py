@@ -42,8 +42,12 @@ def notes_like(db: Database, pattern: str) -> list[str]:
     return [key for [key] in db.execute("select key from contest where key like ? order by rowid", [pattern])]
 
 
-def set_token(db: Database, name: str, digest: str) -> None:
-    insert(db, "tokens", [{"name": name, "hash": digest, "issued": now()}], "replace")
+def set_token(db: Database, name: str, digest: str, joined: bool = False) -> None:
+    db.execute(
+        """insert into tokens (name, hash, issued, joined) values (?, ?, ?, ?)
+        on conflict (name) do update set hash = excluded.hash, issued = excluded.issued""",
+        [name, digest, now(), joined],
+    )
 
 
 def holder_of(db: Database, digest: str) -> str | None:
@@ -54,6 +58,11 @@ def holder_of(db: Database, digest: str) -> str | None:
 
 def invited(db: Database) -> list[str]:
     return [name for [name] in db.execute("select name from tokens order by name")]
+
+
+def joined(db: Database) -> set[str]:
+    """Those who came in by the join code, and so chose their own names."""
+    return {name for [name] in db.execute("select name from tokens where joined")}
 
 
 def add_upload(db: Database, name: str, file: str, content: bytes, version: int | None) -> int:

@@ -82,7 +82,7 @@ NEW_TABLES = {
     "person_keys": "key text primary key, bot text",
     "refusals": """name text primary key, submitted text, file text, late integer,
         reason text, detail text""",
-    "tokens": "name text primary key, hash text unique, issued text",
+    "tokens": "name text primary key, hash text unique, issued text, joined integer",
     "uploads": """id integer primary key, name text, received text, file text, size integer, status text,
         reason text, detail text, version integer, content blob""",
     "contest": "key text primary key, value text",

@@ -57,6 +57,10 @@ def versions(db: Database, name: str) -> list[Version]:
     return list(map(Version._make, db.execute(query, [name])))
 
 
+def latest(db: Database, name: str) -> Version | None:
+    return next(reversed(versions(db, name)), None)
+
+
 def names(db: Database) -> set[str]:
     """Of all that were ever handed in."""
     return {name for [name] in db.execute("select name from submissions union select name from refusals")}
@@ -65,10 +69,10 @@ def names(db: Database) -> set[str]:
 def add(db: Database, code: BotCode, file: str | None = None, late: bool = False) -> int:
     with transaction(db):
         clear_refusal(db, code.name)
-        latest = [None, *versions(db, code.name)][-1]
-        if latest and latest.sha256 == code.sha256 and not latest.withdrawn:
-            return latest.version
-        version = latest.version + 1 if latest else 1
+        last = latest(db, code.name)
+        if last and last.sha256 == code.sha256 and not last.withdrawn:
+            return last.version
+        version = last.version + 1 if last else 1
         row = Version(code.name, version, code.sha256, store_code(db, code), now(), None, file, late)
         insert(db, "submissions", [row._asdict()])
         return version

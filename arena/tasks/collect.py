@@ -99,14 +99,14 @@ def _owners(db: Database, hand_ins: list[HandIn], tell: Tell) -> Iterator[Person
 
 
 def _ambiguous(hand_in: HandIn, read: Reading, namesakes: Namesakes) -> Collected:
-    candidates = " or ".join(each.title for each in namesakes.args[0])
+    candidates = " or ".join(sorted(each.title for each in namesakes.args[0]))
     fix = "give `arena roster` this assignment's own worksheet, or put ids in the files' names"
     reason = f"namesakes cannot be told apart, and this may be the work of {candidates}; {fix}"
     return Collected(None, clean_name(hand_in.person.name), None, "refused", read.file, hand_in.late, reason)
 
 
 def _missing(db: Database, person: Person) -> tuple[str, None, bool, str]:
-    latest = [None, *submissions.versions(db, person.bot or "")][-1]
+    latest = submissions.latest(db, person.bot or "")
     earlier = f"; version {latest.version} is still in play" if latest and not latest.withdrawn else ""
     if refusal := submissions.refusal_of(db, person.bot or ""):
         earlier = f"; their last hand-in was refused, as {refusal.reason}{earlier}"

@@ -22,15 +22,15 @@ def late_field(db: Database, earlier: Run) -> tuple[list[Entry], set[int]]:
     code, field, unchanged = dict(code_of(db, before)), [], set()
     for entry in before:
         now, own = latest.pop(entry.name, None), code.get(entry.bot)
+        submitted = any(each.sha256 == entry.sha256 for each in submissions.versions(db, entry.name))
+        if now and own and not submitted:
+            problem = f"two bots are named {entry.name}: one of the league's own, and a submission"
+            raise InputError(f"{problem}; `arena withdraw {entry.name}`, and submit it with another --name")
         if entry.house:
             field.append(Entry(entry.name, own, house=True))
         elif now and (now.sha256 != entry.sha256 or entry.reason == WITHDRAWN):
             field.append(Entry(entry.name, now))
-        elif (
-            not now
-            and not entry.reason
-            and any(each.sha256 == entry.sha256 for each in submissions.versions(db, entry.name))
-        ):
+        elif not now and not entry.reason and submitted:
             field.append(Entry(entry.name, own, reason=WITHDRAWN))
         else:
             field.append(Entry(entry.name, own))

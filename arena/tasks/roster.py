@@ -11,7 +11,7 @@ from arena.entries.people import Directory, Namesakes, Person, new_alias
 from arena.entries.sheets import Sheet
 from arena.errors import InputError, Tell
 from arena.store import people, submissions
-from arena.store.contest import invited
+from arena.store.contest import invited, joined
 from arena.store.database import transaction
 
 
@@ -43,10 +43,12 @@ def alias_of(directory: Directory, name: str) -> str | None:
 
 
 def adopt_submissions(db: Database) -> None:
-    """A bot that was submitted under someone's name becomes theirs, so that the name is never published."""
-    directory, names = Directory(people.people(db)), submissions.names(db)
-    have_bots = names | set(invited(db))
-    for name in sorted(names - directory.people.keys()):
+    """What was submitted or invited under someone's name becomes theirs, so the name is never published.
+
+    Whoever chose a name with the join code may not be that person, and is never given their bot.
+    """
+    directory, have_bots = Directory(people.people(db)), submissions.names(db) | set(invited(db))
+    for name in sorted(have_bots - directory.people.keys() - joined(db)):
         if (alias := alias_of(directory, name)) and alias not in have_bots:
             people.rename(db, name, alias)
             have_bots.add(alias)
@@ -101,7 +103,6 @@ def update_roster(db: Database, listed: list[Person], tell: Tell) -> None:
             aliases.add(alias)
             taken.add(alias)
             number = max(row.id or "", (known and known.id) or "", key=len) or None  # with its zeros
-            people.save(
-                db, row._replace(bot=alias, id=number, team=row.team or (known.team if known else None))
-            )
+            team = known.team if known and row.team is None else row.team or None
+            people.save(db, row._replace(bot=alias, id=number, team=team))
         adopt_submissions(db)

@@ -105,7 +105,7 @@ def verdicts(
     """Nothing is stored. A withdrawn bot comes back only if it has changed, or is handed in `alone`."""
     new = dict[str, Reading]()
     for read in hand_ins:
-        latest = [None, *submissions.versions(db, read.name)][-1]
+        latest = submissions.latest(db, read.name)
         if read.code is None:
             yield Receipt(read, "refused", None, read.problem)
         elif not latest or latest.sha256 != read.code.sha256 or (latest.withdrawn and alone):
@@ -141,7 +141,7 @@ def record(db: Database, verdict: Receipt) -> Receipt:
         submissions.refuse(
             db, submissions.Refusal(read.name, now(), read.file, read.late, reason or "", detail)
         )
-        latest = [None, *submissions.versions(db, read.name)][-1]
+        latest = submissions.latest(db, read.name)
         if latest and not latest.withdrawn:
             still = f"{reason}; version {latest.version} is still in play"
             return verdict._replace(version=latest.version, reason=still)

@@ -3,12 +3,14 @@
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
+from sqlite_utils import Database
 
 from arena.contest.contest import Contest
-from arena.contest.overview import status
+from arena.contest.overview import latest_round, status
 from arena.report.page import context
 from arena.store.database import for_reading
-from arena.store.runs import rounds
+from arena.store.entries import entries
+from arena.store.runs import Run, rounds
 from arena.store.snapshot import snapshot
 from arena.store.standings import standings
 from arena.web.rendering import pages
@@ -22,19 +24,27 @@ class Shown(NamedTuple):
     standings: list[dict[str, Any]]
 
 
+NOTHING = Shown(None, dict.fromkeys(PARTS, Markup()), [])
+
+
 class LiveBoard:
     def __init__(self, contest: Contest) -> None:
-        self._contest, self.shown = contest, Shown(None, dict.fromkeys(PARTS, Markup()), [])
+        self._contest, self.shown = contest, NOTHING
+        self._made_from: object = None
         self.refresh()
 
     def refresh(self) -> None:
         """The last round stays up until the next is ready."""
         with for_reading(self._contest.database) as db:
-            latest = status(db, self._contest)
-            if latest.round not in (None, self.shown.round):
-                run, *before = rounds(db, 2, finished=True)
-                found = snapshot(db, run)
-                values = context(found, {row.bot: row.rank for each in before for row in standings(db, each)})
-                parts = {part: Markup(pages.get_template(f"{part}.html").render(values)) for part in PARTS}
-                self.shown = Shown(run.id, parts, [row._asdict() for row in found.standings])
-        self.status = latest
+            run = latest_round(db)
+            source = run and (run.id, [each.name for each in entries(db, run)])  # an alias can change
+            if source != self._made_from:
+                self.shown, self._made_from = _shown(db, run) if run else NOTHING, source
+            self.status = status(db, self._contest)
+
+
+def _shown(db: Database, run: Run) -> Shown:
+    found, before = snapshot(db, run), rounds(db, 2, finished=True)[1:]
+    values = context(found, {row.bot: row.rank for each in before for row in standings(db, each)})
+    parts = {part: Markup(pages.get_template(f"{part}.html").render(values)) for part in PARTS}
+    return Shown(run.id, parts, [row._asdict() for row in found.standings])

@@ -1,4 +1,5 @@
 import csv
+import json
 import re
 
 import pytest
@@ -69,3 +70,11 @@ def test_json_has_the_documented_keys_and_equal_bots_share_a_rank(odd):
     ]
     assert {(row["rank"], row["rank_low"], row["rank_high"]) for row in rows} == {(1, 1, len(NAMES))}
     assert "Too close to call" in odd.arena("leaderboard").stdout
+
+
+def test_json_holds_nothing_that_a_terminal_would_obey(desk):
+    message = "\x9b2J\x7f\u202e\U000e0041 ป๊อก"
+    desk.write("class/ann.py", f"raise ValueError({message!r})")
+    shown = desk.arena("collect", "class", "--format", "json", status=1).stdout
+    assert ("ป๊อก" in shown, all(each.isprintable() for each in shown.split("\n"))) == (True, True)
+    assert message in json.loads(shown)[0]["reason"]

@@ -1,6 +1,8 @@
 import pytest
 from classes import GRADEBOOK, LAYOUTS, STATUSES, WORK, WORKSHEET, betting, moodle, sheet, zipped
 
+from arena.entries.code import MAIN, BotCode
+from arena.entries.likeness import fingerprint
 from arena.entries.people import Directory, Person
 from arena.entries.starter import STARTER
 
@@ -258,3 +260,26 @@ class Bot:
         "quick.toml",
     )
     assert desk.json("audit")["copies"] == [["ann", "bo"], ["ed", "starter"], ["flo", "chaser"]]
+
+
+@pytest.mark.parametrize(
+    ("main", "path"),
+    [
+        ("from brain import Bot", "brain/__init__.py"),
+        ("from สมอง import Bot", "สมอง.py"),
+        ("table = open('my table (1).txt')", "my table (1).txt"),
+        ("tables = glob('*.npy')", "weights.npy"),
+    ],
+)
+def test_bots_that_differ_in_a_file_that_they_use_are_not_copies(main, path):
+    first, other, noted = (
+        fingerprint(BotCode("x", {MAIN: main.encode(), path: used, "notes.md": notes}))
+        for used, notes in ((b"1", b""), (b"2", b""), (b"1", b"mine"))
+    )
+    assert first == noted != other
+
+
+def test_a_blank_cell_leaves_a_team_and_a_sheet_without_the_column_does_not(desk):
+    sheets = ("id,name,team\n1,Ann,Red", "id,name\n1,Ann", "id,name,team\n1,Ann,")
+    teams = [desk.json("roster", desk.write("class.csv", each))[0]["team"] for each in sheets]
+    assert teams == ["Red", "Red", None]

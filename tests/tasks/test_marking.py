@@ -149,3 +149,14 @@ def test_changed_withdrawn_and_disqualified_work_over_two_remarks(desk):
         "",
         True,
     )
+
+
+@pytest.mark.parametrize("name", ["house", "yardstick"])
+def test_late_work_cannot_take_the_place_of_a_leagues_own_bot(desk, name):
+    desk.write("house.py", bot_source())
+    desk.write("yardstick.py", betting(10))
+    desk.write("league.toml", "house = ['house.py']\nbots = ['yardstick.py']\nmatches_per_bot = 60")
+    desk.run()
+    desk.arena("submit", desk.write(f"late/{name}.py", betting(100)))
+    assert f"two bots are named {name}" in desk.arena("remark", status=2).stderr
+    assert len(desk.json("runs")) == 1

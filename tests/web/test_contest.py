@@ -13,6 +13,7 @@ from serving import Server
 from support import bot_source, still_running, wait_until
 
 from arena.contest import overview, uploads
+from arena.contest.admission import Door, entrant_with, invite
 from arena.contest.contest import Refused, contest_of
 from arena.contest.rounds import PRACTICE_KEPT, Rounds, ask_for_round
 from arena.league.file import read_league_file
@@ -20,6 +21,7 @@ from arena.store import contest as stored
 from arena.store import submissions
 from arena.store.database import for_writing
 from arena.tasks.crew import Crew
+from arena.web.board import LiveBoard
 
 expect.set_options(timeout=90_000)
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -206,3 +208,46 @@ def test_a_full_disk_refuses_an_upload(contest, monkeypatch):
     monkeypatch.setattr(uploads.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
     with pytest.raises(Refused, match="disk is full"):
         uploads.receive(*contest, "ann", "bot.py", b"")
+
+
+def test_the_board_follows_a_new_alias_and_outlives_its_rounds(desk, contest):
+    db, contest = contest
+    rounds = Rounds(contest, threading.Event())
+    desk.arena("roster", desk.write("class.csv", "id,name,alias\n1,Ann Wu,plain0"))
+    for _ in range(PRACTICE_KEPT + 1):
+        ask_for_round(db, contest)
+        rounds.play_next(db)
+    board = LiveBoard(contest)
+    desk.arena("roster", desk.write("class.csv", "id,name,alias\n1,Ann Wu,otter"))
+    board.refresh()
+    assert {row["bot"] for row in board.shown.standings} == {"otter", "plain1"}
+    desk.arena("forget", 2, 3, 4)
+    assert LiveBoard(contest).shown.round is None
+    assert rounds.play_next(db)
+    assert LiveBoard(contest).shown.round == 5
+
+
+def test_nobody_becomes_a_person_on_the_roster_by_joining_under_their_name(desk, contest):
+    db, door = contest[0], Door(contest[1], "code")
+    door.join(db, "bo chan", "code", "here")
+    [renewed] = invite(db, ["bo chan"])
+    desk.arena("submit", desk.write("bo chan.py", betting(20)))
+    desk.arena("roster", desk.write("class.csv", "id,name,login\n1001,Bo Chan,bc\n1002,Cy Oh,cy1"))
+    assert entrant_with(db, renewed.token) == "bo chan"
+    for name in ("Oh Cy", "1002", "CY1"):
+        with pytest.raises(Refused, match="taken"):
+            door.join(db, name, "code", "here")
+
+
+def test_an_invitation_made_before_the_roster_becomes_that_persons(desk, contest):
+    [invitation] = invite(contest[0], ["Bo Chan"])
+    [person] = desk.json("roster", desk.write("class.csv", "id,name\n1001,Bo Chan"))
+    assert entrant_with(contest[0], invitation.token) == person["bot"]
+    assert [each.name for each in invite(contest[0], ["bo chan"])] == [person["bot"]]
+
+
+def test_an_invitation_is_never_for_a_name_that_is_only_alike(desk, contest):
+    names = ["Jo Ann", "Joann"]
+    desk.arena("submit", *(desk.write(f"{name}.py", betting(20)) for name in names))
+    assert [each.name for each in invite(contest[0], names)] == names
+    assert "too like Jo Ann" in desk.arena("invite", "JOANN", status=2).stderr
