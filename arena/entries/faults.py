@@ -21,6 +21,7 @@ class Cause(StrEnum):
     ILLEGAL = "illegal answer"
     EXIT = "exit"
     INPUT = "standard input"
+    UNANSWERED = "unanswered as it died"  # the other rows of a batched call
     # Deaths: the process ends with any of these.
     LOAD = "load"
     CRASH = "crash"
@@ -31,7 +32,7 @@ class Cause(StrEnum):
     GARBAGE = "garbage"
 
 
-DEATHS = frozenset(Cause) - {Cause.EXCEPTION, Cause.ILLEGAL, Cause.EXIT, Cause.INPUT}
+DEATHS = frozenset(Cause) - {Cause.EXCEPTION, Cause.ILLEGAL, Cause.EXIT, Cause.INPUT, Cause.UNANSWERED}
 
 
 # A reason may hold a bot's own words and file names, so what is published is the first of these that fits.

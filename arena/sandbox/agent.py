@@ -3,6 +3,7 @@
 When its process dies, the decision in hand is a fault, and a new process takes over the rest.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
@@ -86,6 +87,9 @@ class SandboxedBot:
             if not self.process:
                 self._revive()
                 continue
+            if self._decisions[decision].name not in self.methods:  # as it shows only now that it has loaded
+                answers[done:] = 0
+                break
             rest, deadline = questions[done:], self._read + self._budget - self.conduct.seconds
             try:
                 given, reports = self.process.ask(decision, rest, past, deadline)
@@ -93,6 +97,7 @@ class SandboxedBot:
                 given, in_hand = death.answers, len(rest) if self.process.batched else 1
                 self._count(decision, rest, given, [])
                 self.conduct.decisions += in_hand
+                self.conduct.counts += Counter({Cause.UNANSWERED: in_hand - 1})
                 self._bury(self._placed(death.fault, decision, rest[len(given)]))
             else:
                 in_hand = 0

@@ -3,6 +3,7 @@
 import socket
 import time
 from collections.abc import Callable
+from itertools import count
 from typing import TypeVar
 
 import msgspec
@@ -16,6 +17,7 @@ from arena.strategy.history import no_past
 from arena.strategy.seating import Past
 
 DYING_SECONDS = 0.5
+MOST_FETCHES = 3  # of the past, for one reply: one is enough, and serving them is not on the bot's clock
 _NOTHING_TO_NOTE = Note()
 A = TypeVar("A")
 R = TypeVar("R")
@@ -45,12 +47,14 @@ class Channel:
 
     def reply(self, questions: int = 0, past: Past = no_past) -> tuple[bytes, Note]:
         self.clock.start()
-        while True:
+        for fetches in count():
             ticket, note_size = REPLY.unpack(self._receive(REPLY.size))
             if ticket != self.ticket or MOST_NOTE < note_size < WANTS_PAST:
                 raise Breach(Cause.GARBAGE)
             if note_size <= MOST_NOTE:
                 break
+            if fetches == MOST_FETCHES:
+                raise Breach(Cause.GARBAGE)
             self._send(0, b"".join(turn.tobytes() for turn in past(note_size - WANTS_PAST)))
         answers, note = self._receive(2 * questions), self._receive(note_size)
         self._handle.pause()

@@ -63,7 +63,6 @@ class Logbook(io.RawIOBase):
         self.trace_descriptor = os.open(path, os.O_RDWR)
         os.lseek(self.trace_descriptor, _TRACE, os.SEEK_SET)
         self._page = mmap.mmap(self.trace_descriptor, 0)
-        self.size = len(self._page)
 
     def blank_answers(self, ticket: int, questions: int) -> memoryview:
         self._page[_ANSWERS : _ANSWERS + 2 * questions] = b"\xff\xff" * questions

@@ -102,6 +102,14 @@ def actions_of(decision: str, rules: Rules) -> range:
     return range(start, start + len(dict(rules.decisions)[decision]))
 
 
+def options_for(actions: Ints, decision: str, rules: Rules) -> Ints:
+    """An action that is not of the decision in hand makes the default move."""
+    if actions.min() < 0 or actions.max() >= action_count(rules):
+        raise ValueError(f"an action is a whole number from 0 to {action_count(rules) - 1}")
+    own = actions_of(decision, rules)
+    return np.asarray((actions - own.start) * ((actions >= own.start) & (actions < own.stop)))
+
+
 def action_masks(decision: str, rows: Rows, rules: Rules) -> Mask:
     """[question, action]: which are legal."""
     masks, own = np.zeros((len(rows), action_count(rules)), bool), actions_of(decision, rules)

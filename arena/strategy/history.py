@@ -97,7 +97,8 @@ class Histories:
         """The first hands of a match: a view that was kept must not see those settled since."""
         if len(self._by_match[match]) < hands:
             with self._updating:
-                for rows in self._fetch(self._turns):
+                stale = len(self._by_match[match]) < hands  # another thread may have fetched them
+                for rows in self._fetch(self._turns) if stale else []:
                     self._add(_Turn(rows, self._seats))
         return self._by_match[match][:hands]
 

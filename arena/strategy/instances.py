@@ -3,7 +3,6 @@
 import random
 import reprlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from itertools import islice
 from math import nan
 from numbers import Real
@@ -23,16 +22,19 @@ from arena.strategy.views import Past, Views
 OnFault = Callable[[BaseException, int, View], int]
 
 
+def _shown(answer: object) -> str:
+    try:
+        return reprlib.repr(answer) + " (is a return missing?)" * (answer is None)
+    except ValueError:  # Python will not print one
+        return "a huge number"
+
+
 class IllegalAnswer(Exception):
     """Its arguments are the decision and the answer."""
 
     def __str__(self) -> str:
         decision, answer = self.args
-        hint = " (is a return missing?)" if answer is None else ""
-        shown = "a huge number"
-        with suppress(ValueError):  # Python will not print one
-            shown = reprlib.repr(answer)
-        return f"{decision.name} returned {shown}{hint}; allowed: {decision.allowed()}"
+        return f"{decision.name} returned {_shown(answer)}; allowed: {decision.allowed()}"
 
 
 class WrongShape(IllegalAnswer):
@@ -41,13 +43,7 @@ class WrongShape(IllegalAnswer):
     def __str__(self) -> str:
         decision, answer, count = self.args
         shape = getattr(answer, "shape", None)
-        given = (
-            "None (is a return missing?)"
-            if answer is None
-            else f"shape {shape}"
-            if shape
-            else reprlib.repr(answer)
-        )
+        given = f"shape {shape}" if shape else _shown(answer)
         return f"{decision.name} returned {given}; expected an answer for each of the views: shape ({count},)"
 
 

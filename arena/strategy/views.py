@@ -11,7 +11,7 @@ from arena.game.cards import SUITS
 from arena.game.codes import NO_HAND, TWO_CARD_CODES, Ints, Mask
 from arena.game.rules import Rules
 from arena.game.tables import NOBODY
-from arena.strategy.features import action_masks, features, own_chips
+from arena.strategy.features import action_masks, features, options_for, own_chips
 from arena.strategy.history import Fetch
 from arena.strategy.layout import PAST_BY_SEAT, PUBLIC, PUBLIC_BY_SEAT, Rows, past_layout
 from arena.strategy.view import Game
@@ -159,5 +159,5 @@ class Views:
 
     def answers_for(self, actions: ArrayLike) -> Array:
         """What to return, to make the environments' `actions`."""
-        options = np.array([option for each in self.rules.decisions for option in each.options])
-        return np.asarray(options.take(np.asarray(actions, int)))
+        options = np.array(dict(self.rules.decisions)[self._decision])
+        return np.asarray(options.take(options_for(np.asarray(actions, int), self._decision, self.rules)))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Discrete
 from numpy.typing import NDArray
 
@@ -18,8 +19,8 @@ from arena.strategy.features import (
     NAMES,
     action_count,
     action_masks,
-    actions_of,
     features,
+    options_for,
 )
 from arena.strategy.seating import Agent, Seating
 from arena.strategy.view import Game
@@ -47,6 +48,7 @@ class Episode:
         self._tables = Tables(rules, SeededDeals(seed, range(lineups.shape[1]), rules.turns(seats), seats))
         self._seating, self._learners = Seating(lineups, agents), ~np.isin(lineups, list(agents))
         self._questions = self._tables.questions()
+        self.over = False
         self._reach(next(self._questions))
 
     def _reach(self, question: Question | None) -> None:
@@ -57,17 +59,13 @@ class Episode:
             if self.asked.any():
                 return
             question = self._send()
-        self.asked = np.zeros_like(self._learners)
+        self.asked, self.over = np.zeros_like(self._learners), True
 
     def _send(self) -> Question | None:
         try:
             return self._questions.send(self._answers)
         except StopIteration:
             return None
-
-    @property
-    def over(self) -> bool:
-        return not self.asked.any()
 
     def observe(self, seat: int) -> tuple[Observations, Mask]:
         """[table, feature] and [table, action]. Where the seat is not asked, only action 0 is legal."""
@@ -86,12 +84,10 @@ class Episode:
         return observations, masks
 
     def act(self, seat: int, actions: Ints) -> None:
-        """An action that is not of the decision in hand makes the default move."""
-        if actions.min() < 0 or actions.max() >= action_count(self._game.rules):
-            raise ValueError(f"an action is a whole number from 0 to {action_count(self._game.rules) - 1}")
-        own = actions_of(self._question.decision.name, self._game.rules)
-        fitting = self.asked[seat] & (actions >= own.start) & (actions < own.stop)
-        self._answers[seat] = (actions - own.start) * fitting
+        if not self.asked.any():
+            raise ResetNeeded("an opponent failed in this match; call reset")
+        chosen = options_for(actions, self._question.decision.name, self._game.rules)
+        self._answers[seat] = chosen * self.asked[seat]
         self.asked[seat] = False
         if not self.asked.any():
             self._reach(self._send())

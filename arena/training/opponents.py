@@ -18,7 +18,7 @@ Opponents = Sequence[str | os.PathLike[str] | Maker] | None
 
 
 def classes_of(opponents: Opponents) -> list[Maker]:
-    if opponents is not None and (isinstance(opponents, str) or not opponents):
+    if opponents is not None and (isinstance(opponents, str | os.PathLike) or not opponents):
         raise ValueError("opponents is a list of one or more paths or classes")
     return [each if callable(each) else _loaded(Path(each)) for each in opponents or bundled()]
 
@@ -34,10 +34,15 @@ def _loaded(path: Path) -> Maker:
         try:
             return load(folder)
         finally:
-            for name, module in list(sys.modules.items()):
-                if modules.get(name) is not module and str(getattr(module, "__file__", "")).startswith(
-                    folder
-                ):
-                    del sys.modules[name]
+            new = {name: module for name, module in sys.modules.items() if modules.get(name) is not module}
+            for name in [name for name, module in new.items() if _is_from(folder, module)]:
+                del sys.modules[name]
             sys.modules.update(modules)
             sys.path[:] = search_path
+
+
+def _is_from(folder: str, module: object) -> bool:
+    """A package with no __init__.py has a path and no file."""
+    spec = getattr(module, "__spec__", None)
+    places = [spec.origin, *(spec.submodule_search_locations or ())] if spec else []
+    return any(str(each).startswith(folder) for each in places)

@@ -129,6 +129,7 @@ def test_an_authors_tools_take_one(desk):
             True,
         ),
         ("return True", "draw returned True; expected an answer for each", True),
+        ("return 10**5000", "draw returned a huge number; expected", True),
         ("return views.chipz", "views have no field 'chipz'", True),
     ],
 )

@@ -34,12 +34,16 @@ def launcher():
 
 
 def play(launcher, draw, meddle=None, **limits):
-    code = BotCode("bot", {"bot.py": bot_source(draw, top=TOP).encode()})
-    bot = SandboxedBot(launcher, code, Terms(GAME.rules, Limits(**limits), False), 3, len(GAME.deals), 1)
+    return play_source(launcher, bot_source(draw, top=TOP), GAME, meddle, **limits)
+
+
+def play_source(launcher, source, game=GAME, meddle=None, **limits):
+    code = BotCode("bot", {"bot.py": source.encode()})
+    bot = SandboxedBot(launcher, code, Terms(game.rules, Limits(**limits), False), 3, len(game.deals), 1)
     with at_the_table([bot]):
         if meddle:
             meddle()
-        tables = GAME.play(bot)
+        tables = game.play(bot)
     return bot.conduct, tables.moves.digits(tables.moves.packed, DRAW)
 
 
@@ -101,3 +105,30 @@ def test_the_clock_runs_on_when_it_cannot_see_the_process(launcher, monkeypatch,
     conduct, _ = play(launcher, misdeed, move_seconds=0.1, average_move_ms=0.001)
     assert words in conduct.fatal.summary or "on average" in conduct.fatal.summary
     assert set(conduct.counts) == {Cause.TIME}
+
+
+def test_asking_for_the_past_without_end_is_a_death(launcher):
+    conduct, _ = play(launcher, "while True: view._asked.histories._fetch(99)")
+    assert set(conduct.counts) == {Cause.GARBAGE}
+
+
+def test_a_batched_bots_death_is_a_fault_for_every_row_of_the_call(launcher):
+    source = """class Bot:
+        batched = True
+        def bet(self, views): return [10] * len(views)
+        def draw(self, views): return MISDEED if (views.hand_number == 9).any() else views.hand.points <= 4"""
+    raised, died = (
+        play_source(launcher, "import os\n" + source.replace("MISDEED", each))[0]
+        for each in ("1 / 0", "os._exit(0)")
+    )
+    assert died.deaths < 4 < died.faults == raised.faults
+
+
+def test_after_a_failed_load_it_is_asked_only_what_it_can_answer(launcher):
+    game = TrialGame(rules_from("casino"), 3, range(300))
+    # Each life has its own seed, and only the first has this one.
+    source = bot_source(
+        top="import os, random\nif random.getstate() == random.Random(1).getstate(): os._exit(1)"
+    )
+    conduct, _ = play_source(launcher, source, game)
+    assert (conduct.faults, conduct.objection(Limits())) == (1, None)

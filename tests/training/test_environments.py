@@ -9,6 +9,7 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 from support import ROOT, bot_source
 
+from arena import play
 from arena.game.dealing import SeededDeals
 from arena.game.tables import Tables
 from arena.scoring.measures import WHOLE_WIN, results_of
@@ -16,6 +17,7 @@ from arena.strategy.features import NAMES
 from arena.strategy.local import LocalAgent
 from arena.strategy.seating import Seating
 from arena.training import Env, VectorEnv, aec_env
+from arena.training.opponents import classes_of
 
 GAMES = [("classic", seats) for seats in range(2, 9)] + [("casino", seats) for seats in range(2, 8)]
 POLICY = np.random.default_rng(0).normal(size=(len(NAMES), 12))
@@ -123,3 +125,39 @@ def test_every_feature_is_documented():
     guide = (ROOT / "docs/training.md").read_text()
     assert [name for name in {name.rstrip(" 01234567") for name in NAMES} if f"`{name}" not in guide] == []
     assert f"{len(NAMES)} numbers" in guide
+
+
+def test_opponents_keep_their_own_modules_from_folders_of_one_name(desk):
+    for bet in (10, 100):
+        desk.write(f"{bet}/bot.py", "from lib import tune\nclass Bot:\n  BET = tune.BET")
+        desk.write(f"{bet}/lib/tune.py", f"BET = {bet}")
+    assert [each.BET for each in classes_of([desk / "10", desk / "100"])] == [10, 100]
+
+
+@pytest.mark.parametrize("rules", ["classic", "casino"])
+def test_an_action_of_another_decision_is_the_default_move_for_a_batched_bot_too(rules):
+    def scores(choose):
+        def answer(self, views):
+            return views.answers_for(choose(views.action_masks()))
+
+        methods = dict.fromkeys(("bet", "draw", "bid", "rebuy", "stay"), answer)
+        bot = type("Bot", (), {"batched": True, **methods})
+        return play([bot, classes_of(None)[0]], matches=200, seed=1, rules=rules)
+
+    assert scores(lambda masks: [0] * len(masks)) == scores(lambda masks: masks.argmax(axis=1))
+
+
+def test_a_match_in_which_an_opponent_raised_is_never_reported_as_finished():
+    class Broken:
+        def bet(self, view):
+            return 10
+
+        def draw(self, view):
+            return 1 / (view.hand_number < 3) > 0
+
+    env = Env([Broken], seats=3)
+    env.reset(seed=1)
+    with pytest.raises(ZeroDivisionError):
+        [env.step(0) for _ in range(20)]
+    with pytest.raises(ResetNeeded):
+        env.step(0)
