@@ -63,7 +63,7 @@ class Trial(NamedTuple):
     code: BotCode
     terms: Terms
     seats: int
-    twice: bool = False
+    thorough: bool = False  # played twice, and by a batched bot for a single match too
     limits_only: bool = False  # at a table size that the bot need not know how to play
     number: int = 0  # among the bot's trials
 
@@ -79,7 +79,7 @@ class Trial(NamedTuple):
 
     def run(self, launcher: Launcher) -> tuple[int, Findings]:
         findings, moves = self._play(launcher)
-        if self.twice and not findings.conduct.fatal:
+        if self.thorough and not findings.conduct.fatal:
             findings.repeats = all(first == again for first, again in zip(moves, self._play(launcher)[1]))
         conduct = findings.conduct
         if self.limits_only and not (conduct.fatal and conduct.fatal.cause in (Cause.TIME, Cause.MEMORY)):
@@ -109,6 +109,10 @@ class Trial(NamedTuple):
             findings.megabytes = readings[:2][-1].memory.peak
             if bot.conduct.fatal or (len(readings) == 2 and not self._wants_third_lot(*readings)):
                 break
+        if self.thorough and bot.process and bot.process.batched and not bot.conduct.fatal:
+            bot.sit(1)  # a call of one row, which `squeeze` gets wrong
+            bot.seated()
+            TrialGame(self.terms.rules, self.seats, range(1)).play(bot)
         bot.close()
         if not bot.conduct.fatal:
             findings.footprint = _footprint(readings[0], readings[-1], findings.loading_seconds, launcher)

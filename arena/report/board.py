@@ -123,8 +123,8 @@ class Board(NamedTuple):
         precision = float(f"{widest * self.measure.points / self.to_settle**0.5:.1e}")
         time = duration(self.run.seconds * self.to_settle)
         return (
-            f"If the gap is what it seems, about {time} of play would settle it: "
-            f"put precision = {precision:g} in the league file, in place of matches_per_bot."
+            f"If the gap is what it seems, about {time} of play would probably settle it: have precision = "
+            f"{precision:g} in the league file, and no other precision, matches_per_bot or minutes."
         )
 
     @property

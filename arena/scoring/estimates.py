@@ -42,6 +42,7 @@ class Estimate(NamedTuple):
     covariance: Floats | None  # of the means, [bot, bot]
     plain: Floats  # the mean with its luck left in
     slope: Floats  # how much of the luck was taken out
+    surprise: Floats  # the square of one deal's luck, which every variance allows for
 
     def margin(self) -> Floats:
         """Half the width of the 95% interval, or NaN where there are too few deals for one."""
@@ -75,6 +76,9 @@ def estimate(read: Callable[[], Iterable[Sheet]], bots: int, paired: bool) -> Es
 
     Each bot's luck is taken out as far as it explains that bot's own scores, by least squares. So an interval
     cannot widen, even where the rotations have cancelled the luck already.
+
+    Where that is exact but for rare events, such as running short, a sample may hold none of them and so
+    seem certain. So the variance counts one deal's luck as left in.
     """
     deals, sums, scale = np.zeros(bots, np.int64), np.zeros((5, bots)), 1
     for sheet in read():
@@ -89,7 +93,8 @@ def estimate(read: Callable[[], Iterable[Sheet]], bots: int, paired: bool) -> Es
     slope = np.divide(shared, spread, np.zeros(bots), where=helps).clip(0, MOST_SLOPE)
     mean = plain - slope * mean_luck
 
-    squares, products = np.zeros(bots), np.zeros((bots, bots)) if paired else None
+    surprise = slope * (2 * shared - slope * spread)
+    squares, products = surprise.copy(), np.diag(surprise) if paired else None
     for sheet in read():
         residuals = sheet.corrected(slope) - mean[sheet.bots]
         squares += np.bincount(sheet.each_bot.ravel(), residuals.ravel() ** 2, bots)
@@ -100,7 +105,9 @@ def estimate(read: Callable[[], Iterable[Sheet]], bots: int, paired: bool) -> Es
     if products is not None:
         products *= weight
         products *= weight[:, None]
-    return Estimate(deals, mean / scale, squares * weight**2, products, plain / scale, slope)
+    return Estimate(
+        deals, mean / scale, squares * weight**2, products, plain / scale, slope, surprise / scale**2
+    )
 
 
 def _add_products(products: Floats, bots: Ints, residuals: Floats) -> None:
@@ -126,6 +133,7 @@ def average(estimates: Sequence[Estimate]) -> Estimate:
         sum(paired[1:], paired[0]) / count**2 if paired else None,
         np.mean([each.plain for each in estimates], axis=0),
         np.mean([each.slope for each in estimates], axis=0),
+        np.mean([each.surprise for each in estimates], axis=0),
     )
 
 

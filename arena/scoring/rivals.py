@@ -49,6 +49,8 @@ def head_to_head(found: Estimates, seats: int, bots: list[int]) -> Leads:
         products += score @ score.T
     totals, squares = own - own.T, own_squares + own_squares.T - 2 * products
     lead = totals / deals.clip(1)
+    surprise = found.over(found.rank_by, seats).surprise[bots]
+    squares += surprise + surprise[:, None]
     variance = (squares - totals * lead).clip(0) / (deals * (deals - 1)).clip(1)
     return Leads(deals.astype(int), np.where(deals > 0, lead, np.nan), variance)
 

@@ -6,7 +6,7 @@ Trained bots depend on this layout, so it is as fixed as the view's own fields.
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from arena.game import codes
 from arena.game.codes import TWO_CARD_CODES, Ints, Mask
@@ -102,12 +102,16 @@ def actions_of(decision: str, rules: Rules) -> range:
     return range(start, start + len(dict(rules.decisions)[decision]))
 
 
-def options_for(actions: Ints, decision: str, rules: Rules) -> Ints:
+def options_for(actions: ArrayLike, count: int, decision: str, rules: Rules) -> Ints:
     """An action that is not of the decision in hand makes the default move."""
-    if actions.min() < 0 or actions.max() >= action_count(rules):
+    given = np.asarray(actions)
+    if given.shape != (count,):
+        raise ValueError(f"the actions have shape {given.shape}; expected one for each row: shape ({count},)")
+    if not np.isin(given, np.arange(action_count(rules))).all():
         raise ValueError(f"an action is a whole number from 0 to {action_count(rules) - 1}")
     own = actions_of(decision, rules)
-    return np.asarray((actions - own.start) * ((actions >= own.start) & (actions < own.stop)))
+    options = given.astype(int) - own.start
+    return np.asarray(options * ((options >= 0) & (options < len(own))))
 
 
 def action_masks(decision: str, rows: Rows, rules: Rules) -> Mask:

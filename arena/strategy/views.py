@@ -160,4 +160,4 @@ class Views:
     def answers_for(self, actions: ArrayLike) -> Array:
         """What to return, to make the environments' `actions`."""
         options = np.array(dict(self.rules.decisions)[self._decision])
-        return np.asarray(options.take(options_for(np.asarray(actions, int), self._decision, self.rules)))
+        return np.asarray(options.take(options_for(actions, len(self), self._decision, self.rules)))

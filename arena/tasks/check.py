@@ -37,7 +37,7 @@ def check_trials(code: BotCode, league: League | None, trusted: bool) -> list[Tr
             code,
             Terms(rules, limits, trusted, STRICT, rank_by(seats)),
             seats,
-            twice=(rules, seats) in (kinds[0], kinds[-1]),
+            thorough=(rules, seats) in (kinds[0], kinds[-1]),
         )
         for rules, seats in kinds
     ]

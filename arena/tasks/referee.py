@@ -94,7 +94,17 @@ def review(db: Database, run: Run, played: Schedule, tell: Tell) -> bool:
         if not gauntlet and (_part_feeders(db, run, field, tell) or field.entrants != played.stage.field):
             clear_habits(db, run)
         league = _shrunk(run.league, field, tell)
-        return _plan(db, run, league, field, _position(db, run._replace(league=league), field, played))
+        now = _position(db, run._replace(league=league), field, played)
+        more = _plan(db, run, league, field, now)
+        capped = all(each >= league.matches_per_bot for each in now.played.values())
+        if (
+            not more
+            and capped
+            and (league.precision or league.minutes)
+            and now.margin > (league.precision or 0)
+        ):
+            tell("It stopped at matches_per_bot, which is the most to play; remove that to play on.")
+        return more
 
 
 def _field(db: Database, run: Run) -> Field:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Discrete
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from arena.game.codes import Floats, Ints, Mask
 from arena.game.dealing import SeededDeals
@@ -30,10 +30,10 @@ Observations = NDArray[np.float32]
 
 def game_of(seats: int, rules: RulesLike, rank_by: RankBy) -> Game:
     chosen = rules_from(rules)
-    if seats not in range(2, chosen.most_seats + 1) or rank_by not in MEASURES:
-        raise ValueError(
-            f"seats is 2 to {chosen.most_seats}, and rank_by is {' or '.join(map(repr, MEASURES))}"
-        )
+    if seats not in range(2, chosen.most_seats + 1):
+        raise ValueError(f"seats is 2 to {chosen.most_seats}, not {seats!r}")
+    if rank_by not in MEASURES:
+        raise ValueError(f"rank_by is {' or '.join(map(repr, MEASURES))}, not {rank_by!r}")
     return Game(chosen.at(seats), seats, rank_by)
 
 
@@ -83,10 +83,10 @@ class Episode:
         masks[asked], masks[~asked, 0] = action_masks(name, rows[asked], rules), True
         return observations, masks
 
-    def act(self, seat: int, actions: Ints) -> None:
+    def act(self, seat: int, actions: ArrayLike) -> None:
         if not self.asked.any():
             raise ResetNeeded("an opponent failed in this match; call reset")
-        chosen = options_for(actions, self._question.decision.name, self._game.rules)
+        chosen = options_for(actions, self._tables.count, self._question.decision.name, self._game.rules)
         self._answers[seat] = chosen * self.asked[seat]
         self.asked[seat] = False
         if not self.asked.any():

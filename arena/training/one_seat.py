@@ -50,6 +50,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Ints, Any]):
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = batch_space(self.single_action_space, count)
         self._episode: Episode | None = None
+        self.ended = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observations, Info]:
         super().reset(seed=seed)
@@ -60,7 +61,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Ints, Any]):
             np.roll(slots, self._seat, axis=0),
             self._opponents * ceil((seats - 1) / len(self._opponents)),
         )
-        self._generators, self._ended = OwnGenerators(number), False
+        self._generators, self.ended = OwnGenerators(number), False
         with self._generators:
             own = {slot: tables for slot, tables in tables_of(lineups).items() if slot}
             agents = {slot: LocalAgent(cast[slot - 1], rules, seats, len(own[slot]), rank_by) for slot in own}
@@ -69,16 +70,16 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Ints, Any]):
 
     def step(self, actions: Ints) -> tuple[Observations, Floats, Mask, Mask, Info]:
         episode, nothing = self._started(), np.zeros(self.num_envs)
-        if self._ended:
+        if self.ended:
             observations, info = self.reset()
             return observations, nothing, nothing > 0, nothing > 0, info
         if not episode.over:
             with self._generators:
-                episode.act(self._seat, np.asarray(actions, int))
-        self._ended = episode.over
+                episode.act(self._seat, actions)
+        self.ended = episode.over
         observations, info = self._observe(episode)
-        rewards = episode.rewards()[self._seat] if self._ended else nothing
-        return observations, rewards, np.full(self.num_envs, self._ended), nothing > 0, info
+        rewards = episode.rewards()[self._seat] if self.ended else nothing
+        return observations, rewards, np.full(self.num_envs, self.ended), nothing > 0, info
 
     def _started(self) -> Episode:
         if self._episode is None:
@@ -116,6 +117,8 @@ class Env(gymnasium.Env[Observations, Any]):
         return self._one.reset()[0][0], {}
 
     def step(self, action: Any) -> tuple[Observations, float, bool, bool, Info]:
+        if self._one.ended:
+            raise gymnasium.error.ResetNeeded("the match is over; call reset")
         observations, rewards, ended, *_ = self._one.step(np.reshape(action, 1))
         return observations[0], float(rewards[0]), bool(ended[0]), False, {}
 

@@ -3,7 +3,7 @@
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import chdir
 from pathlib import Path
 from typing import Any
@@ -18,9 +18,11 @@ Opponents = Sequence[str | os.PathLike[str] | Maker] | None
 
 
 def classes_of(opponents: Opponents) -> list[Maker]:
-    if opponents is not None and (isinstance(opponents, str | os.PathLike) or not opponents):
+    given = bundled() if opponents is None else opponents
+    listed = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else []
+    if not listed or not all(callable(each) or isinstance(each, str | os.PathLike) for each in listed):
         raise ValueError("opponents is a list of one or more paths or classes")
-    return [each if callable(each) else _loaded(Path(each)) for each in opponents or bundled()]
+    return [each if callable(each) else _loaded(Path(each)) for each in listed]
 
 
 def _loaded(path: Path) -> Maker:

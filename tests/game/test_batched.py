@@ -148,3 +148,18 @@ def test_a_call_has_the_time_of_all_its_questions_and_no_more(desk):
     desk.arena("check", slow, "--league", "league.toml")
     stuck = desk.write("stuck.py", batched("time.sleep(999)", "import time"))
     assert "time limit" in desk.arena("check", stuck, "--league", "league.toml", status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (batched("return (views.hand.points <= 4).squeeze()"), "shape (1,)"),
+        (batched("return [True] * len(views)").replace("batched = True", ""), "needs batched = True"),
+        (batched("return open('model.bin')"), "name its folder"),
+    ],
+)
+def test_check_finds_the_usual_slips(desk, source, words):
+    desk.league("seats = 2")
+    assert (
+        words in desk.arena("check", desk.write("a.py", source), "--league", "league.toml", status=1).stdout
+    )

@@ -37,7 +37,8 @@ def test_a_run_goes_on_until_it_has_the_precision_and_not_much_longer(desk, more
 def test_matches_per_bot_is_then_the_most_to_play(desk, more):
     desk.plain_bots(2)
     desk.league(more, matches=2000)
-    assert {row["matches"] for row in desk.run().values()} == {2000}
+    assert "stopped at matches_per_bot" in desk.arena("run", "league.toml").stderr
+    assert {row["matches"] for row in desk.json("leaderboard")} == {2000}
 
 
 def test_a_run_that_is_out_of_time_still_ends_on_whole_deals(desk):
@@ -69,7 +70,8 @@ def test_too_close_to_call_says_how_to_ask_and_asking_settles_it(desk):
     desk.league("rank_by = 'chips'\nseed = 3", matches=200)
     said = desk.arena("run", "league.toml").stdout
     [ask] = re.findall(
-        r"Too close to call.*\n.* about \d+ \w+ of play would settle it: put (precision = [\d.]+)", said
+        r"Too close to call.*\n.* about \d+ \w+ of play would probably settle it: have (precision = [\d.]+)",
+        said,
     )
     desk.write("league.toml", f"bots = ['bots/*']\nrank_by = 'chips'\nseed = 3\n{ask}")
     assert "on5 won" in desk.arena("run", "league.toml").stdout

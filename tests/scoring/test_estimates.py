@@ -58,6 +58,37 @@ def test_intervals_and_rank_ranges_hold_the_truth(bots, sizes, deals, count):
     assert np.mean(misranked) <= 0.06
 
 
+class AlikeButForBets:
+    def answer(self, tables, decision, who):
+        """Each bets its most or its least by its standing, and so runs short once in a long while."""
+        if decision.name == "draw":
+            return (tables.ranking.points[tables.hands] <= 4) * who
+        behind = tables.chips < tables.chips.max(axis=0)
+        return (9 * (behind | (self.place > 0)) * (self.place < 2) * who).astype(np.uint16)
+
+
+@pytest.mark.parametrize("deals", [100, 400, 2000])
+def test_intervals_hold_where_only_rare_events_are_left_after_the_correction(deals):
+    rules, seats, total, players = rules_from("classic"), 4, 40_000, AlikeButForBets()
+    cards, lineups = SeededDeals("rare", range(total), rules.turns(seats), seats), np.arange(seats)[:, None]
+
+    def rotation(turn):
+        players.place = np.roll(lineups, turn, axis=0)
+        return scores_of(Tables(rules, cards).play(players.answer), cards, lineups, turn)
+
+    scores = over_rotations(map(rotation, range(seats)))
+
+    def of(start, stop):
+        return estimate(
+            lambda: [scores._replace(totals=scores.totals[..., start:stop]).sheet(CHIPS)], seats, False
+        )
+
+    truth, parts = of(0, total).mean, [of(start, start + deals) for start in range(0, total, deals)]
+    held = np.mean([np.abs(each.mean - truth) <= each.margin() for each in parts])
+    print(f"coverage {held:.3f}")
+    assert held > 0.93
+
+
 @pytest.mark.parametrize("same_bots", [True, False])
 def test_pairing_sees_a_small_lead_through_shared_luck(same_bots):
     chance = np.random.default_rng(2)
@@ -101,7 +132,7 @@ def settled(differences, negligible):
         deals, mean, variance = (
             np.array([each]) for each in (len(seen), seen.mean(), seen.var() / len(seen))
         )
-        return Estimate(deals, mean, variance, None, mean, mean), np.count_nonzero(seen)
+        return Estimate(deals, mean, variance, None, mean, mean, mean), np.count_nonzero(seen)
 
     return settle(play_up_to, negligible).verdict, 6 * len(seen)
 

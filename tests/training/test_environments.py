@@ -117,8 +117,19 @@ def test_misuse_is_explained():
     with pytest.raises(ResetNeeded):
         env.action_masks()
     env.reset(seed=1)
-    with pytest.raises(ValueError, match="0 to 11"):
-        env.step(99)
+    for action in (99, -1, 1.5, None):
+        with pytest.raises(ValueError, match="0 to 11"):
+            env.step(action)
+    with pytest.raises(ResetNeeded, match="over"):
+        [env.step(0) for _ in range(99)]
+    many = VectorEnv(3)
+    many.reset()
+    for actions in (0, [0, 0], np.zeros((3, 1))):
+        with pytest.raises(ValueError, match=r"shape \(3,\)"):
+            many.step(actions)
+    for opponents in (3, dict, [3], ROOT / "bots/solved.py"):
+        with pytest.raises(ValueError, match="a list of"):
+            Env(opponents)
 
 
 def test_every_feature_is_documented():
