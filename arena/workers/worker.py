@@ -84,7 +84,7 @@ def _for_workers_to_inherit() -> Iterator[None]:
 def _deaf_to_ctrl_c() -> Iterator[None]:
     """It is the caller's to handle, and a process that starts now never hears it."""
     with ExitStack() as stack:
-        if sys.platform == "win32":
+        if sys.platform == "win32":  # which cannot hold one back, so for this moment it is dropped
             ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
             stack.callback(ctypes.windll.kernel32.SetConsoleCtrlHandler, None, False)
         else:

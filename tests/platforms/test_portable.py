@@ -62,7 +62,8 @@ def test_an_interrupted_league_ends_as_it_does_confined(desk, elsewhere):
         each.league("seed = 1", matches=12_000)
     runner = elsewhere.start("run", "league.toml", "--trusted", "--workers", 1)
     wait_until(lambda: (elsewhere / "arena.db-run1.lock").exists(), 120)
-    wait_until(lambda: elsewhere.children_of(runner), 120)
+    # Not just the worker: Windows drops a Ctrl-C in the moment that one is being started.
+    wait_until(lambda: len(elsewhere.children_of(runner)) > 1, 120)
     runner.send_signal(signal.SIGINT)
     _, err = runner.communicate()
     assert (runner.returncode, "arena resume --run 1 --trusted" in err, "Traceback" in err) == (
