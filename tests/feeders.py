@@ -54,7 +54,8 @@ FEEDERS = {
     "as banker": feeder(spoils="view.is_banker and friend is not None"),
     "by bad draws everywhere": feeder(BIG_BETS, "not view.is_banker"),
     "one time in four": feeder(spoils="to_friend and random.random() < 0.25"),
-    "one time in twenty": feeder(spoils="to_friend and random.random() < 0.05"),
+    "one time in ten": feeder(spoils="to_friend and random.random() < 0.1"),
+    "by bets, and one bad draw in ten": feeder(BIG_BETS, "to_friend and random.random() < 0.1"),
     "by bets alone": feeder(BIG_BETS),
     "by bets, when the friend is not ahead": feeder(
         "100 if to_friend and view.chips[friend] < max(view.chips) else 10"

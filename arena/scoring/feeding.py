@@ -25,7 +25,7 @@ UNITS = 1000  # in the largest bet; sums are whole numbers, so that their order 
 LEAST_DUELS = 30
 RISK = 0.005  # of finding anything in a field where nobody tells its rivals apart
 # Of the mean stake, in each duel. Honest bots differ by rival more in their bets than in their draws.
-LEAST_BY_DRAWS, LEAST_WITH_BETS = 0.02, 0.1
+LEAST_BY_DRAWS, LEAST_WITH_BETS = 0.05, 0.1
 
 
 class Gifts(NamedTuple):

@@ -37,9 +37,7 @@ def main(scratch):
 
     parted = 0
     for seed in range(HONEST_LEAGUES):
-        settings = f"matches_per_bot = 6000\nseats = {2 + seed % 6}\n" + "[rules]\npreset = 'casino'" * (
-            seed % 4 == 3
-        )
+        settings = f"seats = {2 + seed % 6}\n" + "[rules]\npreset = 'casino'" * (seed % 4 == 3)
         done = play(
             scratch / f"honest{seed}", field(12, {"adaptive": ADAPTIVE}), settings, cores=2, seed=seed
         )
