@@ -18,7 +18,7 @@ from arena.errors import InputError
 from arena.store import contest as stored
 from arena.store import people
 from arena.store.database import transaction
-from arena.tasks.roster import identify
+from arena.tasks.roster import identify, is_listed
 
 LONGEST_CHOSEN_NAME = 40
 MOST_ENTRANTS = 900  # to whom the join code is open, which leaves room in a league for its own bots
@@ -67,9 +67,14 @@ def invite(db: Database, names: Sequence[str], address: str | None = None) -> li
         directory, known = Directory(people.people(db)), people.bot_names(db)
         address = address or stored.note(db, "address") or USUAL_ADDRESS
         wanted = [] if names else sorted(directory.people.keys() - set(stored.invited(db)))
+        alike = {_folded(name): name for name in sorted(known, reverse=True)}
         for name in map(clean_name, names):
-            wanted.append(_meant(name, directory, known))
-            known.add(wanted[-1])
+            meant = name if name in known else _person_named(directory, name)
+            if not meant and (like := alike.setdefault(_folded(name), name)) != name:
+                # A link opens a bot's code, so a name that is only like another is never taken for it.
+                fix = "type that to renew their link, or choose another name"
+                raise InputError(f"{name} is too like {like}; {fix}")
+            wanted.append(meant or name)
         invitations = []
         for name in dict.fromkeys(wanted):
             token, person = new_token(), directory.people.get(name)
@@ -80,20 +85,14 @@ def invite(db: Database, names: Sequence[str], address: str | None = None) -> li
         return invitations
 
 
-def _meant(name: str, directory: Directory, known: set[str]) -> str:
-    """A link opens a bot's code, so a name that is only like another is never taken for it."""
+def _person_named(directory: Directory, name: str) -> str | None:
+    """Their alias, if they are on the roster."""
     if not name:
         raise InputError("a name is empty")
-    if name in known:
-        return name
     [found] = identify(directory, [Person(name)])
     if isinstance(found, Namesakes):
         raise InputError(f"several people are named {name}; give the id")
-    if found and found.bot:
-        return found.bot
-    if like := next((each for each in sorted(known) if _folded(each) == _folded(name)), None):
-        raise InputError(f"{name} is too like {like}; type that to renew their link, or choose another name")
-    return name
+    return found.bot if found else None
 
 
 class Door:
@@ -142,7 +141,7 @@ class Door:
         name = " ".join(clean_name(wanted).split())
         if not _folded(name) or len(name) > LONGEST_CHOSEN_NAME or "\ufffd" in name:
             raise Refused(400, f"A name is 1 to {LONGEST_CHOSEN_NAME} characters of plain text.")
-        on_roster = identify(Directory(people.people(db)), [Person(name)]) != [None]
+        on_roster = is_listed(Directory(people.people(db)), name)
         if on_roster or _folded(name) in map(_folded, [*people.bot_names(db), *self._contest.own_bots]):
             raise Refused(409, "That name is taken. If it is yours, ask the organiser for a new link.")
         return name

@@ -16,7 +16,7 @@ from arena.league.league import League
 from arena.store import people, submissions
 from arena.store.database import exists, files_of, for_reading, for_writing, transaction
 from arena.tasks.crew import Crew
-from arena.tasks.roster import adopt_submissions, identify
+from arena.tasks.roster import adopt_submissions, identify, is_listed
 from arena.tasks.submit import named, submit, within_limits
 
 
@@ -72,9 +72,7 @@ def _hand_ins(database: Path, download: Path, tell: Tell) -> list[HandIn]:
         with for_reading(database) as db:
             known = Directory(people.people(db))
     by_owner = defaultdict(list)  # as with 1001_bot.py and 1001_report.pdf
-    for each in read_download(
-        download, files_of(database), lambda name: identify(known, [Person(name)]) != [None], tell
-    ):
+    for each in read_download(download, files_of(database), lambda name: is_listed(known, name), tell):
         by_owner[known.by_number(each.person) or each.person].append(each)
     return [
         HandIn(own[0].person, [file for each in own for file in each.members], any(each.late for each in own))

@@ -95,16 +95,10 @@ def review(db: Database, run: Run, played: Schedule, tell: Tell) -> bool:
             clear_habits(db, run)
         league = _shrunk(run.league, field, tell)
         now = _position(db, run._replace(league=league), field, played)
-        more = _plan(db, run, league, field, now)
-        capped = all(each >= league.matches_per_bot for each in now.played.values())
-        if (
-            not more
-            and capped
-            and (league.precision or league.minutes)
-            and now.margin > (league.precision or 0)
-        ):
+        wants_more = now.margin > league.precision if league.precision else league.minutes
+        if wants_more and min(now.played.values()) >= league.matches_per_bot:
             tell("It stopped at matches_per_bot, which is the most to play; remove that to play on.")
-        return more
+        return _plan(db, run, league, field, now)
 
 
 def _field(db: Database, run: Run) -> Field:

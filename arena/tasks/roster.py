@@ -42,6 +42,11 @@ def alias_of(directory: Directory, name: str) -> str | None:
     return found.bot if isinstance(found, Person) else None
 
 
+def is_listed(directory: Directory, name: str) -> bool:
+    """Whether one person or several have this name, id, login or alias."""
+    return identify(directory, [Person(name)]) != [None]
+
+
 def adopt_submissions(db: Database) -> None:
     """What was submitted or invited under someone's name becomes theirs, so the name is never published.
 
