@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from arena.strategy.protocol import Strategy
     from arena.strategy.view import View
     from arena.strategy.views import Views
-    from arena.tasks.play import play
+    from arena.tasks.authoring.play import play
 
 __version__ = "0.2.0"
 __all__ = ["DECK", "Card", "Hand", "Strategy", "View", "Views", "payoff", "play"]
@@ -24,7 +24,7 @@ _HOMES = {
     "Strategy": "strategy.protocol",
     "View": "strategy.view",
     "Views": "strategy.views",
-    "play": "tasks.play",
+    "play": "tasks.authoring.play",
 }
 
 if not TYPE_CHECKING:

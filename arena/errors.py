@@ -28,7 +28,7 @@ class SettingError(InputError):
         return f"{self.key}: {self.problem}"
 
 
-class Shortage(ArenaError):
+class ResourceError(ArenaError):
     """The machine killed a process or lacks room for it. No bot is to blame, and less at once may fit."""
 
 

@@ -27,7 +27,7 @@ def init(folder: Path) -> None:
     Example:
       arena init my-folder
     """
-    from arena.tasks import init as task
+    from arena.tasks.authoring import init as task
 
     task.init(folder)
     trusted = " --trusted" * (sys.platform != "linux")
@@ -56,10 +56,10 @@ def check(bots: tuple[str, ...], league: Path | None, debug: bool, trusted: bool
     """
     from arena.entries.limits import Limits
     from arena.league.file import read_league_file
-    from arena.report.faults import findings_of
-    from arena.tasks import check as task
+    from arena.report.faults import describe_trial
+    from arena.tasks.authoring import check as task
     from arena.tasks.bots import look_up
-    from arena.tasks.crew import Crew
+    from arena.tasks.worker_options import WorkerOptions
 
     if debug and not trusted:
         raise InputError("--debug runs the bot unconfined, in this process; add --trusted if you trust it")
@@ -75,15 +75,15 @@ def check(bots: tuple[str, ...], league: Path | None, debug: bool, trusted: bool
     if debug:
         passed = sum(_debug(code, chosen) for code in codes)
     else:
-        with Crew(trusted).workers(database, league) as workers:
-            for findings in task.check(codes, chosen, trusted, workers):
-                show(findings_of(findings, chosen.limits if chosen else Limits()))
-                passed += not findings.conduct.fatal and not findings.conduct.faults
+        with WorkerOptions(trusted).workers(database, league) as workers:
+            for result in task.check(codes, chosen, trusted, workers):
+                show(describe_trial(result, chosen.limits if chosen else Limits()))
+                passed += not result.stats.fatal and not result.stats.faults
     sys.exit(0 if passed == len(readings) else 1)
 
 
 def _debug(code: "BotCode", league: "League | None") -> bool:
-    from arena.tasks.check import debug
+    from arena.tasks.authoring.check import debug
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a debugger may take Ctrl-C many times
     fault = debug(code, league)
@@ -128,17 +128,17 @@ def compare(
     """
     from arena.league.file import read_league_file
     from arena.report.comparison import as_record, as_text
+    from arena.tasks.authoring.compare import matchup_of
     from arena.tasks.bots import find_bot
-    from arena.tasks.compare import contest_of
-    from arena.tasks.crew import Crew
+    from arena.tasks.worker_options import WorkerOptions
 
     first, second = (find_bot(each, database) for each in (a, b))
     file = read_league_file(league) if league else None
-    contest = contest_of(
+    matchup = matchup_of(
         first, second, file, database, seats=seats, rank_by=by, seed=seed, trusted=trusted, tell=tell
     )
-    with Crew(trusted, workers).workers(database, league) as pool, progress_bar() as progress:
-        found = contest.compare(pool, lambda played: progress("matches", played, None), tell)
+    with WorkerOptions(trusted, workers).workers(database, league) as pool, progress_bar() as progress:
+        found = matchup.compare(pool, lambda played: progress("matches", played, None), tell)
     show_json(as_record(*found)) if output == "json" else show(as_text(*found))
 
 
@@ -155,11 +155,11 @@ def review(bot: str, output: str, trusted: bool, database: Path) -> None:
       arena review my_bot.py
     """
     from arena.report.review import as_json, as_text
-    from arena.tasks import review as task
+    from arena.tasks.authoring import review as task
     from arena.tasks.bots import find_bot
-    from arena.tasks.crew import Crew
+    from arena.tasks.worker_options import WorkerOptions
 
     code = find_bot(bot, database)
-    with Crew(trusted).workers(database) as pool:
+    with WorkerOptions(trusted).workers(database) as pool:
         found = task.review(code, trusted, pool, tell)
     show(as_json(found) if output == "json" else as_text(code.name, found))

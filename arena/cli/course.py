@@ -30,7 +30,7 @@ def roster(file: Path | None, remove: str | None, output: str, database: Path) -
     from arena.report.text import records
     from arena.store.database import for_reading, for_writing
     from arena.store.people import people
-    from arena.tasks.roster import read_roster, remove_person, update_roster
+    from arena.tasks.marking.roster import read_roster, remove_person, update_roster
 
     listed = read_roster(file) if file else []
     with for_writing(database, create=bool(listed)) if listed or remove else for_reading(database) as db:
@@ -57,13 +57,13 @@ def collect(download: Path, league: Path | None, output: str, trusted: bool, dat
     """
     from arena.league.file import read_league_file
     from arena.report.text import records
-    from arena.tasks import collect as task
-    from arena.tasks.crew import Crew
+    from arena.tasks.marking import collect as task
+    from arena.tasks.worker_options import WorkerOptions
 
     chosen = read_league_file(league).league if league else None
     with progress_bar() as progress:
         rows = task.collect(
-            database, download, chosen, Crew(trusted), lambda *done: progress("tried", *done), tell
+            database, download, chosen, WorkerOptions(trusted), lambda *done: progress("tried", *done), tell
         )
     if output == "json":
         show_json([row._asdict() for row in rows])
@@ -99,10 +99,10 @@ def remark(
     Example:
       arena remark
     """
-    from arena.tasks import run as task
-    from arena.tasks.crew import Crew
+    from arena.tasks.running import run as task
+    from arena.tasks.worker_options import WorkerOptions
 
-    with task.remark(database, number, Crew(trusted, workers, cluster), tell) as runner:
+    with task.remark(database, number, WorkerOptions(trusted, workers, cluster), tell) as runner:
         if runner is None:
             return tell("No submission is new or changed, so that run stands as it is.")
         play(runner, database, cluster)
@@ -133,11 +133,11 @@ def marks(
     Example:
       arena marks --zero coin_flip --full solved --out marks.csv
     """
-    from arena.entries.sheets import Sheet
+    from arena.course.sheets import Sheet
     from arena.report.text import as_csv
     from arena.store.database import for_reading
     from arena.store.runs import find_run
-    from arena.tasks import marks as task
+    from arena.tasks.marking import marks as task
 
     if bool(zero) != bool(full) or bool(into) != bool(column) or (into and not zero):
         raise InputError("--zero goes with --full, and --into needs those two and --column")
@@ -167,12 +167,12 @@ def feedback(number: int | None, out: Path, trusted: bool, database: Path) -> No
     from arena.report.page.feedback import file_name, render
     from arena.store.database import for_reading
     from arena.store.runs import find_run
-    from arena.tasks import feedback as task
-    from arena.tasks.crew import Crew
+    from arena.tasks.marking import feedback as task
+    from arena.tasks.worker_options import WorkerOptions
 
     with (
         for_reading(database) as db,
-        Crew(trusted).workers(database, out) as workers,
+        WorkerOptions(trusted).workers(database, out) as workers,
         progress_bar() as progress,
     ):
         count, pages = task.feedback(db, find_run(db, number), trusted, workers)

@@ -36,8 +36,8 @@ def submit(
     """
     from arena.league.file import read_league_file
     from arena.store.database import files_of, for_writing
-    from arena.tasks import submit as task
-    from arena.tasks.crew import Crew
+    from arena.tasks.running import submit as task
+    from arena.tasks.worker_options import WorkerOptions
 
     if address:
         if len(paths) > 1 or name:
@@ -46,7 +46,7 @@ def submit(
     chosen = read_league_file(league).league if league else None
     hand_ins = task.read_hand_ins(paths, name, files_of(database), tell)
     accepted = refused = 0
-    with Crew(trusted).workers(database, league) as pool, for_writing(database, create=True) as db:
+    with WorkerOptions(trusted).workers(database, league) as pool, for_writing(database, create=True) as db:
         for receipt in task.submit(db, hand_ins, chosen, trusted, pool, alone=len(paths) == 1):
             failed = receipt.status == "refused"
             word = "accepted" if receipt.status == "unchanged" else receipt.status

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
     from arena.store.runs import Run
-    from arena.tasks.run import Runner
+    from arena.tasks.running.run import Runner
 
 
 @click.command()
@@ -35,11 +35,11 @@ def run(
       arena run league.toml
     """
     from arena.league.file import read_league_file
-    from arena.tasks import run as task
-    from arena.tasks.crew import Crew
+    from arena.tasks.running import run as task
+    from arena.tasks.worker_options import WorkerOptions
 
     with task.start(
-        database, read_league_file(league), seed, Crew(trusted, workers, cluster), tell
+        database, read_league_file(league), seed, WorkerOptions(trusted, workers, cluster), tell
     ) as runner:
         play(runner, database, cluster)
 
@@ -61,8 +61,8 @@ def resume(
     """
     from arena.store.database import for_reading
     from arena.store.runs import all_runs, find_run
-    from arena.tasks import run as task
-    from arena.tasks.crew import Crew
+    from arena.tasks.running import run as task
+    from arena.tasks.worker_options import WorkerOptions
 
     with for_reading(database) as db:
         found = find_run(db, number)
@@ -71,7 +71,7 @@ def resume(
             waiting = f" These are interrupted, and --run picks one: {', '.join(others)}." if others else ""
             tell(f"Run {found.id} has ended already.{waiting}")
             return _show_standings(db, found)
-    with task.resume(database, found.id, Crew(trusted, workers, cluster), tell) as runner:
+    with task.resume(database, found.id, WorkerOptions(trusted, workers, cluster), tell) as runner:
         play(runner, database, cluster)
 
 
@@ -96,7 +96,7 @@ def forget(runs: tuple[int, ...], database: Path) -> None:
 
 
 def play(runner: "Runner", database: Path, cluster: str | None) -> None:
-    from arena.tasks.referee import RunFailed
+    from arena.tasks.running.referee import RunFailed
 
     hint = f"What was played is saved. To go on: {_resume_command(runner.run, database, cluster)}"
     try:

@@ -140,14 +140,14 @@ def replay(match: int, number: int | None, database: Path) -> None:
     """
     from arena.report.faults import example
     from arena.report.story import as_text
-    from arena.store.entries import conduct_in, entries
+    from arena.store.entries import bot_stats, entries
     from arena.store.matches import find_match
 
     with _open_run(database, number) as (db, run):
         show(as_text(find_match(db, run, match), run.league.rules))
-        conduct = conduct_in(db, run)
+        stats = bot_stats(db, run)
         for entry in entries(db, run):
-            for fault in conduct[entry.bot].examples:
+            for fault in stats[entry.bot].examples:
                 if fault.match == match:
                     show(f"\n{entry.name}: {example(fault)}")
 
@@ -163,16 +163,16 @@ def faults(bot: str | None, number: int | None, database: Path) -> None:
     Example:
       arena faults my_bot
     """
-    from arena.report.faults import conduct_of
-    from arena.store.entries import conduct_in, disqualified, entries, find_entry
+    from arena.report.faults import describe_faults
+    from arena.store.entries import bot_stats, disqualified, entries, find_entry
 
     with _open_run(database, number) as (db, run):
-        conduct, field = conduct_in(db, run), entries(db, run)
+        stats, field = bot_stats(db, run), entries(db, run)
         verdicts = {each.bot: f"not entered: {each.reason}" for each in field if each.reason}
         verdicts |= {number: f"disqualified: {reason}" for number, reason in disqualified(db, run).items()}
-        troubled = (each for each in field if each.bot in verdicts or conduct[each.bot].faults)
+        troubled = (each for each in field if each.bot in verdicts or stats[each.bot].faults)
         wanted = list(troubled) if bot is None else [find_entry(db, run, bot)]
-    accounts = [conduct_of(each.name, conduct[each.bot], verdicts.get(each.bot)) for each in wanted]
+    accounts = [describe_faults(each.name, stats[each.bot], verdicts.get(each.bot)) for each in wanted]
     show("\n\n".join(accounts) or f"Run {run.id} has no faults.")
 
 
@@ -190,7 +190,7 @@ def audit(number: int | None, output: str, database: Path) -> None:
     from arena.report.audit import as_text
     from arena.store.database import for_reading
     from arena.store.runs import all_runs, find_run
-    from arena.tasks import audit as task
+    from arena.tasks.running import audit as task
 
     with for_reading(database) as db:
         found = task.audit(db, find_run(db, number) if number or all_runs(db) else None)
@@ -210,7 +210,7 @@ def source(name: str, number: int | None, out: Path, database: Path) -> None:
       arena source chaser --out disputed
     """
     from arena.store.entries import code_of, find_entry
-    from arena.tasks.init import write_new
+    from arena.tasks.authoring.init import write_new
 
     with _open_run(database, number) as (db, run):
         entry = find_entry(db, run, name)

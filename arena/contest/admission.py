@@ -12,13 +12,13 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.contest.contest import Contest, Refused
+from arena.course.people import Directory, Namesakes, Person
 from arena.entries.code import clean_name
-from arena.entries.people import Directory, Namesakes, Person
 from arena.errors import InputError
 from arena.store import contest as stored
 from arena.store import people
 from arena.store.database import transaction
-from arena.tasks.roster import identify, is_listed
+from arena.tasks.marking.roster import identify, is_listed
 
 LONGEST_CHOSEN_NAME = 40
 MOST_ENTRANTS = 900  # to whom the join code is open, which leaves room in a league for its own bots
@@ -95,7 +95,7 @@ def _person_named(directory: Directory, name: str) -> str | None:
     return found.bot if found else None
 
 
-class Door:
+class SignUp:
     """Lets in whoever knows the join code."""
 
     def __init__(self, contest: Contest, code: str | None) -> None:

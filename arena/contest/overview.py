@@ -7,13 +7,13 @@ from sqlite_utils import Database
 
 from arena.contest.contest import Contest, Refused
 from arena.contest.rounds import FINAL
-from arena.entries.faults import Conduct
+from arena.entries.faults import BotStats
 from arena.errors import InputError
 from arena.scoring.standings import Standing
 from arena.store import contest as stored
 from arena.store import people, submissions
 from arena.store.contest import Upload
-from arena.store.entries import conduct_in, entries
+from arena.store.entries import bot_stats, entries
 from arena.store.matches import Match, find_match, matches
 from arena.store.runs import Run, rounds
 
@@ -69,12 +69,12 @@ def own_versions(db: Database, name: str) -> list[OwnVersion]:
     ]
 
 
-def own_round(db: Database, name: str) -> tuple[Run, Conduct, list[Match]] | None:
+def own_round(db: Database, name: str) -> tuple[Run, BotStats, list[Match]] | None:
     """The latest round, if they were in it, with their faults and first few matches."""
     if run := latest_round(db):
         for entry in (each for each in entries(db, run) if each.name == name and not each.house):
             played = () if entry.reason else matches(db, run, entry.bot, MATCHES_LISTED)
-            return run, conduct_in(db, run)[entry.bot], list(played)
+            return run, bot_stats(db, run)[entry.bot], list(played)
     return None
 
 

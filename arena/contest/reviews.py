@@ -9,8 +9,8 @@ from sqlite_utils import Database
 from arena.store import contest as stored
 from arena.store import submissions
 from arena.store.database import transaction
-from arena.tasks.feedback import review_or_why_not
-from arena.tasks.review import Review
+from arena.tasks.authoring.review import Review
+from arena.tasks.marking.feedback import review_or_why_not
 from arena.workers.jobs import Workers
 
 WANTED, MADE = "wants review: ", "review: "  # and then the entrant's name

@@ -13,8 +13,8 @@ from arena.store import submissions
 from arena.store.database import transaction
 from arena.store.forgetting import forget, prune_practice
 from arena.store.runs import rounds
-from arena.tasks import run as task
-from arena.tasks.referee import RunFailed
+from arena.tasks.running import run as task
+from arena.tasks.running.referee import RunFailed
 
 PRACTICE, FINAL = "practice", "final"
 PRACTICE_KEPT = 3

@@ -22,11 +22,11 @@ from arena.errors import ArenaError, Stopped
 from arena.sandbox.python import command
 from arena.store import contest as stored
 from arena.store.database import for_writing, now
-from arena.tasks.crew import Crew
+from arena.tasks.worker_options import WorkerOptions
 from arena.workers.jobs import Workers
 
 JUDGES = 3  # so that a slow bot's trial or two keep nobody waiting
-IDLE_SECONDS, RETRY_SECONDS, LAST_WORDS_SECONDS = 0.2, 5, 5
+IDLE_SECONDS, RETRY_SECONDS, STOP_SECONDS = 0.2, 5, 5
 BEHIND_THE_PAGES = 10  # the niceness of rounds and reviews
 Step = Callable[[Database, Workers], bool]  # does one piece of work, and gives whether there was any
 
@@ -58,12 +58,12 @@ class Supervisor:
 
     def close(self) -> None:
         with suppress(subprocess.TimeoutExpired):
-            self._process.communicate(timeout=LAST_WORDS_SECONDS)  # its input's closing tells it to end
+            self._process.communicate(timeout=STOP_SECONDS)  # its input's closing tells it to end
         self._process.kill()
         self._process.wait()
 
 
-class _Runner:
+class _Duties:
     def __init__(self, contest: Contest) -> None:
         self._contest, self.stopping = contest, threading.Event()
         self._rounds, self._judging, self._lock = Rounds(contest, self.stopping), set[str](), threading.Lock()
@@ -87,7 +87,7 @@ class _Runner:
         try:
             with (
                 for_writing(self._contest.database) as db,
-                Crew(size=1).workers(self._contest.database) as workers,
+                WorkerOptions(size=1).workers(self._contest.database) as workers,
             ):
                 workers.stopping, wait = self.stopping, 0.0
                 while not self.stopping.wait(wait):
@@ -126,7 +126,7 @@ class _Runner:
 
 
 def main() -> None:
-    runner = _Runner(pickle.load(sys.stdin.buffer))
+    runner = _Duties(pickle.load(sys.stdin.buffer))
 
     def end_with_the_server() -> None:
         os.read(0, 1)

@@ -19,7 +19,7 @@ from arena.store import submissions
 from arena.store.contest import Upload
 from arena.store.database import transaction
 from arena.store.files import load_code
-from arena.tasks.submit import WITHDRAWN, record, verdicts
+from arena.tasks.running.submit import WITHDRAWN, record, verdicts
 from arena.workers.jobs import Workers
 
 MOST_BYTES = MOST_PACKED

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from arena.entries.limits import IN_PLAY, Leeway, Limits
+from arena.entries.limits import IN_PLAY, Limits, Margin
 
 MOST_EXAMPLES = 3  # of each cause
 MOST_DETAIL = 4000  # characters of a traceback
@@ -78,7 +78,7 @@ class Fault(Struct, frozen=True):
 
 
 @dataclass
-class Conduct:
+class BotStats:
     """How a bot behaved in one process, or in several added up."""
 
     decisions: int = 0
@@ -101,7 +101,7 @@ class Conduct:
         if len(alike) < MOST_EXAMPLES and fault.detail not in alike:
             self.examples.append(fault)
 
-    def add(self, other: "Conduct") -> None:
+    def add(self, other: "BotStats") -> None:
         self.decisions += other.decisions
         self.counts += other.counts
         self.fatal = self.fatal or other.fatal
@@ -110,7 +110,7 @@ class Conduct:
         for fault in other.examples:
             self.add_example(fault)
 
-    def objection(self, limits: Limits, leeway: Leeway = IN_PLAY) -> str | None:
+    def objection(self, limits: Limits, margin: Margin = IN_PLAY) -> str | None:
         """Why a league would not rank it."""
         if self.fatal:
             return f"it {self.fatal.summary}"
@@ -118,7 +118,7 @@ class Conduct:
             return f"it died {self.deaths:,} times in {self.decisions:,} decisions: {self._chief(DEATHS)}"
         if faulty := self.too_many_faults():
             return faulty
-        if self.decisions and self.seconds > leeway.time * limits.seconds_for(self.decisions, self.processes):
+        if self.decisions and self.seconds > margin.time * limits.seconds_for(self.decisions, self.processes):
             return f"it {too_slow(self.seconds / self.decisions, limits)}"
         return None
 

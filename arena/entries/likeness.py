@@ -5,9 +5,10 @@ import re
 from hashlib import sha256
 
 from arena.entries.code import MAIN, BotCode
+from arena.game.decisions import DECISIONS
 
 MOST_BYTES = 1_000_000  # of a module that is parsed; a larger one must match exactly
-PROTOCOL = {"Bot", "bet", "draw", "bid", "rebuy", "stay", "batched", "__init__"}
+PROTOCOL = {"Bot", "batched", "__init__", *DECISIONS}
 NAME_FIELDS = {
     ast.arg: "arg",
     ast.Name: "id",

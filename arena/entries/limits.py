@@ -24,13 +24,13 @@ class Limits(Struct, frozen=True):
         return processes * self.move_seconds + decisions * self.average_seconds
 
 
-class Leeway(NamedTuple):
+class Margin(NamedTuple):
     """How far past the limits a bot is let go. It grows at each step, so that no verdict turns on noise."""
 
     time: float  # a factor
     megabytes: int
 
 
-STRICT = Leeway(1, 0)
-AT_ENTRY = Leeway(1.25, 8)
-IN_PLAY = Leeway(2, 16)
+STRICT = Margin(1, 0)
+AT_ENTRY = Margin(1.25, 8)
+IN_PLAY = Margin(2, 16)

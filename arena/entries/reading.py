@@ -1,36 +1,11 @@
-"""Reads a bot from a file, a folder or a zip."""
+"""Reads a bot from the files that were handed in."""
 
-import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import partial
-from pathlib import Path
+from collections.abc import Callable
 from typing import NamedTuple
 
-from arena.entries.code import MAIN, BadBot, BotCode, clean_name
-from arena.entries.downloads import site_of
-from arena.entries.finding import CODE, MOST_HANDED_IN, MOST_LISTED, find_bot
-from arena.entries.members import MB, TOOL_FOLDERS, Member, in_folder, in_zip, is_clutter, of_file
-
-KINDS = "a .py file, a notebook, a folder or a .zip"
-
-
-def is_no_hand_in(path: Path) -> bool:
-    """What lies about in a folder of bots, for a glob to pass over."""
-    return (
-        is_clutter(root_of(path).name)
-        or path.stem.lower() == "readme"
-        or not TOOL_FOLDERS.isdisjoint(path.parts[-2:])
-    )
-
-
-def looks_like_bot(path: Path) -> bool:
-    return path.is_dir() or path.suffix.lower() in (*CODE, ".zip")
-
-
-def root_of(path: Path) -> Path:
-    """What gives the bot its name: for `ann/bot.py`, the folder."""
-    path = Path(os.path.abspath(path))
-    return path.parent if path.name == MAIN else path
+from arena.entries.code import BadBot, BotCode
+from arena.entries.finding import find_bot
+from arena.entries.members import Member
 
 
 class Reading(NamedTuple):
@@ -43,17 +18,6 @@ class Reading(NamedTuple):
     garbled: bool = False
 
 
-def read_bots(paths: Sequence[Path], secrets: Iterable[Path]) -> Iterator[Reading]:
-    """No bot's folder takes in another folder or zip among `paths`, nor any of `secrets`."""
-    packed = (path for path in paths if path.suffix.lower() not in CODE)
-    hidden = {Path(os.path.realpath(path)) for path in (*packed, *secrets)}
-    for path in paths:
-        root = root_of(path)
-        yield read_bot(
-            str(path), clean_name(root.name if root.is_dir() else root.stem), partial(_members, path, hidden)
-        )
-
-
 def read_bot(origin: str, name: str, members: Callable[[], list[Member]]) -> Reading:
     try:
         files, main, garbled = find_bot(members())
@@ -62,21 +26,3 @@ def read_bot(origin: str, name: str, members: Callable[[], list[Member]]) -> Rea
     except OSError as error:
         return Reading(origin, name, None, f"it cannot be read: {error.strerror or 'damaged file'}")
     return Reading(origin, name, BotCode(name, files), None, main, garbled=garbled)
-
-
-def _members(path: Path, hidden: Collection[Path]) -> list[Member]:
-    if path.is_symlink() or root_of(path).is_symlink():
-        raise BadBot("it is a link; use the file or folder itself")
-    if path.suffix.lower() in CODE and path.is_file():
-        return [of_file(path)]
-    if path.is_dir():
-        members = in_folder(path, hidden, MOST_LISTED)
-    elif path.suffix.lower() != ".zip" or not path.is_file():
-        raise BadBot(f"it is not {KINDS}" if path.exists() else "there is no such file")
-    elif path.stat().st_size > MOST_HANDED_IN:
-        raise BadBot(f"the zip is over {MOST_HANDED_IN // MB} MB")
-    else:
-        members = in_zip(path, MOST_LISTED)
-    if site := site_of(members):
-        raise BadBot(f"it is a whole class's download from {site}; give it to `arena collect`")
-    return members

@@ -12,36 +12,30 @@ Kind = Literal["pok", "tong", "straight_flush", "straight", "three_courts", "poi
 JACK = 11
 
 
-class Worth(NamedTuple):
+class Category(NamedTuple):
     kind: Kind
     points: int
     deng: int
     height: int  # decides between two hands of one kind
 
-    def strength(self, kinds: tuple[Kind, ...]) -> int:
-        """One number by which the better hand is the greater, given the kinds from best to worst."""
-        return (len(kinds) - kinds.index(self.kind)) * 16 + self.height
-
 
 @cache
-def judge(ranks: tuple[int, ...], one_suit: bool) -> Worth:
-    """The rule sheet's table of hands. Every other ranking in the arena is built from this."""
+def classify(ranks: tuple[int, ...], one_suit: bool) -> Category:
+    """The rule sheet's table of hands, from which a `Judge` is built."""
     points = sum(rank for rank in ranks if rank < 10) % 10
     low, top = min(ranks), max(ranks)
     if len(ranks) == 2:
         deng = 2 if one_suit or low == top else 1
-        return Worth("pok" if points >= 8 else "points", points, deng, points)
+        return Category("pok" if points >= 8 else "points", points, deng, points)
     if low == top:
-        return Worth("tong", points, 5, top)
+        return Category("tong", points, 5, top)
     if sorted(ranks) == [low, low + 1, low + 2]:
-        return Worth("straight_flush", points, 5, top) if one_suit else Worth("straight", points, 3, top)
+        return (
+            Category("straight_flush", points, 5, top) if one_suit else Category("straight", points, 3, top)
+        )
     if low >= JACK:
-        return Worth("three_courts", points, 3, 0)
-    return Worth("points", points, 3 if one_suit else 1, points)
-
-
-def worth_of(cards: tuple[Card, ...]) -> Worth:
-    return judge(tuple([card.rank for card in cards]), len({card.suit for card in cards}) == 1)
+        return Category("three_courts", points, 3, 0)
+    return Category("points", points, 3 if one_suit else 1, points)
 
 
 class Hand(Struct, frozen=True, gc=False):
@@ -57,7 +51,8 @@ class Hand(Struct, frozen=True, gc=False):
         held = tuple(cards)
         if len(held) not in (2, 3) or len(set(held)) < len(held):
             raise ValueError(f"a hand is two or three different cards, not {list(held)}")
-        return Hand(held, *worth_of(held)[:3])
+        found = classify(tuple([card.rank for card in held]), len({card.suit for card in held}) == 1)
+        return Hand(held, found.kind, found.points, found.deng)
 
     @staticmethod
     def parse(text: str) -> "Hand":

@@ -9,7 +9,8 @@ from operator import mul
 import numpy as np
 
 from arena.game.codes import Ints
-from arena.game.rules import Decision, Rules
+from arena.game.decisions import Decision
+from arena.game.rules import Rules
 
 
 class Moves:

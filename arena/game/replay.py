@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.game.codes import decode
 from arena.game.dealing import SeededDeals
 from arena.game.hands import Hand
 from arena.game.moves import Moves
@@ -43,7 +42,7 @@ def turns_by_table(tables: Tables) -> list[list[ReplayedTurn]]:
         columns = [array.T.tolist() for array in (*arrays, *notes.values())]
         for match, faulted, row in zip(matches, faults, zip(*columns)):
             banker, bets, hands, before, after, due, paid, *noted = row
-            banker, hands = None if banker == NOBODY else banker, list(map(decode, hands))
+            banker, hands = None if banker == NOBODY else banker, list(map(tables.judge.hand, hands))
             match.append(
                 ReplayedTurn(banker, bets, hands, before, after, due, paid, faulted, dict(zip(notes, noted)))
             )

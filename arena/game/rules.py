@@ -1,11 +1,13 @@
 """What every rule set provides. The rule sets themselves are in `presets`."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from msgspec import Struct, structs
 
+from arena.game.decisions import Decision
 from arena.game.hands import Kind
+from arena.game.judge import Judge, judge_of
 from arena.settings import whole
 
 if TYPE_CHECKING:
@@ -20,22 +22,6 @@ RankBy = Literal["wins", "chips"]
 Notes = Mapping[str, Sequence[int]]  # what a rule set noted of one turn at one table, by seat
 
 
-class Decision(NamedTuple):
-    """A bot's method and the answers it may give. The first is the default move."""
-
-    name: str
-    options: Sequence[int]
-
-    def allowed(self) -> str:
-        shown = list(map(str, self.options))
-        if len(shown) > 10:
-            shown[3:-1] = ["..."]
-        return f"{', '.join(shown[:-1])} or {shown[-1]}" if len(shown) > 1 else shown[0]
-
-
-DRAW = Decision("draw", (False, True))
-
-
 class Rules(Struct, frozen=True):
     """A rule set. Its fields are its settings, and bots see it as `view.rules`."""
 
@@ -44,6 +30,10 @@ class Rules(Struct, frozen=True):
     kinds: ClassVar[tuple[Kind, ...]]  # best first
     banker_draws_first: ClassVar[bool]
     any_pok_ends_the_hand: ClassVar[bool]
+
+    @property
+    def judge(self) -> Judge:
+        return judge_of(self.kinds)
 
     @property
     def decisions(self) -> tuple[Decision, ...]:

@@ -13,8 +13,9 @@ import numpy as np
 from arena.game import codes
 from arena.game.codes import NO_HAND, Ints, Mask
 from arena.game.dealing import Deals
+from arena.game.decisions import DRAW, Decision
 from arena.game.moves import Moves
-from arena.game.rules import DRAW, Decision, Rules
+from arena.game.rules import Rules
 
 NOBODY = -1
 
@@ -53,7 +54,7 @@ class Tables:
     def __init__(self, rules: Rules, deals: Deals) -> None:
         _, self.seats, _, self.count = deals.cards.shape
         self.rules, self.deals = rules.at(self.seats), deals
-        self.ranking = codes.ranking(rules.kinds)
+        self.judge = rules.judge
         self.seat: Ints = np.arange(self.seats, dtype=np.int32)[:, None]
         self.turn = 0
         self.moves = Moves(rules, self.seats, self.count)
@@ -136,7 +137,7 @@ class Tables:
         self._chips_before, self._dealt_in = self.chips, who
         self.hands = np.where(who, codes.dealt(first, second), NO_HAND)
         self.card_counts = who * np.int32(2)
-        return who & self.ranking.pok.take(self.hands)
+        return who & self.judge.pok.take(self.hands)
 
     def show(self, who: Mask) -> None:
         self.shown = np.where(who, self.hands, self.shown)
@@ -148,10 +149,9 @@ class Tables:
 
     def settle(self) -> Payments:
         """The losers pay, and then the bank pays in turn order, each as far as its chips go."""
-        strength, deng = self.ranking.strength.take(self.hands), self.ranking.deng.take(self.hands)
-        to_beat = self.of_banker(strength)
-        won = self.bets * deng * (strength > to_beat)
-        lost = self.bets * self.of_banker(deng) * (strength < to_beat)
+        worth = self.judge.worth(self.hands)
+        due = self.bets * self.judge.pays(worth, self.judge.worth(self.of_banker(self.hands)))
+        won, lost = np.maximum(due, 0), np.maximum(-due, 0)
 
         collected = np.minimum(lost, self.chips)
         bank = self.of_banker(self.chips) + collected.sum(axis=0, dtype=np.int32)
@@ -161,7 +161,7 @@ class Tables:
         paid = np.clip(bank - owed_first, 0, won) - collected
 
         self.chips = self.chips + paid - self.is_banker * paid.sum(axis=0, dtype=np.int32)
-        self._payments = Payments(won - lost, paid)
+        self._payments = Payments(due, paid)
         return self._payments
 
     def end_hand(self) -> None:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from arena.entries.code import BotCode
 from arena.entries.members import MB
-from arena.entries.reading import KINDS, is_no_hand_in, looks_like_bot, read_bots, root_of
 from arena.errors import SettingError, Tell
+from arena.league.bot_paths import KINDS, is_no_hand_in, looks_like_bot, read_bots, root_of
 from arena.league.file import LeagueFile, mistakes_in
 from arena.league.league import MOST_MATCHES, Entry
 

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple, Self
 from msgspec import structs
 
 from arena.entries.code import BotCode
-from arena.entries.limits import IN_PLAY, Leeway, Limits
+from arena.entries.limits import IN_PLAY, Limits, Margin
 from arena.game.presets import rules_from
 from arena.game.rules import RankBy, Rules
-from arena.sandbox.terms import Terms
+from arena.sandbox.settings import PlaySettings
 from arena.scoring.measures import MEASURES, Measure
 from arena.settings import check_settings
 
@@ -40,8 +40,8 @@ class League(NamedTuple):
     def measure(self) -> Measure:
         return MEASURES[self.rank_by]
 
-    def terms(self, trusted: bool, leeway: Leeway = IN_PLAY) -> Terms:
-        return Terms(self.rules, self.limits, trusted, leeway, self.rank_by)
+    def play_settings(self, trusted: bool, margin: Margin = IN_PLAY) -> PlaySettings:
+        return PlaySettings(self.rules, self.limits, trusted, margin, self.rank_by)
 
     def settings(self) -> dict[str, Any]:
         return self._asdict() | {"rules": self.rules.settings(), "limits": structs.asdict(self.limits)}

@@ -75,7 +75,7 @@ class Apart:
                         table.append(bot)
                 if len(table) == size:
                     break
-            if len(table) < size:  # a dead end, so its first bot gets company that is known to fit
+            if len(table) < size:  # a dead end, so its first bot gets opponents that are known to fit
                 table = self._table([table[0], *self._easiest], size)
             for bot in set(table).intersection(line):
                 line.remove(bot)

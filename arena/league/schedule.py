@@ -59,7 +59,16 @@ class Span(NamedTuple):
 
 class Lineups(NamedTuple):
     slots: Ints  # [place, deal]; each slot is a process
-    cast: Sequence[int]  # the bot in each slot
+    bot_in_slot: Sequence[int]
+
+    @property
+    def bots(self) -> Ints:
+        """[place, deal]"""
+        return np.array(self.bot_in_slot, np.uint16).take(self.slots)
+
+    def seated(self, rotation: int) -> Ints:
+        """[seat, deal]: the slots, moved round the table."""
+        return np.roll(self.slots, rotation, axis=0)
 
 
 def tables_per_bot(rules: Rules, seats: int) -> int:
@@ -77,7 +86,7 @@ class Schedule:
     ) -> None:
         self._league, self._seed, self._entrants, self._house = league, seed, entrants, house
         self.stage = stage = stage or Stage(list(entrants))
-        self._slots = lru_cache(1)(self._draw_slots)
+        self._span_lineups = lru_cache(1)(self._draw_lineups)
         # Table sizes take turns, so that partial standings cover them all.
         pieces = []
         for seats, matches in (stage.matches or dict.fromkeys(league.seats, league.matches_per_bot)).items():
@@ -127,34 +136,39 @@ class Schedule:
         self.spans.append(Span(seats, deals, range(first, self.next_block)))
 
     def lineups(self, block: Block) -> Lineups:
-        span = next(each for each in self.spans if block.number in each.blocks)
+        span = next(span for span in self.spans if block.number in span.blocks)
         start = block.deals.start - span.deals.start
-        slots = self._slots(span)[:, start : start + len(block.deals)]
-        if block.entrant is None:
-            return Lineups(slots, self._entrants)
-        return Lineups(slots, [block.entrant, *[*self._house] * ceil((block.seats - 1) / len(self._house))])
+        slots, bots = self._span_lineups(span)
+        if block.entrant is not None:
+            bots = [block.entrant, *bots[1:]]
+        return Lineups(slots[:, start : start + len(block.deals)], bots)
 
-    def _draw_slots(self, span: Span) -> Ints:
+    def _draw_lineups(self, span: Span) -> Lineups:
         seats, deals, _ = span
         if self._house:
-            return among_the_house(self._seed, len(self._house), seats - 1, deals)
+            return among_the_house(self._seed, self._entrants[0], self._house, seats, deals)
         if self.stage.apart:
-            return Apart(self._entrants, self.stage.apart).groups(self._seed, seats, deals)
-        return balanced_groups(self._seed, len(self._entrants), seats, deals)
+            slots = Apart(self._entrants, self.stage.apart).groups(self._seed, seats, deals)
+        else:
+            slots = balanced_groups(self._seed, len(self._entrants), seats, deals)
+        return Lineups(slots, self._entrants)
 
 
-def among_the_house(seed: str, house: int, seats: int, deals: range) -> Ints:
-    """[place, deal]: slot 0, and `seats` more: whole sets of the house, and part of one."""
-    sets, spare = divmod(seats, house)
-    regulars = 1 + sets * house
+def among_the_house(seed: str, entrant: int, house: Sequence[int], seats: int, deals: range) -> Lineups:
+    """The entrant has slot 0. The other seats go to whole sets of the house, and then to part of one."""
+    sets, spare = divmod(seats - 1, len(house))
+    regulars = 1 + sets * len(house)
     slots = np.arange(regulars)[:, None].repeat(len(deals), axis=1)
     if spare:
-        slots = np.vstack([slots, regulars + balanced_groups(seed, house, spare, deals)])
-    return shuffled(seed, slots, deals, keep=1)
+        slots = np.vstack([slots, regulars + balanced_groups(seed, len(house), spare, deals)])
+    return Lineups(shuffled(seed, slots, deals, keep=1), [entrant, *[*house] * (sets + bool(spare))])
 
 
-def at_one_table(seed: str, seats: int, deals: range, most: int) -> Iterator[tuple[range, Ints]]:
-    """For as many slots as seats: the deals at `most` at a time, with their line-ups."""
-    for start in range(0, len(deals), most):
-        some = deals[start : start + most]
-        yield some, shuffled(seed, np.arange(seats)[:, None].repeat(len(some), axis=1), some)
+def at_one_table(seed: str, seats: int, deals: range) -> Lineups:
+    """For as many bots as seats."""
+    slots = np.arange(seats)[:, None].repeat(len(deals), axis=1)
+    return Lineups(shuffled(seed, slots, deals), range(seats))
+
+
+def in_parts(deals: range, most: int) -> Iterator[range]:
+    return (deals[start : start + most] for start in range(0, len(deals), most))

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from math import ceil, inf
 from typing import NamedTuple
 
-from arena.league.footprint import Footprint, tables_in_a_batch
 from arena.league.league import MOST_MATCHES, League
 from arena.league.lineups import Apart
+from arena.league.resource_use import ResourceUse, tables_in_a_batch
 from arena.league.schedule import Schedule, Stage, tables_per_bot
 from arena.scoring.voids import Pair
 
@@ -25,7 +25,7 @@ class Field(NamedTuple):
     entrants: list[int]
     house: list[int]
     apart: list[Pair]
-    footprints: Mapping[int, Footprint]
+    resource_use: Mapping[int, ResourceUse]
 
     def largest_table(self, league: League) -> int:
         most = max(league.seats)
@@ -80,7 +80,7 @@ def _in_the_time_left(league: League, field: Field, now: Position) -> float:
         return inf
     left = 60 * league.minutes - now.seconds
     if now.last is None:  # a guess, on the safe side
-        thinking = sum(field.footprints[bot].decision_seconds + ENGINE_SECONDS for bot in field.entrants)
+        thinking = sum(field.resource_use[bot].decision_seconds + ENGINE_SECONDS for bot in field.entrants)
         decisions = sum(
             2 * league.rules.turns(seats) * (seats if league.gauntlet else 1) for seats in league.seats
         )
@@ -94,10 +94,12 @@ def _in_the_time_left(league: League, field: Field, now: Position) -> float:
 
 def plan_stage(league: League, field: Field, matches: dict[int, int], now: Position) -> Stage:
     def tables(bots: Sequence[int], seats: int) -> int:
-        return tables_in_a_batch([field.footprints[bot] for bot in bots], league.rules, league.limits, seats)
+        return tables_in_a_batch(
+            [field.resource_use[bot] for bot in bots], league.rules, league.limits, seats
+        )
 
-    casts = [[bot, *field.house] for bot in field.entrants] if league.gauntlet else [field.entrants]
-    sizes = {seats: [tables(cast, seats) for cast in casts] for seats in matches}
+    tables_of_bots = [[bot, *field.house] for bot in field.entrants] if league.gauntlet else [field.entrants]
+    sizes = {seats: [tables(bot_in_slot, seats) for bot_in_slot in tables_of_bots] for seats in matches}
     playing, last = set(field.entrants), now.last
     apart = [pair for pair in field.apart if playing.issuperset(pair)]
     start = (

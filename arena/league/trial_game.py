@@ -6,11 +6,11 @@ import numpy as np
 
 from arena.game.codes import Ints
 from arena.game.dealing import SeededDeals, chance
+from arena.game.decisions import REQUIRED
 from arena.game.rules import Rules
 from arena.game.tables import Tables
 from arena.strategy.layout import Rows
-from arena.strategy.protocol import REQUIRED
-from arena.strategy.seating import Agent, Past, Seating
+from arena.strategy.seating import Agent, PastTurns, Seating
 
 SEED = "\0trial"  # no league's seed can hold this character
 
@@ -34,7 +34,7 @@ class _RandomPlayer:
         self._decisions, self._asked = rules.decisions, first_deal << 20
         self.methods = [each.name for each in rules.decisions]
 
-    def ask(self, decision: int, questions: Rows, past: Past) -> Ints:
+    def ask(self, decision: int, questions: Rows, past: PastTurns) -> Ints:
         self._asked += 1
         name, options = self._decisions[decision]
         picks, whims = chance(SEED, "sparring", [self._asked], 2 * len(questions)).reshape(2, -1)

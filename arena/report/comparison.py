@@ -3,11 +3,11 @@
 from typing import Any
 
 from arena.report.text import listed
-from arena.tasks.compare import Comparison, Contest
+from arena.tasks.authoring.compare import Comparison, Matchup
 
 
-def as_record(contest: Contest, found: Comparison) -> dict[str, Any]:
-    names, league = [code.name for code in contest.company], contest.league
+def as_record(matchup: Matchup, found: Comparison) -> dict[str, Any]:
+    names, league = [code.name for code in matchup.opponents], matchup.league
     return found._asdict() | {
         "filler": ", ".join(names) or None,
         "field": names,
@@ -16,8 +16,8 @@ def as_record(contest: Contest, found: Comparison) -> dict[str, Any]:
     }
 
 
-def as_text(contest: Contest, found: Comparison) -> str:
-    a, b, league = contest.a.name, contest.b.name, contest.league
+def as_text(matchup: Matchup, found: Comparison) -> str:
+    a, b, league = matchup.a.name, matchup.b.name, matchup.league
     if a == b:
         a, b = f"{a} (A)", f"{b} (B)"
     unit = league.measure.unit
@@ -31,7 +31,7 @@ def as_text(contest: Contest, found: Comparison) -> str:
         answer = f"Undecided: {a} and {b} scored the same at every deal."
     else:
         answer = f"Undecided: {a} less {b} is between {low:+z.2f} and {high:+z.2f} {unit}."
-    names = listed([code.name for code in contest.company], 15)
-    company = f"each at the same deals among {names}" if names else "against each other"
+    names = listed([code.name for code in matchup.opponents], 15)
+    opponents = f"each at the same deals among {names}" if names else "against each other"
     sizes = listed(list(map(str, league.seats)), 7)
-    return f"{answer}\n{found.matches:,} matches, {league.rules.preset} rules, {sizes} seats, {company}."
+    return f"{answer}\n{found.matches:,} matches, {league.rules.preset} rules, {sizes} seats, {opponents}."

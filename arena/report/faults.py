@@ -1,10 +1,10 @@
-"""Faults, and the findings of a trial, in words."""
+"""Faults, and the result of a trial, in words."""
 
 from textwrap import indent
 
-from arena.entries.faults import Conduct, Fault
+from arena.entries.faults import BotStats, Fault
 from arena.entries.limits import Limits
-from arena.league.trial import MUST_FIT, Findings
+from arena.league.trial import MUST_FIT, TrialResult
 from arena.report.text import counted
 
 OUTPUT_LINES = 12
@@ -21,32 +21,30 @@ def example(fault: Fault) -> str:
     return "\n".join([f"It {fault.summary}, {where}.", *(indent(part, "  ") for part in parts if part)])
 
 
-def conduct_of(name: str, conduct: Conduct, verdict: str | None = None) -> str:
+def describe_faults(name: str, stats: BotStats, verdict: str | None = None) -> str:
     lines = [f"{name}: {verdict}"] if verdict else []
-    if conduct.faults and conduct.decisions:
-        causes = ", ".join(f"{cause} {count:,}" for cause, count in sorted(conduct.counts.items()))
-        lines.append(
-            f"{name}: {counted(conduct.faults, 'fault')} in {conduct.decisions:,} decisions ({causes})"
-        )
-    heading = "\n".join(lines) or f"{name}: {'cannot play' if conduct.fatal else 'no faults'}"
-    return "\n\n".join([heading, *(indent(example(fault), "  ") for fault in conduct.examples)])
+    if stats.faults and stats.decisions:
+        causes = ", ".join(f"{cause} {count:,}" for cause, count in sorted(stats.counts.items()))
+        lines.append(f"{name}: {counted(stats.faults, 'fault')} in {stats.decisions:,} decisions ({causes})")
+    heading = "\n".join(lines) or f"{name}: {'cannot play' if stats.fatal else 'no faults'}"
+    return "\n\n".join([heading, *(indent(example(fault), "  ") for fault in stats.examples)])
 
 
-def findings_of(findings: Findings, limits: Limits) -> str:
+def describe_trial(result: TrialResult, limits: Limits) -> str:
     """Each figure is the highest at any table size."""
-    conduct, needs = findings.conduct, findings.footprint
-    if conduct.fatal or conduct.faults:
-        return conduct_of(findings.name, conduct)
-    longest = f"; the longest took {findings.longest_decision:.2f} s of {limits.move_seconds:g} s"
+    stats, needs = result.stats, result.resource_use
+    if stats.fatal or stats.faults:
+        return describe_faults(result.name, stats)
+    longest = f"; the longest took {result.longest_decision:.2f} s of {limits.move_seconds:g} s"
     kept = f", with {MUST_FIT} matches at once that keep {1000 * needs.match_mb:,.0f} KB each"
     lines = [
-        f"{findings.name}: ok, no faults in {conduct.decisions:,} decisions",
-        f"  loading   {findings.loading_seconds:.2f} s of {limits.startup_seconds:g} s",
+        f"{result.name}: ok, no faults in {stats.decisions:,} decisions",
+        f"  loading   {result.loading_seconds:.2f} s of {limits.startup_seconds:g} s",
         f"  deciding  {1000 * needs.decision_seconds:.3f} ms on average, "
-        f"of {1000 * limits.average_seconds:g} ms" + longest * (findings.longest_decision > 0.1),
-        f"  memory    {findings.megabytes:.0f} MB of {limits.memory_mb} MB" + kept * (needs.match_mb > 0.1),
+        f"of {1000 * limits.average_seconds:g} ms" + longest * (result.longest_decision > 0.1),
+        f"  memory    {result.megabytes:.0f} MB of {limits.memory_mb} MB" + kept * (needs.match_mb > 0.1),
     ]
-    if not findings.repeats:
+    if not result.repeats:
         lines.append(
             "  Warning: it does not repeat under one seed. Use the global `random` or `numpy.random`, "
             "and not the clock, a generator of its own, or the order of a set of its own objects."

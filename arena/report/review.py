@@ -11,8 +11,8 @@ from arena.scoring.habits import FAR, STANDINGS, STRETCHES
 from arena.solver.charts import chart
 from arena.solver.equilibrium import SITUATIONS, solve
 from arena.solver.mistakes import Mistake
-from arena.tasks.draws import Draws
-from arena.tasks.review import REFERENCE, Review
+from arena.tasks.authoring.draws import Draws
+from arena.tasks.authoring.review import REFERENCE, Review
 
 COSTLIEST = 8
 WIDTH = 32

@@ -12,17 +12,17 @@ import numpy as np
 from msgspec import structs
 
 from arena.entries.code import BotCode
-from arena.entries.faults import DEATHS, Cause, Conduct, Fault, deaths_allowed, too_slow
+from arena.entries.faults import DEATHS, BotStats, Cause, Fault, deaths_allowed, too_slow
 from arena.game.codes import Ints
+from arena.game.decisions import REQUIRED
 from arena.sandbox.handle import Launcher
 from arena.sandbox.process import BotProcess, Death
-from arena.sandbox.terms import Terms
+from arena.sandbox.settings import PlaySettings
 from arena.sandbox.wire import FAULT_CODES, UNANSWERED, FaultReport
 from arena.strategy.history import Histories
-from arena.strategy.layout import Rows
-from arena.strategy.protocol import REQUIRED
-from arena.strategy.seating import Past
-from arena.strategy.view import Game, Questions
+from arena.strategy.layout import Game, Rows
+from arena.strategy.seating import PastTurns
+from arena.strategy.view import Questions
 
 CAUSE_OF_CODE = {code: cause for cause, code in FAULT_CODES.items()}
 
@@ -32,33 +32,33 @@ class SandboxedBot:
         self,
         launcher: Launcher,
         code: BotCode,
-        terms: Terms,
+        settings: PlaySettings,
         seats: int,
         matches: int,
         seed: int,
         on_trial: bool = False,
     ) -> None:
         """It will have at most `matches` at once. On trial it is measured, and outlives only crashes."""
-        self._launcher, self._code, self._terms, self._seats = launcher, code, terms, seats
+        self._launcher, self._code, self._settings, self._seats = launcher, code, settings, seats
         self._most_matches, self._seed, self._on_trial = matches, seed, on_trial
-        self._decisions, self._matches = terms.rules.decisions, matches
-        self.conduct = Conduct(processes=1)
+        self._decisions, self._matches = settings.rules.decisions, matches
+        self.stats = BotStats(processes=1)
         self.methods = [each.name for each in self._decisions]
         self.loading_seconds = self.longest_decision = 0.0
         self._hang = ""
         self._turns = 0  # of all its matches so far
-        self._read = 0.0  # the process's clock, as far as `conduct` has it
+        self._read = 0.0  # the process's clock, as far as `stats` has it
         self.process: BotProcess | None = self._start(seed)
 
     def _start(self, seed: int) -> BotProcess:
-        terms = self._terms, self._seats, self._most_matches
-        return BotProcess(self._launcher, self._code, *terms, seed, self._on_trial)
+        settings = self._settings, self._seats, self._most_matches
+        return BotProcess(self._launcher, self._code, *settings, seed, self._on_trial)
 
     def sit(self, matches: int | None = None) -> None:
         """Start getting ready for new matches. `seated` waits for that, so bots can load side by side."""
         self._matches = matches or self._matches
         first = not self._turns
-        self._turns += self._matches * self._terms.rules.turns(self._seats)
+        self._turns += self._matches * self._settings.rules.turns(self._seats)
         self._sit(first)
 
     def _sit(self, first: bool) -> None:
@@ -69,7 +69,7 @@ class SandboxedBot:
             try:
                 self.process.sit(self._matches)
             except Death as death:
-                self._bury(death.fault)
+                self._record_death(death.fault)
 
     def seated(self) -> None:
         if self.process:
@@ -77,28 +77,28 @@ class SandboxedBot:
                 methods = self.process.seated()
             except Death as death:
                 self._spent()
-                return self._bury(death.fault)
+                return self._record_death(death.fault)
             self.loading_seconds = self._spent()
             self.methods = [name for name in self.methods if name in REQUIRED or name in methods]
 
-    def ask(self, decision: int, questions: Rows, past: Past) -> Ints:
+    def ask(self, decision: int, questions: Rows, past: PastTurns) -> Ints:
         answers, done = np.full(len(questions), UNANSWERED, np.uint16), 0
-        while done < len(questions) and not self.conduct.fatal:
+        while done < len(questions) and not self.stats.fatal:
             if not self.process:
-                self._revive()
+                self._restart()
                 continue
             if self._decisions[decision].name not in self.methods:  # as it shows only now that it has loaded
                 answers[done:] = 0
                 break
-            rest, deadline = questions[done:], self._read + self._budget - self.conduct.seconds
+            rest, deadline = questions[done:], self._read + self._budget - self.stats.seconds
             try:
                 given, reports = self.process.ask(decision, rest, past, deadline)
             except Death as death:
                 given, in_hand = death.answers, len(rest) if self.process.batched else 1
                 self._count(decision, rest, given, [])
-                self.conduct.decisions += in_hand
-                self.conduct.counts += Counter({Cause.UNANSWERED: in_hand - 1})
-                self._bury(self._placed(death.fault, decision, rest[len(given)]))
+                self.stats.decisions += in_hand
+                self.stats.counts += Counter({Cause.UNANSWERED: in_hand - 1})
+                self._record_death(self._placed(death.fault, decision, rest[len(given)]))
             else:
                 in_hand = 0
                 self._count(decision, rest, given, reports)
@@ -108,7 +108,7 @@ class SandboxedBot:
 
     def settle(self) -> None:
         """Bring its times up to date."""
-        self.conduct.seconds += self._spent()
+        self.stats.seconds += self._spent()
         if self.process:
             self.longest_decision = max(self.longest_decision, self.process.longest_decision)
 
@@ -121,40 +121,42 @@ class SandboxedBot:
     @property
     def _budget(self) -> float:
         """Seconds for all the decisions that it could be asked, as a bot may think hardest at the start."""
-        return self._terms.leeway.time * self._terms.limits.seconds_for(self._turns * len(self._decisions))
+        return self._settings.margin.time * self._settings.limits.seconds_for(
+            self._turns * len(self._decisions)
+        )
 
     def _spent(self) -> float:
         before, self._read = self._read, self.process.used if self.process else self._read
         return self._read - before
 
-    def _revive(self) -> None:
-        seed = sha256(b"%d %d" % (self._seed, self.conduct.deaths)).digest()[:8]
+    def _restart(self) -> None:
+        seed = sha256(b"%d %d" % (self._seed, self.stats.deaths)).digest()[:8]
         self.process = self._start(int.from_bytes(seed))
         self._sit(first=True)
         self.seated()
 
-    def _bury(self, fault: Fault) -> None:
-        conduct, limits = self.conduct, self._terms.limits
+    def _record_death(self, fault: Fault) -> None:
+        stats, limits = self.stats, self._settings.limits
         self.close()
         if fault.cause == Cause.TIME and self.longest_decision > limits.move_seconds:
             self._hang = self._hang or fault.summary
-        if conduct.seconds > self._budget:
-            summary = self._hang or too_slow(conduct.seconds / max(conduct.decisions, 1), limits)
-            fault = conduct.fatal = structs.replace(fault, summary=summary)
+        if stats.seconds > self._budget:
+            summary = self._hang or too_slow(stats.seconds / max(stats.decisions, 1), limits)
+            fault = stats.fatal = structs.replace(fault, summary=summary)
         elif self._on_trial and fault.cause in DEATHS - {Cause.CRASH}:
-            conduct.fatal = fault
-        elif conduct.deaths >= deaths_allowed(2 * max(conduct.decisions, self._turns)):
-            times = f"{conduct.deaths + 1:,} deaths in {conduct.decisions:,} decisions"
-            conduct.fatal = structs.replace(fault, summary=f"{fault.summary} ({times})")
-        conduct.counts[fault.cause] += 1
-        conduct.add_example(fault)
+            stats.fatal = fault
+        elif stats.deaths >= deaths_allowed(2 * max(stats.decisions, self._turns)):
+            times = f"{stats.deaths + 1:,} deaths in {stats.decisions:,} decisions"
+            stats.fatal = structs.replace(fault, summary=f"{fault.summary} ({times})")
+        stats.counts[fault.cause] += 1
+        stats.add_example(fault)
 
     def _count(self, decision: int, questions: Rows, answers: Ints, reports: list[FaultReport]) -> None:
         name, options = self._decisions[decision]
-        self.conduct.decisions += len(answers)
+        self.stats.decisions += len(answers)
         if answers.max(initial=0) < len(options):
             return
-        self.conduct.counts.update(map(CAUSE_OF_CODE.__getitem__, answers[answers >= len(options)].tolist()))
+        self.stats.counts.update(map(CAUSE_OF_CODE.__getitem__, answers[answers >= len(options)].tolist()))
         for report in reports:
             if (
                 self.process
@@ -162,17 +164,20 @@ class SandboxedBot:
                 and (cause := CAUSE_OF_CODE.get(int(answers[report.row])))
             ):
                 fault = self.process.fault_of(report, cause, name)
-                self.conduct.add_example(self._placed(fault, decision, questions[report.row]))
+                self.stats.add_example(self._placed(fault, decision, questions[report.row]))
 
     def _placed(self, fault: Fault, decision: int, question: np.void) -> Fault:
         """With the view that caused it. Its match is numbered among the bot's own."""
-        name, game = self._decisions[decision].name, Game(self._terms.rules, self._seats, self._terms.rank_by)
-        [view] = Questions(name, question.tobytes(), game, Histories(self._seats, [])).views()
+        name, game = (
+            self._decisions[decision].name,
+            Game(self._settings.rules, self._seats, self._settings.rank_by),
+        )
+        [view] = Questions(name, question.tobytes(), game, Histories.given(game, ())).views()
         return structs.replace(fault, decision=name, view=view.describe(), match=int(question["match"]))
 
 
 @contextmanager
-def at_the_table(bots: Collection[SandboxedBot], matches: int | None = None) -> Iterator[None]:
+def all_loaded(bots: Collection[SandboxedBot], matches: int | None = None) -> Iterator[None]:
     """Loads them side by side. After a failure it is the launcher's closing that cleans up."""
     for bot in bots:
         bot.sit(matches)

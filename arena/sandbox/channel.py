@@ -14,7 +14,7 @@ from arena.sandbox.clock import UNSEEDED, Clock
 from arena.sandbox.handle import Handle
 from arena.sandbox.wire import MOST_NOTE, REPLY, REQUEST, WANTS_PAST, Note
 from arena.strategy.history import no_past
-from arena.strategy.seating import Past
+from arena.strategy.seating import PastTurns
 
 DYING_SECONDS = 0.5
 MOST_FETCHES = 3  # of the past, for one reply: one is enough, and serving them is not on the bot's clock
@@ -23,7 +23,7 @@ A = TypeVar("A")
 R = TypeVar("R")
 
 
-class Breach(Exception):
+class MustEnd(Exception):
     """The process cannot go on."""
 
     def __init__(self, cause: Cause) -> None:
@@ -32,7 +32,7 @@ class Breach(Exception):
 
 class Channel:
     def __init__(self, handle: Handle, watch: Callable[[], None]) -> None:
-        """`watch` is called at each tick of the clock, and raises Breach if the time is up."""
+        """`watch` is called at each tick of the clock, and raises MustEnd if the time is up."""
         self._handle, self._socket, self._watch = handle, handle.socket, watch
         self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 20)
         self.clock, self.ticket, self._unread = Clock(handle), 0, b""
@@ -45,16 +45,16 @@ class Channel:
         self._send(topic, body)
         self.clock.stop()
 
-    def reply(self, questions: int = 0, past: Past = no_past) -> tuple[bytes, Note]:
+    def reply(self, questions: int = 0, past: PastTurns = no_past) -> tuple[bytes, Note]:
         self.clock.start()
         for fetches in count():
             ticket, note_size = REPLY.unpack(self._receive(REPLY.size))
             if ticket != self.ticket or MOST_NOTE < note_size < WANTS_PAST:
-                raise Breach(Cause.GARBAGE)
+                raise MustEnd(Cause.GARBAGE)
             if note_size <= MOST_NOTE:
                 break
             if fetches == MOST_FETCHES:
-                raise Breach(Cause.GARBAGE)
+                raise MustEnd(Cause.GARBAGE)
             self._send(0, b"".join(turn.tobytes() for turn in past(note_size - WANTS_PAST)))
         answers, note = self._receive(2 * questions), self._receive(note_size)
         self._handle.pause()
@@ -63,7 +63,7 @@ class Channel:
         try:
             return answers, msgspec.json.decode(note, type=Note) if note else _NOTHING_TO_NOTE
         except (msgspec.DecodeError, UnicodeError, RecursionError):
-            raise Breach(Cause.GARBAGE) from None
+            raise MustEnd(Cause.GARBAGE) from None
 
     def dies(self) -> bool:
         """Wait a moment for its death, which comes a little after its socket closes."""
@@ -114,9 +114,9 @@ class Channel:
         self._count_threads()
         self._watch()
 
-    def _hung_up(self) -> Breach:
-        return Breach(Cause.CRASH if self.dies() else Cause.GARBAGE)
+    def _hung_up(self) -> MustEnd:
+        return MustEnd(Cause.CRASH if self.dies() else Cause.GARBAGE)
 
     def _count_threads(self) -> None:
         if self._handle.threads() > MOST_THREADS:
-            raise Breach(Cause.THREADS)
+            raise MustEnd(Cause.THREADS)

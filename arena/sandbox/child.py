@@ -18,8 +18,8 @@ import msgspec
 from arena.entries.faults import MOST_DETAIL, MOST_EXAMPLES, Cause
 from arena.errors import ArenaError
 from arena.game.presets import rules_from
+from arena.sandbox.crash_log import KEPT_OUTPUT, CrashLog
 from arena.sandbox.loading import load
-from arena.sandbox.logbook import KEPT_OUTPUT, Logbook
 from arena.sandbox.wire import (
     FAULT_CODES,
     OUT_OF_MEMORY,
@@ -33,8 +33,8 @@ from arena.sandbox.wire import (
     Setup,
 )
 from arena.strategy.instances import IllegalAnswer, Incomplete, Instances, WrongShape, seed_generators
-from arena.strategy.layout import past_layout, question_layout
-from arena.strategy.view import Game, View
+from arena.strategy.layout import Game, past_layout, question_layout
+from arena.strategy.view import View
 
 ARENA_FILES = (str(Path(__file__).parents[1]) + os.sep, "<frozen importlib")
 THREAD_STACK = 2 << 20  # the usual 8 MB would use up a bot's memory with half of its threads
@@ -77,11 +77,11 @@ class Child:
         self._make: Callable[[], Any] | None = None
         self._rounds: list[Instances] = []  # earlier ones are kept, so that a trial sees memory grow
 
-    def live(self, shut_in: Callable[[Setup], int | None]) -> None:
+    def live(self, confine: Callable[[Setup], int | None]) -> None:
         self._setup = setup = msgspec.msgpack.decode(self._next_request()[1], type=Setup)
         try:
             self._settle_in(setup)
-            room_mb = shut_in(setup)
+            room_mb = confine(setup)
         except (OSError, ArenaError) as error:
             return self._reply(Note(failure=str(error)))
         self._reply(Note(room_mb=room_mb))
@@ -96,12 +96,14 @@ class Child:
             self._on_fault(error, 0, None)
 
     def _settle_in(self, setup: Setup) -> None:
-        self._logbook = Logbook(setup.logbook)
+        self._crash_log = CrashLog(setup.crash_log)
         self._reserve = mmap.mmap(-1, RESERVE)
-        faulthandler.enable(self._logbook.trace_descriptor, all_threads=False)
+        faulthandler.enable(self._crash_log.trace_descriptor, all_threads=False)
         sys.stdin = io.TextIOWrapper(io.BufferedReader(_Input()))
-        logbook: Any = self._logbook
-        sys.stdout, sys.stderr = (_Output(logbook, "utf-8", "replace", write_through=True) for _ in range(2))
+        crash_log: Any = self._crash_log
+        sys.stdout, sys.stderr = (
+            _Output(crash_log, "utf-8", "replace", write_through=True) for _ in range(2)
+        )
         threading.stack_size(THREAD_STACK)
 
     def _sit(self, matches: int) -> Note:
@@ -125,7 +127,7 @@ class Child:
         return Note(methods=self._rounds[-1].methods, batched=self._rounds[-1].batched)
 
     def _answer(self, decision: int, rows: bytes) -> None:
-        answers = self._logbook.blank_answers(
+        answers = self._crash_log.blank_answers(
             self._ticket, len(rows) // question_layout(self._setup.seats).size
         )
         self._channel_in_use.release()
@@ -154,14 +156,14 @@ class Child:
         """From another thread, just before the process is ended."""
         frames = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
         own = [each for each in frames if each.filename.startswith(self._setup.folder)]
-        self._logbook.write_trace("".join(traceback.format_list(own)))
+        self._crash_log.write_trace("".join(traceback.format_list(own)))
 
     def _on_fault(self, error: BaseException, row: int, view: View | None) -> int:
         if isinstance(error, MemoryError) or (
             type(error) is ImportError and re.search(NO_ROOM, str(error.msg))
         ):
             self._reserve.close()
-            self._logbook.write_trace(explain(error))
+            self._crash_log.write_trace(explain(error))
             os._exit(OUT_OF_MEMORY)
         cause = CAUSES.get(type(error), Cause.EXCEPTION)
         reported = self._reported[cause]
@@ -171,7 +173,7 @@ class Child:
             if mark not in reported:
                 reported.add(mark)
                 kind = "".join(re.findall(r"[A-Za-z]\w*", type(error).__name__, re.ASCII))[:60] or "Exception"
-                self._reports.append(FaultReport(row, kind, explain(error), self._logbook.output))
+                self._reports.append(FaultReport(row, kind, explain(error), self._crash_log.output))
         return FAULT_CODES[cause]
 
 

@@ -1,6 +1,6 @@
 """Shuts a process in for good. Landlock limits what it may open, and seccomp carries everything else.
 
-Only the rights of Landlock's first version are used, so the cage is the same on every kernel since 5.13.
+Only the rights of Landlock's first version are used, so the sandbox is the same on every kernel since 5.13.
 """
 
 import ctypes
@@ -105,16 +105,16 @@ def confine(folder: str) -> None:
         _confine(folder)
     except OSError as error:
         raise _no_landlock(error.errno) from None
-    _test_the_cage(folder)
+    _test_the_sandbox(folder)
     tempfile.tempdir = folder  # or merely asking for it fails, as some libraries do when they are imported
 
 
-def _test_the_cage(folder: str) -> None:
+def _test_the_sandbox(folder: str) -> None:
     """Before the bot is loaded, so that it is neither let loose nor blamed for the arena's fault."""
     for forbidden in (partial(os.listdir, os.path.dirname(os.path.abspath(folder))), os.pipe):
         with suppress(PermissionError):
             forbidden()
-            raise _refusal("the kernel accepted the cage and does not enforce it", "Use another kernel")
+            raise _refusal("the kernel accepted the sandbox and does not enforce it", "Use another kernel")
     for module in (os, numpy, msgspec, sys.modules[__name__]):
         try:
             os.close(os.open(module.__file__ or os.devnull, os.O_RDONLY))

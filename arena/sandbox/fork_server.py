@@ -19,7 +19,6 @@ from typing import NoReturn
 import psutil
 
 from arena.errors import ArenaError
-from arena.game.codes import ranking
 from arena.game.presets import PRESETS
 from arena.sandbox import confinement
 from arena.sandbox.child import Child
@@ -30,7 +29,7 @@ from arena.strategy.instances import seed_generators
 def serve(control: socket.socket, parent_folder: str) -> None:
     seed_generators(0)  # loads numpy.random
     for preset in PRESETS.values():
-        ranking(preset.kinds)  # or every batched bot's process would work it out
+        _ = preset().judge  # or every bot's process would work it out
     with suppress(ArenaError):  # each child that needs it reports why not
         confinement.require()
         confinement.readable()
@@ -86,12 +85,12 @@ def _become_child(control: socket.socket, channel: int, address_space: int) -> N
             os.dup2(nothing, standard)
         os.close(nothing)
         streams = os.fdopen(channel, "rb"), os.fdopen(channel, "wb", closefd=False)
-        Child(*streams).live(partial(_shut_in, address_space))
+        Child(*streams).live(partial(_confine, address_space))
     finally:
         os._exit(1)
 
 
-def _shut_in(address_space: int, setup: Setup) -> int | None:
+def _confine(address_space: int, setup: Setup) -> int | None:
     """Gives the megabytes that it has, if the machine's own limits leave fewer than it should."""
     with suppress(OSError):  # if the machine runs short, it takes a bot before anything of value
         Path("/proc/self/oom_score_adj").write_text("1000")
@@ -104,7 +103,7 @@ def _shut_in(address_space: int, setup: Setup) -> int | None:
         resource.RLIMIT_NOFILE: 256,
     }
     if setup.confined:
-        limits |= {resource.RLIMIT_FSIZE: os.path.getsize(setup.logbook), resource.RLIMIT_SIGPENDING: 64}
+        limits |= {resource.RLIMIT_FSIZE: os.path.getsize(setup.crash_log), resource.RLIMIT_SIGPENDING: 64}
     for limit, most in limits.items():
         _, ceiling = resource.getrlimit(limit)
         limits[limit] = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)

@@ -13,7 +13,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from arena.errors import Shortage
+from arena.errors import ResourceError
 from arena.sandbox.handle import Memory
 from arena.sandbox.python import ENVIRONMENT, command
 from arena.sandbox.wire import FORK, NUMBER
@@ -65,7 +65,7 @@ class ForkLauncher:
         try:
             socket.send_fds(self._control, [NUMBER.pack(number)], channels)
         except ConnectionError:
-            raise Shortage(LOST) from None
+            raise ResourceError(LOST) from None
         answer: int = NUMBER.unpack(self._receive(NUMBER.size))[0]
         return answer
 
@@ -73,7 +73,7 @@ class ForkLauncher:
         with suppress(ConnectionError):
             if received := self._control.recv(size):
                 return received
-        raise Shortage(LOST)
+        raise ResourceError(LOST)
 
 
 class Forked:

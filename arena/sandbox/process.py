@@ -13,17 +13,17 @@ import numpy as np
 from arena.entries.code import BotCode, clean_name
 from arena.entries.faults import Cause, Fault, too_large
 from arena.entries.limits import IN_PLAY, MOST_THREADS
-from arena.errors import ArenaError, Shortage
+from arena.errors import ArenaError, ResourceError
 from arena.game.codes import Ints
-from arena.sandbox import confinement, logbook
-from arena.sandbox.channel import Breach, Channel
+from arena.game.decisions import REQUIRED
+from arena.sandbox import confinement, crash_log
+from arena.sandbox.channel import Channel, MustEnd
 from arena.sandbox.handle import Launcher, Memory
 from arena.sandbox.hints import hint
-from arena.sandbox.terms import Terms
+from arena.sandbox.settings import PlaySettings
 from arena.sandbox.wire import FAULT_CODES, OUT_OF_MEMORY, SIT, FaultReport, Setup
 from arena.strategy.layout import Rows
-from arena.strategy.protocol import REQUIRED
-from arena.strategy.seating import Past
+from arena.strategy.seating import PastTurns
 
 SUMMARIES = {
     Cause.EXCEPTION: "raised {kind}",
@@ -54,25 +54,25 @@ class BotProcess:
         self,
         launcher: Launcher,
         code: BotCode,
-        terms: Terms,
+        settings: PlaySettings,
         seats: int,
         matches: int,
         seed: int,
         measured: bool,
     ) -> None:
         """It will have at most `matches` at once."""
-        self._code, self._terms = code, terms
-        rules, limits, trusted, leeway, rank_by = terms
+        self._code, self._settings = code, settings
+        rules, limits, trusted, margin, rank_by = settings
         self._unpacking = UNPACKING_SECONDS * matches * rules.turns(seats) * seats
 
         if not trusted:
             confinement.require_hidden(launcher.scratch.parent)
         # A copy that no other process sees, since even a file's access time can carry a message.
         self._home = Path(tempfile.mkdtemp(dir=launcher.scratch))
-        self._folder, self._logbook = self._home / "bot", self._home / "logbook"
+        self._folder, self._crash_log = self._home / "bot", self._home / "crash_log"
         code.write_to(self._folder)
-        logbook.create(self._logbook, matches)
-        places, memory_mb = (str(self._folder), str(self._logbook)), limits.memory_mb + leeway.megabytes
+        crash_log.create(self._crash_log, matches)
+        places, memory_mb = (str(self._folder), str(self._crash_log)), limits.memory_mb + margin.megabytes
         self._setup = Setup(*places, not trusted, memory_mb, rules.settings(), rank_by, seats, seed)
 
         self.handle = launcher.start(measured)
@@ -99,8 +99,8 @@ class BotProcess:
         try:
             self._channel.request(0, msgspec.msgpack.encode(self._setup))
             _, note = self._channel.reply()
-        except Breach:
-            raise Shortage(
+        except MustEnd:
+            raise ResourceError(
                 "a bot's process died before the bot was loaded; if it did not say why, check free memory"
             ) from None
         if note.failure:
@@ -110,19 +110,19 @@ class BotProcess:
 
     def sit(self, matches: int) -> None:
         """Have it load the bot, the first time, and get ready for new matches. `seated` waits for that."""
-        self._patience = self._terms.leeway.time * self._terms.limits.startup_seconds
+        self._patience = self._settings.margin.time * self._settings.limits.startup_seconds
         self._questions, self._since, self._deadline = 0, self.used, inf
         try:
             self._channel.request(SIT + matches)
-        except Breach as breach:
-            raise self._death_in_loading(breach) from None
+        except MustEnd as error:
+            raise self._death_in_loading(error) from None
 
     def seated(self) -> list[str]:
         """Gives the bot's methods."""
         try:
             _, note = self._channel.reply()
-        except Breach as breach:
-            raise self._death_in_loading(breach) from None
+        except MustEnd as error:
+            raise self._death_in_loading(error) from None
         if note.lacks:
             lacks = f"method {note.lacks} in its class Bot" if note.lacks in REQUIRED else "class named Bot"
             fix = "".join(f"; rename the class {clean_name(each)} to Bot" for each in note.methods[:1])
@@ -135,12 +135,12 @@ class BotProcess:
         return note.methods
 
     def ask(
-        self, decision: int, questions: Rows, past: Past, deadline: float
+        self, decision: int, questions: Rows, past: PastTurns, deadline: float
     ) -> tuple[Ints, list[FaultReport]]:
         """`deadline` is the most that `used` may reach."""
-        rules, limits, _, leeway, _ = self._terms
+        rules, limits, _, margin, _ = self._settings
         seconds = limits.seconds_for(len(questions) * self.batched)
-        self._patience = leeway.time * seconds + self._unpacking
+        self._patience = margin.time * seconds + self._unpacking
         self._questions, self._answered, self._since, self._deadline = len(questions), 0, None, deadline
         options = len(rules.decisions[decision].options)
         try:
@@ -148,9 +148,9 @@ class BotProcess:
             given, note = self._channel.reply(len(questions), past)
             answers = np.frombuffer(given, np.uint16)
             if answers.max() >= options and not _sensible(answers, options).all():
-                raise Breach(Cause.GARBAGE)
-        except Breach as breach:
-            fault = self._post_mortem(breach.cause, seconds)
+                raise MustEnd(Cause.GARBAGE)
+        except MustEnd as error:
+            fault = self._explain_death(error.cause, seconds)
             so_far = self._answers_so_far()[: 0 if self.batched else len(questions) - 1]
             raise Death(fault, so_far[: np.append(_sensible(so_far, options), False).argmin()]) from None
         return answers, note.reports
@@ -173,40 +173,42 @@ class BotProcess:
         if self._questions and not self.batched:
             self.longest_decision = max(self.longest_decision, used - self._since)
         if used - self._since > self._patience or used > self._deadline:
-            raise Breach(Cause.TIME)
+            raise MustEnd(Cause.TIME)
         if self.memory().peak > self._memory_mb:  # where the system does not cap it
-            raise Breach(Cause.MEMORY)
+            raise MustEnd(Cause.MEMORY)
 
     def _answers_so_far(self) -> Ints:
-        return logbook.answers_so_far(self._logbook, self._channel.ticket, self._questions)
+        return crash_log.answers_so_far(self._crash_log, self._channel.ticket, self._questions)
 
-    def _death_in_loading(self, breach: Breach) -> Death:
-        fault = self._post_mortem(breach.cause, self._terms.limits.startup_seconds)
+    def _death_in_loading(self, error: MustEnd) -> Death:
+        fault = self._explain_death(error.cause, self._settings.limits.startup_seconds)
         return Death(msgspec.structs.replace(fault, summary=f"{fault.summary} while loading"))
 
-    def _post_mortem(self, cause: Cause, seconds: float) -> Fault:
+    def _explain_death(self, cause: Cause, seconds: float) -> Fault:
         self._require_room()
         asleep = 2 * self._channel.clock.asleep > self.used - self.used_by_setup
         peak = self.memory().peak
         if cause == Cause.TIME:
             self.handle.abort()
             self._channel.dies()
-        status, last = self._end(), logbook.last_words(self._logbook)
-        if cause == Cause.TIME and peak > self._terms.limits.memory_mb + IN_PLAY.megabytes:
+        status, last = self._end(), crash_log.read(self._crash_log)
+        if cause == Cause.TIME and peak > self._settings.limits.memory_mb + IN_PLAY.megabytes:
             cause, summary = (
                 Cause.MEMORY,
-                too_large(f"over {peak:,.0f}", self._terms.limits),
+                too_large(f"over {peak:,.0f}", self._settings.limits),
             )  # as a trial lets it
         elif cause == Cause.TIME:
             doing = "printing" if last.printed > FLOOD else "asleep" if asleep else "computing"
             summary = f"passed its time limit of {seconds:.4g} s, {doing}"
         elif cause == Cause.MEMORY or (cause == Cause.CRASH and status == OUT_OF_MEMORY):
-            cause, summary = Cause.MEMORY, too_large(f"over {self._memory_mb:,}", self._terms.limits)
+            cause, summary = Cause.MEMORY, too_large(f"over {self._memory_mb:,}", self._settings.limits)
         elif cause != Cause.CRASH:
             summary = SUMMARIES[cause]
         elif -status in OUTSIDE_SIGNALS:
             why = "want of memory, or a ulimit on CPU time"
-            raise Shortage(f"the process of {self._code.name} was killed from outside, perhaps for {why}")
+            raise ResourceError(
+                f"the process of {self._code.name} was killed from outside, perhaps for {why}"
+            )
         elif status < 0:
             summary = f"crashed with signal {-status} ({signal.strsignal(-status)})"
         elif status >= WINDOWS_CRASHES:
@@ -220,7 +222,7 @@ class BotProcess:
 
     def _require_room(self) -> None:
         """Want of memory shows in too many ways to tell it from a bot's own fault."""
-        allowed = self._terms.limits.memory_mb
+        allowed = self._settings.limits.memory_mb
         if self._memory_mb < allowed:
             raise ArenaError(
                 f"{self._code.name} failed, but cannot be blamed: a ulimit leaves it {self._memory_mb:,} MB "

@@ -33,7 +33,7 @@ class Setup(Struct):
     """The first message. With the rows of the requests, it is all that a bot's process is ever told."""
 
     folder: str
-    logbook: str
+    crash_log: str
     confined: bool
     memory_mb: int
     rules: dict[str, Any]

@@ -16,7 +16,7 @@ LEAST_DEALS = 30
 ROUNDING, MOST_SLOPE = 1e-12, 1.2
 
 
-class Sheet(NamedTuple):
+class Samples(NamedTuple):
     """Some deals. A bot's score at one is its total divided by `scale`."""
 
     bots: Ints  # [place, deal], or [place, 1] if it is the same bots at every deal
@@ -71,8 +71,8 @@ def student_t(alpha: float, samples: Ints | int) -> Floats:
     return np.asarray(z + sum(term / freedom**power for power, term in enumerate(terms, 1)))
 
 
-def estimate(read: Callable[[], Iterable[Sheet]], bots: int, paired: bool) -> Estimate:
-    """Reads the sheets twice, so that memory does not grow with their number.
+def estimate(read: Callable[[], Iterable[Samples]], bots: int, paired: bool) -> Estimate:
+    """Reads the samples twice, so that memory does not grow with their number.
 
     Each bot's luck is taken out as far as it explains that bot's own scores, by least squares. So an interval
     cannot widen, even where the rotations have cancelled the luck already.
@@ -81,10 +81,13 @@ def estimate(read: Callable[[], Iterable[Sheet]], bots: int, paired: bool) -> Es
     seem certain. So the variance counts one deal's luck as left in.
     """
     deals, sums, scale = np.zeros(bots, np.int64), np.zeros((5, bots)), 1
-    for sheet in read():
-        who, scale = sheet.each_bot.ravel(), sheet.scale
+    for samples in read():
+        who, scale = samples.each_bot.ravel(), samples.scale
         deals += np.bincount(who, minlength=bots)
-        totals, luck = sheet.totals.ravel().astype(float), np.ravel(0 if sheet.luck is None else sheet.luck)
+        totals, luck = (
+            samples.totals.ravel().astype(float),
+            np.ravel(0 if samples.luck is None else samples.luck),
+        )
         for row, values in enumerate((totals, totals**2, totals * luck, luck, luck**2)):
             sums[row] += np.bincount(who, np.broadcast_to(values, who.shape), bots)
     plain, square, product, mean_luck, luck_square = sums / deals.clip(1)
@@ -95,11 +98,11 @@ def estimate(read: Callable[[], Iterable[Sheet]], bots: int, paired: bool) -> Es
 
     surprise = slope * (2 * shared - slope * spread)
     squares, products = surprise.copy(), np.diag(surprise) if paired else None
-    for sheet in read():
-        residuals = sheet.corrected(slope) - mean[sheet.bots]
-        squares += np.bincount(sheet.each_bot.ravel(), residuals.ravel() ** 2, bots)
+    for samples in read():
+        residuals = samples.corrected(slope) - mean[samples.bots]
+        squares += np.bincount(samples.each_bot.ravel(), residuals.ravel() ** 2, bots)
         if products is not None:
-            _add_products(products, sheet.bots.astype(np.intp), residuals)
+            _add_products(products, samples.bots.astype(np.intp), residuals)
 
     weight = 1 / (scale * np.sqrt((deals * (deals - 1.0 - 2 * (slope > 0))).clip(1)))
     if products is not None:

@@ -14,8 +14,9 @@ import numpy as np
 
 from arena.game import codes
 from arena.game.codes import TWO_CARD_CODES, Floats, Ints
-from arena.game.hands import Kind
-from arena.game.rules import DRAW, Rules
+from arena.game.decisions import DRAW
+from arena.game.judge import Judge
+from arena.game.rules import Rules
 from arena.game.tables import Tables
 from arena.scoring.habits import ROLES
 from arena.scoring.voids import Pair
@@ -44,28 +45,25 @@ class Evidence(NamedTuple):
 
 
 @cache
-def _losses(kinds: tuple[Kind, ...]) -> Floats:
+def _losses(judge: Judge) -> Floats:
     """[what the other side did: unknown, stood or drew; draws; hand]: the bets that a choice gives up.
 
     The other side draws on 4 or less, from a deck of its own.
     """
-    ranking, cards = codes.ranking(kinds), np.arange(52)[:, None]
+    cards = np.arange(52)[:, None]
     hands = np.arange(TWO_CARD_CODES)
     second, first = np.divmod(hands, 52)
     third_cards = (cards != first) & (cards != second)  # [card, hand]
-    final = np.vstack([hands, codes.drawn(hands, cards)])  # [none or which third card, hand]
-    worths, worth = np.unique(
-        ranking.strength[final].astype(int) * 8 + ranking.deng[final], return_inverse=True
-    )
-    strength, deng = np.divmod(worths, 8)
-    pays: Ints = (strength[:, None] > strength) * deng[:, None] - (strength[:, None] < strength) * deng
+    class_of, pays = judge.payoff_table()
+    final = class_of[np.vstack([hands, codes.drawn(hands, cards)])]  # [none or which third card, hand]
 
-    asked, low = (first != second) & ~ranking.pok[hands], ranking.points[hands] <= 4
-    stood = np.bincount(worth[0], asked & ~low, len(worths))
-    drew = np.bincount(worth[1:].ravel(), (third_cards * (asked & low) / 50).ravel(), len(worths))
+    asked = (first != second) & ~judge.pok[hands]
+    low = judge.points[hands] <= 4
+    stood = np.bincount(final[0], asked & ~low, len(pays))
+    drew = np.bincount(final[1:].ravel(), (third_cards * (asked & low) / 50).ravel(), len(pays))
     losses = []
     for other in (stood + drew, stood, drew):
-        value = (pays @ other / other.sum())[worth]
+        value = (pays @ other / other.sum())[final]
         edge = (value[1:] * third_cards).sum(axis=0) / 50 - value[0]
         losses.append([edge.clip(0), (-edge).clip(0)])
     return np.array(losses)
@@ -90,7 +88,7 @@ def gifts(tables: Tables, bots: Ints) -> Gifts:
     columns: list[Floats | None] = [None, stake.round()]
     for role in range(len(ROLES)):
         choice = 2 * (role != first) * (1 + drew[first]) + drew[role]
-        losses = _losses(tables.rules.kinds).take(choice * TWO_CARD_CODES + held[role] % TWO_CARD_CODES)
+        losses = _losses(tables.judge).take(choice * TWO_CARD_CODES + held[role] % TWO_CARD_CODES)
         gave = (stake * losses).round()
         columns += [gave, gave**2]
     cell = pair + drew[first] * len(present) ** 2

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.game.codes import TWO_CARD_CODES, Floats, Ints, Mask
-from arena.game.rules import DRAW
+from arena.game.decisions import DRAW
 from arena.game.tables import Tables
 
 ROLES = ("player", "banker")
@@ -76,7 +76,7 @@ def habits(tables: Tables, bots: Ints) -> list[Habit]:
         chosen = tables.moves.digits(tables.moves.packed.take(asked), decision).astype(np.int32)
         chosen *= chosen < options  # a fault is the default move
         if decision == DRAW:
-            points = tables.ranking.points.take(hands.take(asked) % TWO_CARD_CODES)
+            points = tables.judge.points.take(hands.take(asked) % TWO_CARD_CODES)
             names = [f"{move} as {role}" for role in ROLES for move in ("stood", "drew")]
             labels = [(name, total) for name in names for total in range(10)]
             tally(labels, owners.take(asked), (banking.take(asked) * 2 + chosen) * 10 + points)

@@ -11,7 +11,7 @@ Worth is chips, or the chance of winning. The other cards depend on the deal alo
 every rotation. Arrays here are by position, in which the banker comes first, and not by seat.
 """
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
@@ -20,11 +20,11 @@ import numpy as np
 from arena.game import codes
 from arena.game.codes import NO_HAND, TWO_CARD_CODES, Ints, Mask
 from arena.game.dealing import SPARES, SeededDeals
-from arena.game.hands import Kind
+from arena.game.judge import Judge, Worth
 from arena.game.rules import Rules
 from arena.game.tables import Tables
-from arena.scoring.chances import Outlook, Reals, course_of, over_seats
 from arena.scoring.measures import FINE, WHOLE_WIN
+from arena.scoring.win_model import Reals, WinModel, over_seats, trajectory_of
 
 LAST_OUTCOMES, FEWEST_OUTCOMES = 96, 12  # of other deals, for the last hand and for early ones
 CACHED = 150_000  # numbers that are worked on at once, so that they stay in the processor's cache
@@ -48,7 +48,7 @@ class _Stakes(NamedTuple):
             some = self.at(part)
             scores = some.gains(payoffs[..., part])
             scores += some.scores
-            wins[:, part] = Outlook(some.steepness, some.weight).chances(scores).sum(axis=0)
+            wins[:, part] = WinModel(some.steepness, some.weight).chances(scores).sum(axis=0)
         return np.array([wins, self.gains(payoffs.sum(axis=0, dtype=np.int16))]) / np.float32(len(payoffs))
 
     def gains(self, payoffs: Ints) -> Reals:
@@ -61,7 +61,7 @@ class _Stakes(NamedTuple):
 
 def luck_of(tables: Tables, deals: SeededDeals) -> Ints:
     """[measure, seat, table], in units that are FINE times finer than those of a result."""
-    rules, seats, course = tables.rules, tables.seats, course_of(tables)
+    rules, seats, trajectory = tables.rules, tables.seats, trajectory_of(tables)
     others = _other_outcomes(rules, deals, seats)
     spare_for = (np.arange(SPARES)[:, None] + np.arange(seats)) % SPARES  # [outcome, position]
     luck, table = np.zeros((2, seats * tables.count)), np.arange(tables.count)
@@ -70,7 +70,7 @@ def luck_of(tables: Tables, deals: SeededDeals) -> Ints:
     for number, turn in enumerate(tables.record):
         places, back = (each.take(turn.banker.clip(0), axis=1) + table for each in (to_seat, to_position))
         stakes = _Stakes._make(
-            each[number].take(places) for each in (course.before, course.bets, *course.outlook)
+            each[number].take(places) for each in (trajectory.before, trajectory.bets, *trajectory.model)
         )
         first, second, third = (
             each.take(places).astype(np.intp) for each in deals.cards[number].swapaxes(0, 1)
@@ -79,13 +79,13 @@ def luck_of(tables: Tables, deals: SeededDeals) -> Ints:
         usual = _usual_draws(rules, held)
         drew = np.where(hands == NO_HAND, usual, hands >= TWO_CARD_CODES)
 
-        found = stakes.worth(_payoffs(*_with_and_without(rules, held, third[None]), drew))
+        found = stakes.worth(_payoffs(rules.judge, *_with_and_without(rules.judge, held, third[None]), drew))
         found -= stakes.worth(_share(others, number, len(tables.record) - 1 - number))
         if len(odd := np.flatnonzero((drew != usual).any(axis=0))):
             some, thirds = stakes.at(odd), deals.spares[number].take(odd, axis=1).astype(np.intp)[spare_for]
-            worths = _with_and_without(rules, held.take(odd, axis=1), thirds)
+            worths = _with_and_without(rules.judge, held.take(odd, axis=1), thirds)
             as_usual, as_played = (
-                some.worth(_payoffs(*worths, each.take(odd, axis=1))) for each in (usual, drew)
+                some.worth(_payoffs(rules.judge, *worths, each.take(odd, axis=1))) for each in (usual, drew)
             )
             found[:, :, odd] += as_usual - as_played
         luck += found.reshape(2, -1).take(back.ravel(), axis=1)
@@ -93,35 +93,21 @@ def luck_of(tables: Tables, deals: SeededDeals) -> Ints:
 
 
 def _usual_draws(rules: Rules, held: Ints) -> Mask:
-    ranking = codes.ranking(rules.kinds)
     enders = held if rules.any_pok_ends_the_hand else held[..., :1, :]
-    return np.asarray(
-        (ranking.points.take(held) <= 4) & ~ranking.pok.take(enders).any(axis=-2, keepdims=True)
-    )
+    ended = rules.judge.pok.take(enders).any(axis=-2, keepdims=True)
+    return np.asarray((rules.judge.points.take(held) <= 4) & ~ended)
 
 
-def _worths(rules: Rules, hands: Ints) -> Ints:
-    """[strength or deng, ...]"""
-    both = _strength_and_deng(rules.kinds).take(hands)
-    return np.array([both >> 3, both & 7], np.int8)
+def _payoffs(judge: Judge, stood: Worth, drawn: Worth, draws: Mask) -> Ints:
+    """[outcome, position, table]: each position's gain from the first, in bets."""
+    drew = draws.view(np.int8)
+    final = Worth(*(without + (with_card - without) * drew for without, with_card in zip(stood, drawn)))
+    return judge.pays(final, final.at(np.s_[:, :1]))
 
 
-@cache
-def _strength_and_deng(kinds: tuple[Kind, ...]) -> Ints:
-    ranking = codes.ranking(kinds)
-    return ranking.strength.astype(np.int16) << 3 | ranking.deng
-
-
-def _payoffs(stood: Ints, drawn: Ints, draws: Mask) -> Ints:
-    """[outcome, position, table]: each position's gain from the first, in bets, given the hands' worths."""
-    strength, deng = stood + (drawn - stood) * draws.view(np.int8)
-    wins, loses = (each.view(np.int8) for each in (strength > strength[:, :1], strength < strength[:, :1]))
-    return np.asarray(deng * wins - deng[:, :1] * loses)
-
-
-def _with_and_without(rules: Rules, held: Ints, thirds: Ints) -> tuple[Ints, Ints]:
+def _with_and_without(judge: Judge, held: Ints, thirds: Ints) -> tuple[Worth, Worth]:
     """The worths of hands that stand, and of those that draw each of `thirds` [outcome, position, table]."""
-    return _worths(rules, held[None]), _worths(rules, held + TWO_CARD_CODES * (thirds + 1))
+    return judge.worth(held[None]), judge.worth(codes.drawn(held, thirds))
 
 
 @lru_cache(1)  # a worker often gets the next rotation of the same deals
@@ -135,8 +121,8 @@ def _other_outcomes(rules: Rules, deals: SeededDeals, seats: int) -> Ints:
     for cards in deals.others(ceil(LAST_OUTCOMES / len(orders))):
         first, second, third = cards.astype(np.intp).swapaxes(0, 1)
         held = codes.dealt(first, second)
-        stood, drawn = (each[:, 0, orders] for each in _with_and_without(rules, held, third[None]))
-        outcomes.append(_payoffs(stood, drawn, _usual_draws(rules, held[orders])))
+        stood, drawn = (worth.at((0, orders)) for worth in _with_and_without(rules.judge, held, third[None]))
+        outcomes.append(_payoffs(rules.judge, stood, drawn, _usual_draws(rules, held[orders])))
     return np.array(outcomes)
 
 

@@ -30,13 +30,15 @@ def _by_bot(found: Estimates, seats: int, bots: list[int]) -> Iterator[Floats]:
     """[bot, deal], with NaN where a bot was not at a deal."""
     row_of = np.full(1 << 16, len(bots))
     row_of[bots] = range(len(bots))
-    for sheet in found.corrected(seats):
+    for samples in found.corrected(seats):
         for part in (
-            np.s_[:, at : at + DEALS_AT_ONCE] for at in range(0, sheet.totals.shape[1], DEALS_AT_ONCE)
+            np.s_[:, at : at + DEALS_AT_ONCE] for at in range(0, samples.totals.shape[1], DEALS_AT_ONCE)
         ):
-            scores = np.full((len(bots) + 1, sheet.totals[part].shape[1]), np.nan)
-            np.put_along_axis(scores, row_of[sheet.each_bot[part]], sheet.totals[part] / sheet.scale, axis=0)
-            yield scores[:-1, (row_of[sheet.each_bot[part]] < len(bots)).any(axis=0)]
+            scores = np.full((len(bots) + 1, samples.totals[part].shape[1]), np.nan)
+            np.put_along_axis(
+                scores, row_of[samples.each_bot[part]], samples.totals[part] / samples.scale, axis=0
+            )
+            yield scores[:-1, (row_of[samples.each_bot[part]] < len(bots)).any(axis=0)]
 
 
 def head_to_head(found: Estimates, seats: int, bots: list[int]) -> Leads:

@@ -9,7 +9,7 @@ import numpy as np
 from arena.game.codes import Ints, Mask
 from arena.game.dealing import SeededDeals
 from arena.game.tables import Tables
-from arena.scoring.estimates import Sheet
+from arena.scoring.estimates import Samples
 from arena.scoring.luck import luck_of
 from arena.scoring.measures import FINE, MEASURES, Measure, results_of
 
@@ -34,10 +34,10 @@ class Scores(NamedTuple):
     def of_deals(self, deals: Mask) -> "Scores":
         return Scores(self.seats, self.bots[:, deals], self.totals[:, :, deals])
 
-    def sheet(self, measure: Measure) -> Sheet:
+    def samples(self, measure: Measure) -> Samples:
         """Once all the rotations are in."""
         results, *luck = self.totals[list(MEASURES).index(measure.name) :: len(MEASURES)]
-        return Sheet(self.bots, results, self.seats * measure.whole, luck[0] / FINE if luck else None)
+        return Samples(self.bots, results, self.seats * measure.whole, luck[0] / FINE if luck else None)
 
 
 def scores_of(tables: Tables, deals: SeededDeals | None, lineups: Ints, rotation: int) -> Scores:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.scoring.estimates import Estimate, Figure, Sheet, average, estimate, rank_ranges
+from arena.scoring.estimates import Estimate, Figure, Samples, average, estimate, rank_ranges
 from arena.scoring.measures import MEASURES, Measure
 from arena.scoring.scores import Scores
 
@@ -52,7 +52,7 @@ class Estimates:
         self.rank_by, self.sizes, self._read = rank_by, sizes, read
 
         def of(seats: int, measure: Measure) -> Estimate:
-            return estimate(lambda: (each.sheet(measure) for each in read(seats)), bots, measure == rank_by)
+            return estimate(lambda: (each.samples(measure) for each in read(seats)), bots, measure == rank_by)
 
         self._found = {
             (seats, measure): of(seats, measure) for seats in sizes for measure in MEASURES.values()
@@ -79,8 +79,8 @@ class Estimates:
             )
         return sorted(board, key=lambda row: (STATUSES.index(row.status), row.rank or inf))
 
-    def corrected(self, seats: int) -> Iterator[Sheet]:
+    def corrected(self, seats: int) -> Iterator[Samples]:
         """By the league's measure, with each deal's luck taken out as it is in the standings."""
-        for sheet in (each.sheet(self.rank_by) for each in self._read(seats)):
-            totals: Any = sheet.corrected(self._found[seats, self.rank_by].slope)
-            yield Sheet(sheet.bots, totals, sheet.scale)
+        for samples in (each.samples(self.rank_by) for each in self._read(seats)):
+            totals: Any = samples.corrected(self._found[seats, self.rank_by].slope)
+            yield Samples(samples.bots, totals, samples.scale)

@@ -6,7 +6,7 @@ import numpy as np
 
 from arena.game.cards import RANKS
 from arena.game.codes import Floats
-from arena.solver.payoffs import CODES, KIND, KINDS, POK, RANKING
+from arena.solver.payoffs import CODES, JUDGE, KIND, KINDS, POK
 
 HANDS_OF_KIND = np.bincount(KIND)
 
@@ -23,7 +23,7 @@ def kind_name(kind: int) -> str:
 
 
 def kind_points(kind: int) -> int:
-    return int(RANKING.points[CODES[kind == KIND][0]])
+    return int(JUDGE.points[CODES[kind == KIND][0]])
 
 
 def chart(draws: Floats, marked: Sequence[int] = ()) -> list[str]:

@@ -8,12 +8,12 @@ from arena.game import codes
 from arena.game.codes import Floats
 from arena.game.presets.classic import Classic
 
-RANKING = codes.ranking(Classic.kinds)
+JUDGE = Classic().judge
 
 # The 1,326 starting hands, as places in the deck.
 LOW, HIGH = np.triu_indices(52, 1)
 CODES = codes.dealt(LOW, HIGH)
-POK = RANKING.pok[CODES]
+POK = JUDGE.pok[CODES]
 
 # Each hand's cell of a 13-by-13 chart, by rank from ace to king: one suit above the diagonal, two below.
 KIND = np.where(LOW % 4 == HIGH % 4, LOW // 4 * 13 + HIGH // 4, HIGH // 4 * 13 + LOW // 4)
@@ -28,14 +28,11 @@ def payoffs() -> Floats:
     hands, cards = np.arange(len(CODES)), np.arange(52)[:, None]
     free = (cards != LOW) & (cards != HIGH)  # [card, hand]
 
-    # Hands of one strength and deng are one class. A last class, which never pays, is for impossible draws.
-    worths = np.stack([RANKING.strength, RANKING.deng], axis=1).astype(np.int16)
-    classes, class_of = np.unique(worths[:, 0] * 8 + worths[:, 1], return_inverse=True)
-    strength, deng = np.divmod(classes, 8)
-    lead = strength[:, None] - strength  # [player's class, banker's class]
-    pays: codes.Ints = np.pad((lead > 0) * deng[:, None] - (lead < 0) * deng, (0, 1))
+    class_of, pays = JUDGE.payoff_table()
+    impossible = len(pays)  # a class of its own, which never pays
+    pays = np.pad(pays, (0, 1))
     stood = class_of[CODES]
-    drew = np.where(free, class_of[codes.drawn(CODES, cards)], len(classes))  # [third card, hand]
+    drew = np.where(free, class_of[codes.drawn(CODES, cards)], impossible)  # [third card, hand]
 
     against_stand = pays[:, stood]  # [player's class, banker's hand]
     against_card = np.ascontiguousarray(pays[:, drew])  # [player's class, banker's third card, banker's hand]

@@ -8,9 +8,9 @@ import msgspec
 from sqlite_utils import Database
 
 from arena.entries.code import BotCode, clean_name
-from arena.entries.faults import MOST_EXAMPLES, Cause, Conduct, Fault
+from arena.entries.faults import MOST_EXAMPLES, BotStats, Cause, Fault
 from arena.errors import InputError
-from arena.league.footprint import Footprint
+from arena.league.resource_use import ResourceUse
 from arena.store.files import load_code
 from arena.store.runs import Run
 
@@ -47,19 +47,19 @@ def code_of(db: Database, field: list[StoredEntry]) -> Iterator[tuple[int, BotCo
     return ((entry.bot, load_code(db, entry.name, entry.files)) for entry in field if entry.files)
 
 
-def footprints(db: Database, run: Run) -> dict[int, Footprint]:
+def resource_use(db: Database, run: Run) -> dict[int, ResourceUse]:
     rows = db.execute("select bot, coalesce(footprint, '{}') from entries where run = ?", [run.id])
-    return {bot: msgspec.json.decode(text, type=Footprint) for bot, text in rows}
+    return {bot: msgspec.json.decode(text, type=ResourceUse) for bot, text in rows}
 
 
-def admit(db: Database, run: Run, bot: int, footprint: Footprint) -> None:
+def admit(db: Database, run: Run, bot: int, resource_use: ResourceUse) -> None:
     change = "update entries set footprint = ? where run = ? and bot = ?"
-    db.execute(change, [msgspec.json.encode(footprint).decode(), run.id, bot])
+    db.execute(change, [msgspec.json.encode(resource_use).decode(), run.id, bot])
 
 
 def leave_out(db: Database, run: Run, bot: int, reason: str, examples: list[Fault]) -> None:
     db.execute("update entries set reason = ? where run = ? and bot = ?", [reason, run.id, bot])
-    add_conduct(db, run, bot, Conduct(examples=examples))
+    add_stats(db, run, bot, BotStats(examples=examples))
 
 
 def retire(db: Database, run: Run, bot: int, reason: str) -> None:
@@ -68,22 +68,22 @@ def retire(db: Database, run: Run, bot: int, reason: str) -> None:
     )
 
 
-def add_conduct(db: Database, run: Run, bot: int, conduct: Conduct) -> None:
+def add_stats(db: Database, run: Run, bot: int, stats: BotStats) -> None:
     key = [run.id, bot]
     sums = ", ".join(f"{name} = {name} + ?" for name in TOTALS)
     db.execute(
         f"update entries set {sums} where run = ? and bot = ?",
-        [*(getattr(conduct, name) for name in TOTALS), *key],
+        [*(getattr(stats, name) for name in TOTALS), *key],
     )
-    if conduct.fatal:
-        retire(db, run, bot, f"it {conduct.fatal.summary}")
-    for cause, count in conduct.counts.items():
+    if stats.fatal:
+        retire(db, run, bot, f"it {stats.fatal.summary}")
+    for cause, count in stats.counts.items():
         db.execute(
             """insert into faults (run, bot, cause, count) values (?, ?, ?, ?)
             on conflict (run, bot, cause) do update set count = count + excluded.count""",
             [*key, cause, count],
         )
-    for fault in conduct.examples:
+    for fault in stats.examples:
         # The earliest are kept, whatever the order in which batches finish.
         db.execute(
             f"""insert into fault_examples (run, bot, {", ".join(EXAMPLE)})
@@ -101,10 +101,10 @@ def add_conduct(db: Database, run: Run, bot: int, conduct: Conduct) -> None:
         )
 
 
-def conduct_in(db: Database, run: Run) -> dict[int, Conduct]:
-    found: dict[int, Conduct] = defaultdict(Conduct)
+def bot_stats(db: Database, run: Run) -> dict[int, BotStats]:
+    found: dict[int, BotStats] = defaultdict(BotStats)
     for bot, *totals in db.execute(f"select bot, {', '.join(TOTALS)} from entries where run = ?", [run.id]):
-        found[bot] = Conduct(**dict(zip(TOTALS, totals)))
+        found[bot] = BotStats(**dict(zip(TOTALS, totals)))
     for bot, cause, count in db.execute("select bot, cause, count from faults where run = ?", [run.id]):
         found[bot].counts[Cause(cause)] = count
     query = f"select bot, {', '.join(EXAMPLE)} from fault_examples where run = ? order by match, cause"
@@ -115,14 +115,14 @@ def conduct_in(db: Database, run: Run) -> dict[int, Conduct]:
 
 def disqualified(db: Database, run: Run) -> dict[int, str]:
     """With the reasons. During a stage this includes those that will be retired if it ends as it stands."""
-    conduct, found = conduct_in(db, run), {}
+    stats, found = bot_stats(db, run), {}
     for entry in entries(db, run):
         bot, left_out, retired = entry.bot, entry.reason, entry.retired
         # Format 1 counted all the rest of a batch as deaths, so only its own rule fits its counts.
         objection = (
-            conduct[bot].objection(run.league.limits)
+            stats[bot].objection(run.league.limits)
             if run.format > 1 and not entry.played_in
-            else conduct[bot].too_many_faults()
+            else stats[bot].too_many_faults()
         )
         if not left_out and (reason := retired or objection):
             found[bot] = reason

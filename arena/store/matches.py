@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from arena.errors import ArenaError, InputError
 from arena.game.replay import ReplayedTurn, replay, turns_by_table
-from arena.scoring.chances import Reals, win_chances
+from arena.scoring.win_model import Reals, win_chances
 from arena.store.entries import entries
 from arena.store.runs import Run
 from arena.store.stages import voids

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sqlite_utils import Database
 
-from arena.entries.people import Person
+from arena.course.people import Person
 from arena.store.database import insert
 
 ALIASED = {

@@ -5,7 +5,7 @@ from sqlite_utils import Database
 from arena.league.batch import Outcome
 from arena.store.blocks import add_scores
 from arena.store.database import transaction
-from arena.store.entries import add_conduct
+from arena.store.entries import add_stats
 from arena.store.habits import add_habits
 from arena.store.runs import Run
 from arena.store.stages import add_gifts
@@ -28,13 +28,13 @@ def record_batch(db: Database, run: Run, outcome: Outcome, seconds: float) -> No
             outcome.matches,
         )
         add_scores(db, run, outcome.block, outcome.scores)
-        for bot, conduct in outcome.conduct.items():
-            add_conduct(db, run, bot, conduct)
+        for bot, stats in outcome.stats.items():
+            add_stats(db, run, bot, stats)
         add_habits(db, run, outcome.habits, outcome.highlights)
         if outcome.gifts:
             add_gifts(db, run, outcome.gifts)
         db.execute(
             """update runs set matches = matches + ?, decisions = decisions + ?, seconds = seconds + ?
             where id = ?""",
-            [len(outcome.matches), sum(each.decisions for each in outcome.conduct.values()), seconds, run.id],
+            [len(outcome.matches), sum(each.decisions for each in outcome.stats.values()), seconds, run.id],
         )

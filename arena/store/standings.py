@@ -7,7 +7,7 @@ from arena.scoring.estimates import play_to_settle
 from arena.scoring.standings import DISQUALIFIED, NOT_ENTERED, OK, Entrant, Estimates, Standing
 from arena.store.blocks import deals_that_count
 from arena.store.database import insert, transaction
-from arena.store.entries import conduct_in, disqualified, entries
+from arena.store.entries import bot_stats, disqualified, entries
 from arena.store.runs import Run, end_run
 
 
@@ -57,13 +57,13 @@ def finish_run(db: Database, run: Run) -> None:
 
 
 def _entrants(db: Database, run: Run) -> list[Entrant]:
-    conduct, out = conduct_in(db, run), disqualified(db, run)
+    stats, out = bot_stats(db, run), disqualified(db, run)
     return [
         Entrant(
             entry.bot,
             entry.name,
             NOT_ENTERED if entry.reason else DISQUALIFIED if entry.bot in out else OK,
-            conduct[entry.bot].faults,
+            stats[entry.bot].faults,
             entry.reason or out.get(entry.bot),
             entry.sha256,
         )

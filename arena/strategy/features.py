@@ -8,14 +8,12 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from arena.game import codes
 from arena.game.codes import TWO_CARD_CODES, Ints, Mask
+from arena.game.decisions import DECISIONS
 from arena.game.hands import JACK
 from arena.game.rules import Rules
-from arena.strategy.layout import Rows
-from arena.strategy.view import Game
+from arena.strategy.layout import Game, Rows
 
-DECISIONS = ("bet", "draw", "bid", "rebuy", "stay")
 MOST_SEATS, BOUND = 8, 10
 BETS_IN_A_UNIT = 5  # chips are counted in this many of the largest bet
 HAND = (
@@ -47,7 +45,7 @@ def _of_hands(rules: Rules) -> NDArray[np.float32]:
     """[two-card code, feature]"""
     second, first = np.divmod(np.arange(TWO_CARD_CODES), 52)
     low, high = np.sort([first // 4 + 1, second // 4 + 1], axis=0)
-    points = codes.ranking(rules.kinds).points[:TWO_CARD_CODES] == np.arange(8)[:, None]
+    points = rules.judge.points[:TWO_CARD_CODES] == np.arange(8)[:, None]
     others = first % 4 == second % 4, *(high - low == gap for gap in range(3)), low >= JACK, low == 1
     return np.array([*points, *others], np.float32).T.copy()
 
@@ -59,7 +57,7 @@ def features(decision: str | None, rows: Rows, game: Game) -> NDArray[np.float32
     found = np.zeros((len(NAMES), count), np.float32)
     flags, hand, table, by_seat = np.split(found, np.cumsum([len(DECISIONS), len(HAND), len(TABLE)]))
     if decision in DECISIONS:
-        flags[DECISIONS.index(decision)] = 1
+        flags[list(DECISIONS).index(decision)] = 1
     if decision == "draw":
         hand[:] = _of_hands(rules).take(rows["hand"], axis=0).T
 

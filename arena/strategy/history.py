@@ -6,12 +6,13 @@ from functools import cached_property
 from itertools import repeat
 from typing import Any, Self
 
+import numpy as np
 from msgspec import Struct
 
-from arena.game.codes import decode
+from arena.game.codes import NO_HAND, Ints
 from arena.game.hands import Hand
 from arena.game.tables import NOBODY
-from arena.strategy.layout import PAST_BY_SEAT, past_layout
+from arena.strategy.layout import PAST, PAST_BY_SEAT, Game, Rows, past_layout
 
 Fetch = Callable[[int], list[bytes]]  # gives the settled turns from this one on
 
@@ -23,15 +24,16 @@ def no_past(told: int) -> list[Any]:
 class _Turn:
     """One turn of all the bot's matches. Each attribute is a list by match."""
 
-    def __init__(self, rows: bytes, seats: int) -> None:
-        self._rows, self._seats, self._layout = rows, seats, past_layout(seats)
+    def __init__(self, rows: bytes, game: Game) -> None:
+        self._rows, self._game = rows, game
+        self._layout = past_layout(game.seats)
         self.banker = self._layout.parse(rows)["banker"].tolist()
 
     def only(self, match: int) -> "_Turn":
-        return _Turn(self._layout.parse(self._rows)[match].tobytes(), self._seats)
+        return _Turn(self._layout.parse(self._rows)[match].tobytes(), self._game)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Turn, (self._rows, self._seats)
+        return _Turn, (self._rows, self._game)
 
     def _unpack(self, name: str) -> list[tuple[int, ...]]:
         return list(self._layout.reader[name].iter_unpack(self._rows))
@@ -51,7 +53,7 @@ class _Turn:
     @cached_property
     def hands(self) -> list[tuple[Hand | None, ...]]:
         by_seat = self._layout.parse(self._rows)["hands"].T.tolist()
-        return list(zip(*(map(decode, column) for column in by_seat)))
+        return list(zip(*(map(self._game.rules.judge.hand, column) for column in by_seat)))
 
 
 class PastHand(Struct, frozen=True, eq=False, gc=False):
@@ -89,22 +91,65 @@ class PastHand(Struct, frozen=True, eq=False, gc=False):
 
 
 class Histories:
-    def __init__(self, seats: int, by_match: list[tuple[PastHand, ...]], fetch: Fetch = no_past) -> None:
-        self._seats, self._by_match, self._fetch = seats, by_match, fetch
-        self._updating, self._turns = threading.Lock(), 0
+    """Of all of a bot's matches. They are fetched when first read, and then shown as objects or as arrays."""
 
-    def of(self, match: int, hands: int) -> tuple[PastHand, ...]:
+    def __init__(self, game: Game, matches: int, fetch: Fetch) -> None:
+        self._game, self._fetch = game, fetch
+        self._updating = threading.Lock()  # any of the bot's threads may read a history
+        self._turns: list[bytes] = []
+        self._counts = np.zeros(matches, int)  # of each match's hands in those
+        self._objects: list[tuple[PastHand, ...]] = [()] * matches
+        self._turns_as_objects = self._turns_as_rows = 0
+
+    @classmethod
+    def given(cls, game: Game, hands: tuple[PastHand, ...]) -> Self:
+        """Of one match."""
+        histories = cls(game, 1, no_past)
+        histories._objects = [hands]
+        return histories
+
+    def _fetch_up_to(self, matches: Ints | int, hands: Ints | int) -> None:
+        if (self._counts[matches] < hands).any():
+            for turn in self._fetch(len(self._turns)):
+                self._turns.append(turn)
+                self._counts += past_layout(self._game.seats).parse(turn)["banker"] != NOBODY
+
+    def as_objects(self, match: int, hands: int) -> tuple[PastHand, ...]:
         """The first hands of a match: a view that was kept must not see those settled since."""
-        if len(self._by_match[match]) < hands:
+        if len(self._objects[match]) < hands:
             with self._updating:
-                stale = len(self._by_match[match]) < hands  # another thread may have fetched them
-                for rows in self._fetch(self._turns) if stale else []:
-                    self._add(_Turn(rows, self._seats))
-        return self._by_match[match][:hands]
+                self._fetch_up_to(match, hands)
+                for rows in self._turns[self._turns_as_objects :]:
+                    self._add_objects(_Turn(rows, self._game))
+                self._turns_as_objects = len(self._turns)
+        return self._objects[match][:hands]
 
-    def _add(self, turn: _Turn) -> None:
-        self._turns += 1
-        latest = map(PastHand, repeat(turn), range(len(self._by_match)), turn.banker)
-        self._by_match = [
-            past if hand.banker == NOBODY else (*past, hand) for past, hand in zip(self._by_match, latest)
+    def _add_objects(self, turn: _Turn) -> None:
+        latest = map(PastHand, repeat(turn), range(len(self._objects)), turn.banker)
+        self._objects = [
+            past if hand.banker == NOBODY else (*past, hand) for past, hand in zip(self._objects, latest)
         ]
+
+    def as_rows(self, matches: Ints, hands: Ints) -> Rows:
+        """[question, hand]: the first `hands` of each of `matches`, and then blanks."""
+        with self._updating:
+            self._fetch_up_to(matches, hands)
+            by_match, counts = self._rows
+            for turn in map(past_layout(self._game.seats).parse, self._turns[self._turns_as_rows :]):
+                played = np.flatnonzero(turn["banker"] != NOBODY)
+                by_match[played, counts[played]] = turn[played]
+                counts[played] += 1
+            self._turns_as_rows = len(self._turns)
+        rows = by_match[matches, : hands.max()]
+        later = np.arange(rows.shape[1]) >= hands[:, None]
+        for name in PAST | PAST_BY_SEAT:
+            rows[name][later] = NO_HAND if name in ("banker", "hands") else 0
+        return rows
+
+    @cached_property
+    def _rows(self) -> tuple[Rows, Ints]:
+        """[match, hand], and how many each match has."""
+        rules, seats, _ = self._game
+        matches = len(self._counts)
+        blank = past_layout(seats).blank(matches * rules.turns(seats))
+        return blank.reshape(matches, -1), np.zeros(matches, int)

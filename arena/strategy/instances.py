@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.game.codes import Ints, Mask
-from arena.game.rules import Decision
+from arena.game.decisions import REQUIRED, Decision
 from arena.strategy.history import Fetch, Histories
-from arena.strategy.protocol import REQUIRED
-from arena.strategy.view import Game, Questions, View
-from arena.strategy.views import Past, Views
+from arena.strategy.layout import Game
+from arena.strategy.view import Questions, View
+from arena.strategy.views import Views
 
 # What to do about a fault, given its row: raise, or give the number to answer with.
 OnFault = Callable[[BaseException, int, View], int]
@@ -81,12 +81,12 @@ class Instances:
         rules, seats, _ = game
         self._make, self._game = make, game._replace(rules=rules.at(seats))
         self._bots: list[Any] = [None] * matches
-        self._histories = Histories(seats, [()] * matches, fetch)
+        self._histories = Histories(self._game, matches, fetch)
         self._decisions = rules.decisions
         self._indexes = [{option: index for index, option in enumerate(d.options)} for d in self._decisions]
         first = self._bots[0] = make()
         self.batched = bool(getattr(first, "batched", False))
-        self._past = Past(self._game, matches, fetch)
+
         for name in REQUIRED:
             if not callable(getattr(first, name, None)):
                 raise Incomplete(name)
@@ -119,7 +119,7 @@ class Instances:
         count, chosen = len(answers), np.asarray(answers)
         try:
             given = getattr(self._bots[0], decision.name)(
-                Views(decision.name, asked.rows, self._game, self._past)
+                Views(decision.name, asked.rows, self._game, self._histories)
             )
             values = (
                 given

@@ -3,10 +3,12 @@
 import struct
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from arena.game.rules import RankBy, Rules
 
 Rows = NDArray[np.void]
 
@@ -46,3 +48,11 @@ def question_layout(seats: int) -> Layout:
 @cache
 def past_layout(seats: int) -> Layout:
     return Layout(PAST, PAST_BY_SEAT, seats)
+
+
+class Game(NamedTuple):
+    """What is the same in every view of a bot's matches."""
+
+    rules: Rules
+    seats: int
+    rank_by: RankBy

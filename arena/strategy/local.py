@@ -9,9 +9,9 @@ from arena.game.codes import Ints
 from arena.game.rules import RankBy, Rules
 from arena.strategy.history import no_past
 from arena.strategy.instances import Instances
-from arena.strategy.layout import Rows
-from arena.strategy.seating import Past
-from arena.strategy.view import Game, View
+from arena.strategy.layout import Game, Rows
+from arena.strategy.seating import PastTurns
+from arena.strategy.view import View
 
 
 def _raise(error: BaseException, row: int, view: View) -> int:
@@ -23,7 +23,7 @@ class LocalAgent:
     def __init__(
         self, make: Callable[[], Any], rules: Rules, seats: int, matches: int, rank_by: RankBy = "wins"
     ) -> None:
-        self._past: Past = no_past
+        self._past: PastTurns = no_past
         self._instances = Instances(
             make,
             Game(rules, seats, rank_by),
@@ -32,7 +32,7 @@ class LocalAgent:
         )
         self.methods = self._instances.methods
 
-    def ask(self, decision: int, questions: Rows, past: Past) -> Ints:
+    def ask(self, decision: int, questions: Rows, past: PastTurns) -> Ints:
         self._past, answers = past, np.zeros(len(questions), np.uint16)
         self._instances.answer(decision, questions.tobytes(), answers.data, _raise)
         return answers

@@ -4,8 +4,6 @@ from typing import Protocol
 
 from arena.strategy.view import View
 
-REQUIRED = ("bet", "draw")
-
 
 class Strategy(Protocol):
     """A new one is made for each match. Under casino rules it may also have `bid`, `rebuy` and `stay`."""

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from arena.game.codes import Ints, Mask
-from arena.game.rules import Decision
+from arena.game.decisions import Decision
 from arena.game.tables import Tables
 from arena.strategy.layout import (
     PAST,
@@ -21,7 +21,7 @@ from arena.strategy.layout import (
 
 # Gives the settled turns from this one on, each with a row for each of the agent's matches.
 # Most bots never read their history, and are never sent it.
-Past = Callable[[int], list[Rows]]
+PastTurns = Callable[[int], list[Rows]]
 
 
 class Agent(Protocol):
@@ -31,7 +31,7 @@ class Agent(Protocol):
     def methods(self) -> Collection[str]:
         """The decisions it makes. For the others it gets the default move, unasked."""
 
-    def ask(self, decision: int, questions: Rows, past: Past) -> Ints:
+    def ask(self, decision: int, questions: Rows, past: PastTurns) -> Ints:
         """An answer for each row of `questions`."""
 
 

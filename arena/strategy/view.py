@@ -4,37 +4,30 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import repeat
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, Self, cast
 
 import numpy as np
 from msgspec import Struct
 
-from arena.game.codes import NO_HAND, TWO_CARD_CODES, decode, encode
+from arena.game.codes import TWO_CARD_CODES, encode
 from arena.game.hands import Hand
 from arena.game.presets import DEFAULT, RulesLike, rules_from
 from arena.game.rules import RankBy, Rules
 from arena.game.tables import NOBODY
 from arena.strategy.history import Histories, PastHand
-from arena.strategy.layout import PUBLIC_BY_SEAT, question_layout
+from arena.strategy.layout import PUBLIC_BY_SEAT, Game, question_layout
 
 FIELDS = (
     *("seat", "banker", "is_banker", "term_left", "hand_number", "hands_left", "hand", "legal_bets"),
     *PUBLIC_BY_SEAT,
 )
-_OWN_HANDS = np.array([*map(decode, range(TWO_CARD_CODES)), decode(NO_HAND)], object)
+# Two cards are worth the same under all rules.
+_OWN_HANDS = np.array([*map(rules_from(DEFAULT).judge.hand, range(TWO_CARD_CODES)), None], object)
 
 
 @cache
 def _all_bets(rules: Rules) -> tuple[int, ...]:
     return tuple(rules.bet_sizes)
-
-
-class Game(NamedTuple):
-    """What is the same in every view of a bot's matches."""
-
-    rules: Rules
-    seats: int
-    rank_by: RankBy
 
 
 class Questions:
@@ -125,12 +118,12 @@ class View(Struct, frozen=True, eq=False, gc=False):
     @property
     def shown(self) -> tuple[Hand | None, ...]:
         """The Poks that lie face up."""
-        return tuple(map(decode, self._read("shown")))
+        return tuple(map(self.rules.judge.hand, self._read("shown")))
 
     @property
     def history(self) -> tuple[PastHand, ...]:
         """This match's settled hands, oldest first."""
-        return self._asked.histories.of(self._read("match")[0], self._read("hands_settled")[0])
+        return self._asked.histories.as_objects(self._read("match")[0], self._read("hands_settled")[0])
 
     @property
     def rules(self) -> Rules:
@@ -192,7 +185,7 @@ class _ChipsView(View, frozen=True, eq=False, gc=False):
 
 
 def _alone(drawing: bool, row: bytes, game: Game, history: tuple[Any, ...], bets: tuple[int, ...]) -> View:
-    asked = Questions("draw" if drawing else "", row, game, Histories(game.seats, [history]))
+    asked = Questions("draw" if drawing else "", row, game, Histories.given(game, history))
     asked.bets = bets
     return next(asked.views())
 

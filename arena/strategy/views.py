@@ -6,15 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from arena.game import codes
 from arena.game.cards import SUITS
 from arena.game.codes import NO_HAND, TWO_CARD_CODES, Ints, Mask
 from arena.game.rules import Rules
-from arena.game.tables import NOBODY
 from arena.strategy.features import action_masks, features, options_for, own_chips
-from arena.strategy.history import Fetch
-from arena.strategy.layout import PAST_BY_SEAT, PUBLIC, PUBLIC_BY_SEAT, Rows, past_layout
-from arena.strategy.view import Game
+from arena.strategy.history import Histories
+from arena.strategy.layout import PUBLIC, PUBLIC_BY_SEAT, Game, Rows
 
 Array = NDArray[Any]
 PLAIN = {"match", "seat", *PUBLIC, *PUBLIC_BY_SEAT} - {"shown", "hands_settled"}
@@ -41,24 +38,22 @@ class Hands:
     """Where there is no hand, `points` is -1, `deng` is 0 and `kind` is empty."""
 
     def __init__(self, hands: Ints, rules: Rules, cards: int) -> None:
-        self._codes, self._kinds, self._cards = hands, rules.kinds, cards
-        self._ranking, self._held = codes.ranking(rules.kinds), hands != NO_HAND
+        self._codes, self._cards = hands, cards
+        self._judge = rules.judge
+        self._held = hands != NO_HAND
 
     @cached_property
     def points(self) -> Array:
-        return _fixed(np.where(self._held, self._ranking.points.take(self._codes), -1))
+        return _fixed(np.where(self._held, self._judge.points.take(self._codes), -1))
 
     @cached_property
     def deng(self) -> Array:
-        return _fixed(self._ranking.deng.take(self._codes) * self._held)
+        return _fixed(self._judge.deng.take(self._codes) * self._held)
 
     @cached_property
     def kind(self) -> Array:
-        return _fixed(
-            np.array(["", *self._kinds[::-1]]).take(
-                self._ranking.strength.take(self._codes) // 16 * self._held
-            )
-        )
+        kinds = np.array(["", *self._judge.kinds])
+        return _fixed(kinds.take((self._judge.kind.take(self._codes) + 1) * self._held))
 
     @cached_property
     def cards(self) -> Cards:
@@ -80,42 +75,11 @@ class History(NamedTuple):
     chips_after: Array
 
 
-class Past:
-    """The settled hands of all of a batched bot's matches, fetched only if it reads them."""
-
-    def __init__(self, game: Game, matches: int, fetch: Fetch) -> None:
-        self._game, self._matches, self._fetch, self._turns = game, matches, fetch, 0
-
-    @cached_property
-    def _hands(self) -> tuple[Rows, Ints]:
-        """[match, hand], and how many each match has."""
-        rules, seats, _ = self._game
-        return past_layout(seats).blank(self._matches * rules.turns(seats)).reshape(
-            self._matches, -1
-        ), np.zeros(self._matches, int)
-
-    def of(self, matches: Ints, settled: Ints) -> History:
-        hands, counts = self._hands
-        for data in self._fetch(self._turns) if (counts[matches] < settled).any() else []:
-            turn = past_layout(self._game.seats).parse(data)
-            played = np.flatnonzero(turn["banker"] != NOBODY)
-            hands[played, counts[played]] = turn[played]
-            counts[played] += 1
-            self._turns += 1
-        rows = hands[matches, : settled.max()]
-        later = np.arange(rows.shape[1]) >= settled[:, None]  # which views that were kept must not see
-        for name in ("banker", *PAST_BY_SEAT):
-            rows[name][later] = NO_HAND if name in ("banker", "hands") else 0
-        banker, bets, before, after = (
-            _fixed(rows[name]) for name in ("banker", "bets", "chips_before", "chips_after")
-        )
-        return History(banker, bets, Hands(rows["hands"], self._game.rules, 3), before, after)
-
-
 class Views:
-    def __init__(self, decision: str, rows: Rows, game: Game, past: Past) -> None:
-        self._decision, self._rows, self._game, self._past = decision, rows, game, past
-        self.rules, self.rank_by = game.rules, game.rank_by
+    def __init__(self, decision: str, rows: Rows, game: Game, histories: Histories) -> None:
+        self._decision, self._rows, self._game, self._histories = decision, rows, game, histories
+        self.rules = game.rules
+        self.rank_by = game.rank_by
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -147,7 +111,14 @@ class Views:
 
     @cached_property
     def history(self) -> History:
-        return self._past.of(self._rows["match"], self._rows["hands_settled"])
+        rows = self._histories.as_rows(self._rows["match"], self._rows["hands_settled"])
+        return History(
+            banker=_fixed(rows["banker"]),
+            bets=_fixed(rows["bets"]),
+            hands=Hands(rows["hands"], self.rules, 3),
+            chips_before=_fixed(rows["chips_before"]),
+            chips_after=_fixed(rows["chips_after"]),
+        )
 
     @cached_property
     def features(self) -> NDArray[np.float32]:

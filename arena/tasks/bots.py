@@ -5,8 +5,9 @@ from pathlib import Path
 
 import arena
 from arena.entries.code import MAIN, BotCode, clean_name
-from arena.entries.reading import Reading, read_bots
+from arena.entries.reading import Reading
 from arena.errors import InputError
+from arena.league.bot_paths import read_bots
 from arena.store import submissions
 from arena.store.database import exists, files_of, for_reading
 

@@ -11,7 +11,7 @@ from arena.game.codes import Mask
 from arena.game.presets import DEFAULT, RulesLike
 from arena.game.rules import RankBy
 from arena.league.file import USUAL_SEATS
-from arena.strategy.view import Game
+from arena.strategy.layout import Game
 from arena.training.episode import Episode, game_of, spaces
 
 

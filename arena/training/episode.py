@@ -22,8 +22,8 @@ from arena.strategy.features import (
     features,
     options_for,
 )
+from arena.strategy.layout import Game
 from arena.strategy.seating import Agent, Seating
-from arena.strategy.view import Game
 
 Observations = NDArray[np.float32]
 

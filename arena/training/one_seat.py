@@ -1,6 +1,5 @@
 """Gymnasium environments, in which one seat learns among bots."""
 
-from math import ceil
 from typing import Any
 
 import gymnasium
@@ -55,17 +54,19 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Ints, Any]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observations, Info]:
         super().reset(seed=seed)
         rules, seats, rank_by = self._game
-        number, self._seat = int(self.np_random.integers(2**63)), int(self.np_random.integers(seats))
-        slots = among_the_house(str(number), len(self._opponents), seats - 1, range(self.num_envs))
-        lineups, cast = (
-            np.roll(slots, self._seat, axis=0),
-            self._opponents * ceil((seats - 1) / len(self._opponents)),
-        )
-        self._generators, self.ended = OwnGenerators(number), False
+        number = int(self.np_random.integers(2**63))
+        self._seat = int(self.np_random.integers(seats))
+        lineups = among_the_house(str(number), 0, range(len(self._opponents)), seats, range(self.num_envs))
+        slots = lineups.seated(self._seat)
+        self._generators = OwnGenerators(number)
+        self.ended = False
         with self._generators:
-            own = {slot: tables for slot, tables in tables_of(lineups).items() if slot}
-            agents = {slot: LocalAgent(cast[slot - 1], rules, seats, len(own[slot]), rank_by) for slot in own}
-            self._episode = Episode(self._game, str(number), lineups, agents)
+            agents = {
+                slot: LocalAgent(self._opponents[lineups.bot_in_slot[slot]], rules, seats, len(own), rank_by)
+                for slot, own in tables_of(slots).items()
+                if slot
+            }
+            self._episode = Episode(self._game, str(number), slots, agents)
         return self._observe(self._episode)
 
     def step(self, actions: Ints) -> tuple[Observations, Floats, Mask, Mask, Info]:

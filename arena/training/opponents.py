@@ -8,8 +8,8 @@ from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
-from arena.entries.reading import read_bots
 from arena.errors import InputError
+from arena.league.bot_paths import read_bots
 from arena.sandbox.loading import load
 from arena.tasks.bots import bundled
 

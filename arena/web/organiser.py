@@ -11,7 +11,7 @@ from arena.report.audit import as_text
 from arena.store import submissions
 from arena.store.contest import waiting
 from arena.store.runs import find_run
-from arena.tasks.audit import audit
+from arena.tasks.running.audit import audit
 from arena.web.site import page, reading, require_organiser, site, writing
 
 routes = Blueprint("organiser", __name__, url_prefix="/organiser")

@@ -82,7 +82,7 @@ def enter() -> Response:
 def join() -> Response:
     require_own_page()
     with writing() as db:
-        token = site().door.join(
+        token = site().sign_up.join(
             db, request.form.get("name", ""), request.form.get("code", ""), request.remote_addr or ""
         )
     return _let_in(ENTRANT_COOKIE, token, "/me")

@@ -11,7 +11,7 @@ from typing import Any
 
 from waitress.server import create_server
 
-from arena.contest.admission import Door, link_for, new_token
+from arena.contest.admission import SignUp, link_for, new_token
 from arena.contest.contest import contest_of
 from arena.contest.runner import Supervisor
 from arena.contest.uploads import MOST_BYTES
@@ -20,7 +20,7 @@ from arena.league.file import LeagueFile
 from arena.store import locks
 from arena.store.contest import set_note
 from arena.store.database import for_writing
-from arena.tasks.crew import Crew
+from arena.tasks.worker_options import WorkerOptions
 from arena.web.app import create_app
 from arena.web.board import LiveBoard
 from arena.web.site import Site
@@ -50,7 +50,7 @@ def serve(
 ) -> None:
     """`ready` is given the board's address and the organiser's link."""
     contest = contest_of(database, file, tell)
-    Crew().workers(database, file.path)  # for its guards
+    WorkerOptions().workers(database, file.path)  # for its guards
     with (
         _listening(*place) as listener,
         for_writing(database, create=True) as db,
@@ -59,7 +59,7 @@ def serve(
     ):
         address = (address or _address_of(listener)).rstrip("/")
         set_note(db, "address", address)
-        site = Site(contest, LiveBoard(contest), Door(contest, join_code), runner, new_token())
+        site = Site(contest, LiveBoard(contest), SignUp(contest, join_code), runner, new_token())
         logging.getLogger("waitress.queue").disabled = True
         server = create_server(create_app(site), sockets=[listener], **WAITRESS)
         threading.Thread(target=server.run, daemon=True).start()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from flask import current_app, request
 from sqlite_utils import Database
 
-from arena.contest.admission import Door, entrant_with, is_same
+from arena.contest.admission import SignUp, entrant_with, is_same
 from arena.contest.contest import Contest, Refused
 from arena.contest.runner import Supervisor
 from arena.contest.uploads import DISK_FULL
@@ -22,7 +22,7 @@ ENTRANT_COOKIE, ORGANISER_COOKIE = "arena-entrant", "arena-organiser"
 class Site(NamedTuple):
     contest: Contest
     board: LiveBoard
-    door: Door
+    sign_up: SignUp
     runner: Supervisor
     organiser_token: str
 

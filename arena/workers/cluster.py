@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import arena
-from arena.errors import ArenaError, Shortage, Stopped
+from arena.errors import ArenaError, ResourceError, Stopped
 from arena.workers.jobs import ATTEMPTS, Job, R, perform
 
 CONNECT_SECONDS = 5
@@ -39,7 +39,7 @@ def require_version(wanted: str) -> None:
 def perform_remotely(wanted: str, job: bytes) -> bytes:
     require_version(wanted)  # again, as workers may join at any time
     for _ in range(ATTEMPTS - 1):
-        with suppress(Shortage):
+        with suppress(ResourceError):
             return pickle.dumps(perform(pickle.loads(job)))
     return pickle.dumps(perform(pickle.loads(job)))
 

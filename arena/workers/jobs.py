@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Protocol, Self, TypeVar
 
-from arena.errors import Shortage
+from arena.errors import ResourceError
 from arena.sandbox.forked import ForkLauncher
 from arena.sandbox.handle import Launcher
 from arena.sandbox.portable import PortableLauncher
@@ -16,9 +16,9 @@ from arena.sandbox.portable import PortableLauncher
 R_co = TypeVar("R_co", covariant=True)
 R = TypeVar("R")
 
-ATTEMPTS = 3  # at a job that meets a shortage even when it runs alone
+ATTEMPTS = 3  # at a job that meets a resource error even when it runs alone
 POLL_SECONDS = 0.1  # how soon a stop is noticed
-SHORTAGES = {
+RESOURCE_ERRORS = {
     errno.EAGAIN: "no more processes can be started; raise `ulimit -u`, or the container's limit on them",
     errno.EMFILE: "too many files are open, as each bot needs one; raise `ulimit -n`",
     errno.ENOMEM: "there is no memory to start a process in; free some",
@@ -61,25 +61,25 @@ def close_launcher() -> None:
 
 
 @contextmanager
-def naming_shortages() -> Iterator[None]:
+def explaining_resource_errors() -> Iterator[None]:
     try:
         yield
     except MemoryError:
-        raise Shortage("a worker ran out of memory; free some, or raise `ulimit -v`") from None
+        raise ResourceError("a worker ran out of memory; free some, or raise `ulimit -v`") from None
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT) or "No usable temporary directory" in str(error):
             folder = f" {tempfile.tempdir}" if tempfile.tempdir else ""
-            raise Shortage(
+            raise ResourceError(
                 f"the temporary folder{folder} is full; clear it, or name another in TMPDIR"
             ) from None
-        if error.errno in SHORTAGES:
-            raise Shortage(SHORTAGES[error.errno]) from None
+        if error.errno in RESOURCE_ERRORS:
+            raise ResourceError(RESOURCE_ERRORS[error.errno]) from None
         raise
 
 
 def perform(job: Job[R]) -> R:
     try:
-        with naming_shortages():
+        with explaining_resource_errors():
             return job.run(open_launcher())
     except BaseException:
         close_launcher()  # and with it whatever the job left running

@@ -1,6 +1,6 @@
 """Worker processes on this machine, as many at once as its cores and its memory allow.
 
-Unlike multiprocess's own Pool, this notices a death or a shortage, and tries again with less at once.
+Unlike multiprocess's own Pool, this notices a death or a resource error, and tries again with less at once.
 """
 
 import os
@@ -14,7 +14,7 @@ from typing import Any, Self
 
 from multiprocess.connection import wait
 
-from arena.errors import Shortage, Stopped
+from arena.errors import ResourceError, Stopped
 from arena.workers.jobs import (
     ATTEMPTS,
     POLL_SECONDS,
@@ -56,7 +56,7 @@ class Pool:
             if self.stopping.is_set():
                 raise Stopped("the work was stopped")
             if ready:
-                results = self._hear(busy[ready[0]], waiting)
+                results = self._receive(busy[ready[0]], waiting)
                 self._hand_out(fresh, waiting)
                 yield from results
 
@@ -64,7 +64,7 @@ class Pool:
     def _busy(self) -> list[Worker]:
         return [worker for worker in self._workers if worker.task]
 
-    def _hear(self, worker: Worker, waiting: deque[Task]) -> list[Any]:
+    def _receive(self, worker: Worker, waiting: deque[Task]) -> list[Any]:
         """Gives its result, if that is what it has to say."""
         task = worker.task
         assert task
@@ -73,12 +73,12 @@ class Pool:
         try:
             message = worker.pipe.recv_bytes()
         except (EOFError, OSError):
-            message = pickle.dumps(Shortage("a worker died; if it did not say why, check free memory"))
+            message = pickle.dumps(ResourceError("a worker died; if it did not say why, check free memory"))
         if not message:
             worker.give(task)
             return []
         result, at_once, worker.task = pickle.loads(message), len(self._busy), None
-        if isinstance(result, Shortage) and task.failures + 1 < ATTEMPTS:
+        if isinstance(result, ResourceError) and task.failures + 1 < ATTEMPTS:
             ran_alone = self.size == 1 and at_once == 1
             waiting.appendleft(task._replace(failures=task.failures + ran_alone))
             self.size = min(self.size, max(at_once // 2, 1))
@@ -107,5 +107,5 @@ class Pool:
             worker.dismiss()
         deadline = time.monotonic() + GRACE_SECONDS
         for worker in list(workers):
-            worker.bury(deadline)
+            worker.join(deadline)
             self._workers.remove(worker)

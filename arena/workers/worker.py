@@ -19,7 +19,7 @@ from multiprocess.connection import wait
 from arena.errors import ArenaError
 from arena.workers.jobs import (
     close_launcher,
-    naming_shortages,
+    explaining_resource_errors,
     open_launcher,
     perform,
 )
@@ -108,7 +108,7 @@ class Worker:
         self.pipe, theirs = context.Pipe()
         their_lifeline, self.lifeline = context.Pipe(duplex=False)
         self.process = context.Process(target=_work, args=(theirs, their_lifeline), daemon=True)
-        with theirs, their_lifeline, naming_shortages(), _for_workers_to_inherit():
+        with theirs, their_lifeline, explaining_resource_errors(), _for_workers_to_inherit():
             self.process.start()
 
     def give(self, task: Task) -> None:
@@ -120,7 +120,7 @@ class Worker:
         self.pipe.close()
         self.lifeline.close()
 
-    def bury(self, deadline: float) -> None:
+    def join(self, deadline: float) -> None:
         self.process.join(max(deadline - time.monotonic(), 0))
         self.process.kill()
         self.process.join()

@@ -7,7 +7,7 @@ import pytest
 from classes import betting, notebook
 from classes import zipped as packed
 
-from arena.entries.reading import read_bots
+from arena.league.bot_paths import read_bots
 
 A, B = betting(10), betting(20)
 FILES = {"bot.py": b"main", "data/ตาราง.txt": b"table"}

@@ -48,14 +48,14 @@ def test_the_pokdeng_package_agrees_except_on_straights_with_an_ace():
 )
 def test_the_engines_arrays_order_every_hand_as_the_referee_does(preset, order):
     hands = TWOS + THREES
-    ranking, found = codes.ranking(PRESETS[preset].kinds), np.array(list(map(codes.encode, hands)))
+    judge, found = PRESETS[preset]().judge, np.array(list(map(codes.encode, hands)))
     values = [referee.value(str(hand).split()) for hand in hands]
     keys = [order.index(kind) * 100 + height for kind, height, _ in values]
     assert (
-        np.unique(keys, return_inverse=True)[1] == np.unique(ranking.strength[found], return_inverse=True)[1]
+        np.unique(keys, return_inverse=True)[1] == np.unique(judge.strength[found], return_inverse=True)[1]
     ).all()
-    assert ranking.deng[found].tolist() == [deng for *_, deng in values]
-    assert list(map(codes.decode, found.tolist())) == hands
+    assert judge.deng[found].tolist() == [deng for *_, deng in values]
+    assert list(map(judge.hand, found.tolist())) == hands
 
 
 @pytest.mark.parametrize(

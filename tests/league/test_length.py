@@ -7,7 +7,7 @@ import pytest
 from support import bot_source
 
 from arena.league.file import league_or_usual
-from arena.league.footprint import Footprint
+from arena.league.resource_use import ResourceUse
 from arena.league.schedule import Schedule
 from arena.league.stages import Field, Position, matches_to_play, plan_stage
 
@@ -53,7 +53,10 @@ def test_stages_fill_the_minutes(minutes, matches_a_second):
     """On a pretended machine, where a stage takes half a second to start."""
     league = league_or_usual(None)._replace(minutes=minutes, matches_per_bot=10**8)
     field = Field(
-        list(range(6)), [], [], dict.fromkeys(range(6), Footprint(decision_seconds=0.004 / matches_a_second))
+        list(range(6)),
+        [],
+        [],
+        dict.fromkeys(range(6), ResourceUse(decision_seconds=0.004 / matches_a_second)),
     )
     now = Position({6: 0}, 1)
     while matches := matches_to_play(league, field, now):

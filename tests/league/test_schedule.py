@@ -19,11 +19,11 @@ def schedule(entrants, seats, matches, house=0):
 
 
 def bots_at(plan, block):
-    slots, cast = plan.lineups(block)
+    slots, bot_in_slot = plan.lineups(block)
     assert (np.diff(np.sort(slots.astype(int), axis=0), axis=0) > 0).all(), (
         "one process has two seats of a table"
     )
-    return np.array(cast)[slots]
+    return np.array(bot_in_slot)[slots]
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from support import bot_source
 from arena.errors import ArenaError
 from arena.league.file import read_league_file
 from arena.store.standings import standings
-from arena.tasks import run as task
-from arena.tasks.crew import Crew
+from arena.tasks.running import run as task
+from arena.tasks.worker_options import WorkerOptions
 
 # A trial's table has 2 or 4 seats, so this is found only in play.
 FAILS_AT_THREE = "assert len(view.chips) != 3\nreturn False"
@@ -70,11 +70,11 @@ def test_progress_only_grows_and_ends_whole(spoiled):
 
 def test_leaving_at_any_step_and_resuming_gives_the_same_run(spoiled):
     desk, steps, board = spoiled
-    with start(desk, crew=Crew(size=1)) as runner:
+    with start(desk, options=WorkerOptions(size=1)) as runner:
         runner.advance()
         number = runner.run.id
     for _ in range(len(steps)):
-        with task.resume(desk / "arena.db", number, Crew(size=1)) as runner:
+        with task.resume(desk / "arena.db", number, WorkerOptions(size=1)) as runner:
             if not all(runner.advance() for _ in range(7)):
                 assert standings(runner.db, runner.run) == board
                 break
@@ -126,7 +126,7 @@ def test_a_gauntlet_names_no_leader_until_everyone_has_played(desk):
     desk.plain_bots(5)
     desk.write("house.py", bot_source())
     desk.league("house = ['house.py']\nseats = 2", matches=200)
-    with start(desk, crew=Crew(size=1)) as runner:
+    with start(desk, options=WorkerOptions(size=1)) as runner:
         while runner.advance()[:2] != ("matches", 400):
             pass
     rows = desk.json("leaderboard")

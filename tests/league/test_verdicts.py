@@ -9,7 +9,7 @@ from support import bot_source
 
 from arena.entries.limits import Limits
 from arena.game.presets import rules_from
-from arena.league.footprint import Footprint, tables_in_a_batch
+from arena.league.resource_use import ResourceUse, tables_in_a_batch
 
 THINK = """
 import time
@@ -124,9 +124,9 @@ def test_a_run_names_the_bots_that_took_its_time(desk):
 
 
 def test_one_slow_bot_among_thirty_makes_many_short_batches():
-    rules, ordinary = rules_from("classic"), [Footprint(0.002, 0.00001, 1, 0.008, 1)] * 29
+    rules, ordinary = rules_from("classic"), [ResourceUse(0.002, 0.00001, 1, 0.008, 1)] * 29
     assert tables_in_a_batch(ordinary, rules, Limits(), 6) == 5000
-    tables = tables_in_a_batch([*ordinary, Footprint(decision_seconds=0.001)], rules, Limits(), 6)
+    tables = tables_in_a_batch([*ordinary, ResourceUse(decision_seconds=0.001)], rules, Limits(), 6)
     assert 1 < tables * 19 * 0.001 < 5  # seconds
     assert 20_000 / tables > 4 * 16  # batches
 

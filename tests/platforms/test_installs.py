@@ -28,25 +28,25 @@ def bare_python(desk):
     return desk / "bare/lib" / LIBRARIES.parent.name / "site-packages"
 
 
-def assert_the_cage_fits(desk):
+def assert_the_sandbox_fits(desk):
     out = desk.arena("check", "bots/fourier.py", "bots/snoop.py", "--league", "league.toml", status=1).stdout
     assert ("fourier: ok" in out, "raised PermissionError" in out) == (True, True), out
 
 
 def test_packages_on_pythonpath_as_pip_target_leaves_them(desk, bare_python):
     desk.env["PYTHONPATH"] = f"{desk / 'target'}:{LIBRARIES}"
-    assert_the_cage_fits(desk)
+    assert_the_sandbox_fits(desk)
 
 
 def test_packages_in_another_environment_as_uv_run_with_leaves_them(desk, bare_python):
     (bare_python / "overlay.pth").write_text(f"{desk / 'target'}\n{LIBRARIES}\n")
-    assert_the_cage_fits(desk)
+    assert_the_sandbox_fits(desk)
 
 
 def test_packages_that_are_links_into_a_cache_as_uv_can_leave_them(desk, bare_python):
     (bare_python / "arena.pth").write_text(f"{desk / 'target'}\n")
     desk.arena("-rs", f"{LIBRARIES}/.", bare_python, command=["cp"])
-    assert_the_cage_fits(desk)
+    assert_the_sandbox_fits(desk)
 
 
 def test_a_cage_that_bots_could_not_live_in_is_the_arenas_fault(desk):
@@ -80,10 +80,10 @@ def test_the_oldest_sqlite(desk):
 
 
 def test_a_full_temporary_folder_is_named(monkeypatch):
-    from arena.errors import Shortage
-    from arena.workers.jobs import naming_shortages
+    from arena.errors import ResourceError
+    from arena.workers.jobs import explaining_resource_errors
 
-    with pytest.raises(Shortage, match="TMPDIR"), naming_shortages():
+    with pytest.raises(ResourceError, match="TMPDIR"), explaining_resource_errors():
         Path("/dev/full").write_text("a bot")
 
 

@@ -126,7 +126,7 @@ def test_only_the_first_landlock_abi_is_relied_on():
 
 
 @pytest.mark.parametrize("abi", [1, 4])  # Ubuntu 22.04 and 24.04
-def test_the_cage_holds_where_the_kernel_reports_an_older_abi(desk, abi):
+def test_the_sandbox_holds_where_the_kernel_reports_an_older_abi(desk, abi):
     precious = desk.write("precious", "as it was")
     own = desk.write("own/data", "mine")
     script = f"""

@@ -11,13 +11,13 @@ from support import bot_source
 from arena.entries.code import BotCode
 from arena.entries.faults import Cause
 from arena.entries.limits import Limits
-from arena.errors import Shortage
+from arena.errors import ResourceError
+from arena.game.decisions import DRAW
 from arena.game.presets import rules_from
-from arena.game.rules import DRAW
 from arena.league.trial_game import TrialGame
-from arena.sandbox.agent import SandboxedBot, at_the_table
+from arena.sandbox.agent import SandboxedBot, all_loaded
 from arena.sandbox.forked import Forked, ForkLauncher
-from arena.sandbox.terms import Terms
+from arena.sandbox.settings import PlaySettings
 
 GAME = TrialGame(rules_from("classic"), 3, range(300))
 TOP = "import ctypes, os, signal, time"
@@ -39,12 +39,14 @@ def play(launcher, draw, meddle=None, **limits):
 
 def play_source(launcher, source, game=GAME, meddle=None, **limits):
     code = BotCode("bot", {"bot.py": source.encode()})
-    bot = SandboxedBot(launcher, code, Terms(game.rules, Limits(**limits), False), 3, len(game.deals), 1)
-    with at_the_table([bot]):
+    bot = SandboxedBot(
+        launcher, code, PlaySettings(game.rules, Limits(**limits), False), 3, len(game.deals), 1
+    )
+    with all_loaded([bot]):
         if meddle:
             meddle()
         tables = game.play(bot)
-    return bot.conduct, tables.moves.digits(tables.moves.packed, DRAW)
+    return bot.stats, tables.moves.digits(tables.moves.packed, DRAW)
 
 
 @pytest.mark.parametrize(
@@ -67,22 +69,22 @@ def test_a_death_costs_just_what_an_exception_does(launcher, misdeed, cause):
 
 
 def test_a_death_between_questions_does_not_reuse_old_answers(launcher):
-    conduct, moves = play(launcher, "signal.setitimer(0, 1e-4 * (view.hand_number == 9))\nreturn True")
-    assert 0 < conduct.deaths == conduct.faults
-    assert conduct.deaths <= (moves == 2).sum()
+    stats, moves = play(launcher, "signal.setitimer(0, 1e-4 * (view.hand_number == 9))\nreturn True")
+    assert 0 < stats.deaths == stats.faults
+    assert stats.deaths <= (moves == 2).sum()
 
 
 def test_a_bot_that_keeps_dying_is_given_up_with_its_real_deaths(launcher):
-    conduct, _ = play(launcher, "ctypes.string_at(0)")
-    assert conduct.counts == {Cause.CRASH: 4}
-    assert "4 deaths in" in conduct.objection(Limits())
+    stats, _ = play(launcher, "ctypes.string_at(0)")
+    assert stats.counts == {Cause.CRASH: 4}
+    assert "4 deaths in" in stats.objection(Limits())
 
 
 def test_dying_buys_no_time(launcher):
     """Each life is within what one process may spend, and together they are not."""
-    conduct, _ = play(launcher, "time.sleep(0.15)\nos._exit(0)", move_seconds=0.17, average_move_ms=0.001)
-    assert conduct.deaths < 4
-    assert "on average" in conduct.objection(Limits())
+    stats, _ = play(launcher, "time.sleep(0.15)\nos._exit(0)", move_seconds=0.17, average_move_ms=0.001)
+    assert stats.deaths < 4
+    assert "on average" in stats.objection(Limits())
 
 
 def test_a_kill_from_outside_is_no_fault():
@@ -92,7 +94,7 @@ def test_a_kill_from_outside_is_no_fault():
         [child] = psutil.Process(own._server.pid).children()
         os.kill(child.pid, signal.SIGKILL)
 
-    with pytest.raises(Shortage, match="killed from outside"):
+    with pytest.raises(ResourceError, match="killed from outside"):
         play(own, PLAY, kill)
     own.close()
 
@@ -102,14 +104,14 @@ def test_a_kill_from_outside_is_no_fault():
 )
 def test_the_clock_runs_on_when_it_cannot_see_the_process(launcher, monkeypatch, misdeed, words):
     monkeypatch.setattr(Forked, "asleep", lambda _: None)
-    conduct, _ = play(launcher, misdeed, move_seconds=0.1, average_move_ms=0.001)
-    assert words in conduct.fatal.summary or "on average" in conduct.fatal.summary
-    assert set(conduct.counts) == {Cause.TIME}
+    stats, _ = play(launcher, misdeed, move_seconds=0.1, average_move_ms=0.001)
+    assert words in stats.fatal.summary or "on average" in stats.fatal.summary
+    assert set(stats.counts) == {Cause.TIME}
 
 
 def test_asking_for_the_past_without_end_is_a_death(launcher):
-    conduct, _ = play(launcher, "while True: view._asked.histories._fetch(99)")
-    assert set(conduct.counts) == {Cause.GARBAGE}
+    stats, _ = play(launcher, "while True: view._asked.histories._fetch(99)")
+    assert set(stats.counts) == {Cause.GARBAGE}
 
 
 def test_a_batched_bots_death_is_a_fault_for_every_row_of_the_call(launcher):
@@ -130,5 +132,5 @@ def test_after_a_failed_load_it_is_asked_only_what_it_can_answer(launcher):
     source = bot_source(
         top="import os, random\nif random.getstate() == random.Random(1).getstate(): os._exit(1)"
     )
-    conduct, _ = play_source(launcher, source, game)
-    assert (conduct.faults, conduct.objection(Limits())) == (1, None)
+    stats, _ = play_source(launcher, source, game)
+    assert (stats.faults, stats.objection(Limits())) == (1, None)

@@ -8,10 +8,10 @@ from arena.game.dealing import SeededDeals
 from arena.game.presets import rules_from
 from arena.game.tables import Tables
 from arena.league.lineups import balanced_groups
-from arena.scoring.estimates import Estimate, Sheet, average, estimate, rank_ranges, student_t
+from arena.scoring.estimates import Estimate, Samples, average, estimate, rank_ranges, student_t
 from arena.scoring.measures import CHIPS, WINS
 from arena.scoring.scores import over_rotations, scores_of
-from arena.tasks.compare import LOOKS, settle
+from arena.tasks.authoring.compare import LOOKS, settle
 
 
 class RandomPlay:
@@ -21,12 +21,12 @@ class RandomPlay:
     def answer(self, tables, decision, who):
         """Any bet, and the usual draw but for one time in five."""
         if decision.name == "draw":
-            return ((tables.ranking.points[tables.hands] <= 4) != (self.chance.random(who.shape) < 0.2)) * who
+            return ((tables.judge.points[tables.hands] <= 4) != (self.chance.random(who.shape) < 0.2)) * who
         return self.chance.integers(len(decision.options), size=who.shape, dtype=np.uint16) * who
 
 
 def leagues(count, bots, seats, deals):
-    """Real matches on the real schedule. For each league, a sheet of chips and one of wins."""
+    """Real matches on the real schedule. For each league, a samples of chips and one of wins."""
     rules, players = rules_from("classic"), RandomPlay()
     cards = SeededDeals("coverage", range(count * deals), rules.turns(seats), seats)
     starts = range(0, count * deals, deals)
@@ -36,7 +36,7 @@ def leagues(count, bots, seats, deals):
     )
     for start in starts:
         own = scores.of_deals(slice(start, start + deals))
-        yield own.sheet(CHIPS), own.sheet(WINS)
+        yield own.samples(CHIPS), own.samples(WINS)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,9 @@ def test_intervals_and_rank_ranges_hold_the_truth(bots, sizes, deals, count):
     held, misranked = [[], []], []
     for league in zip(*(leagues(count, bots, seats, deals * bots // seats) for seats in sizes)):
         for measure, truth in enumerate([0, np.mean([1 / seats for seats in sizes])]):
-            found = average([estimate(lambda sheet=size[measure]: [sheet], bots, True) for size in league])
+            found = average(
+                [estimate(lambda samples=size[measure]: [samples], bots, True) for size in league]
+            )
             held[measure] += list(np.abs(found.mean - truth) <= found.margin())
             misranked += [
                 (low, high) != (1, bots) for _, low, high in rank_ranges(found, range(bots)).values()
@@ -62,7 +64,7 @@ class AlikeButForBets:
     def answer(self, tables, decision, who):
         """Each bets its most or its least by its standing, and so runs short once in a long while."""
         if decision.name == "draw":
-            return (tables.ranking.points[tables.hands] <= 4) * who
+            return (tables.judge.points[tables.hands] <= 4) * who
         behind = tables.chips < tables.chips.max(axis=0)
         return (9 * (behind | (self.place > 0)) * (self.place < 2) * who).astype(np.uint16)
 
@@ -80,7 +82,7 @@ def test_intervals_hold_where_only_rare_events_are_left_after_the_correction(dea
 
     def of(start, stop):
         return estimate(
-            lambda: [scores._replace(totals=scores.totals[..., start:stop]).sheet(CHIPS)], seats, False
+            lambda: [scores._replace(totals=scores.totals[..., start:stop]).samples(CHIPS)], seats, False
         )
 
     truth, parts = of(0, total).mean, [of(start, start + deals) for start in range(0, total, deals)]
@@ -95,7 +97,7 @@ def test_pairing_sees_a_small_lead_through_shared_luck(same_bots):
     luck = chance.integers(-1000, 1000, 200)
     totals = np.array([luck + 10 + chance.integers(-5, 6, 200), luck, luck])
     bots = np.arange(3)[:, None].repeat(1 if same_bots else 200, axis=1)
-    found = estimate(lambda: [Sheet(bots, totals, 1)], 3, True)
+    found = estimate(lambda: [Samples(bots, totals, 1)], 3, True)
     assert found.margin().min() > 50
     assert rank_ranges(found, [0, 1, 2]) == {0: (1, 1, 1), 1: (2, 2, 3), 2: (2, 2, 3)}
 

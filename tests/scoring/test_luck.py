@@ -7,14 +7,14 @@ from arena import play
 from arena.game.dealing import SeededDeals
 from arena.game.presets import rules_from
 from arena.game.tables import Tables
-from arena.scoring.chances import win_chances
 from arena.scoring.luck import luck_of
 from arena.scoring.measures import FINE, WHOLE_WIN, results_of
+from arena.scoring.win_model import win_chances
 
 
 def odd_bots(tables, decision, who):
     """By seat: all-in, random, a card counter, one that always draws, a chaser, and one that never draws."""
-    points, last = tables.ranking.points[tables.hands], len(decision.options) - 1
+    points, last = tables.judge.points[tables.hands], len(decision.options) - 1
     random = np.random.default_rng(tables.turn * 100 + len(decision.name)).integers(last + 1, size=who.shape)
     if decision.name == "draw":
         others_drew = (tables.card_counts == 3).sum(axis=0)
@@ -29,7 +29,7 @@ def odd_bots(tables, decision, who):
 
 def usual_bots(tables, decision, who):
     if decision.name == "draw":
-        return (tables.ranking.points[tables.hands] <= 4) * who
+        return (tables.judge.points[tables.hands] <= 4) * who
     return odd_bots(tables, decision, who) * (decision.name == "bet")
 
 

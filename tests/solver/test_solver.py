@@ -9,9 +9,9 @@ from support import ROOT
 from arena import DECK
 from arena.solver.charts import chart
 from arena.solver.equilibrium import banker_gains, losses, player_gains, solve
-from arena.solver.payoffs import CODES, DEALS, HIGH, KIND, LOW, POK, RANKING, payoffs
+from arena.solver.payoffs import CODES, DEALS, HIGH, JUDGE, KIND, LOW, POK, payoffs
 
-POINTS = RANKING.points[CODES]
+POINTS = JUDGE.points[CODES]
 
 
 def drawing_up_to(points):

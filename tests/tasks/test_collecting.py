@@ -1,9 +1,9 @@
 import pytest
 from classes import GRADEBOOK, LAYOUTS, STATUSES, WORK, WORKSHEET, betting, moodle, sheet, zipped
 
+from arena.course.people import Directory, Person
 from arena.entries.code import MAIN, BotCode
 from arena.entries.likeness import fingerprint
-from arena.entries.people import Directory, Person
 from arena.entries.starter import STARTER
 
 IDS = [number for *_, number in WORK]

@@ -13,14 +13,14 @@ from serving import Server
 from support import bot_source, still_running, wait_until
 
 from arena.contest import overview, uploads
-from arena.contest.admission import Door, entrant_with, invite
+from arena.contest.admission import SignUp, entrant_with, invite
 from arena.contest.contest import Refused, contest_of
 from arena.contest.rounds import PRACTICE_KEPT, Rounds, ask_for_round
 from arena.league.file import read_league_file
 from arena.store import contest as stored
 from arena.store import submissions
 from arena.store.database import for_writing
-from arena.tasks.crew import Crew
+from arena.tasks.worker_options import WorkerOptions
 from arena.web.board import LiveBoard
 
 expect.set_options(timeout=90_000)
@@ -191,7 +191,7 @@ def test_a_withdrawal_takes_the_upload_that_is_being_tried_too(contest):
     uploads.receive(db, contest, "ann", "bot.py", betting(20).encode())
     [upload] = stored.waiting(db)
     submissions.withdraw(db, "ann")
-    with Crew(size=1).workers(contest.database) as workers:
+    with WorkerOptions(size=1).workers(contest.database) as workers:
         uploads.judge(db, contest, upload, workers)
     assert (submissions.listing(db), stored.uploads_of(db, "ann")[0].status) == ([], "refused")
 
@@ -228,15 +228,15 @@ def test_the_board_follows_a_new_alias_and_outlives_its_rounds(desk, contest):
 
 
 def test_nobody_becomes_a_person_on_the_roster_by_joining_under_their_name(desk, contest):
-    db, door = contest[0], Door(contest[1], "code")
-    door.join(db, "bo chan", "code", "here")
+    db, sign_up = contest[0], SignUp(contest[1], "code")
+    sign_up.join(db, "bo chan", "code", "here")
     [renewed] = invite(db, ["bo chan"])
     desk.arena("submit", desk.write("bo chan.py", betting(20)))
     desk.arena("roster", desk.write("class.csv", "id,name,login\n1001,Bo Chan,bc\n1002,Cy Oh,cy1"))
     assert entrant_with(db, renewed.token) == "bo chan"
     for name in ("Oh Cy", "1002", "CY1"):
         with pytest.raises(Refused, match="taken"):
-            door.join(db, name, "code", "here")
+            sign_up.join(db, name, "code", "here")
 
 
 def test_an_invitation_made_before_the_roster_becomes_that_persons(desk, contest):

@@ -1,7 +1,7 @@
 import pytest
 from jobs import Nap
 
-from arena.errors import Shortage
+from arena.errors import ResourceError
 from arena.workers.memory import free_megabytes
 from arena.workers.pool import WORKER_MB, Pool
 
@@ -26,7 +26,7 @@ def test_a_shortage_is_met_with_less_at_once_and_then_reported(tmp_path):
     with Pool(2) as pool:
         assert len(list(pool.results([Nap(0, 0.5), Nap(1, 0, short_once=tmp_path / "once")]))) == 2
         assert pool.size == 1
-        with pytest.raises(Shortage):
+        with pytest.raises(ResourceError):
             list(pool.results([Nap(2, 0, short_once=tmp_path / "no such folder" / "once")]))
 
 

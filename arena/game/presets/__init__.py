@@ -6,7 +6,7 @@ from pkgutil import iter_modules
 from typing import Any
 
 from arena.errors import SettingError
-from arena.game.hands import Hand, worth_of
+from arena.game.hands import Hand
 from arena.game.rules import Rules
 from arena.settings import check_settings
 
@@ -38,7 +38,5 @@ def rules_from(given: RulesLike) -> Rules:
 
 def payoff(player: Hand | str, banker: Hand | str, rules: RulesLike = DEFAULT) -> int:
     """The multiple of the bet that the player gains, before any rake."""
-    player, banker = (Hand.parse(each) if isinstance(each, str) else each for each in (player, banker))
-    kinds = rules_from(rules).kinds
-    lead = worth_of(player.cards).strength(kinds) - worth_of(banker.cards).strength(kinds)
-    return player.deng if lead > 0 else -banker.deng if lead < 0 else 0
+    player, banker = (Hand.parse(hand) if isinstance(hand, str) else hand for hand in (player, banker))
+    return rules_from(rules).judge.payoff(player, banker)

@@ -8,7 +8,8 @@ import numpy as np
 
 from arena.errors import SettingError
 from arena.game.codes import NO_HAND, Floats, Mask
-from arena.game.rules import DRAW, Decision, Notes, Rules, Stack, Stake
+from arena.game.decisions import DRAW, Decision
+from arena.game.rules import Notes, Rules, Stack, Stake
 from arena.game.tables import NOBODY, Payments, Steps, Tables
 from arena.settings import number, whole
 

@@ -7,7 +7,8 @@ from msgspec import Meta, structs
 
 from arena.errors import SettingError
 from arena.game.codes import Floats, Ints
-from arena.game.rules import DRAW, Decision, Rules, Stack, Stake
+from arena.game.decisions import DRAW, Decision
+from arena.game.rules import Rules, Stack, Stake
 from arena.game.tables import Steps, Tables
 from arena.settings import whole
 

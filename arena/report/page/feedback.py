@@ -3,7 +3,7 @@
 import re
 
 from arena.report.page.rendering import templates
-from arena.tasks.feedback import Feedback
+from arena.tasks.marking.feedback import Feedback
 
 MOST_NAME_BYTES = 150
 

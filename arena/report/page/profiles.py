@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from arena.game.rules import DRAW, Rules
+from arena.game.decisions import DECISIONS, DRAW
+from arena.game.rules import Rules
 from arena.scoring.habits import ROLES, bin_width
 from arena.store.habits import Habits
 
 ENOUGH = {"share": 30, "amount": 30, "gain": 500}  # cases; chips gained swing far more than choices do
-TITLES = {"bet": "The bets that it makes", "bid": "Its bids for the bank, in hands"}
 
 
 class Rate(NamedTuple):
@@ -41,12 +41,13 @@ def rates(habits: Habits, rules: Rules) -> Iterator[Rate]:
         )
         asked = of("rebuy", True) + of("rebuy", False)
         yield Rate(group, "buys in again when short", "share", "time", of("rebuy", True), asked)
-    for name in TITLES.keys() & decisions:
-        options, width = decisions[name], bin_width(decisions[name])
-        for start in range(0, len(options), width):
-            low, high = options[start], options[start : start + width][-1]
-            label = f"{low:,}" + f" to {high:,}" * (high > low)
-            yield Rate(TITLES[name], label, "share", name, of(name, low), sum(habits.get(name, {}).values()))
+    for name, options in decisions.items():
+        if title := DECISIONS[name].chart:
+            width = bin_width(options)
+            for start in range(0, len(options), width):
+                low, high = options[start], options[start : start + width][-1]
+                label = f"{low:,} to {high:,}" if high > low else f"{low:,}"
+                yield Rate(title, label, "share", name, of(name, low), sum(habits.get(name, {}).values()))
     for role in ROLES:
         for points in range(8):
             drew, stood = of(f"drew as {role}", points), of(f"stood as {role}", points)

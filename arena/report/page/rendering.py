@@ -2,6 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from arena.game.decisions import DECISIONS
 from arena.report import faults, review
 from arena.report.board import margin, places, score
 from arena.report.text import counted
@@ -16,5 +17,11 @@ templates = Environment(
 )
 templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 templates.globals.update(
-    score=score, margin=margin, places=places, counted=counted, faults=faults, reviews=review
+    score=score,
+    margin=margin,
+    places=places,
+    counted=counted,
+    faults=faults,
+    decisions=DECISIONS,
+    reviews=review,
 )

@@ -14,7 +14,6 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 from sqlite_utils import Database
 
 from arena.entries.code import BotCode
@@ -29,19 +28,19 @@ from arena.league.schedule import Schedule
 from arena.league.trial import entry_trials, hold_trials
 from arena.store import submissions
 from arena.store.database import exists, files_of, for_reading, for_writing, transaction
-from arena.store.entries import code_of, entries, footprints
+from arena.store.entries import code_of, entries, resource_use
 from arena.store.recording import played_batches, record_batch
 from arena.store.remarking import carry_over
 from arena.store.runs import Run, end_run, find_run, holding, new_run
 from arena.store.stages import schedules
 from arena.store.standings import finish_run
-from arena.tasks import referee
-from arena.tasks.audit import slow_bots
-from arena.tasks.crew import Crew
-from arena.tasks.late import as_long_as, late_field
+from arena.tasks.marking.remark import as_long_as, late_field
+from arena.tasks.running import referee
+from arena.tasks.running.audit import slow_bots
+from arena.tasks.worker_options import WorkerOptions
 from arena.workers.jobs import Workers
 
-LOCAL = Crew()
+LOCAL = WorkerOptions()
 
 
 class Progress(NamedTuple):
@@ -63,15 +62,15 @@ def start(
     database: Path,
     file: LeagueFile,
     seed: str | None = None,
-    crew: Crew = LOCAL,
+    options: WorkerOptions = LOCAL,
     tell: Tell = _nobody,
     field: list[Entry] | None = None,
 ) -> Iterator["Runner"]:
     field = field or field_of(file, database, tell)
-    workers, league = crew.workers(database, file.path), file.league.for_field_of(len(field))
+    workers, league = options.workers(database, file.path), file.league.for_field_of(len(field))
     with (
         for_writing(database, create=True) as db,
-        new_run(db, league, field, seed or file.seed or fresh_seed(), crew.trusted) as run,
+        new_run(db, league, field, seed or file.seed or fresh_seed(), options.trusted) as run,
         closing(Runner(db, run, workers, tell)) as runner,
     ):
         yield runner
@@ -79,34 +78,34 @@ def start(
 
 @contextmanager
 def resume(
-    database: Path, number: int | None = None, crew: Crew = LOCAL, tell: Tell = _nobody
+    database: Path, number: int | None = None, options: WorkerOptions = LOCAL, tell: Tell = _nobody
 ) -> Iterator["Runner"]:
     with for_writing(database) as db:
         found = find_run(db, number)
         if found.ended:
             raise ArenaError(f"run {found.id} has ended already, so there is nothing to resume")
         if (
-            found.trusted and not crew.trusted
+            found.trusted and not options.trusted
         ):  # a database from elsewhere must not be able to lift confinement
             raise InputError(f"run {found.id} was started with --trusted; add that to resume it unconfined")
-        workers = crew.workers(database)
-        with holding(db, found.id, crew.trusted) as run, closing(Runner(db, run, workers, tell)) as runner:
+        workers = options.workers(database)
+        with holding(db, found.id, options.trusted) as run, closing(Runner(db, run, workers, tell)) as runner:
             yield runner
 
 
 @contextmanager
 def remark(
-    database: Path, number: int | None = None, crew: Crew = LOCAL, tell: Tell = _nobody
+    database: Path, number: int | None = None, options: WorkerOptions = LOCAL, tell: Tell = _nobody
 ) -> Iterator["Runner | None"]:
     """A new run of a finished gauntlet, on fresh deals, in which only new and changed submissions play."""
-    workers = crew.workers(database)
+    workers = options.workers(database)
     with for_writing(database) as db, ExitStack() as stack:
         with transaction(db):
             earlier = find_run(db, number)
             field, unchanged = late_field(db, earlier)
             if len(unchanged) < sum(not each.house for each in field):
                 run = stack.enter_context(
-                    new_run(db, as_long_as(db, earlier), field, fresh_seed(), crew.trusted)
+                    new_run(db, as_long_as(db, earlier), field, fresh_seed(), options.trusted)
                 )
                 carry_over(db, earlier, run, unchanged)
             else:
@@ -171,12 +170,12 @@ class Runner:
     def _hold_trials(self) -> Iterator[Progress]:
         run, tried = self.run, []
         league = run.league.for_field_of(max(len(self._code), 2))
-        terms = league.terms(run.trusted, AT_ENTRY)
+        settings = league.play_settings(run.trusted, AT_ENTRY)
         yield Progress("bots tried", 0, len(self._code))
-        for findings in hold_trials(
-            self._workers, (entry_trials(each, terms, league.seats) for each in self._code.values())
+        for result in hold_trials(
+            self._workers, (entry_trials(each, settings, league.seats) for each in self._code.values())
         ):
-            tried.append(findings)
+            tried.append(result)
             yield Progress("bots tried", len(tried), len(self._code))
         referee.enter(self.db, run, tried, self._lap(), self._tell)
 
@@ -186,29 +185,20 @@ class Runner:
         yield Progress("matches", done, run.planned_matches)
         for outcome in self._workers.results(self._batches(run, schedule, code)):
             record_batch(self.db, run, outcome, self._lap())
-            for bot, conduct in outcome.conduct.items():
+            for bot, stats in outcome.stats.items():
                 # It will be retired. Sparing the wait for it makes its rivals' `random` depend on timing.
-                if conduct.fatal and conduct.fatal.cause == Cause.TIME:
+                if stats.fatal and stats.fatal.cause == Cause.TIME:
                     code.pop(bot, None)
             done += len(outcome.matches)
             yield Progress("matches", done, run.planned_matches)
 
     def _batches(self, run: Run, schedule: Schedule, code: dict[int, BotCode]) -> Iterator[Batch]:
-        terms = run.league.terms(run.trusted)
-        played, needs = played_batches(self.db, run), footprints(self.db, run)
+        settings = run.league.play_settings(run.trusted)
+        played = played_batches(self.db, run)
+        needs = resource_use(self.db, run)
         for block in schedule.blocks:
-            if rotations := [each for each in range(block.seats) if (block.number, each) not in played]:
+            left = {rotation for rotation in range(block.seats) if (block.number, rotation) not in played}
+            if left:
                 lineups = schedule.lineups(block)
-                cast = np.take(lineups.cast, np.unique(lineups.slots)).tolist()
-                for rotation in rotations:
-                    own = {bot: code[bot] for bot in cast if bot in code}
-                    yield Batch(
-                        run.seed,
-                        terms,
-                        block,
-                        rotation,
-                        lineups,
-                        own,
-                        {bot: needs[bot] for bot in own},
-                        run.league.correct_luck,
-                    )
+                batch = Batch(run.seed, settings, block, lineups, code, needs, run.league.correct_luck)
+                yield from (job for job in batch.rotations() if job.rotation in left)

@@ -10,15 +10,15 @@ from arena.game.codes import Floats
 from arena.game.replay import replay
 from arena.league.batch import Outcome
 from arena.league.file import USUAL_SEATS, league_or_usual
-from arena.league.footprint import Footprint
+from arena.league.resource_use import ResourceUse
 from arena.scoring.estimates import Figure, estimate
 from arena.scoring.habits import bets_by_standing
 from arena.scoring.measures import WINS
 from arena.scoring.scores import Scores
+from arena.tasks.authoring.draws import Draws, review_draws
+from arena.tasks.authoring.evaluation import Candidate, Evaluation
+from arena.tasks.authoring.fitness import measured, mention_faults
 from arena.tasks.bots import bundled_bots
-from arena.tasks.draws import Draws, review_draws
-from arena.tasks.fitness import measured, mention_faults
-from arena.tasks.sparring import Guest, Sparring
 from arena.workers.jobs import Workers
 
 REFERENCE = "solved"
@@ -36,25 +36,29 @@ class Review(NamedTuple):
 
 
 def review(code: BotCode, trusted: bool, workers: Workers, tell: Tell) -> Review:
-    terms, company = league_or_usual(None).terms(trusted), bundled_bots()
-    reference = next(each for each in company if each.name == REFERENCE)
-    [needs] = measured([code], terms, [USUAL_SEATS], workers)
-    guests = [Guest(code, needs, advice) for advice in (None, ("bet", reference), ("draw", reference))]
-    sparring = Sparring(guests, [Guest(each, Footprint()) for each in company], terms, SEED)
+    settings, opponents = league_or_usual(None).play_settings(trusted), bundled_bots()
+    reference = next(each for each in opponents if each.name == REFERENCE)
+    [needs] = measured([code], settings, [USUAL_SEATS], workers)
+    candidates = [
+        Candidate(code, needs, advice) for advice in (None, ("bet", reference), ("draw", reference))
+    ]
+    evaluation = Evaluation(
+        candidates, [Candidate(each, ResourceUse()) for each in opponents], settings, SEED
+    )
     deals = int(
         np.clip(SECONDS / (DEAL_DECISIONS * needs.decision_seconds or 1e-9), FEWEST_DEALS, MOST_DEALS)
     )
     tallies: list[list[Floats]] = [[], []]
 
     def count_bets(outcome: Outcome) -> None:
-        if (guest := outcome.block.entrant or 0) < len(tallies):
+        if (candidate := outcome.block.entrant or 0) < len(tallies):
             tables = replay(
-                terms.rules, SEED, USUAL_SEATS, outcome.block.deals, [each[-1] for each in outcome.matches]
+                settings.rules, SEED, USUAL_SEATS, outcome.block.deals, [each[-1] for each in outcome.matches]
             )
-            tallies[guest].append(bets_by_standing(tables, outcome.rotation))
+            tallies[candidate].append(bets_by_standing(tables, outcome.rotation))
 
-    own, *advised = sparring.play(USUAL_SEATS, range(1, deals + 1), workers, count_bets)
-    mention_faults(code.name, sparring.conduct[0], tell)
+    own, *advised = evaluation.play(USUAL_SEATS, range(1, deals + 1), workers, count_bets)
+    mention_faults(code.name, evaluation.stats[0], tell)
     for_bets, for_draws = (_in_points(each.minus(own)._replace(bots=own.bots)) for each in advised)
     counts, totals = np.sum(tallies, axis=1).swapaxes(0, 1)
     means = np.where(counts > 0, totals / counts.clip(1), np.nan)
@@ -62,6 +66,6 @@ def review(code: BotCode, trusted: bool, workers: Workers, tell: Tell) -> Review
 
 
 def _in_points(gap: Scores) -> Figure:
-    [figure] = estimate(lambda: [gap.sheet(WINS)], 1, paired=False).figures()
+    [figure] = estimate(lambda: [gap.samples(WINS)], 1, paired=False).figures()
     mean, low, high = (WINS.points * (each or 0.0) for each in figure)
     return mean, low, high

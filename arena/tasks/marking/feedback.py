@@ -6,16 +6,16 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.entries.code import BotCode
-from arena.entries.faults import Conduct
+from arena.entries.faults import BotStats
 from arena.errors import Unfit
 from arena.scoring.standings import Standing
 from arena.store import submissions
-from arena.store.entries import code_of, conduct_in, entries
+from arena.store.entries import bot_stats, code_of, entries
 from arena.store.runs import Run
 from arena.store.snapshot import Summary, summary
 from arena.store.standings import standings
-from arena.tasks.marks import Mark, marks
-from arena.tasks.review import Review, review
+from arena.tasks.authoring.review import Review, review
+from arena.tasks.marking.marks import Mark, marks
 from arena.workers.jobs import Workers
 
 
@@ -24,7 +24,7 @@ class Feedback(NamedTuple):
     mark: Mark
     standing: Standing | None
     ranked: int
-    conduct: Conduct
+    stats: BotStats
     refusal: submissions.Refusal | None
     review: Review | str | None  # or why there is none
 
@@ -32,7 +32,7 @@ class Feedback(NamedTuple):
 def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[int, Iterator[Feedback]]:
     """How many there will be, and each in turn."""
     everyone, rows = marks(db, run), {row.bot: row for row in standings(db, run)}
-    field, conduct = {entry.name: entry for entry in entries(db, run)}, conduct_in(db, run)
+    field, stats = {entry.name: entry for entry in entries(db, run)}, bot_stats(db, run)
     ranked, reviews = sum(bool(row.rank) for row in rows.values()), dict[str, Review | str]()
 
     def of(mark: Mark) -> Feedback:
@@ -40,7 +40,7 @@ def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[i
         for _, code in code_of(db, [entry] if entry and not entry.reason else []):
             if code.sha256 not in reviews:
                 reviews[code.sha256] = review_or_why_not(code._replace(name="your bot"), trusted, workers)
-        own = conduct[entry.bot] if entry else Conduct()
+        own = stats[entry.bot] if entry else BotStats()
         refusal, reviewed = (
             submissions.refusal_of(db, mark.bot),
             reviews.get(entry.sha256 or "") if entry else None,

@@ -9,7 +9,7 @@ from arena.workers.jobs import Workers
 from arena.workers.pool import Pool
 
 
-class Crew(NamedTuple):
+class WorkerOptions(NamedTuple):
     trusted: bool = False
     size: int | None = None
     cluster: str | None = None  # a scheduler's address; its workers apply the guards for themselves

@@ -10,12 +10,12 @@ from math import inf
 import numpy as np
 from sqlite_utils import Database
 
-from arena.entries.faults import Conduct
+from arena.entries.faults import BotStats
 from arena.errors import ArenaError, Tell
 from arena.league.league import League
 from arena.league.schedule import Schedule
 from arena.league.stages import Field, Position, matches_to_play, plan_stage
-from arena.league.trial import Findings
+from arena.league.trial import TrialResult
 from arena.scoring.feeding import find_feeding
 from arena.store import entries as stored
 from arena.store import stages
@@ -33,21 +33,21 @@ class RunFailed(ArenaError):
         return f"{self.args[0]}; `arena faults` shows more"
 
 
-def enter(db: Database, run: Run, tried: Iterable[Findings], seconds: float, tell: Tell) -> None:
+def enter(db: Database, run: Run, tried: Iterable[TrialResult], seconds: float, tell: Tell) -> None:
     """Leave out those that failed their trials, and plan the first stage."""
-    findings = {each.name: each for each in tried}
+    result = {each.name: each for each in tried}
     with transaction(db):
         if find_run(db, run.id).planned_matches is not None:
             return
         add_seconds(db, run, seconds)
         wary = False
         for entry in stored.entries(db, run):
-            if found := findings.get(entry.name):
-                if reason := _why_not_entered(found.conduct):
-                    stored.leave_out(db, run, entry.bot, reason, found.conduct.examples)
+            if found := result.get(entry.name):
+                if reason := _why_not_entered(found.stats):
+                    stored.leave_out(db, run, entry.bot, reason, found.stats.examples)
                 else:
-                    stored.admit(db, run, entry.bot, found.footprint)
-                    wary |= found.conduct.faults > 0
+                    stored.admit(db, run, entry.bot, found.resource_use)
+                    wary |= found.stats.faults > 0
         failure = _why_nobody_plays(stored.entries(db, run), run.league.gauntlet)
         field = _field(db, run)
         if not failure and field.largest_table(run.league) < 2:
@@ -62,10 +62,10 @@ def enter(db: Database, run: Run, tried: Iterable[Findings], seconds: float, tel
         raise RunFailed(failure)
 
 
-def _why_not_entered(conduct: Conduct) -> str | None:
-    if conduct.fatal:
-        return f"it {conduct.fatal.summary}"
-    return conduct.too_many_faults() if conduct.faults >= conduct.decisions else None
+def _why_not_entered(stats: BotStats) -> str | None:
+    if stats.fatal:
+        return f"it {stats.fatal.summary}"
+    return stats.too_many_faults() if stats.faults >= stats.decisions else None
 
 
 def _why_nobody_plays(field: Sequence[stored.StoredEntry], gauntlet: bool) -> str | None:
@@ -111,7 +111,7 @@ def _field(db: Database, run: Run) -> Field:
         [each.bot for each in playing if not each.house],
         [each.bot for each in playing if each.house],
         [(each.giver, each.taker) for each in stages.kept_apart(db, run)] + mates,
-        stored.footprints(db, run),
+        stored.resource_use(db, run),
     )
 
 
@@ -144,9 +144,9 @@ def _shrunk(league: League, field: Field, tell: Tell) -> League:
 def _position(db: Database, run: Run, field: Field, last: Schedule) -> Position:
     read, played, league = deals_that_count(db, run), {}, run.league
     for seats in league.seats:
-        deals = np.zeros(len(field.footprints), np.int64)
+        deals = np.zeros(len(field.resource_use), np.int64)
         for scores in read(seats):
-            deals += np.bincount(scores.sheet(league.measure).each_bot.ravel(), minlength=len(deals))
+            deals += np.bincount(scores.samples(league.measure).each_bot.ravel(), minlength=len(deals))
         played[seats] = seats * int(deals[field.entrants].min())
     margins = estimates(db, run).over(league.measure).margin()[field.entrants] if league.precision else inf
     return Position(

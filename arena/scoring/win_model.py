@@ -22,7 +22,7 @@ LINEAR, SQUARE, BOLDNESS = 0.356, 0.082, 0.215
 CERTAIN = 1e-12  # in place of a swing of 0
 
 
-class Outlook(NamedTuple):
+class WinModel(NamedTuple):
     """What is known before a hand's cards are dealt, for judging the scores after it. [..., seat, table]"""
 
     steepness: Reals  # how fast a seat's chance falls for each chip that it is behind
@@ -44,16 +44,16 @@ class Outlook(NamedTuple):
         return odds
 
 
-class Course(NamedTuple):
+class Trajectory(NamedTuple):
     """Of some matches, hand by hand. Arrays are [turn, seat, table], in chips."""
 
     before: Reals  # each seat's gain so far
     after: Reals
     bets: Reals
-    outlook: Outlook
+    model: WinModel
 
 
-def course_of(tables: Tables) -> Course:
+def trajectory_of(tables: Tables) -> Trajectory:
     turns = tables.record
     gains = np.array([turn.chips_after - turn.chips_before for turn in turns], np.float32)
     after, bets = gains.cumsum(axis=0), np.array([turn.bets for turn in turns], np.float32)
@@ -71,21 +71,23 @@ def course_of(tables: Tables) -> Course:
 
     mean = over_seats(swing) / np.float32(tables.seats)
     weight = 1 + np.float32(BOLDNESS) * np.sqrt(swing / mean)
-    rough = Outlook(1 / np.sqrt(swing + mean + np.float32(HAND_SWING) * over_seats(bets * bets)), weight)
+    rough = WinModel(1 / np.sqrt(swing + mean + np.float32(HAND_SWING) * over_seats(bets * bets)), weight)
     of_the_leader = over_seats(rough.chances(before.copy()) * swing)
-    return Course(
-        before, after, bets, Outlook(1 / np.sqrt(swing + np.float32(LEADER_SWING) * of_the_leader), weight)
+    return Trajectory(
+        before, after, bets, WinModel(1 / np.sqrt(swing + np.float32(LEADER_SWING) * of_the_leader), weight)
     )
 
 
 def win_chances(tables: Tables) -> Reals:
     """[turn, seat, table], after each hand. Once no more is played, it is the win itself."""
-    course = course_of(tables)
-    final = course.after[-1] == course.after[-1].max(axis=0)
+    trajectory = trajectory_of(tables)
+    final = trajectory.after[-1] == trajectory.after[-1].max(axis=0)
     played = np.array([turn.banker >= 0 for turn in tables.record])
     over = played[::-1].cumsum(axis=0)[::-1] == played
     return np.where(
-        over[:, None], final / final.sum(axis=0), course.outlook.chances(course.after).clip(1e-4, 1 - 1e-4)
+        over[:, None],
+        final / final.sum(axis=0),
+        trajectory.model.chances(trajectory.after).clip(1e-4, 1 - 1e-4),
     ).astype(np.float32)
 
 

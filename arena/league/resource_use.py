@@ -20,21 +20,21 @@ PROCESS_SECONDS = 0.025  # the arena's own cost for each bot in a batch
 MATCHES_MB = 512  # for what all the bots of a batch keep of their matches
 
 
-class Footprint(Struct, frozen=True):
+class ResourceUse(Struct, frozen=True):
     start_seconds: float = 0  # loading, and whatever else it does only once in a process
     decision_seconds: float = 0
     base_mb: float = 0  # as memory_mb counts it
     match_mb: float = 0
     resident_mb: float = 0  # what its process takes of the machine's memory, before any matches
 
-    def widest(self, other: "Footprint") -> "Footprint":
-        return Footprint(*map(max, structs.astuple(self), structs.astuple(other)))
+    def widest(self, other: "ResourceUse") -> "ResourceUse":
+        return ResourceUse(*map(max, structs.astuple(self), structs.astuple(other)))
 
     def megabytes(self, matches: int) -> float:
         return self.resident_mb + max(matches * (self.match_mb - GRAIN_MB / 300), 0)
 
 
-def tables_in_a_batch(bots: Sequence[Footprint], rules: Rules, limits: Limits, seats: int) -> int:
+def tables_in_a_batch(bots: Sequence[ResourceUse], rules: Rules, limits: Limits, seats: int) -> int:
     """For each of these bots, so that all of them fit their memory and a batch takes a few seconds."""
     most = [float(tables_per_bot(rules, seats))]
     for bot in bots:  # with half of its room to spare

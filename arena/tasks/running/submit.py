@@ -7,19 +7,20 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.course.people import Directory
 from arena.entries.code import BotCode, clean_name
 from arena.entries.limits import STRICT
 from arena.entries.members import MB
-from arena.entries.people import Directory
-from arena.entries.reading import Reading, is_no_hand_in, read_bots, root_of
+from arena.entries.reading import Reading
 from arena.errors import InputError, Tell
+from arena.league.bot_paths import is_no_hand_in, read_bots, root_of
 from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET
 from arena.league.file import league_or_usual
 from arena.league.league import League
 from arena.league.trial import Trial, entry_trials, hold_trials
 from arena.store import people, submissions
 from arena.store.database import now
-from arena.tasks.roster import alias_of
+from arena.tasks.marking.roster import alias_of
 from arena.workers.jobs import Workers
 
 WITHDRAWN = "it was withdrawn, and has not changed"
@@ -45,9 +46,9 @@ class Receipt(NamedTuple):
 def trials_of(code: BotCode, league: League | None, trusted: bool) -> list[Trial]:
     """Without a league it must play at the usual table, and keep to the limits at any."""
     usual = league or league_or_usual(None)
-    terms, others = usual.terms(trusted, STRICT), [] if league else [2, usual.rules.most_seats]
-    return entry_trials(code, terms, usual.seats) + [
-        Trial(code, terms, seats, limits_only=True) for seats in others
+    settings, others = usual.play_settings(trusted, STRICT), [] if league else [2, usual.rules.most_seats]
+    return entry_trials(code, settings, usual.seats) + [
+        Trial(code, settings, seats, limits_only=True) for seats in others
     ]
 
 
@@ -116,12 +117,12 @@ def verdicts(
             yield Receipt(read, "unchanged", latest.version)
 
     limits = (league or league_or_usual(None)).limits
-    for findings in hold_trials(
+    for result in hold_trials(
         workers, (trials_of(read.code, league, trusted) for read in new.values() if read.code)
     ):
-        read, conduct = new[findings.name], findings.conduct
-        if reason := conduct.objection(limits, STRICT):
-            example = conduct.fatal or next(iter(conduct.examples), None)
+        read, stats = new[result.name], result.stats
+        if reason := stats.objection(limits, STRICT):
+            example = stats.fatal or next(iter(stats.examples), None)
             detail = example.detail if example else ""
             last_line = detail.rpartition("\n")[2].strip()[:200]
             reason += f" ({last_line})" * bool(last_line) + GARBLED * read.garbled

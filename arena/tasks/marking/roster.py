@@ -6,9 +6,9 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from arena.course.people import Directory, Namesakes, Person, new_alias
+from arena.course.sheets import Sheet
 from arena.entries.code import clean_name
-from arena.entries.people import Directory, Namesakes, Person, new_alias
-from arena.entries.sheets import Sheet
 from arena.errors import InputError, Tell
 from arena.store import people, submissions
 from arena.store.contest import invited, joined

@@ -5,19 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.entries.code import BotCode
-from arena.entries.faults import Conduct
+from arena.entries.faults import BotStats
 from arena.entries.limits import Limits
 from arena.game.codes import Ints
+from arena.game.decisions import DRAW
 from arena.game.hands import Hand
 from arena.game.presets.classic import Classic
-from arena.game.rules import DRAW
 from arena.game.tables import Tables
-from arena.sandbox.agent import SandboxedBot, at_the_table
+from arena.sandbox.agent import SandboxedBot, all_loaded
 from arena.sandbox.handle import Launcher
-from arena.sandbox.terms import Terms
+from arena.sandbox.settings import PlaySettings
 from arena.solver.payoffs import HIGH, LOW
 from arena.strategy.layout import Rows
-from arena.strategy.seating import Past, Seating
+from arena.strategy.seating import PastTurns, Seating
 
 DEEP_STACKS = Classic(chips=1_000_000)
 NO_POK = [card.index for card in Hand.parse("Kc Kd").cards]
@@ -36,17 +36,17 @@ class _Opponent:
     def __init__(self, draws: Ints) -> None:
         self._draws = draws
 
-    def ask(self, decision: int, questions: Rows, past: Past) -> Ints:
+    def ask(self, decision: int, questions: Rows, past: PastTurns) -> Ints:
         return self._draws.take(questions["match"])
 
 
 class Answers(NamedTuple):
-    interview: "Interview"
+    probe: "DrawProbe"
     drew: Ints
-    conduct: Conduct
+    stats: BotStats
 
 
-class Interview(NamedTuple):
+class DrawProbe(NamedTuple):
     """One table for each entry of the arrays."""
 
     code: BotCode
@@ -65,10 +65,13 @@ class Interview(NamedTuple):
         cards[0, seat, self.swapped, table] = LOW[self.hands]
         cards[0, seat, 1 - self.swapped, table] = HIGH[self.hands]
 
-        terms, lineups = Terms(DEEP_STACKS, Limits(), self.trusted), (seat != [[0], [1]]).astype(int)
-        bot = SandboxedBot(launcher, self.code, terms, 2, len(table), self.random_seed)
-        with at_the_table([bot]):
+        settings, lineups = (
+            PlaySettings(DEEP_STACKS, Limits(), self.trusted),
+            (seat != [[0], [1]]).astype(int),
+        )
+        bot = SandboxedBot(launcher, self.code, settings, 2, len(table), self.random_seed)
+        with all_loaded([bot]):
             seating = Seating(lineups, {0: bot, 1: _Opponent((self.situations == 2).astype(int))})
             tables = Tables(DEEP_STACKS, _Stacked(cards, cards[:, :, 0])).play(seating.answer, turns=1)
         drew = (tables.moves.read(0, DRAW)[seat, table] == 1).astype(int)
-        return Answers(self, drew, bot.conduct)
+        return Answers(self, drew, bot.stats)

@@ -4,20 +4,17 @@ from collections.abc import Callable, Sequence
 from math import ceil
 from typing import NamedTuple
 
-import numpy as np
-
 from arena.game.dealing import SeededDeals, chance
 from arena.game.presets import DEFAULT, RulesLike, rules_from
 from arena.game.rules import RankBy
-from arena.game.tables import Tables
-from arena.league.schedule import at_one_table, tables_per_bot
+from arena.league.batch import play_rotation
+from arena.league.schedule import at_one_table, in_parts, tables_per_bot
 from arena.scoring.measures import MEASURES, WINS
-from arena.scoring.scores import over_rotations, scores_of
+from arena.scoring.scores import over_rotations
 from arena.scoring.standings import OK, Entrant, Estimates
 from arena.strategy.instances import OwnGenerators
 from arena.strategy.local import LocalAgent
 from arena.strategy.protocol import Strategy
-from arena.strategy.seating import Seating
 
 
 class Result(NamedTuple):
@@ -59,15 +56,14 @@ def play(
     all_deals = range(1, ceil(matches / seats) + 1)
     parts = []
     with OwnGenerators(int(chance(str(seed), "bots", [0], 1)[0, 0])):
-        for numbers, slots in at_one_table(str(seed), seats, all_deals, tables_per_bot(game, seats)):
-            deals, rotations = SeededDeals(str(seed), numbers, game.turns(seats), seats), []
+        for numbers in in_parts(all_deals, tables_per_bot(game, seats)):
+            deals = SeededDeals(str(seed), numbers, game.turns(seats), seats)
+            lineups = at_one_table(str(seed), seats, numbers)
+            rotations = []
             for rotation in range(seats):
-                agents = {
-                    slot: LocalAgent(make, game, seats, len(numbers), rank_by)
-                    for slot, make in enumerate(bots)
-                }
-                tables = Tables(game, deals).play(Seating(np.roll(slots, rotation, axis=0), agents).answer)
-                rotations.append(scores_of(tables, deals, slots, rotation))
+                agents = [LocalAgent(make, game, seats, len(numbers), rank_by) for make in bots]
+                _, scores = play_rotation(game, deals, lineups, rotation, dict(enumerate(agents)))
+                rotations.append(scores)
             parts.append(over_rotations(rotations))
 
     names = [getattr(make, "__name__", repr(make)) for make in bots]

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.course.people import Directory, Person
+from arena.course.sheets import Sheet
 from arena.entries.code import clean_name
-from arena.entries.people import Directory, Person
-from arena.entries.sheets import Sheet
 from arena.errors import InputError, Tell
 from arena.scoring.standings import OK, Standing
 from arena.store import people, submissions
 from arena.store.runs import Run
 from arena.store.standings import standings
-from arena.tasks.roster import identify
+from arena.tasks.marking.roster import identify
 
 
 class Mark(NamedTuple):

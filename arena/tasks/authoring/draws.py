@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.entries.code import BotCode
-from arena.entries.faults import Conduct
+from arena.entries.faults import BotStats
 from arena.entries.limits import Limits
 from arena.game.codes import Floats, Ints
-from arena.league.footprint import tables_in_a_batch
-from arena.league.interview import DEEP_STACKS, Interview
-from arena.sandbox.terms import Terms
+from arena.league.draw_probe import DEEP_STACKS, DrawProbe
+from arena.league.resource_use import tables_in_a_batch
+from arena.sandbox.settings import PlaySettings
 from arena.solver.equilibrium import SITUATIONS, losses
 from arena.solver.mistakes import Mistake, mistakes
 from arena.solver.payoffs import CODES, POK
-from arena.tasks.fitness import measured, require_fit
+from arena.tasks.authoring.fitness import measured, require_fit
 from arena.workers.jobs import Workers
 
 FIRST_ROUNDS = 2  # of every hand, in each order of its cards
@@ -33,17 +33,17 @@ class Draws(NamedTuple):
 
 class _Tally:
     def __init__(self, code: BotCode, trusted: bool, workers: Workers) -> None:
-        [self._needs] = measured([code], Terms(DEEP_STACKS, Limits(), trusted), [2], workers)
+        [self._needs] = measured([code], PlaySettings(DEEP_STACKS, Limits(), trusted), [2], workers)
         self._code, self._trusted, self._workers = code, trusted, workers
         self.asked, self.drew = np.zeros((2, len(SITUATIONS), len(CODES), 2))  # [situation, hand, order]
-        self.conduct = Conduct()
+        self.stats = BotStats()
 
     def ask(self, cells: Ints, rounds: int) -> None:
         """`cells` index the flattened arrays."""
         cells, seed = np.tile(cells, rounds), int(self.asked.sum())
         most = tables_in_a_batch([self._needs], DEEP_STACKS, Limits(), 2)
-        interviews = (
-            Interview(
+        probes = (
+            DrawProbe(
                 self._code,
                 self._trusted,
                 seed + start,
@@ -52,11 +52,11 @@ class _Tally:
             )
             for start in range(0, len(cells), most)
         )
-        for asked, drew, conduct in self._workers.results(interviews):
+        for asked, drew, stats in self._workers.results(probes):
             np.add.at(self.asked, (asked.situations, asked.hands, asked.swapped), 1)
             np.add.at(self.drew, (asked.situations, asked.hands, asked.swapped), drew)
-            self.conduct.add(conduct)
-            require_fit(self._code.name, self.conduct, Limits())
+            self.stats.add(stats)
+            require_fit(self._code.name, self.stats, Limits())
 
     def _where(self, cells: Ints) -> tuple[Ints, Ints, Ints]:
         situations, hands, swapped = np.unravel_index(cells, self.asked.shape)
@@ -71,7 +71,7 @@ def review_draws(code: BotCode, trusted: bool, workers: Workers) -> Draws:
     cells = np.flatnonzero(np.broadcast_to(~POK[:, None], tally.asked.shape))
     tally.ask(cells, FIRST_ROUNDS)
     if random := bool(len(tally.wavering())):
-        budget = MORE_QUESTIONS // (20 if tally.conduct.seconds > SLOW * tally.asked.sum() else 1)
+        budget = MORE_QUESTIONS // (20 if tally.stats.seconds > SLOW * tally.asked.sum() else 1)
         # Half goes to every hand, to catch rare draws, and half to those where the answers vary.
         tally.ask(cells, max(budget // 2 // len(cells), 1))
         tally.ask(tally.wavering(), max(budget // 2 // len(tally.wavering()), 1))

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+from arena.course.people import Person, key
 from arena.entries.code import clean_name
-from arena.entries.people import Person, key
 from arena.errors import InputError
 
 MOST_BYTES, MOST_ROWS_ABOVE = 20_000_000, 20

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import yaml
 
+from arena.course.people import Person, key
 from arena.entries.code import MAIN, BadBot
 from arena.entries.finding import CODE, some_of
 from arena.entries.members import MB, Member, in_folder, in_zip
-from arena.entries.people import Person, key
 from arena.errors import InputError, Tell
 
 MOST_BYTES, MOST_FILES = 2000 * MB, 500_000

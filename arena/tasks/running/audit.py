@@ -10,9 +10,9 @@ from sqlite_utils import Database
 from arena.entries.code import MAIN, BotCode
 from arena.entries.likeness import fingerprint
 from arena.entries.starter import STARTER
-from arena.league.footprint import QUICK_DECISION, QUICK_START
+from arena.league.resource_use import QUICK_DECISION, QUICK_START
 from arena.store import submissions
-from arena.store.entries import code_of, conduct_in, entries, footprints
+from arena.store.entries import bot_stats, code_of, entries, resource_use
 from arena.store.runs import Run
 from arena.store.stages import kept_apart
 from arena.tasks.bots import bundled_bots
@@ -48,11 +48,11 @@ def _copies(bots: Iterable[BotCode]) -> list[list[str]]:
 
 def slow_bots(db: Database, run: Run) -> list[str]:
     """Slowest first, each with its time."""
-    conduct, needs, slow = conduct_in(db, run), footprints(db, run), []
-    spent = {bot: its.seconds + its.processes * needs[bot].start_seconds for bot, its in conduct.items()}
+    stats, needs, slow = bot_stats(db, run), resource_use(db, run), []
+    spent = {bot: its.seconds + its.processes * needs[bot].start_seconds for bot, its in stats.items()}
     least = max(SLOW_SECONDS, SLOW_SHARE * sum(spent.values()))
     for entry in sorted(entries(db, run), key=lambda each: -spent[each.bot])[:MOST_SLOW]:
-        its, seconds = conduct[entry.bot], spent[entry.bot]
+        its, seconds = stats[entry.bot], spent[entry.bot]
         if seconds > max(least, QUICK_DECISION * its.decisions + QUICK_START * its.processes):
             pace = f"{1000 * its.seconds / max(its.decisions, 1):.2f} ms a decision"
             slow.append(

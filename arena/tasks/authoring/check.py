@@ -10,10 +10,10 @@ from arena.entries.limits import STRICT, Limits
 from arena.game.presets import PRESETS
 from arena.game.rules import RankBy
 from arena.league.league import League
-from arena.league.trial import BOT_SEED, Findings, Trial, hold_trials
+from arena.league.trial import BOT_SEED, Trial, TrialResult, hold_trials
 from arena.sandbox.child import explain
 from arena.sandbox.loading import load
-from arena.sandbox.terms import Terms
+from arena.sandbox.settings import PlaySettings
 from arena.scoring.measures import MEASURES
 from arena.strategy.instances import seed_generators
 from arena.strategy.local import LocalAgent
@@ -35,7 +35,7 @@ def check_trials(code: BotCode, league: League | None, trusted: bool) -> list[Tr
     return [
         Trial(
             code,
-            Terms(rules, limits, trusted, STRICT, rank_by(seats)),
+            PlaySettings(rules, limits, trusted, STRICT, rank_by(seats)),
             seats,
             thorough=(rules, seats) in (kinds[0], kinds[-1]),
         )
@@ -45,7 +45,7 @@ def check_trials(code: BotCode, league: League | None, trusted: bool) -> list[Tr
 
 def check(
     codes: Sequence[BotCode], league: League | None, trusted: bool, workers: Workers
-) -> Iterator[Findings]:
+) -> Iterator[TrialResult]:
     for code in codes:  # one at a time, as two may have the same name
         yield from hold_trials(workers, [check_trials(code, league, trusted)])
 
@@ -61,7 +61,9 @@ def debug(code: BotCode, league: League | None) -> str | None:
             for trial in check_trials(code, league, trusted=True):
                 seed_generators(BOT_SEED)
                 for game in trial.games:
-                    game.play(LocalAgent(make, game.rules, game.seats, len(game.deals), trial.terms.rank_by))
+                    game.play(
+                        LocalAgent(make, game.rules, game.seats, len(game.deals), trial.settings.rank_by)
+                    )
         except (Exception, SystemExit) as error:
             return code.as_its_author_knows(explain(error), folder)
     return None

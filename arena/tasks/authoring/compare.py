@@ -12,16 +12,16 @@ from arena.entries.code import BotCode
 from arena.errors import InputError, Tell
 from arena.game.rules import RankBy
 from arena.league.file import LeagueFile, league_or_usual
-from arena.league.footprint import Footprint
 from arena.league.league import League
+from arena.league.resource_use import ResourceUse
 from arena.scoring.estimates import Estimate, student_t
 from arena.scoring.measures import WINS
 from arena.scoring.scores import Scores
 from arena.scoring.standings import Estimates
+from arena.tasks.authoring.evaluation import Candidate, Evaluation
+from arena.tasks.authoring.fitness import measured, mention_faults, tried
 from arena.tasks.bots import bundled_bots
-from arena.tasks.fitness import measured, mention_faults, tried
-from arena.tasks.run import field_of, fresh_seed
-from arena.tasks.sparring import Guest, Sparring
+from arena.tasks.running.run import field_of, fresh_seed
 from arena.workers.jobs import Workers
 
 LOOKS = (3000, 9000, 27_000, 81_000, 243_000)  # matches for each bot
@@ -29,7 +29,7 @@ RISK = 0.04  # of a false verdict, which leaves room under 5% for samples that a
 LEAST_DIFFERING = 100  # deals
 NEGLIGIBLE_WINS = 0.001
 NEGLIGIBLE_CHIPS = 0.0025  # of the largest bet, over a match
-MOST_COMPANY = 30
+MOST_OPPONENTS = 30
 
 
 class Comparison(NamedTuple):
@@ -54,24 +54,24 @@ def settle(play_up_to: Callable[[int], tuple[Estimate, int]], negligible: float)
     return Comparison("undecided", mean, min(mean - margin, 0.0), max(mean + margin, 0.0))
 
 
-class Contest(NamedTuple):
-    """A and B each play the same deals among the same company. With none, they play each other."""
+class Matchup(NamedTuple):
+    """A and B each play the same deals among the same opponents. With none, they play each other."""
 
     a: BotCode
     b: BotCode
-    company: list[BotCode]
+    opponents: list[BotCode]
     league: League
     trusted: bool
     seed: str
 
     def compare(
         self, workers: Workers, progress: Callable[[int], None], tell: Tell
-    ) -> tuple["Contest", Comparison]:
-        """Gives itself too, without any company that could not play."""
-        league, terms = self.league, self.league.terms(self.trusted)
-        a, b = map(Guest, (self.a, self.b), measured((self.a, self.b), terms, league.seats, workers))
-        company = self._fit_company(workers, tell)
-        sparring = Sparring([a, b], company, terms, self.seed)
+    ) -> tuple["Matchup", Comparison]:
+        """Gives itself too, without any opponents that could not play."""
+        league, settings = self.league, self.league.play_settings(self.trusted)
+        a, b = map(Candidate, (self.a, self.b), measured((self.a, self.b), settings, league.seats, workers))
+        opponents = self._fit_opponents(workers, tell)
+        evaluation = Evaluation([a, b], opponents, settings, self.seed)
         gaps: dict[int, list[Scores]] = {seats: [] for seats in league.seats}
         next_deal = 1
 
@@ -80,10 +80,10 @@ class Contest(NamedTuple):
             for seats, parts in gaps.items():
                 more = ceil(matches / len(gaps) / seats) - sum(each.totals.shape[2] for each in parts)
                 deals, next_deal = range(next_deal, next_deal + more), next_deal + more
-                first, second = sparring.play(seats, deals, workers, lambda _: progress(sparring.matches))
+                first, second = evaluation.play(seats, deals, workers, lambda _: progress(evaluation.matches))
                 parts.append(first.minus(second))
             differing = sum(
-                np.count_nonzero(each.sheet(league.measure).totals)
+                np.count_nonzero(each.samples(league.measure).totals)
                 for parts in gaps.values()
                 for each in parts
             )
@@ -94,27 +94,27 @@ class Contest(NamedTuple):
         negligible = (
             NEGLIGIBLE_WINS if league.measure == WINS else NEGLIGIBLE_CHIPS * league.rules.bet_sizes[-1]
         )
-        found = settle(play_up_to, negligible)._replace(matches=sparring.matches)
-        for code, conduct in zip((self.a, self.b), sparring.conduct):
-            mention_faults(code.name, conduct, tell)
-        return self._replace(company=[each.code for each in company]), found
+        found = settle(play_up_to, negligible)._replace(matches=evaluation.matches)
+        for code, stats in zip((self.a, self.b), evaluation.stats):
+            mention_faults(code.name, stats, tell)
+        return self._replace(opponents=[each.code for each in opponents]), found
 
-    def _fit_company(self, workers: Workers, tell: Tell) -> list[Guest]:
+    def _fit_opponents(self, workers: Workers, tell: Tell) -> list[Candidate]:
         ours, fit = bundled_bots(), []
-        strangers = [code for code in self.company if code not in ours]
-        for code, findings in zip(
-            strangers, tried(strangers, self.league.terms(self.trusted), self.league.seats, workers)
+        strangers = [code for code in self.opponents if code not in ours]
+        for code, result in zip(
+            strangers, tried(strangers, self.league.play_settings(self.trusted), self.league.seats, workers)
         ):
-            if reason := findings.conduct.objection(self.league.limits):
+            if reason := result.stats.objection(self.league.limits):
                 tell(f"Left out {code.name}: {reason}.")
             else:
-                fit.append(Guest(code, findings.footprint))
-        if self.company and not fit and len(strangers) == len(self.company):
+                fit.append(Candidate(code, result.resource_use))
+        if self.opponents and not fit and len(strangers) == len(self.opponents):
             raise InputError("none of the league's other bots can play")
-        return [Guest(code, Footprint()) for code in self.company if code in ours] + fit
+        return [Candidate(code, ResourceUse()) for code in self.opponents if code in ours] + fit
 
 
-def contest_of(
+def matchup_of(
     a: BotCode,
     b: BotCode,
     file: LeagueFile | None,
@@ -125,20 +125,20 @@ def contest_of(
     seed: str | None,
     trusted: bool,
     tell: Tell,
-) -> Contest:
+) -> Matchup:
     """As the league would play them, apart from any of `seats` and `rank_by` that is given."""
     league, seed = file.league if file else league_or_usual(None), seed or fresh_seed()
-    company = _rivals_in(file, database, {a.sha256, b.sha256}, tell) if file else None
-    if company is not None and not (file and "seats" in file.given):
-        league = league.for_field_of(len(company) + 2)
+    opponents = _rivals_in(file, database, {a.sha256, b.sha256}, tell) if file else None
+    if opponents is not None and not (file and "seats" in file.given):
+        league = league.for_field_of(len(opponents) + 2)
     league = league._replace(seats=(seats,) if seats else league.seats, rank_by=rank_by or league.rank_by)
     if max(league.seats) > league.rules.most_seats:
         raise InputError(f"a {league.rules.preset} table has at most {league.rules.most_seats} seats")
-    if not company and league.seats != (2,):
-        company = bundled_bots()
-    if company and len(company) > MOST_COMPANY:
-        company = random.Random(seed).sample(company, MOST_COMPANY)
-    return Contest(a, b, company or [], league, trusted, seed)
+    if not opponents and league.seats != (2,):
+        opponents = bundled_bots()
+    if opponents and len(opponents) > MOST_OPPONENTS:
+        opponents = random.Random(seed).sample(opponents, MOST_OPPONENTS)
+    return Matchup(a, b, opponents or [], league, trusted, seed)
 
 
 def _rivals_in(file: LeagueFile, database: Path, own: set[str], tell: Tell) -> list[BotCode] | None:

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.course.downloads import HandIn, read_download
+from arena.course.people import Directory, Namesakes, Person, new_alias
 from arena.entries.code import clean_name
-from arena.entries.downloads import HandIn, read_download
-from arena.entries.people import Directory, Namesakes, Person, new_alias
 from arena.entries.reading import Reading, read_bot
 from arena.errors import Tell
 from arena.league.league import League
 from arena.store import people, submissions
 from arena.store.database import exists, files_of, for_reading, for_writing, transaction
-from arena.tasks.crew import Crew
-from arena.tasks.roster import adopt_submissions, identify, is_listed
-from arena.tasks.submit import named, submit, within_limits
+from arena.tasks.marking.roster import adopt_submissions, identify, is_listed
+from arena.tasks.running.submit import named, submit, within_limits
+from arena.tasks.worker_options import WorkerOptions
 
 
 class Collected(NamedTuple):
@@ -34,12 +34,12 @@ def collect(
     database: Path,
     download: Path,
     league: League | None,
-    crew: Crew,
+    options: WorkerOptions,
     progress: Callable[[int, int], None],
     tell: Tell,
 ) -> list[Collected]:
     """A row for everyone on the roster, to which anyone new is added."""
-    workers, hand_ins = crew.workers(database, download), _hand_ins(database, download, tell)
+    workers, hand_ins = options.workers(database, download), _hand_ins(database, download, tell)
     readings = within_limits(
         len(hand_ins),
         (read_bot(each.person.name, "", each.members.copy)._replace(late=each.late) for each in hand_ins),
@@ -55,7 +55,7 @@ def collect(
                 )  # as Moodle's worksheet says
                 owned.append(named(read, owner.bot or "")._replace(late=read.late or late))
         found = {}
-        for receipt in submit(db, owned, league, crew.trusted, workers, alone=False):
+        for receipt in submit(db, owned, league, options.trusted, workers, alone=False):
             found[receipt.read.name] = receipt.status, receipt.read.file, receipt.read.late, receipt.reason
             if receipt.status == "unchanged" and receipt.version:  # an extension may have been given
                 submissions.set_late(db, receipt.read.name, receipt.version, receipt.read.late)

@@ -27,17 +27,17 @@ def create(path: Path, matches: int) -> None:
     path.write_bytes(bytes(_ANSWERS + 2 * matches))
 
 
-class LastWords(NamedTuple):
+class Contents(NamedTuple):
     printed: int
     output: str
     trace: str
 
 
-def last_words(path: Path) -> LastWords:
+def read(path: Path) -> Contents:
     with path.open("rb") as file:
         page = file.read(_TICKET)
     trace = page[_TRACE:].partition(b"\0")[0].decode(errors="replace")
-    return LastWords(_printed(page), _output(page), trace)
+    return Contents(_printed(page), _output(page), trace)
 
 
 def answers_so_far(path: Path, ticket: int, questions: int) -> Ints:
@@ -56,7 +56,7 @@ def _output(page: bytes | mmap.mmap) -> str:
     return page[_OUTPUT:_TRACE].lstrip(b"\0").decode(errors="replace")
 
 
-class Logbook(io.RawIOBase):
+class CrashLog(io.RawIOBase):
     """The bot's side. What is written to it is the bot's output."""
 
     def __init__(self, path: str) -> None:

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from arena.entries.limits import IN_PLAY, Leeway, Limits
+from arena.entries.limits import IN_PLAY, Limits, Margin
 from arena.game.rules import RankBy, Rules
 
 
-class Terms(NamedTuple):
+class PlaySettings(NamedTuple):
     rules: Rules
     limits: Limits
     trusted: bool
-    leeway: Leeway = IN_PLAY
+    margin: Margin = IN_PLAY
     rank_by: RankBy = "wins"

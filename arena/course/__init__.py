@@ -1,0 +1,1 @@
+"""A class: its people, a course site's downloads and sheets, and marks. Nothing here stores anything."""

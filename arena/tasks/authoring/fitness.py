@@ -1,0 +1,40 @@
+"""Figures for a bot that a league would not rank would mislead, so none are given."""
+
+from collections.abc import Sequence
+
+from arena.entries.code import BotCode
+from arena.entries.faults import BotStats
+from arena.entries.limits import AT_ENTRY, Limits
+from arena.errors import Tell, Unfit
+from arena.league.resource_use import ResourceUse
+from arena.league.trial import TrialResult, entry_trials, hold_trials
+from arena.sandbox.settings import PlaySettings
+from arena.workers.jobs import Workers
+
+
+def tried(
+    bots: Sequence[BotCode], settings: PlaySettings, sizes: Sequence[int], workers: Workers
+) -> list[TrialResult]:
+    """As a league would try them."""
+    numbered = [code._replace(name=str(number)) for number, code in enumerate(bots)]  # names may be alike
+    trials = (entry_trials(code, settings._replace(margin=AT_ENTRY), sizes) for code in numbered)
+    return sorted(hold_trials(workers, trials), key=lambda each: int(each.name))
+
+
+def measured(
+    bots: Sequence[BotCode], settings: PlaySettings, sizes: Sequence[int], workers: Workers
+) -> list[ResourceUse]:
+    found = tried(bots, settings, sizes, workers)
+    for code, result in zip(bots, found):
+        require_fit(code.name, result.stats, settings.limits)
+    return [each.resource_use for each in found]
+
+
+def require_fit(name: str, stats: BotStats, limits: Limits) -> None:
+    if reason := stats.objection(limits):
+        raise Unfit(f"{name} cannot be judged: {reason}; `arena check` shows more")
+
+
+def mention_faults(name: str, stats: BotStats, tell: Tell) -> None:
+    if stats.faults:
+        tell(f"{name} faulted in {stats.faults:,} of {stats.decisions:,} decisions.")

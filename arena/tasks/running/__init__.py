@@ -1,0 +1,1 @@
+"""What an organiser does: take bots in, play a league and audit it."""
