@@ -1,12 +1,28 @@
 """A real `arena serve` on a free port of the loopback address, for the tests and the benchmark."""
 
+import io
 import json
 import re
 import signal
+import threading
+from contextlib import contextmanager
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import psutil
 import urllib3
-from support import wait_until
+from support import kept_pool, wait_until
+
+from arena.contest.admission import SignUp
+from arena.contest.contest import open_contest, own_bots_of
+from arena.contest.rounds import Rounds
+from arena.contest.uploads import judge
+from arena.league.file import read_league_file
+from arena.store.database import for_writing
+from arena.store.uploads import waiting
+from arena.web.app import create_app
+from arena.web.board import LiveBoard
+from arena.web.site import Site
 
 OWN_PAGE = {"X-Arena": "page"}
 
@@ -51,3 +67,54 @@ class Server:
     def stop(self):
         self.process.send_signal(signal.SIGINT)
         return self.process.communicate(timeout=60)[1]
+
+
+@contextmanager
+def contest_in(desk, league="league.toml"):
+    """The database and the contest, with no server."""
+    path, file = desk / "arena.db", read_league_file(desk / league)
+    with for_writing(path, create=True) as db:
+        yield db, open_contest(db, path, file, own_bots_of(path, file, print))
+
+
+class InProcessSite:
+    """The real routes and duties, each taken one step at a time by the test."""
+
+    def __init__(self, db, contest):
+        self.db, self.contest = db, contest
+        self.site = Site(
+            contest,
+            LiveBoard(contest),
+            SignUp(contest, "code"),
+            SimpleNamespace(alive=True, restarts=0),
+            "host",
+        )
+        self.app = create_app(self.site)
+
+    def request(self, method, path, token=None, **data):
+        client = self.app.test_client()
+        client.set_cookie("arena-organiser" if token == "host" else "arena-entrant", token or "")
+        return client.open(path, method=method, headers=OWN_PAGE, data=data)
+
+    def join(self, name):
+        """Gives the token, if they were let in."""
+        cookie = self.request("POST", "/join", name=name, code="code").headers.get("Set-Cookie")
+        return cookie and re.search(r"=(\w+)", cookie)[1]
+
+    def upload(self, token, source, name="bot.py"):
+        content = source if isinstance(source, bytes) else source.encode()
+        return self.request("POST", "/api/submissions", token, file=(io.BytesIO(content), name))
+
+    def judge(self):
+        while queue := waiting(self.db, self.contest.id):
+            judge(self.db, self.contest, queue[0], kept_pool())
+
+    def play(self):
+        with patch("arena.tasks.worker_options.Pool", lambda _: kept_pool()):
+            played = Rounds(self.contest, threading.Event()).play_next(self.db)
+        self.site.board.refresh()
+        return played
+
+    def seen_by(self, token):
+        pages = ("/", "/projector", "/api/standings", "/api/me", "/me", "/me/feedback")
+        return "".join(self.request("GET", path, token).text for path in pages)

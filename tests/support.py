@@ -3,6 +3,7 @@
 A plain command runs in this process, on a real worker that is kept: starting Pythons is most of its time.
 """
 
+import csv
 import json
 import os
 import re
@@ -118,9 +119,9 @@ class Desk:
             process = self.start(*arguments, **options)
             out, err = process.communicate(typed, timeout=900)
             code = process.returncode
-        assert code == status, out + err
+        assert status in (code, None), out + err
         assert "Traceback" not in err, err
-        return subprocess.CompletedProcess(arguments, status, out, err)
+        return subprocess.CompletedProcess(arguments, code, out, err)
 
     def json(self, *arguments, **options):
         return json.loads(self.arena(*arguments, "--format", "json", **options).stdout)
@@ -129,6 +130,14 @@ class Desk:
         """Plays league.toml, and gives the standings by name."""
         self.arena("run", "league.toml", *options)
         return {row["bot"]: row for row in self.json("leaderboard")}
+
+    def marks(self, *options):
+        """By name."""
+        self.arena("marks", "--out", "marks.csv", *options)
+        return {
+            row["name"]: row
+            for row in csv.DictReader((self / "marks.csv").read_text("utf-8-sig").splitlines())
+        }
 
     def export(self, *options):
         return [json.loads(line) for line in self.arena("export", *options).stdout.splitlines()]

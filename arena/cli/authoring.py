@@ -63,8 +63,9 @@ def check(bots: tuple[str, ...], league: Path | None, debug: bool, trusted: bool
 
     if debug and not trusted:
         raise InputError("--debug runs the bot unconfined, in this process; add --trusted if you trust it")
-    chosen = read_league_file(league).league if league else None
-    readings = [look_up(bot, database) for bot in bots]
+    file = read_league_file(league) if league else None
+    chosen = file and file.league
+    readings = [look_up(bot, database, file) for bot in bots]
     problems = [f"{read.name}: cannot play: {read.problem}" for read in readings if read.problem]
     codes, passed = [read.code for read in readings if read.code], 0
     for problem in problems:
@@ -76,8 +77,8 @@ def check(bots: tuple[str, ...], league: Path | None, debug: bool, trusted: bool
         passed = sum(_debug(code, chosen) for code in codes)
     else:
         with WorkerOptions(trusted).workers(database, league) as workers:
-            for result in task.check(codes, chosen, trusted, workers):
-                show(describe_trial(result, chosen.limits if chosen else Limits()))
+            for name, result in task.check(codes, chosen, trusted, workers):
+                show(describe_trial(name, result, chosen.limits if chosen else Limits()))
                 passed += not result.stats.fatal and not result.stats.faults
     sys.exit(0 if passed == len(readings) else 1)
 
@@ -132,8 +133,8 @@ def compare(
     from arena.tasks.bots import find_bot
     from arena.tasks.worker_options import WorkerOptions
 
-    first, second = (find_bot(each, database) for each in (a, b))
     file = read_league_file(league) if league else None
+    first, second = (find_bot(bot, database, file) for bot in (a, b))
     matchup = matchup_of(
         first, second, file, database, seats=seats, rank_by=by, seed=seed, trusted=trusted, tell=tell
     )

@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +11,9 @@ from arena.cli import options
 from arena.cli.console import progress_bar, save, show, show_json, tell
 from arena.cli.playing import play
 from arena.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.store.runs import LeagueChoice
 
 
 @click.command()
@@ -38,17 +42,23 @@ def roster(file: Path | None, remove: str | None, output: str, database: Path) -
             remove_person(db, remove)
         if listed:
             update_roster(db, listed, tell)
-        rows = [{"id": each.id, "name": each.name, "bot": each.bot, "team": each.team} for each in people(db)]
+        rows = [
+            {"id": each.number, "name": each.name, "bot": each.alias, "team": each.team}
+            for each in people(db)
+        ]
     show_json(rows) if output == "json" else show(records(rows) or "Nobody is on the roster.")
 
 
 @click.command()
 @click.argument("download", type=options.PATH)
+@options.assignment
 @options.league
 @options.output_format("table", "json")
 @options.trusted
 @options.database
-def collect(download: Path, league: Path | None, output: str, trusted: bool, database: Path) -> None:
+def collect(
+    download: Path, assignment: str | None, league: Path | None, output: str, trusted: bool, database: Path
+) -> None:
     """Submit everyone's work from a course site's zip or folder.
 
     \b
@@ -58,58 +68,57 @@ def collect(download: Path, league: Path | None, output: str, trusted: bool, dat
     from arena.league.file import read_league_file
     from arena.report.text import records
     from arena.tasks.marking import collect as task
-    from arena.tasks.worker_options import WorkerOptions
+    from arena.tasks.running.submit import Intake, destination
 
-    chosen = read_league_file(league).league if league else None
+    file = read_league_file(league) if league else None
+    intake = Intake(destination(assignment, file), file and file.league, trusted, collected=True)
     with progress_bar() as progress:
-        rows = task.collect(
-            database, download, chosen, WorkerOptions(trusted), lambda *done: progress("tried", *done), tell
-        )
+        rows = task.collect(database, download, intake, lambda *done: progress("tried", *done), tell)
     if output == "json":
         show_json([row._asdict() for row in rows])
     else:
-        brief = [row._asdict() | {"late": "late" * row.late} for row in rows]
+        brief = [row._asdict() | {"late": "late" if row.late else None, "reason": None} for row in rows]
         reasons = [f"{row.name}: {row.reason}" for row in rows if row.reason]
-        show(
-            "\n".join(
-                [
-                    records([{key: each[key] for key in each if key != "reason"} for each in brief]),
-                    "",
-                    *reasons,
-                ]
-            )
-        )
+        show("\n".join([records(brief, hide_empty=True), "", *reasons]))
     counts = Counter(row.status for row in rows) + Counter(late=sum(row.late for row in rows))
-    tell(", ".join(f"{count:,} {status}" for status, count in counts.items()) + ".")
+    where = f", for {intake.assignment.name}" if intake.assignment.name else ""
+    tell(", ".join(f"{count:,} {status}" for status, count in counts.items()) + f"{where}.")
     sys.exit(1 if counts["refused"] else 0)
 
 
 @click.command()
-@options.run
+@options.run_to_mark
+@options.league_name
 @options.workers
 @options.trusted
 @options.cluster
 @options.database
 def remark(
-    number: int | None, workers: int | None, trusted: bool, cluster: str | None, database: Path
+    number: int | None,
+    league: "LeagueChoice | None",
+    workers: int | None,
+    trusted: bool,
+    cluster: str | None,
+    database: Path,
 ) -> None:
     """Add late and changed work to a finished gauntlet, as a new run. No other score moves.
 
     \b
     Example:
-      arena remark
+      arena remark --league marking.toml
     """
-    from arena.tasks.running import run as task
+    from arena.tasks.marking import remark as task
     from arena.tasks.worker_options import WorkerOptions
 
-    with task.remark(database, number, WorkerOptions(trusted, workers, cluster), tell) as runner:
+    with task.remark(database, number, league, WorkerOptions(trusted, workers, cluster), tell) as runner:
         if runner is None:
             return tell("No submission is new or changed, so that run stands as it is.")
         play(runner, database, cluster)
 
 
 @click.command()
-@options.run
+@options.run_to_mark
+@options.league_name
 @click.option("--zero", metavar="BOT", help="The bot whose score is a mark of 0.")
 @click.option("--full", metavar="BOT", help="The bot whose score is a mark of 100.")
 @click.option(
@@ -120,6 +129,7 @@ def remark(
 @options.database
 def marks(
     number: int | None,
+    league: "LeagueChoice | None",
     zero: str | None,
     full: str | None,
     into: Path | None,
@@ -133,31 +143,36 @@ def marks(
     Example:
       arena marks --zero coin_flip --full solved --out marks.csv
     """
+    from arena.course.marks import Mark, filled
     from arena.course.sheets import Sheet
     from arena.report.text import as_csv
     from arena.store.database import for_reading
-    from arena.store.runs import find_run
     from arena.tasks.marking import marks as task
+    from arena.tasks.marking.choice import run_to_mark
 
     if bool(zero) != bool(full) or bool(into) != bool(column) or (into and not zero):
         raise InputError("--zero goes with --full, and --into needs those two and --column")
     if into and into.resolve() == out.resolve():
         raise InputError(f"--out would replace {into}; name another file")
     with for_reading(database) as db:
-        found = task.marks(db, find_run(db, number), (zero, full) if zero and full else None)
-        if into and column:
-            text = as_csv(task.filled(db, found, Sheet(into), column, tell), escaped=False)
-        else:
-            text = as_csv([task.Mark._fields, *found])
+        found = task.marks(db, run_to_mark(db, number, league, tell), (zero, full) if zero and full else None)
+    if into and column:
+        by_person = {work.person: mark for mark, work in found if work.person}
+        text = as_csv(filled(Sheet(into), column, by_person, tell), escaped=False)
+    else:
+        text = as_csv([Mark._fields, *(mark for mark, _ in found)])
     save(out, text, ".csv")
 
 
 @click.command()
-@options.run
+@options.run_to_mark
+@options.league_name
 @click.option("--out", type=options.PATH, required=True, metavar="FOLDER", help="Where to write them.")
 @options.trusted
 @options.database
-def feedback(number: int | None, out: Path, trusted: bool, database: Path) -> None:
+def feedback(
+    number: int | None, league: "LeagueChoice | None", out: Path, trusted: bool, database: Path
+) -> None:
     """Write a private web page for each entrant: their place, faults and review.
 
     \b
@@ -166,8 +181,8 @@ def feedback(number: int | None, out: Path, trusted: bool, database: Path) -> No
     """
     from arena.report.page.feedback import file_name, render
     from arena.store.database import for_reading
-    from arena.store.runs import find_run
     from arena.tasks.marking import feedback as task
+    from arena.tasks.marking.choice import run_to_mark
     from arena.tasks.worker_options import WorkerOptions
 
     with (
@@ -175,7 +190,7 @@ def feedback(number: int | None, out: Path, trusted: bool, database: Path) -> No
         WorkerOptions(trusted).workers(database, out) as workers,
         progress_bar() as progress,
     ):
-        count, pages = task.feedback(db, find_run(db, number), trusted, workers)
+        count, pages = task.feedback(db, run_to_mark(db, number, league, tell), trusted, workers)
         out.mkdir(0o700, parents=True, exist_ok=True)
         for done, each in enumerate(pages, 1):
             (out / file_name(each)).write_text(render(each), "utf-8")

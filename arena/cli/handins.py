@@ -15,6 +15,7 @@ from arena.errors import InputError
 @click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="BOT...")
 @click.option("--name", help="The name for one bot.  [default: that of its file]")
 @click.option("--to", "address", metavar="URL", help="Upload it to a contest, with the token in ARENA_TOKEN.")
+@options.assignment
 @options.league
 @options.trusted
 @options.database
@@ -22,13 +23,14 @@ def submit(
     paths: tuple[Path, ...],
     name: str | None,
     address: str | None,
+    assignment: str | None,
     league: Path | None,
     trusted: bool,
     database: Path,
 ) -> None:
     """Try files, folders and zips, and keep those that can play.
 
-    They enter every league that has submissions = true.
+    They enter every league that has submissions = true, and the same assignment or none.
 
     \b
     Example:
@@ -40,23 +42,25 @@ def submit(
     from arena.tasks.worker_options import WorkerOptions
 
     if address:
-        if len(paths) > 1 or name:
+        if len(paths) > 1 or name or assignment:
             raise InputError("--to takes one bot, which plays under the name that your token belongs to")
         return _upload(paths[0], address, database)
-    chosen = read_league_file(league).league if league else None
+    file = read_league_file(league) if league else None
+    intake = task.Intake(
+        task.destination(assignment, file), file and file.league, trusted, alone=len(paths) == 1
+    )
     hand_ins = task.read_hand_ins(paths, name, files_of(database), tell)
     accepted = refused = 0
     with WorkerOptions(trusted).workers(database, league) as pool, for_writing(database, create=True) as db:
-        for receipt in task.submit(db, hand_ins, chosen, trusted, pool, alone=len(paths) == 1):
+        for receipt in task.submit(db, hand_ins, intake, pool):
             failed = receipt.status == "refused"
             word = "accepted" if receipt.status == "unchanged" else receipt.status
             show(f"{word:<8}  {receipt.read.name}: {receipt.words}" + f" [{receipt.read.origin}]" * failed)
             accepted, refused = accepted + (word == "accepted"), refused + failed
-    terms = f"the rules of {league}" if league else "classic rules"
-    tell(
-        f"{accepted} accepted and {refused} refused, under {terms}."
-        + " `arena check` on a file says more." * bool(refused)
-    )
+    rules = f"the rules of {league}" if league else "classic rules"
+    where = f" for {intake.assignment.name}" if intake.assignment.name else ""
+    hint = " `arena check` on a file says more." if refused else ""
+    tell(f"{accepted} accepted and {refused} refused{where}, under {rules}.{hint}")
     sys.exit(1 if refused else 0)
 
 
@@ -84,29 +88,32 @@ def bots(output: str, database: Path) -> None:
     """
     from arena.report.text import records
     from arena.store.database import for_reading
-    from arena.store.submissions import listing
+    from arena.tasks.bots import listing
 
     with for_reading(database) as db:
         rows = listing(db)
     if output == "json":
         return show_json(rows)
-    show(records([row | {"sha256": row["sha256"][:12]} for row in rows]) or "No submitted bot is in play.")
+    show(
+        records([row | {"sha256": row["sha256"][:12]} for row in rows], hide_empty=True)
+        or "No submitted bot is in play."
+    )
 
 
 @click.command()
 @click.argument("name")
+@click.option("--assignment", metavar="NAME", help="Needed if it is in play in several.")
 @options.database
-def withdraw(name: str, database: Path) -> None:
+def withdraw(name: str, assignment: str | None, database: Path) -> None:
     """Take a submitted bot out of future runs. Past runs keep it.
 
     \b
     Example:
       arena withdraw ann
     """
-    from arena.entries.code import clean_name
-    from arena.store import submissions
     from arena.store.database import for_writing
+    from arena.tasks.running import submit as task
 
     with for_writing(database) as db:
-        submissions.withdraw(db, clean_name(name))
+        task.withdraw(db, name, assignment)
     tell(f"Withdrew {name}.")

@@ -52,10 +52,11 @@ def serve(
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("--renew", is_flag=True, help="For entrants who chose those names with the join code.")
 @url
 @options.output_format("table", "csv", "json")
 @options.database
-def invite(names: tuple[str, ...], url: str | None, output: str, database: Path) -> None:
+def invite(names: tuple[str, ...], renew: bool, url: str | None, output: str, database: Path) -> None:
     """Give each a new private link, which cancels their old one.
 
     With no names, it is for everyone on the roster who has none.
@@ -69,7 +70,7 @@ def invite(names: tuple[str, ...], url: str | None, output: str, database: Path)
     from arena.store.database import for_writing
 
     with for_writing(database, create=True) as db:
-        invited = admission.invite(db, names, url)
+        invited = admission.invite(db, names, url, renew)
     if output == "json":
         return show_json([each._asdict() for each in invited])
     if output == "csv":

@@ -17,6 +17,12 @@ def plain_text(context: click.Context, parameter: click.Parameter, text: str | N
     return text
 
 
+def _league_choice(context: click.Context, parameter: click.Parameter, given: str | None) -> Any:
+    from arena.store.runs import league_choice
+
+    return None if given is None else league_choice(given)
+
+
 database = click.option(
     "--db",
     "database",
@@ -26,7 +32,15 @@ database = click.option(
     help="The database.  [default: ARENA_DB, or arena.db]",
 )
 run = click.option("--run", "number", type=NUMBER, metavar="N", help="Which run.  [default: the latest]")
-league_name = click.option("--league", metavar="NAME", help="The latest run of the league with this name.")
+league_name = click.option(
+    "--league", callback=_league_choice, metavar="NAME|FILE", help="The latest run of this league."
+)
+run_to_mark = click.option(
+    "--run", "number", type=NUMBER, metavar="N", help="Which run.  [default: the only league's latest]"
+)
+assignment = click.option(
+    "--assignment", metavar="NAME", help="Which assignment.  [default: that of --league]"
+)
 finished = click.option("--finished", is_flag=True, help="The latest run that has finished.")
 workers = click.option(
     "--workers",

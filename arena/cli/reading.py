@@ -14,14 +14,14 @@ from arena.errors import InputError
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-    from arena.store.runs import Run
+    from arena.store.runs import LeagueChoice, Run
 
 SUFFIXES = {"table": ".txt", "markdown": ".md", "csv": ".csv", "json": ".json"}
 
 
 @contextmanager
 def _open_run(
-    database: Path, number: int | None, league: str | None = None, finished: bool = False
+    database: Path, number: int | None, league: "LeagueChoice | None" = None, finished: bool = False
 ) -> Iterator[tuple["Database", "Run"]]:
     from arena.store.database import for_reading
     from arena.store.runs import find_run
@@ -46,7 +46,7 @@ def _open_run(
 @options.database
 def leaderboard(
     number: int | None,
-    league: str | None,
+    league: "LeagueChoice | None",
     finished: bool,
     seats: int | None,
     output: str | None,
@@ -65,12 +65,11 @@ def leaderboard(
     from arena.store import snapshot
     from arena.store.people import real_names
 
+    by_ending = {ending: kind for kind, ending in SUFFIXES.items()}
+    output = output or by_ending.get(out.suffix.lower() if out else "", "table")
     with _open_run(database, number, league, finished) as (db, run):
-        board = Board(*snapshot.leaderboard(db, run, seats))
+        board = Board(*snapshot.leaderboard(db, run, seats, public=output == "markdown"))
         board = board._replace(rows=snapshot.renamed(board.rows, real_names(db) if names else {}))
-    output = output or next(
-        (kind for kind, end in SUFFIXES.items() if out and out.suffix.lower() == end), "table"
-    )
     if board.partial and output in ("csv", "json"):
         tell(board.partial)
     if out:
@@ -94,22 +93,35 @@ def runs(output: str, database: Path) -> None:
 
     with for_reading(database) as db:
         rows = [
-            {"id": run.id, "league": run.league.name, "status": run.status, "started": run.started}
-            | {"matches": run.matches, "decisions": run.decisions, "seconds": round(run.seconds, 3)}
-            | {"trusted": run.trusted, "seed": run.seed}
+            {
+                "id": run.id,
+                "league": run.league.name,
+                "assignment": run.assignment.name or None,
+                "role": run.role,
+                "status": run.status,
+                "started": run.started,
+                "matches": run.matches,
+                "decisions": run.decisions,
+                "seconds": round(run.seconds, 3),
+                "trusted": run.trusted,
+                "seed": run.seed,
+            }
             for run in all_runs(db)
         ]
     if output == "json":
         return show_json(rows)
-    show(records(rows) or "There are no runs yet.")
+    show(records(rows, hide_empty=True) or "There are no runs yet.")
 
 
 @click.command()
 @options.run
+@options.league_name
 @click.option("--bot", metavar="NAME", help="Only the matches of this bot.")
 @click.option("--limit", type=click.IntRange(0, 2**62), metavar="N", help="At most this many matches.")
 @options.database
-def export(number: int | None, bot: str | None, limit: int | None, database: Path) -> None:
+def export(
+    number: int | None, league: "LeagueChoice | None", bot: str | None, limit: int | None, database: Path
+) -> None:
     """Print a run's matches in order, as JSON Lines.
 
     \b
@@ -120,7 +132,7 @@ def export(number: int | None, bot: str | None, limit: int | None, database: Pat
     from arena.store.entries import find_entry
     from arena.store.matches import matches
 
-    with _open_run(database, number) as (db, run):
+    with _open_run(database, number, league) as (db, run):
         wanted = None if bot is None else find_entry(db, run, bot).bot
         for match in matches(db, run, wanted, -1 if limit is None else limit):
             if not write(as_json_line(match, run.league.rules)):
@@ -130,8 +142,9 @@ def export(number: int | None, bot: str | None, limit: int | None, database: Pat
 @click.command()
 @click.argument("match", type=options.NUMBER)
 @options.run
+@options.league_name
 @options.database
-def replay(match: int, number: int | None, database: Path) -> None:
+def replay(match: int, number: int | None, league: "LeagueChoice | None", database: Path) -> None:
     """Tell one match, hand by hand.
 
     \b
@@ -143,7 +156,7 @@ def replay(match: int, number: int | None, database: Path) -> None:
     from arena.store.entries import bot_stats, entries
     from arena.store.matches import find_match
 
-    with _open_run(database, number) as (db, run):
+    with _open_run(database, number, league) as (db, run):
         show(as_text(find_match(db, run, match), run.league.rules))
         stats = bot_stats(db, run)
         for entry in entries(db, run):
@@ -155,8 +168,9 @@ def replay(match: int, number: int | None, database: Path) -> None:
 @click.command()
 @click.argument("bot", required=False)
 @options.run
+@options.league_name
 @options.database
-def faults(bot: str | None, number: int | None, database: Path) -> None:
+def faults(bot: str | None, number: int | None, league: "LeagueChoice | None", database: Path) -> None:
     """Show what went wrong: counts, and examples with traceback, view and output.
 
     \b
@@ -166,9 +180,9 @@ def faults(bot: str | None, number: int | None, database: Path) -> None:
     from arena.report.faults import describe_faults
     from arena.store.entries import bot_stats, disqualified, entries, find_entry
 
-    with _open_run(database, number) as (db, run):
+    with _open_run(database, number, league) as (db, run):
         stats, field = bot_stats(db, run), entries(db, run)
-        verdicts = {each.bot: f"not entered: {each.reason}" for each in field if each.reason}
+        verdicts = {entry.bot: f"{entry.status}: {entry.reason}" for entry in field if entry.reason}
         verdicts |= {number: f"disqualified: {reason}" for number, reason in disqualified(db, run).items()}
         troubled = (each for each in field if each.bot in verdicts or stats[each.bot].faults)
         wanted = list(troubled) if bot is None else [find_entry(db, run, bot)]
@@ -178,9 +192,10 @@ def faults(bot: str | None, number: int | None, database: Path) -> None:
 
 @click.command()
 @options.run
+@options.league_name
 @options.output_format("text", "json")
 @options.database
-def audit(number: int | None, output: str, database: Path) -> None:
+def audit(number: int | None, league: "LeagueChoice | None", output: str, database: Path) -> None:
     """Show the organiser which bots were seated apart, and which are copies.
 
     \b
@@ -193,16 +208,17 @@ def audit(number: int | None, output: str, database: Path) -> None:
     from arena.tasks.running import audit as task
 
     with for_reading(database) as db:
-        found = task.audit(db, find_run(db, number) if number or all_runs(db) else None)
+        found = task.audit(db, find_run(db, number, league) if number or league or all_runs(db) else None)
     show_json(found._asdict()) if output == "json" else show(as_text(found))
 
 
 @click.command()
 @click.argument("name")
 @options.run
+@options.league_name
 @click.option("--out", type=options.PATH, required=True, metavar="FOLDER", help="Where to write it.")
 @options.database
-def source(name: str, number: int | None, out: Path, database: Path) -> None:
+def source(name: str, number: int | None, league: "LeagueChoice | None", out: Path, database: Path) -> None:
     """Write out the very code that played under NAME.
 
     \b
@@ -212,7 +228,7 @@ def source(name: str, number: int | None, out: Path, database: Path) -> None:
     from arena.store.entries import code_of, find_entry
     from arena.tasks.authoring.init import write_new
 
-    with _open_run(database, number) as (db, run):
+    with _open_run(database, number, league) as (db, run):
         entry = find_entry(db, run, name)
         if entry.files is None:
             raise InputError(f"no code was kept for {entry.name}: {entry.reason}")
@@ -229,7 +245,7 @@ def source(name: str, number: int | None, out: Path, database: Path) -> None:
 @options.names
 @options.database
 def report(
-    number: int | None, league: str | None, finished: bool, out: Path, names: bool, database: Path
+    number: int | None, league: "LeagueChoice | None", finished: bool, out: Path, names: bool, database: Path
 ) -> None:
     """Write the leaderboard as one web page that is safe to share.
 

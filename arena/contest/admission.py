@@ -12,13 +12,13 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.contest.contest import Contest, Refused
-from arena.course.people import Directory, Namesakes, Person
+from arena.course.people import Directory, Person
 from arena.entries.code import clean_name
 from arena.errors import InputError
-from arena.store import contest as stored
-from arena.store import people
+from arena.store import contests, entrants, people
 from arena.store.database import transaction
-from arena.tasks.marking.roster import identify, is_listed
+from arena.store.entrants import Entrant
+from arena.tasks.running.owners import Joined, entrant_meant
 
 LONGEST_CHOSEN_NAME = 40
 MOST_ENTRANTS = 900  # to whom the join code is open, which leaves room in a league for its own bots
@@ -47,8 +47,8 @@ def is_same(given: str, secret: str) -> bool:
     return secrets.compare_digest(_digest(given), _digest(secret))
 
 
-def entrant_with(db: Database, token: str) -> str | None:
-    return stored.holder_of(db, _digest(token))
+def entrant_with(db: Database, token: str) -> Entrant | None:
+    return entrants.with_link(db, _digest(token))
 
 
 def _digest(token: str) -> str:
@@ -61,38 +61,64 @@ def _folded(name: str) -> str:
     )
 
 
-def invite(db: Database, names: Sequence[str], address: str | None = None) -> list[Invitation]:
-    """Each one's old link is cancelled. With no names, for everyone on the roster who has none."""
+def invite(
+    db: Database, names: Sequence[str], address: str | None = None, renew: bool = False
+) -> list[Invitation]:
+    """Each one's old link is cancelled. With no names, for everyone on the roster who has none.
+
+    To `renew` is to mean the bots of those very names, even if they were chosen with the join code.
+    """
     with transaction(db):
-        directory, known = Directory(people.people(db)), people.bot_names(db)
-        address = address or stored.note(db, "address") or USUAL_ADDRESS
-        wanted = [] if names else sorted(directory.people.keys() - set(stored.invited(db)))
-        alike = {_folded(name): name for name in sorted(known, reverse=True)}
+        directory = Directory(people.people(db))
+        everyone = entrants.all_entrants(db)
+        wanted = [] if names else [entrant for entrant in everyone if entrant.person and not entrant.invited]
+        league_bots = {_folded(name): name for name in entrants.league_bot_names(db)}
+        alike = {_folded(entrant.name): entrant.name for entrant in reversed(everyone)}
         for name in map(clean_name, names):
-            meant = name if name in known else _person_named(directory, name)
-            if not meant and (like := alike.setdefault(_folded(name), name)) != name:
-                # A link opens a bot's code, so a name that is only like another is never taken for it.
-                fix = "type that to renew their link, or choose another name"
-                raise InputError(f"{name} is too like {like}; {fix}")
-            wanted.append(meant or name)
-        invitations = []
-        for name in dict.fromkeys(wanted):
-            token, person = new_token(), directory.people.get(name)
-            stored.set_token(db, name, _digest(token))
-            invitations.append(
-                Invitation(name, token, link_for(address, token), *(person[:2] if person else ()))
-            )
-        return invitations
+            if not name:
+                raise InputError("a name is empty")
+            meant = _to_renew(db, name) if renew else _to_invite(db, directory, name)
+            if meant is None:
+                if bot := league_bots.get(_folded(name)):
+                    raise InputError(f"{bot} is one of a league's own bots; choose another name")
+                if (like := alike.setdefault(_folded(name), name)) != name:
+                    # A link opens a bot's code, so a name that is only like another is never taken for it.
+                    fix = "type that to renew their link, or choose another name"
+                    raise InputError(f"{name} is too like {like}; {fix}")
+            wanted.append(meant or entrants.with_id(db, entrants.add(db, name)))
+        address = address or contests.latest_address(db) or USUAL_ADDRESS
+        persons = {person.id: person for person in directory.people}
+        once = {entrant.id: entrant for entrant in wanted}
+        return [
+            _new_link(db, entrant, persons.get(entrant.person or 0), address) for entrant in once.values()
+        ]
 
 
-def _person_named(directory: Directory, name: str) -> str | None:
-    """Their alias, if they are on the roster."""
-    if not name:
-        raise InputError("a name is empty")
-    [found] = identify(directory, [Person(name)])
-    if isinstance(found, Namesakes):
-        raise InputError(f"several people are named {name}; give the id")
-    return found.bot if found else None
+def _to_invite(db: Database, directory: Directory, name: str) -> Entrant | None:
+    try:
+        return entrant_meant(db, directory, name)
+    except Joined as error:
+        raise InputError(
+            f"{error}; choose another name, or add --renew to give that entrant a new link"
+        ) from None
+
+
+def _to_renew(db: Database, name: str) -> Entrant:
+    entrant = entrants.labelled(db, name)
+    if entrant is None:
+        raise InputError(f"no entrant is named {name}, so there is no link to renew")
+    return entrant
+
+
+def _new_link(db: Database, entrant: Entrant, person: Person | None, address: str) -> Invitation:
+    if entrant.group_name:
+        raise InputError(f"{entrant.name} is a group; invite its members")
+    token = new_token()
+    entrants.set_link(db, entrant.id, _digest(token))
+    if person:
+        entrants.vouch_for(db, entrant.id)
+    link = link_for(address, token)
+    return Invitation(entrant.name, token, link, person and person.name, person and person.number)
 
 
 class SignUp:
@@ -113,10 +139,11 @@ class SignUp:
         with self._lock, transaction(db):
             self._check_code(code, address)
             name = self._free_name(db, name)
-            if len(stored.invited(db)) >= MOST_ENTRANTS:
+            if sum(entrant.invited for entrant in entrants.all_entrants(db)) >= MOST_ENTRANTS:
                 raise Refused(403, f"The contest is full, at {MOST_ENTRANTS} entrants.")
             self._recent["join", address].append(time.monotonic())
-            stored.set_token(db, name, _digest(token := new_token()), joined=True)
+            token = new_token()
+            entrants.set_link(db, entrants.add(db, name, joined=True), _digest(token))
             return token
 
     def _check_code(self, code: str, address: str) -> None:
@@ -141,7 +168,8 @@ class SignUp:
         name = " ".join(clean_name(wanted).split())
         if not _folded(name) or len(name) > LONGEST_CHOSEN_NAME or "\ufffd" in name:
             raise Refused(400, f"A name is 1 to {LONGEST_CHOSEN_NAME} characters of plain text.")
-        on_roster = is_listed(Directory(people.people(db)), name)
-        if on_roster or _folded(name) in map(_folded, [*people.bot_names(db), *self._contest.own_bots]):
+        # Only labels count. If people's real names did, the answer would show who is on the roster.
+        labels = [entrant.name for entrant in entrants.all_entrants(db)]
+        if _folded(name) in map(_folded, [*labels, *self._contest.own_bots]):
             raise Refused(409, "That name is taken. If it is yours, ask the organiser for a new link.")
         return name

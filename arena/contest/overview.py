@@ -1,23 +1,16 @@
-"""Where things stand: for everyone, for one entrant, and for the organiser."""
+"""Where a contest stands: for everyone, and for the organiser."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.contest.contest import Contest, Refused
-from arena.contest.rounds import FINAL
-from arena.entries.faults import BotStats
-from arena.errors import InputError
-from arena.scoring.standings import Standing
-from arena.store import contest as stored
-from arena.store import people, submissions
-from arena.store.contest import Upload
-from arena.store.entries import bot_stats, entries
-from arena.store.matches import Match, find_match, matches
+from arena.contest.contest import Contest
+from arena.league.league import Role
+from arena.store import contests, entrants, people, submissions
+from arena.store.entrants import Entrant
 from arena.store.runs import Run, rounds
-
-MATCHES_LISTED = 20
+from arena.store.uploads import Upload, uploads_of
 
 
 class Status(NamedTuple):
@@ -31,86 +24,53 @@ class Status(NamedTuple):
     progress: float
 
 
-class OwnVersion(NamedTuple):
-    version: submissions.Version
-    in_play: bool
-    round: int | None  # the last that it played in
-    standing: Standing | None
-
-
 class EntrantRow(NamedTuple):
-    name: str
+    entrant: Entrant
     person: str | None
-    invited: bool
     uploads: list[Upload]
     version: int | None  # in play
     refusal: submissions.Refusal | None
 
 
-def latest_round(db: Database) -> Run | None:
-    return next((each for each in rounds(db, 1, finished=True) if not each.pruned), None)
+def latest_round(db: Database, contest: Contest) -> Run | None:
+    return next((run for run in rounds(db, contest.id, 1, finished=True) if not run.pruned), None)
 
 
 def status(db: Database, contest: Contest) -> Status:
-    done = latest_round(db)
-    finished = done and datetime.fromisoformat(done.started) + timedelta(seconds=done.seconds)
-    playing = next((each for each in rounds(db, 1) if each.status == "running"), None)
-    progress = playing.matches / playing.planned_matches if playing and playing.planned_matches else 0
-    final = bool(done and done.round == FINAL and contest.closed)
-    return Status(done and done.id, finished, final, contest.closed, playing and playing.round, progress)
+    done = latest_round(db, contest)
+    playing = next((run for run in rounds(db, contest.id, 1) if run.status == "running"), None)
+    return Status(
+        round=done and done.id,
+        finished=done and datetime.fromisoformat(done.started) + timedelta(seconds=done.seconds),
+        final=bool(done and done.role == Role.FINAL and contest.closed),
+        closed=contest.closed,
+        playing=playing and playing.role,
+        progress=playing.matches / playing.planned_matches if playing and playing.planned_matches else 0,
+    )
 
 
-def own_versions(db: Database, name: str) -> list[OwnVersion]:
-    """Newest first."""
-    versions, played = submissions.versions(db, name), stored.latest_standings(db, name)
-    return [
-        OwnVersion(each, each is versions[-1] and not each.withdrawn, *played.get(each.sha256, (None, None)))
-        for each in reversed(versions)
-    ]
-
-
-def own_round(db: Database, name: str) -> tuple[Run, BotStats, list[Match]] | None:
-    """The latest round, if they were in it, with their faults and first few matches."""
-    if run := latest_round(db):
-        for entry in (each for each in entries(db, run) if each.name == name and not each.house):
-            played = () if entry.reason else matches(db, run, entry.bot, MATCHES_LISTED)
-            return run, bot_stats(db, run)[entry.bot], list(played)
-    return None
-
-
-def own_match(db: Database, name: str, round_number: int, number: int) -> tuple[Run, Match]:
-    """Of a finished round alone: until then, others have still to play its deals."""
-    for run in (each for each in rounds(db, 10, finished=True) if each.id == round_number):
-        try:
-            match = find_match(db, run, number)
-        except InputError:
-            break
-        if name in match.bots:
-            return run, match
-    raise Refused(404, "That is not one of your matches, or its round is too old to have kept them.")
-
-
-def entrant_rows(db: Database) -> list[EntrantRow]:
-    invited, real = set(stored.invited(db)), people.real_names(db)
-    in_play = {each["name"]: each["version"] for each in submissions.listing(db)}
+def entrant_rows(db: Database, contest: Contest) -> list[EntrantRow]:
+    real = people.real_names(db)
+    in_play = {version.entrant: version.version for version in submissions.in_play(db, contest.assignment)}
+    refusals = submissions.refusals(db, contest.assignment)
     return [
         EntrantRow(
-            name,
-            real.get(name),
-            name in invited,
-            stored.uploads_of(db, name),
-            in_play.get(name),
-            submissions.refusal_of(db, name),
+            entrant=entrant,
+            person=real.get(entrant.name),
+            uploads=uploads_of(db, contest.id, entrant.id),
+            version=in_play.get(entrant.id),
+            refusal=refusals.get(entrant.id),
         )
-        for name in sorted(invited | real.keys() | submissions.names(db), key=str.casefold)
+        for entrant in sorted(entrants.all_entrants(db), key=lambda entrant: entrant.name.casefold())
     ]
 
 
 def troubles(db: Database, contest: Contest) -> list[str]:
-    failed = [f"Round {each.id} failed: {each.failure}" for each in rounds(db, 1) if each.failure]
+    failed = [f"Round {run.id} failed: {run.failure}" for run in rounds(db, contest.id, 1) if run.failure]
+    own = contest.own_bots
     shadowed = [
-        f"The submission {each['name']} does not play, as the league has a bot of its own by that name."
-        for each in submissions.listing(db)
-        if contest.own_bots.get(each["name"]) not in (None, each["sha256"])
+        f"The submission {version.name} does not play, as the league has a bot of its own by that name."
+        for version in submissions.in_play(db, contest.assignment)
+        if own.get(version.name) not in (None, version.sha256)
     ]
-    return failed + shadowed + [stored.note(db, key) for key in stored.notes_like(db, "trouble: %")]
+    return failed + shadowed + contests.troubles(db, contest.id)

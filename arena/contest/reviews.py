@@ -6,45 +6,38 @@ import msgspec
 import numpy as np
 from sqlite_utils import Database
 
-from arena.store import contest as stored
-from arena.store import submissions
-from arena.store.database import transaction
+from arena.contest.contest import Contest
+from arena.contest.own_work import version_in_play
+from arena.store import reviews
+from arena.store.entrants import Entrant
+from arena.store.files import load_code
 from arena.tasks.authoring.review import Review
 from arena.tasks.marking.feedback import review_or_why_not
 from arena.workers.jobs import Workers
 
-WANTED, MADE = "wants review: ", "review: "  # and then the entrant's name
+
+def ask_for_review(db: Database, contest: Contest, entrant: Entrant) -> None:
+    if version := version_in_play(db, contest, entrant):
+        reviews.ask(db, contest.id, version.id)
 
 
-def ask_for_review(db: Database, name: str) -> None:
-    if not is_wanted(db, name) and review_of(db, name) is None:
-        stored.set_note(db, WANTED + name, True)
-
-
-def is_wanted(db: Database, name: str) -> bool:
-    return bool(stored.note(db, WANTED + name))
-
-
-def review_of(db: Database, name: str) -> Review | str | None:
-    """Of the version in play."""
-    made, versions = stored.note(db, MADE + name), submissions.versions(db, name)
-    if not (made and versions and made["sha256"] == versions[-1].sha256):
-        return None
+def review_of(db: Database, contest: Contest, entrant: Entrant) -> tuple[bool, Review | str | None]:
+    """Of the version in play: whether it was asked for, and then the review or why there is none."""
+    version = version_in_play(db, contest, entrant)
+    asked, made = reviews.find(db, contest.id, version.id) if version else (False, None)
     kind: Any = Review | str
-    found: Review | str = msgspec.convert(
-        made["review"], kind, dec_hook=lambda _, lists: np.array(lists, float)
+    return asked, made and msgspec.json.decode(
+        made, type=kind, dec_hook=lambda _, lists: np.array(lists, float)
     )
-    return found
 
 
-def make_next_review(db: Database, workers: Workers) -> bool:
+def make_next_review(db: Database, contest: Contest, workers: Workers) -> bool:
     """Gives whether anyone was waiting."""
-    for name in [key.removeprefix(WANTED) for key in stored.notes_like(db, f"{WANTED}%")][:1]:
-        code = submissions.find(db, name)
-        found = code and review_or_why_not(code._replace(name="your bot"), False, workers)
-        with transaction(db):
-            plain = msgspec.to_builtins(found, enc_hook=np.ndarray.tolist)
-            stored.set_note(db, MADE + name, code and {"sha256": code.sha256, "review": plain})
-            stored.set_note(db, WANTED + name, None)
-        return True
-    return False
+    wanted = reviews.next_wanted(db, contest.id)
+    if wanted:
+        submission, files = wanted
+        found = review_or_why_not(load_code(db, "your bot", files), False, workers)
+        reviews.save(
+            db, contest.id, submission, msgspec.json.encode(found, enc_hook=np.ndarray.tolist).decode()
+        )
+    return bool(wanted)

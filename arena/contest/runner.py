@@ -20,8 +20,9 @@ from arena.contest.rounds import Rounds
 from arena.contest.uploads import judge
 from arena.errors import ArenaError, Stopped
 from arena.sandbox.python import command
-from arena.store import contest as stored
+from arena.store import contests
 from arena.store.database import for_writing, now
+from arena.store.uploads import waiting
 from arena.tasks.worker_options import WorkerOptions
 from arena.workers.jobs import Workers
 
@@ -66,12 +67,12 @@ class Supervisor:
 class _Duties:
     def __init__(self, contest: Contest) -> None:
         self._contest, self.stopping = contest, threading.Event()
-        self._rounds, self._judging, self._lock = Rounds(contest, self.stopping), set[str](), threading.Lock()
+        self._rounds, self._judging, self._lock = Rounds(contest, self.stopping), set[int](), threading.Lock()
 
     def run(self) -> None:
         duties: list[tuple[str, Step, int]] = [
             ("rounds", lambda db, _: self._rounds.play_next(db), BEHIND_THE_PAGES),
-            ("reviews", make_next_review, BEHIND_THE_PAGES),
+            ("reviews", lambda db, workers: make_next_review(db, self._contest, workers), BEHIND_THE_PAGES),
         ]
         duties += [("judging", self._judge_next, 0)] * JUDGES
         threads = [threading.Thread(target=partial(self._keep_at, *duty)) for duty in duties]
@@ -102,26 +103,29 @@ class _Duties:
         try:
             if not step():
                 return IDLE_SECONDS
-            stored.set_note(db, f"trouble: {duty}", None)
+            contests.set_trouble(db, self._contest.id, duty, None)
         except Stopped:
             pass
         except (ArenaError, OSError, sqlite3.Error) as error:
             with suppress(sqlite3.Error):  # as on a full disk
-                stored.set_note(db, f"trouble: {duty}", f"At {now()}, in {duty}: {error}")
+                contests.set_trouble(db, self._contest.id, duty, f"At {now()}, in {duty}: {error}")
             return RETRY_SECONDS
         return 0
 
     def _judge_next(self, db: Database, workers: Workers) -> bool:
         with self._lock:
-            upload = next((each for each in stored.waiting(db) if each.name not in self._judging), None)
+            upload = next(
+                (upload for upload in waiting(db, self._contest.id) if upload.entrant not in self._judging),
+                None,
+            )
             if upload is None:
                 return False
-            self._judging.add(upload.name)
+            self._judging.add(upload.entrant)
         try:
             judge(db, self._contest, upload, workers)
         finally:
             with self._lock:
-                self._judging.remove(upload.name)
+                self._judging.remove(upload.entrant)
         return True
 
 

@@ -3,8 +3,8 @@
 import re
 import secrets
 import unicodedata
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 ADJECTIVES = """
@@ -21,23 +21,34 @@ LASTING = ("id", "canvas")  # a person has only one key of these kinds; Moodle's
 
 
 class Person(NamedTuple):
+    """As a sheet or a download gives them, or with an `id`, as the roster has them."""
+
     name: str
-    id: str | None = None
-    bot: str | None = None  # their alias
+    number: str | None = None  # their student id
+    alias: str | None = None
     team: str | None = None
+    group: str | None = None
     keys: tuple[str, ...] = ()  # what else they are known by
+    late: tuple[str, ...] = ()  # those of their keys whose work a site says was late
+    id: int = 0
+    entrant: int = 0  # their own
 
     @property
     def all_keys(self) -> set[str]:
-        return {*self.keys, *([key("id", self.id)] if self.id else [])}
+        return {*self.keys, key("id", self.number)} if self.number else set(self.keys)
 
     @property
     def title(self) -> str:
-        return f"{self.name} ({self.id})" if self.id and self.id != self.name else self.name
+        return f"{self.name} ({self.number})" if self.number and self.number != self.name else self.name
 
 
-class Namesakes(Exception):
-    """Its argument is the people that it could be."""
+class Namesakes(NamedTuple):
+    """The people that a name could mean."""
+
+    people: list[Person]
+
+    def __str__(self) -> str:
+        return " or ".join(sorted(person.title for person in self.people))
 
 
 def key(kind: str, value: str) -> str:
@@ -49,7 +60,8 @@ def new_alias(taken: Collection[str]) -> str:
     """At random, so that it says nothing of whose it is."""
     while True:
         alias = f"{secrets.choice(ADJECTIVES.split())}-{secrets.choice(ANIMALS.split())}"
-        alias += f"-{secrets.randbelow(100)}" * (len(taken) > 1000)
+        if len(taken) > 1000:
+            alias += f"-{secrets.randbelow(100)}"
         if alias not in taken:
             return alias
 
@@ -75,34 +87,52 @@ def _alike(first: str, second: str) -> bool:
 
 class Directory:
     def __init__(self, people: Iterable[Person]) -> None:
-        self.people = {person.bot or "": person for person in people}
-        self._by_key: dict[str, str] = {}
-        self._by_name: dict[str, set[str]] = defaultdict(set)
-        for alias, person in self.people.items():
-            self._by_key |= dict.fromkeys([*person.all_keys, key("alias", alias)], alias)
+        self.people = list(people)
+        self._by_key: dict[str, Person] = {}
+        self._by_name: dict[str, list[Person]] = defaultdict(list)
+        for person in self.people:
+            self._by_key |= dict.fromkeys([*person.all_keys, key("alias", person.alias or "")], person)
             for spelling in _spellings(person.name):
-                self._by_name[spelling].add(alias)
+                self._by_name[spelling].append(person)
+
+    def named(self, name: str) -> Person | Namesakes | None:
+        """Whoever has this name, id, login or alias."""
+        return self.identify([Person(name)])[0]
+
+    def identify(self, wanted: Sequence[Person]) -> list[Person | Namesakes | None]:
+        """Who each is on the roster. Two are never taken for one person on the strength of a name."""
+        sure = [self.by_number(person) for person in wanted]
+        claimed = set(sure)
+        found: list[Person | Namesakes | None] = []
+        for person, known in zip(wanted, sure):
+            guess = None if known else self._by_name_alone(person)
+            is_another = isinstance(guess, Person) and guess in claimed and person.all_keys
+            found.append(known or (None if is_another else guess))
+        claims = Counter(person for person in found if isinstance(person, Person))
+        return [
+            Namesakes([person]) if isinstance(person, Person) and claims[person] > 1 and not known else person
+            for person, known in zip(found, sure)
+        ]
 
     def by_number(self, wanted: Person) -> Person | None:
         """A hand-in that has only a name may have a number, a login or an alias for it."""
-        keys = sorted(wanted.all_keys, key=lambda each: not each.startswith(LASTING))
+        keys = sorted(wanted.all_keys, key=lambda known_by: not known_by.startswith(LASTING))
         if not keys:
             numbers = [word for word in _words(wanted.name) if len(word) > 3 and word.isdigit()]
             keys = [key(kind, wanted.name) for kind in ("id", "login", "alias")]
             keys += [key(kind, number) for number in numbers for kind in ("id", "moodle")]
-        known = (self.people[self._by_key[each]] for each in keys if each in self._by_key)
+        known = filter(None, map(self._by_key.get, keys))
         return next((person for person in known if not _differ(person, wanted)), None)
 
-    def find(self, wanted: Person) -> Person | None:
-        if person := self.by_number(wanted):
-            return person
-        aliases = set().union(*(self._by_name.get(each, ()) for each in _spellings(wanted.name)))
-        named = [self.people[alias] for alias in sorted(aliases)]
-        named = [each for each in named if _alike(each.name, wanted.name) and not _differ(each, wanted)]
+    def _by_name_alone(self, wanted: Person) -> Person | Namesakes | None:
+        spelt_so = {person for name in _spellings(wanted.name) for person in self._by_name.get(name, ())}
+        named = [
+            person for person in spelt_so if _alike(person.name, wanted.name) and not _differ(person, wanted)
+        ]
         if len(named) > 1:
-            named = [each for each in named if each.name.casefold() == wanted.name.casefold()] or named
+            named = [person for person in named if person.name.casefold() == wanted.name.casefold()] or named
         if len(named) > 1:
-            raise Namesakes(named)
+            return Namesakes(named)
         return named[0] if named else None
 
 

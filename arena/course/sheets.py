@@ -83,9 +83,9 @@ class Sheet:
         seen: dict[str, Person] = {}
         for line, row in enumerate(self.rows[1:], self._above + 2):
             if row != self.rows[0] and (person := self._person(row, f"{self.path}, row {line}")):
-                if person.id and seen.setdefault(key("id", person.id), person) != person:
+                if person.number and seen.setdefault(key("id", person.number), person) != person:
                     raise InputError(
-                        f"{self.path}, row {line}: the id {person.id} is in two rows that differ"
+                        f"{self.path}, row {line}: the id {person.number} is in two rows that differ"
                     )
                 yield row, person
 
@@ -106,12 +106,14 @@ class Sheet:
         if {"student", "id", "section"} <= set(self._headings):
             keys.append(key("canvas", self.cell(row, "id")))
             cells["id"] = self.cell(row, "sis user id")
+        late = []
         if participant := re.fullmatch(r"\D+ (\d+)", cells["participant"]):
             keys.append(key("moodle", participant[1]))
-            keys += [key("late moodle", participant[1])] * bool(re.search(r"\blate\b", cells["status"]))
+            late = keys[-1:] if re.search(r"\blate\b", cells["status"]) else []
         alias = clean_name(cells["alias"]) or None
         team = clean_name(cells["team"]) if "team" in self._headings else None  # a blank leaves a team
-        return Person(name or cells["id"], clean_name(cells["id"]) or None, alias, team, tuple(keys))
+        number = clean_name(cells["id"]) or None
+        return Person(name or cells["id"], number, alias, team, keys=tuple(keys), late=tuple(late))
 
 
 def _text_of(path: Path) -> str:

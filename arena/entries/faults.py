@@ -1,9 +1,9 @@
 """What went wrong with a bot."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -25,7 +25,7 @@ class Cause(StrEnum):
     # Deaths: the process ends with any of these.
     LOAD = "load"
     CRASH = "crash"
-    KILLED = "killed"  # only in runs of format 1
+    KILLED = "killed"  # no longer charged to a bot, but stored runs have it
     TIME = "time limit"
     MEMORY = "memory limit"
     THREADS = "thread limit"
@@ -35,20 +35,36 @@ class Cause(StrEnum):
 DEATHS = frozenset(Cause) - {Cause.EXCEPTION, Cause.ILLEGAL, Cause.EXIT, Cause.INPUT, Cause.UNANSWERED}
 
 
-# A reason may hold a bot's own words and file names, so what is published is the first of these that fits.
+class Failure(StrEnum):
+    TIME = "time"
+    MEMORY = "memory"
+    LOAD = "load"
+    FAULTS = "faults"
+    DIED = "died"
+    WITHDRAWN = "withdrawn"
+    FILES = "files"
+
+
 PUBLIC_REASONS = {
-    "time limit": "it passed its time limit",
-    "memory limit": "it passed its memory limit",
-    "while loading|^it has no (class|method)": "it could not be loaded",
-    "^faults in": "too many of its decisions were faults",
-    "^it (died|crashed|exited|started|wrote)": "its process died",
-    "^it was withdrawn": "it was withdrawn",
-    "": "its files are not a bot that can play",
+    Failure.TIME: "it passed its time limit",
+    Failure.MEMORY: "it passed its memory limit",
+    Failure.LOAD: "it could not be loaded",
+    Failure.FAULTS: "too many of its decisions were faults",
+    Failure.DIED: "its process died",
+    Failure.WITHDRAWN: "it was withdrawn",
+    Failure.FILES: "its files are not a bot that can play",
 }
+FAILURE_OF_DEATH = {Cause.TIME: Failure.TIME, Cause.MEMORY: Failure.MEMORY, Cause.LOAD: Failure.LOAD}
 
 
-def public_reason(reason: str | None) -> str | None:
-    return reason and next(words for pattern, words in PUBLIC_REASONS.items() if re.search(pattern, reason))
+class Objection(NamedTuple):
+    """Why a bot is not ranked."""
+
+    failure: Failure
+    reason: str  # it may hold the bot's own words and file names, so only the failure is published
+
+    def __str__(self) -> str:
+        return self.reason
 
 
 def deaths_allowed(decisions: int) -> int:
@@ -75,6 +91,11 @@ class Fault(Struct, frozen=True):
     view: str = ""
     match: int | None = None
     trial: str = ""  # where it happened, if not in a match
+
+    @property
+    def objection(self) -> Objection:
+        """If it was the bot's last."""
+        return Objection(FAILURE_OF_DEATH.get(self.cause, Failure.DIED), f"it {self.summary}")
 
 
 @dataclass
@@ -110,23 +131,26 @@ class BotStats:
         for fault in other.examples:
             self.add_example(fault)
 
-    def objection(self, limits: Limits, margin: Margin = IN_PLAY) -> str | None:
+    def objection(self, limits: Limits, margin: Margin = IN_PLAY) -> Objection | None:
         """Why a league would not rank it."""
         if self.fatal:
-            return f"it {self.fatal.summary}"
+            return self.fatal.objection
         if self.deaths > deaths_allowed(self.decisions):
-            return f"it died {self.deaths:,} times in {self.decisions:,} decisions: {self._chief(DEATHS)}"
+            times = f"{self.deaths:,} times in {self.decisions:,} decisions"
+            return Objection(Failure.DIED, f"it died {times}: {self._chief(DEATHS)}")
         if faulty := self.too_many_faults():
             return faulty
         if self.decisions and self.seconds > margin.time * limits.seconds_for(self.decisions, self.processes):
-            return f"it {too_slow(self.seconds / self.decisions, limits)}"
+            return Objection(Failure.TIME, f"it {too_slow(self.seconds / self.decisions, limits)}")
         return None
 
-    def too_many_faults(self) -> str | None:
+    def too_many_faults(self) -> Objection | None:
         if not self.decisions or self.faults <= TOLERANCE * self.decisions:
             return None
         share = min(self.faults / self.decisions, 1)
-        return f"faults in {share:.1%} of its decisions: {self._chief(frozenset(Cause))}"
+        return Objection(
+            Failure.FAULTS, f"faults in {share:.1%} of its decisions: {self._chief(frozenset(Cause))}"
+        )
 
     def _chief(self, causes: frozenset[Cause]) -> str:
         chief = max(sorted(causes), key=self.counts.__getitem__)

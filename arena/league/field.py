@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from arena.entries.code import BotCode
+from arena.entries.faults import Failure, Objection
 from arena.entries.members import MB
 from arena.errors import SettingError, Tell
 from arena.league.bot_paths import KINDS, is_no_hand_in, looks_like_bot, read_bots, root_of
@@ -22,7 +22,7 @@ SUBMITTED = "a submission"  # in place of a path
 
 
 def gather(
-    file: LeagueFile, submitted: Iterable[BotCode], secrets: list[Path], tell: Tell, whole: bool = True
+    file: LeagueFile, submitted: Iterable[Entry], secrets: list[Path], tell: Tell, whole: bool = True
 ) -> list[Entry]:
     """In order of name, so paths and the order of patterns change nothing. If `whole`, enough to play."""
     with mistakes_in(file.path):
@@ -35,9 +35,10 @@ def gather(
                 if in_house and read.problem:
                     raise SettingError("house", f"{read.origin} cannot play: {read.problem}")
                 origin = f"the house bot {read.origin}" if in_house else str(read.origin)
-                yield Entry(read.name, read.code, in_house, read.problem), origin
-            for code in submitted:
-                yield Entry(code.name, code), SUBMITTED
+                objection = Objection(Failure.FILES, read.problem) if read.problem else None
+                yield Entry(read.name, read.code, in_house, objection), origin
+            for entry in submitted:
+                yield entry, SUBMITTED
 
         field = _one_of_each_name(candidates())
         if whole:
@@ -45,10 +46,10 @@ def gather(
     return sorted(field, key=lambda entry: entry.name)
 
 
-def joined(file: LeagueFile, own: list[Entry], submitted: Iterable[BotCode]) -> list[Entry]:
+def joined(file: LeagueFile, own: list[Entry], submitted: Iterable[Entry]) -> list[Entry]:
     """Bots that were gathered earlier, with the submissions that have other names."""
     names = {entry.name for entry in own}
-    others = (Entry(code.name, code) for code in submitted if code.name not in names)
+    others = (entry for entry in submitted if entry.name not in names)
     with mistakes_in(file.path):
         field = _one_of_each_name((entry, "") for entry in chain(own, others))
         _check_size(file, sum(not entry.house for entry in field))
@@ -106,7 +107,9 @@ def _one_of_each_name(candidates: Iterable[tuple[Entry, str]]) -> list[Entry]:
     for entry, origin in candidates:
         first, first_origin = field.setdefault(entry.name, (entry, origin))
         submitted = origin is SUBMITTED
-        if first is not entry and not (submitted and first == entry):
+        if submitted and first.code == entry.code and not first.house:
+            field[entry.name] = entry, origin
+        elif first is not entry:
             fix = f"rename the file, or `arena withdraw {entry.name}`" if submitted else "rename one"
             raise SettingError("bots", f"two bots are named {entry.name}: {first_origin} and {origin}; {fix}")
         size += entry.code.size if entry.code else 0

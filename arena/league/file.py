@@ -36,6 +36,7 @@ class _Keys(Struct):
     bots: Patterns = []
     house: Patterns = []
     submissions: Annotated[bool, Meta(description="true or false")] = False
+    assignment: Annotated[str | int, Meta(description='a name, such as "week2"')] = ""
     seats: Annotated[Size | Sizes | None, Meta(description="2 to 8, or a list such as [2, 4, 8]")] = None
     matches_per_bot: Annotated[int, whole(1, MOST_MATCHES_PER_BOT)] = 20_000
     precision: Annotated[Precision | None, Meta(description="a number above 0, such as 0.1")] = None
@@ -66,6 +67,7 @@ class LeagueFile(NamedTuple):
     bots: list[str]
     house: list[str]
     submissions: bool
+    assignment: str  # empty for work that was given none
     deadline: datetime | None
 
 
@@ -82,8 +84,12 @@ def mistakes_in(path: Path, section: str = "") -> Iterator[None]:
         raise InputError(f"{path}: {section}{'.' if section else ''}{error.key}: {problem}") from None
 
 
+def find_league_file(given: Path) -> Path | None:
+    return next((path for path in (given, "tournaments" / given) if path.is_file()), None)
+
+
 def read_league_file(given: Path) -> LeagueFile:
-    path = next((each for each in (given, "tournaments" / given) if each.is_file()), None)
+    path = find_league_file(given)
     if path is None:
         raise InputError(
             f"there is no league file {given}, here or in tournaments/; `arena init .` makes one"
@@ -110,31 +116,43 @@ def read_league_file(given: Path) -> LeagueFile:
         if "house" in written and not keys.house:
             raise SettingError("house", "is empty; name the house bots of the gauntlet, or remove it")
 
-    name, seed = clean_name(keys.name) or clean_name(path.stem), None if keys.seed is None else str(keys.seed)
     open_ended = (keys.precision or keys.minutes) and "matches_per_bot" not in written
-    matches = MOST_MATCHES_PER_BOT if open_ended else keys.matches_per_bot
-    length = keys.precision, keys.minutes, keys.correct_luck
     league = League(
-        name, tuple(sorted(sizes)), matches, keys.rank_by, bool(keys.house), rules, limits, *length
+        name=clean_name(keys.name) or clean_name(path.stem),
+        seats=tuple(sorted(sizes)),
+        matches_per_bot=MOST_MATCHES_PER_BOT if open_ended else keys.matches_per_bot,
+        rank_by=keys.rank_by,
+        gauntlet=bool(keys.house),
+        rules=rules,
+        limits=limits,
+        precision=keys.precision,
+        minutes=keys.minutes,
+        correct_luck=keys.correct_luck,
     )
-    deadline = keys.deadline and (keys.deadline if keys.deadline.tzinfo else keys.deadline.astimezone())
-    return LeagueFile(path, league, set(written), seed, keys.bots, keys.house, keys.submissions, deadline)
+    return LeagueFile(
+        path=path,
+        league=league,
+        given=set(written),
+        seed=None if keys.seed is None else str(keys.seed),
+        bots=keys.bots,
+        house=keys.house,
+        submissions=keys.submissions or ("assignment" in written and "submissions" not in written),
+        assignment=clean_name(str(keys.assignment)),
+        deadline=keys.deadline and (keys.deadline if keys.deadline.tzinfo else keys.deadline.astimezone()),
+    )
 
 
-def league_or_usual(path: Path | None) -> League:
-    """For commands that borrow a league's rules, limits and table sizes."""
-    if path:
-        return read_league_file(path).league
+def usual_league() -> League:
+    """For commands that borrow a league's rules, limits and table sizes, when they are given none."""
     usual = _Keys()
     return League(
-        "",
-        (USUAL_SEATS,),
-        usual.matches_per_bot,
-        usual.rank_by,
-        False,
-        rules_from(DEFAULT),
-        Limits(),
-        correct_luck=True,
+        name="",
+        seats=(USUAL_SEATS,),
+        matches_per_bot=usual.matches_per_bot,
+        rank_by=usual.rank_by,
+        gauntlet=False,
+        rules=rules_from(DEFAULT),
+        limits=Limits(),
     )
 
 

@@ -1,10 +1,12 @@
 """A league's settings and its field, as a run keeps them."""
 
+from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from msgspec import structs
 
 from arena.entries.code import BotCode
+from arena.entries.faults import Objection
 from arena.entries.limits import IN_PLAY, Limits, Margin
 from arena.game.presets import rules_from
 from arena.game.rules import RankBy, Rules
@@ -15,13 +17,25 @@ from arena.settings import check_settings
 MOST_MATCHES = 200_000_000
 
 
+class Role(StrEnum):
+    """What a run is for."""
+
+    LEAGUE = "league"
+    PRACTICE = "practice"
+    FINAL = "final"
+    PLAYOFF = "playoff"
+    REMARK = "remark"
+
+
 class Entry(NamedTuple):
-    """One bot of the field. Without `code` it is not entered, for `reason`."""
+    """One bot of the field. With an `objection` it is not entered."""
 
     name: str
     code: BotCode | None
     house: bool = False
-    reason: str | None = None
+    objection: Objection | None = None
+    entrant: int | None = None
+    submission: int | None = None  # None for a file that the league names
 
 
 class League(NamedTuple):
@@ -34,7 +48,8 @@ class League(NamedTuple):
     limits: Limits
     precision: float | None = None
     minutes: float | None = None
-    correct_luck: bool = False  # as in format 1; a league file's default is True
+    correct_luck: bool = True
+    void_deals: bool = True  # whether a disqualified or feeding bot's deals are void, and are made up
 
     @property
     def measure(self) -> Measure:

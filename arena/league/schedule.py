@@ -26,11 +26,11 @@ MOST_HANDS = 3_000_000
 
 
 class Stage(Struct, frozen=True):
-    """A part of a run whose seating is fixed before it starts. The defaults describe a run of format 1."""
+    """A part of a run whose seating is fixed before it starts."""
 
-    field: list[int] = []  # the entrants that play
+    field: list[int]  # the entrants that play
+    matches: dict[int, int]  # for each bot, by table size
     apart: list[Pair] = []
-    matches: dict[int, int] = {}  # for each bot, by table size; otherwise all of the league's
     tables: dict[int, list[int]] = {}  # by size, a bot's most in a batch; in a gauntlet, one for each entrant
     number: int = 1
     first_block: int = 1
@@ -85,11 +85,13 @@ class Schedule:
         stage: Stage | None = None,
     ) -> None:
         self._league, self._seed, self._entrants, self._house = league, seed, entrants, house
-        self.stage = stage = stage or Stage(list(entrants))
+        self.stage = stage = stage or Stage(
+            list(entrants), dict.fromkeys(league.seats, league.matches_per_bot)
+        )
         self._span_lineups = lru_cache(1)(self._draw_lineups)
         # Table sizes take turns, so that partial standings cover them all.
         pieces = []
-        for seats, matches in (stage.matches or dict.fromkeys(league.seats, league.matches_per_bot)).items():
+        for seats, matches in stage.matches.items():
             sizes = self._span_sizes(seats, matches)
             pieces += [(place / len(sizes), seats, size) for place, size in enumerate(sizes)]
 

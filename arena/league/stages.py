@@ -94,15 +94,20 @@ def _in_the_time_left(league: League, field: Field, now: Position) -> float:
 
 def plan_stage(league: League, field: Field, matches: dict[int, int], now: Position) -> Stage:
     def tables(bots: Sequence[int], seats: int) -> int:
-        return tables_in_a_batch(
-            [field.resource_use[bot] for bot in bots], league.rules, league.limits, seats
-        )
+        needs = [field.resource_use[bot] for bot in bots]
+        return tables_in_a_batch(needs, league.rules, league.limits, seats)
 
-    tables_of_bots = [[bot, *field.house] for bot in field.entrants] if league.gauntlet else [field.entrants]
-    sizes = {seats: [tables(bot_in_slot, seats) for bot_in_slot in tables_of_bots] for seats in matches}
-    playing, last = set(field.entrants), now.last
-    apart = [pair for pair in field.apart if playing.issuperset(pair)]
-    start = (
-        (last.stage.number + 1, last.next_block, last.next_deal, last.next_match) if last else (1, 1, 1, 1)
+    together = [[bot, *field.house] for bot in field.entrants] if league.gauntlet else [field.entrants]
+    playing = set(field.entrants)
+    last = now.last
+    return Stage(
+        field=field.entrants,
+        matches=matches,
+        apart=[pair for pair in field.apart if playing.issuperset(pair)],
+        tables={seats: [tables(bots, seats) for bots in together] for seats in matches},
+        number=last.stage.number + 1 if last else 1,
+        first_block=last.next_block if last else 1,
+        first_deal=last.next_deal if last else 1,
+        first_match=last.next_match if last else 1,
+        seconds=now.seconds if league.minutes else 0,
     )
-    return Stage(field.entrants, apart, matches, sizes, *start, now.seconds if league.minutes else 0)

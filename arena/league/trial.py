@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
@@ -23,6 +23,8 @@ from arena.sandbox.settings import PlaySettings
 from arena.workers.jobs import Workers
 from arena.workers.memory import free_megabytes
 
+K = TypeVar("K")
+
 BOT_SEED = 1
 ROUNDS = (8, 32, 280)  # matches
 MUST_FIT = sum(ROUNDS[:2])
@@ -34,7 +36,6 @@ EXTRA_MB = 1024
 
 @dataclass
 class TrialResult:
-    name: str
     stats: BotStats = field(default_factory=BotStats)
     resource_use: ResourceUse = field(default_factory=ResourceUse)
     loading_seconds: float = 0
@@ -65,7 +66,7 @@ class Trial(NamedTuple):
     seats: int
     thorough: bool = False  # played twice, and by a batched bot for a single match too
     limits_only: bool = False  # at a table size that the bot need not know how to play
-    number: int = 0  # among the bot's trials
+    ticket: tuple[int, int] = (0, 0)  # comes back with the result: which bot, and which of its trials
 
     @property
     def megabytes(self) -> float:
@@ -77,7 +78,7 @@ class Trial(NamedTuple):
         ends = [0, *accumulate(max(ceil(matches * share), 2) for matches in ROUNDS)]
         return [TrialGame(self.settings.rules, self.seats, range(*deals)) for deals in pairwise(ends)]
 
-    def run(self, launcher: Launcher) -> tuple[int, TrialResult]:
+    def run(self, launcher: Launcher) -> tuple[tuple[int, int], TrialResult]:
         result, moves = self._play(launcher)
         if self.thorough and not result.stats.fatal:
             result.repeats = all(first == again for first, again in zip(moves, self._play(launcher)[1]))
@@ -86,7 +87,7 @@ class Trial(NamedTuple):
             result.stats = BotStats()
         where = f"{self.settings.rules.preset} rules at {self.seats} seats"
         stats.examples = [structs.replace(each, match=None, trial=where) for each in stats.examples]
-        return self.number, result
+        return self.ticket, result
 
     def _play(self, launcher: Launcher) -> tuple[TrialResult, list[bytes]]:
         limits, margin = self.settings.limits, self.settings.margin
@@ -94,7 +95,7 @@ class Trial(NamedTuple):
         extra = max(min(EXTRA_MB, (free_megabytes() - limits.memory_mb) // 2), margin.megabytes)
         settings = self.settings._replace(margin=margin._replace(megabytes=extra))
         bot = SandboxedBot(launcher, self.code, settings, self.seats, max(ROUNDS), BOT_SEED, on_trial=True)
-        result, readings, moves = TrialResult(self.code.name, bot.stats), list[_Reading](), []
+        result, readings, moves = TrialResult(bot.stats), list[_Reading](), []
         for game in self.games:
             bot.sit(len(game.deals))
             bot.seated()
@@ -177,31 +178,34 @@ def entry_trials(code: BotCode, settings: PlaySettings, sizes: Sequence[int]) ->
     return [Trial(code, settings, seats) for seats in sorted({min(sizes), max(sizes)})]
 
 
-def hold_trials(workers: Workers, by_bot: Iterable[Sequence[Trial]]) -> Iterator[TrialResult]:
-    """Each bot's result, once its trials are over. Their names must differ."""
-    awaited: dict[str, int] = {}
-    reports: dict[str, dict[int, TrialResult]] = defaultdict(dict)
+def hold_trials(
+    workers: Workers, by_bot: Iterable[tuple[K, Sequence[Trial]]]
+) -> Iterator[tuple[K, TrialResult]]:
+    """Each bot's result, with the key that it came with, once its trials are over."""
+    keys: list[K] = []
+    awaited: dict[int, int] = {}
+    reports: dict[int, dict[int, TrialResult]] = defaultdict(dict)
 
     def jobs() -> Iterator[Trial]:
-        for trials in by_bot:
-            name = trials[0].code.name
-            awaited[name] = len(trials)
+        for bot, (key, trials) in enumerate(by_bot):
+            keys.append(key)
+            awaited[bot] = len(trials)
             for number, trial in enumerate(trials):
-                if any(each.stats.fatal for each in reports[name].values()):
-                    awaited[name] -= 1
+                if any(result.stats.fatal for result in reports[bot].values()):
+                    awaited[bot] -= 1
                 else:
-                    yield trial._replace(number=number)
+                    yield trial._replace(ticket=(bot, number))
 
-    def over() -> Iterator[TrialResult]:
-        for name in [name for name, count in awaited.items() if len(reports[name]) == count]:
-            total = TrialResult(name)
-            for _, each in sorted(reports[name].items()):
+    def over() -> Iterator[tuple[K, TrialResult]]:
+        for bot in [bot for bot, count in awaited.items() if len(reports[bot]) == count]:
+            total = TrialResult()
+            for _, result in sorted(reports[bot].items()):
                 if not total.stats.fatal:  # so that it does not matter which were skipped
-                    total.add(each)
-            del awaited[name]
-            yield total
+                    total.add(result)
+            del awaited[bot]
+            yield keys[bot], total
 
-    for number, result in workers.results(jobs()):
-        reports[result.name][number] = result
+    for (bot, number), result in workers.results(jobs()):
+        reports[bot][number] = result
         yield from over()
     yield from over()

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from arena.league.file import MOST_MATCHES_PER_BOT
+from arena.league.league import Role
 from arena.report.text import counted, duration, listed
 from arena.scoring.measures import Measure
 from arena.scoring.standings import DISQUALIFIED, OK, Standing
@@ -100,7 +101,7 @@ class Board(NamedTuple):
         if len(ranked) == 1:
             return f"{top.bot} is the only bot ranked."
         if top.rank_high == 1:
-            over = finished and self.run.round != "practice"
+            over = finished and self.run.role != Role.PRACTICE
             return f"{top.bot} {'won' if over else 'leads'}, by more than luck can explain."
         if top.chips_low is None:
             return "There are too few deals to tell any bots apart."
@@ -132,5 +133,7 @@ class Board(NamedTuple):
         count = sum(row.status == DISQUALIFIED for row in self.rows)
         if not count or self.run.league.gauntlet:
             return None
-        fate = "stay in the others' figures" if self.run.format == 1 else "are void, and count for nobody"
+        fate = (
+            "are void, and count for nobody" if self.run.league.void_deals else "stay in the others' figures"
+        )
         return f"Matches against the {counted(count, 'disqualified bot')} {fate}."

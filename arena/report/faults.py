@@ -30,15 +30,15 @@ def describe_faults(name: str, stats: BotStats, verdict: str | None = None) -> s
     return "\n\n".join([heading, *(indent(example(fault), "  ") for fault in stats.examples)])
 
 
-def describe_trial(result: TrialResult, limits: Limits) -> str:
+def describe_trial(name: str, result: TrialResult, limits: Limits) -> str:
     """Each figure is the highest at any table size."""
     stats, needs = result.stats, result.resource_use
     if stats.fatal or stats.faults:
-        return describe_faults(result.name, stats)
+        return describe_faults(name, stats)
     longest = f"; the longest took {result.longest_decision:.2f} s of {limits.move_seconds:g} s"
     kept = f", with {MUST_FIT} matches at once that keep {1000 * needs.match_mb:,.0f} KB each"
     lines = [
-        f"{result.name}: ok, no faults in {stats.decisions:,} decisions",
+        f"{name}: ok, no faults in {stats.decisions:,} decisions",
         f"  loading   {result.loading_seconds:.2f} s of {limits.startup_seconds:g} s",
         f"  deciding  {1000 * needs.decision_seconds:.3f} ms on average, "
         f"of {1000 * limits.average_seconds:g} ms" + longest * (result.longest_decision > 0.1),

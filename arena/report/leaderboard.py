@@ -5,7 +5,6 @@ from textwrap import wrap
 
 from rich.cells import chop_cells
 
-from arena.entries.faults import public_reason
 from arena.report import text
 from arena.report.board import Board, margin, places, score
 from arena.report.text import counted, for_markdown, table
@@ -64,7 +63,7 @@ def _wrapped(lines: Sequence[str | None], width: int | None) -> str:
 
 def as_markdown(board: Board) -> str:
     excluded = "\n".join(
-        f"- {for_markdown(f'{row.status}: {row.bot}: {public_reason(row.reason)}')}" for row in board.excluded
+        f"- {for_markdown(f'{row.status}: {row.bot}: {row.reason}')}" for row in board.excluded
     )
     heading = [f"## {for_markdown(_title(board))}", board.partial, f"Result: {for_markdown(board.verdict)}"]
     body = table(_columns(board, for_markdown), NUMBERS, "pipe")
@@ -89,10 +88,12 @@ FORMATS: dict[str, Callable[[Board], str]] = {
 
 def _title(board: Board) -> str:
     run = board.run
-    played = "" if board.seats or board.partial else f", {counted(run.matches, 'match')}"
-    return f"{run.league.name} (run {run.id}): {board.setting}{played}" + (
-        ", unconfined" if run.trusted else ""
-    )
+    parts = [board.setting]
+    if not (board.seats or board.partial):
+        parts.append(counted(run.matches, "match"))
+    if run.trusted:
+        parts.append("unconfined")
+    return f"{run.title}: {', '.join(parts)}"
 
 
 def _columns(board: Board, escape: Callable[[str], str]) -> dict[str, Sequence[object]]:

@@ -76,10 +76,11 @@ def duration(seconds: float) -> str:
     return counted(max(int(float(f"{seconds / size:.2g}")), 1), unit)
 
 
-def records(rows: Sequence[Mapping[str, object]]) -> str:
+def records(rows: Sequence[Mapping[str, object]], hide_empty: bool = False) -> str:
     if not rows:
         return ""
-    numbers = [key for key, value in rows[0].items() if type(value) in (int, float)]
+    keys = [key for key in rows[0] if not hide_empty or any(row[key] is not None for row in rows)]
+    numbers = [key for key in keys if all(type(row[key]) in (int, float) for row in rows)]
     return table(
-        {key: [f"{row[key]:,}" if key in numbers else row[key] for row in rows] for key in rows[0]}, numbers
+        {key: [f"{row[key]:,}" if key in numbers else row[key] for row in rows] for key in keys}, numbers
     )

@@ -123,6 +123,11 @@ def _test_the_sandbox(folder: str) -> None:
             raise _refusal(f"they could not read {os.path.realpath(module.__file__ or '')}", cure) from None
 
 
+def _hold(place: Path | str) -> None:
+    """A rule is tied to an inode, and /proc and 9p (as WSL2's /mnt/c is) make one anew unless it is held."""
+    os.open(place, os.O_PATH)
+
+
 def _confine(folder: str) -> None:
     from landlockpy import AccessFS, AccessNet, Ruleset, fs_for_abi
     from pyseccomp import ALLOW, EQ, Arg
@@ -134,11 +139,12 @@ def _confine(folder: str) -> None:
 
     with Ruleset(handled_fs=fs_for_abi(LANDLOCK_ABI), handled_net=AccessNet.NONE) as ruleset:
         for place in (*readable(), Path(folder)):
+            _hold(place)
             listing = AccessFS.READ_DIR if place.is_dir() else AccessFS(0)
             ruleset.allow_path(place, AccessFS.READ_FILE | listing)
         for path in (f"/proc/self/{name}" for name in OWN_FACTS):
             with suppress(OSError):
-                os.open(path, os.O_PATH)  # held, or the kernel may make the file anew without its rule
+                _hold(path)
                 ruleset.allow_path(path, AccessFS.READ_FILE)
         ruleset.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
         ruleset.restrict()

@@ -25,6 +25,8 @@ from arena.sandbox.child import Child
 from arena.sandbox.wire import FORK, NUMBER, RESERVE, Setup
 from arena.strategy.instances import seed_generators
 
+OPEN_FILES = 256
+
 
 def serve(control: socket.socket, parent_folder: str) -> None:
     seed_generators(0)  # loads numpy.random
@@ -100,7 +102,7 @@ def _confine(address_space: int, setup: Setup) -> int | None:
         resource.RLIMIT_AS: wanted,
         resource.RLIMIT_DATA: wanted,
         resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_NOFILE: 256,
+        resource.RLIMIT_NOFILE: OPEN_FILES + len(confinement.readable()),  # which the sandbox holds open
     }
     if setup.confined:
         limits |= {resource.RLIMIT_FSIZE: os.path.getsize(setup.crash_log), resource.RLIMIT_SIGPENDING: 64}

@@ -14,7 +14,7 @@ STATUSES = OK, DISQUALIFIED, NOT_ENTERED = "ok", "disqualified", "not entered"
 Read = Callable[[int], Iterable[Scores]]  # the deals that count, at one table size
 
 
-class Entrant(NamedTuple):
+class Contender(NamedTuple):
     number: int
     bot: str
     status: str
@@ -62,20 +62,36 @@ class Estimates:
         """All the table sizes, unless `seats` picks one."""
         return average([self._found[each, measure] for each in ([seats] if seats else self.sizes)])
 
-    def standings(self, entrants: Sequence[Entrant], seats: int | None = None) -> list[Standing]:
-        """Best first. Nobody is ranked until every contender has played at every size."""
-        sizes, found = [seats] if seats else self.sizes, self.over(self.rank_by, seats)
-        matches = np.dot(sizes, [self.over(self.rank_by, each).deals for each in sizes]).tolist()
-        contenders = [each.number for each in entrants if each.status == OK]
-        ranks = rank_ranges(found, contenders) if found.deals[contenders].all() else {}
-        estimates = {each: self.over(each, seats) for each in MEASURES.values()}
-        wins, chips = (its.figures(each.least, each.most) for each, its in estimates.items())
+    def standings(self, contenders: Sequence[Contender], seats: int | None = None) -> list[Standing]:
+        """Best first. Nobody is ranked until everyone who can be has played at every size."""
+        sizes = [seats] if seats else self.sizes
+        found = self.over(self.rank_by, seats)
+        matches = np.dot(sizes, [self.over(self.rank_by, size).deals for size in sizes]).tolist()
+        ranked = [contender.number for contender in contenders if contender.status == OK]
+        ranks = rank_ranges(found, ranked) if found.deals[ranked].all() else {}
+        columns: dict[str, Sequence[Any]] = {}  # by bot
+        for measure in MEASURES.values():
+            its = self.over(measure, seats)
+            names = (measure.column + ending for ending in ("", "_low", "_high"))
+            columns |= zip(names, zip(*its.figures(measure.least, measure.most)))
+            plain = zip(its.plain.tolist(), its.deals)
+            columns[f"raw_{measure.column}"] = [mean if deals else None for mean, deals in plain]
         board = []
-        for bot, name, status, *notes in entrants:
-            rank = ranks.get(bot, (None, None, None))
-            plain = [float(its.plain[bot]) if its.deals[bot] else None for its in estimates.values()]
+        for contender in contenders:
+            rank, rank_low, rank_high = ranks.get(contender.number, (None, None, None))
             board.append(
-                Standing._make([*rank, name, status, matches[bot], *wins[bot], *chips[bot], *notes, *plain])
+                Standing(
+                    rank=rank,
+                    rank_low=rank_low,
+                    rank_high=rank_high,
+                    bot=contender.bot,
+                    status=contender.status,
+                    matches=matches[contender.number],
+                    faults=contender.faults,
+                    reason=contender.reason,
+                    sha256=contender.sha256,
+                    **{name: values[contender.number] for name, values in columns.items()},
+                )
             )
         return sorted(board, key=lambda row: (STATUSES.index(row.status), row.rank or inf))
 

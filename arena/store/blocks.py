@@ -27,13 +27,10 @@ def add_scores(db: Database, run: Run, block: Block, scores: Scores) -> None:
     arrays = {"bots": scores.bots, **dict(zip(MEASURES, scores.totals))}
     row = {"run": run.id, "block": block.number, "seats": block.seats, "first_deal": block.deals.start}
     packed = {name: arrays[name].astype(stored).tobytes() for name, stored in STORED.items()}
-    insert(db, "blocks", [row | {"rotations": rotations} | packed], "replace")
+    insert(db, "blocks", row | {"rotations": rotations} | packed, "replace")
     if len(luck := scores.totals[len(MEASURES) :]):
         insert(
-            db,
-            "luck",
-            [{"run": run.id, "block": block.number, "luck": luck.astype(LUCK).tobytes()}],
-            "replace",
+            db, "luck", {"run": run.id, "block": block.number, "luck": luck.astype(LUCK).tobytes()}, "replace"
         )
 
 

@@ -4,7 +4,7 @@ import glob
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,7 +13,8 @@ from typing import Any
 from sqlite_utils import Database
 
 from arena.errors import ArenaError, InputError
-from arena.store.schema import APPLICATION_ID, migrations, show_as_latest
+from arena.store.migrations import migrated_copy, migrations
+from arena.store.migrations.released import APPLICATION_ID
 
 BUSY_SECONDS = 60
 OLDEST_SQLITE = (3, 34)
@@ -30,7 +31,8 @@ def exists(path: Path) -> bool:
 
 
 def path_of(db: Database) -> Path:
-    return Path(db.execute("pragma database_list").fetchone()[2])
+    """A migrated copy has its file attached."""
+    return next(Path(file) for _, _, file in db.execute("pragma database_list").fetchall() if file)
 
 
 @contextmanager
@@ -44,9 +46,12 @@ def for_reading(path: Path) -> Iterator[Database]:
         access = "mode=ro" if Path(f"{path.resolve()}-wal").exists() else "immutable=1"
     with _opened(path, access) as db:
         db.execute("pragma temp_store = memory")
-        db.execute("begin")
-        show_as_latest(db)
-        yield db
+        if migrations.pending(db):
+            with closing(migrated_copy(_uri(path, access))) as copy:
+                yield Database(copy, execute_plugins=False)
+        else:
+            db.execute("begin")
+            yield db
 
 
 @contextmanager
@@ -69,10 +74,22 @@ def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def insert(db: Database, table: str, rows: Iterable[Mapping[str, Any]], how: str = "insert") -> None:
-    """Unlike sqlite-utils' own, it never commits."""
-    for row in rows:
-        db.execute(f"{how} into {table} ({', '.join(row)}) values (:{', :'.join(row)})", dict(row))
+def insert(db: Database, table: str, row: Mapping[str, Any], how: str = "insert") -> int:
+    """Gives the row's id. Unlike sqlite-utils' own, it never commits."""
+    statement = f"{how} into {table} ({', '.join(row)}) values (:{', :'.join(row)})"
+    return db.execute(statement, dict(row)).lastrowid or 0
+
+
+def update(db: Database, table: str, key: Mapping[str, Any], **values: Any) -> None:
+    changes = ", ".join(f"{column} = ?" for column in values)
+    where = " and ".join(f"{column} = ?" for column in key)
+    db.execute(f"update {table} set {changes} where {where}", [*values.values(), *key.values()])
+
+
+def one(db: Database, query: str, parameters: Any = ()) -> Any:
+    """The first value that a query gives, or None."""
+    rows = db.execute(query, parameters).fetchall()
+    return rows[0][0] if rows else None
 
 
 @contextmanager
@@ -87,7 +104,11 @@ def transaction(db: Database) -> Iterator[None]:
 
 
 def connect(path: Path, access: str, patience: float = BUSY_SECONDS) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?{access}", patience, isolation_level=None, uri=True)
+    return sqlite3.connect(_uri(path, access), patience, isolation_level=None, uri=True)
+
+
+def _uri(path: Path, access: str) -> str:
+    return f"{path.resolve().as_uri()}?{access}"
 
 
 @contextmanager

@@ -8,9 +8,11 @@ import msgspec
 from sqlite_utils import Database
 
 from arena.entries.code import BotCode, clean_name
-from arena.entries.faults import MOST_EXAMPLES, BotStats, Cause, Fault
+from arena.entries.faults import MOST_EXAMPLES, BotStats, Cause, Failure, Fault, Objection
 from arena.errors import InputError
 from arena.league.resource_use import ResourceUse
+from arena.scoring.standings import DISQUALIFIED, NOT_ENTERED, OK
+from arena.store.database import update
 from arena.store.files import load_code
 from arena.store.runs import Run
 
@@ -21,18 +23,32 @@ TOTALS = ("decisions", "processes", "seconds")
 class StoredEntry(NamedTuple):
     bot: int
     name: str
+    entrant: int | None
+    submission: int | None
     house: bool
     sha256: str | None
     files: str | None
-    reason: str | None  # why it was not entered
-    retired: str | None  # why it was disqualified
     team: str | None
-    played_in: int | None  # the earlier run that its scores come from, if it does not play in this one
+    status: str
+    failure: str | None
+    reason: str | None
+    played_in: int | None  # if its score was carried over, the run that has its matches
+    seed: str | None  # and their seed
+
+    @property
+    def objection(self) -> Objection | None:
+        return Objection(Failure(self.failure), self.reason or "") if self.failure else None
+
+    @property
+    def plays(self) -> bool:
+        """In its run, from now on."""
+        return self.status == OK and not self.played_in
 
 
 def entries(db: Database, run: Run) -> list[StoredEntry]:
     """Each at the index of its number."""
-    query = f"select {', '.join(StoredEntry._fields)} from entries where run = ? order by bot"
+    query = f"""select bot, coalesce(entrants.name, entries.name), {", ".join(StoredEntry._fields[2:])}
+        from entries left join entrants on entrants.id = entrant where run = ? order by bot"""
     return list(map(StoredEntry._make, db.execute(query, [run.id])))
 
 
@@ -48,24 +64,22 @@ def code_of(db: Database, field: list[StoredEntry]) -> Iterator[tuple[int, BotCo
 
 
 def resource_use(db: Database, run: Run) -> dict[int, ResourceUse]:
-    rows = db.execute("select bot, coalesce(footprint, '{}') from entries where run = ?", [run.id])
+    rows = db.execute("select bot, coalesce(resource_use, '{}') from entries where run = ?", [run.id])
     return {bot: msgspec.json.decode(text, type=ResourceUse) for bot, text in rows}
 
 
-def admit(db: Database, run: Run, bot: int, resource_use: ResourceUse) -> None:
-    change = "update entries set footprint = ? where run = ? and bot = ?"
-    db.execute(change, [msgspec.json.encode(resource_use).decode(), run.id, bot])
+def admit(db: Database, run: Run, bot: int, needs: ResourceUse) -> None:
+    update(db, "entries", {"run": run.id, "bot": bot}, resource_use=msgspec.json.encode(needs).decode())
 
 
-def leave_out(db: Database, run: Run, bot: int, reason: str, examples: list[Fault]) -> None:
-    db.execute("update entries set reason = ? where run = ? and bot = ?", [reason, run.id, bot])
+def leave_out(db: Database, run: Run, bot: int, objection: Objection, examples: list[Fault]) -> None:
+    update(db, "entries", {"run": run.id, "bot": bot}, status=NOT_ENTERED, **objection._asdict())
     add_stats(db, run, bot, BotStats(examples=examples))
 
 
-def retire(db: Database, run: Run, bot: int, reason: str) -> None:
-    db.execute(
-        "update entries set retired = coalesce(retired, ?) where run = ? and bot = ?", [reason, run.id, bot]
-    )
+def disqualify(db: Database, run: Run, bot: int, objection: Objection) -> None:
+    key = {"run": run.id, "bot": bot, "status": OK}
+    update(db, "entries", key, status=DISQUALIFIED, **objection._asdict())
 
 
 def add_stats(db: Database, run: Run, bot: int, stats: BotStats) -> None:
@@ -76,7 +90,7 @@ def add_stats(db: Database, run: Run, bot: int, stats: BotStats) -> None:
         [*(getattr(stats, name) for name in TOTALS), *key],
     )
     if stats.fatal:
-        retire(db, run, bot, f"it {stats.fatal.summary}")
+        disqualify(db, run, bot, stats.fatal.objection)
     for cause, count in stats.counts.items():
         db.execute(
             """insert into faults (run, bot, cause, count) values (?, ?, ?, ?)
@@ -113,17 +127,13 @@ def bot_stats(db: Database, run: Run) -> dict[int, BotStats]:
     return found
 
 
-def disqualified(db: Database, run: Run) -> dict[int, str]:
-    """With the reasons. During a stage this includes those that will be retired if it ends as it stands."""
-    stats, found = bot_stats(db, run), {}
+def disqualified(db: Database, run: Run) -> dict[int, Objection]:
+    """During a stage this includes those that will be if it ends as it stands."""
+    stats = bot_stats(db, run)
+    found = {}
     for entry in entries(db, run):
-        bot, left_out, retired = entry.bot, entry.reason, entry.retired
-        # Format 1 counted all the rest of a batch as deaths, so only its own rule fits its counts.
-        objection = (
-            stats[bot].objection(run.league.limits)
-            if run.format > 1 and not entry.played_in
-            else stats[bot].too_many_faults()
-        )
-        if not left_out and (reason := retired or objection):
-            found[bot] = reason
-    return found
+        if entry.status == DISQUALIFIED:
+            found[entry.bot] = entry.objection
+        elif entry.plays and run.status != "finished":
+            found[entry.bot] = stats[entry.bot].objection(run.league.limits)
+    return {bot: objection for bot, objection in found.items() if objection}

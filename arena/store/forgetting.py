@@ -7,6 +7,7 @@ from sqlite_utils import Database
 
 from arena.store import locks
 from arena.store.database import transaction
+from arena.store.remarking import hand_on_matches
 from arena.store.runs import find_run
 
 INCREMENTAL = 2
@@ -19,27 +20,30 @@ def forget(db: Database, numbers: Sequence[int]) -> None:
     ]
     with ExitStack() as held, transaction(db):
         for number in dict.fromkeys(numbers):
-            find_run(db, number)
+            run = find_run(db, number)
             held.enter_context(
                 locks.holding(db, f"run{number}", f"run {number} is being played; stop it first")
             )
+            hand_on_matches(db, run)
             for table in of_runs:
                 db.execute(f"delete from {table} where run = ?", [number])
             db.execute("delete from runs where id = ?", [number])
             db.execute("insert into forgotten (run) values (?)", [number])
-        manifests = "select files from entries union select files from submissions"
-        in_use = f"select value from ({manifests}), json_each(files)"
-        db.execute(
-            f"delete from files where rowid in (select rowid from files where sha256 not in ({in_use}))"
-        )
+        drop_unused_files(db)
     _give_back_space(db)
 
 
-def prune_practice(db: Database, keep: int) -> None:
+def drop_unused_files(db: Database) -> None:
+    manifests = "select files from entries union select files from submissions"
+    in_use = f"select value from ({manifests}), json_each(files)"
+    db.execute(f"delete from files where rowid in (select rowid from files where sha256 not in ({in_use}))")
+
+
+def prune_practice(db: Database, contest: int, keep: int) -> None:
     """All but the latest finished practice rounds give up everything but their standings."""
-    old = """select id from runs where round = 'practice' and status = 'finished'
+    old = """select id from runs where contest = ? and role = 'practice' and status = 'finished'
         and not pruned order by id desc limit -1 offset ?"""
-    for [number] in db.execute(old, [keep]).fetchall():
+    for [number] in db.execute(old, [contest, keep]).fetchall():
         with transaction(db):
             for table in ("matches", "batches", "blocks", "luck", "habits", "highlights", "fault_examples"):
                 db.execute(f"delete from {table} where run = ?", [number])

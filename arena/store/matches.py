@@ -10,7 +10,9 @@ from sqlite_utils import Database
 
 from arena.errors import ArenaError, InputError
 from arena.game.replay import ReplayedTurn, replay, turns_by_table
+from arena.league.league import Role
 from arena.scoring.win_model import Reals, win_chances
+from arena.store.database import one
 from arena.store.entries import entries
 from arena.store.runs import Run
 from arena.store.stages import voids
@@ -31,34 +33,53 @@ class Match(NamedTuple):
 def matches(
     db: Database, run: Run, bot: int | None = None, limit: int = -1, start: int = 1
 ) -> Iterator[Match]:
+    """The run's own, or all that are behind one bot's score, even if that was carried over."""
     run.require_matches()
-    names, void = [entry.name for entry in entries(db, run)], voids(db, run)
+    field = entries(db, run)
+    carried_seeds = {entry.bot: entry.seed for entry in field if entry.seed}
+    void = voids(db, run)
     rows = db.execute(
         """select match, deal, bots, scores, moves from matches
         where run = :run and match >= :start and (:bot is null or :bot in (select value from json_each(bots)))
         order by match limit :limit""",
-        {"run": run.id, "start": start, "bot": bot, "limit": limit},
+        {
+            "run": (bot is not None and field[bot].played_in) or run.id,
+            "start": start,
+            "bot": bot,
+            "limit": limit,
+        },
     )
+
+    def kind_of(lineup: list[int]) -> tuple[int, str]:
+        return len(lineup), next((carried_seeds[bot] for bot in lineup if bot in carried_seeds), run.seed)
+
     rules = run.league.rules
     while some := rows.fetchmany(HANDS_AT_ONCE // rules.turns(max(run.league.seats)) + 1):
-        for seats, group in groupby(some, lambda row: row[2].count(",") + 1):
-            numbers, deals, bots, scores, moves = zip(*group)
-            tables = replay(rules, run.seed, seats, deals, list(moves))
-            if (replayed := tables.scores.T.tolist()) != list(map(json.loads, scores)):
+        parsed = (
+            (number, deal, json.loads(bots), json.loads(scores), moves)
+            for number, deal, bots, scores, moves in some
+        )
+        for (seats, seed), group in groupby(parsed, lambda row: kind_of(row[2])):
+            numbers, deals, lineups, scores, moves = zip(*group)
+            tables = replay(rules, seed, seats, deals, list(moves))
+            if tables.scores.T.tolist() != list(scores):
                 raise ArenaError(f"run {run.id} has matches that do not replay to their stored scores")
-            lineups = list(map(json.loads, bots))
-            seated = ([names[each] for each in lineup] for lineup in lineups)
+            names = ([field[bot].name for bot in lineup] for lineup in lineups)
             lost = void.among(seats, np.array(lineups).T).tolist()
             chances = win_chances(tables).transpose(2, 0, 1)
-            yield from map(Match, numbers, deals, seated, replayed, turns_by_table(tables), lost, chances)
+            yield from map(Match, numbers, deals, names, scores, turns_by_table(tables), lost, chances)
 
 
 def find_match(db: Database, run: Run, number: int) -> Match:
-    for match in matches(db, run, limit=1, start=number):
+    carried = """select entries.bot from entries join matches on matches.run = played_in and match = ?
+        where entries.run = ? and entries.bot in (select value from json_each(bots))"""
+    for match in matches(db, run, one(db, carried, [number, run.id]), limit=1, start=number):
         if match.number == number:
             return match
-    if run.remark_of:
-        raise InputError(f"run {run.id} has no match {number}; earlier ones are in run {run.remark_of}")
+    if run.role == Role.REMARK:
+        raise InputError(
+            f"run {run.id} has no match {number}; those of work that it replaced are in run {run.parent}"
+        )
     if number <= (run.planned_matches or 0):
         raise InputError(f"match {number} of run {run.id} has not been played yet")
     raise InputError(f"run {run.id} has no match {number}; it has {run.planned_matches or 0:,}")

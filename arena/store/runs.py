@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
@@ -11,12 +12,13 @@ from sqlite_utils import Database
 import arena
 from arena.entries.code import clean_name
 from arena.errors import InputError
-from arena.league.league import Entry, League
+from arena.league.file import find_league_file, read_league_file
+from arena.league.league import Entry, League, Role
+from arena.scoring.standings import NOT_ENTERED
 from arena.store import locks
-from arena.store.database import insert, now, transaction
+from arena.store.assignments import Assignment
+from arena.store.database import insert, now, one, transaction
 from arena.store.files import store_code
-
-FORMAT = 2
 
 
 class Run(NamedTuple):
@@ -31,9 +33,9 @@ class Run(NamedTuple):
     seed: str
     trusted: bool
     failure: str | None
-    format: int
-    remark_of: int | None
-    round: str | None  # practice or final, if a server played it
+    role: Role
+    parent: int | None  # the run that it remarks, or plays off
+    assignment: Assignment
     pruned: bool  # whether it has given up its matches
 
     @property
@@ -47,39 +49,61 @@ class Run(NamedTuple):
             )
 
 
+class Purpose(NamedTuple):
+    """What a new run is for."""
+
+    role: Role
+    assignment: Assignment
+    parent: int | None = None
+
+
 @contextmanager
-def new_run(db: Database, league: League, field: list[Entry], seed: str, trusted: bool) -> Iterator[Run]:
+def new_run(
+    db: Database, league: League, purpose: Purpose, field: list[Entry], seed: str, trusted: bool
+) -> Iterator[Run]:
     """Makes a run, and holds it as `holding` does."""
     with ExitStack() as stack:
         with transaction(db):
             used = "select id from runs union all select run from forgotten"
-            [number] = db.execute(f"select coalesce(max(id), 0) + 1 from ({used})").fetchone()
+            number = one(db, f"select coalesce(max(id), 0) + 1 from ({used})")
             row = {
                 "id": number,
                 "league": league.name,
+                "role": purpose.role,
+                "parent": purpose.parent,
                 "started": now(),
                 "seed": seed,
                 "settings": _settings(league),
+                "arena_version": arena.__version__,
             }
-            totals = {"matches": 0, "decisions": 0, "seconds": 0}
-            insert(db, "runs", [row | totals | {"arena_version": arena.__version__, "format": FORMAT}])
-            for bot, (name, code, house, reason) in enumerate(field):
-                stored = {"sha256": code.sha256, "files": store_code(db, code)} if code else {}
-                entry = {
-                    "run": number,
-                    "bot": bot,
-                    "name": name,
-                    "house": house,
-                    "reason": reason,
-                    "decisions": 0,
-                }
-                insert(db, "entries", [entry | stored])
-            teams = (
-                "update entries set team = (select team from people where bot = entries.name) where run = ?"
-            )
-            db.execute(teams, [number])
+            insert(db, "runs", row | purpose.assignment.parameters)
+            for bot, entry in enumerate(field):
+                _add_entry(db, number, bot, entry, files_have_owners=purpose.parent is None)
             run = stack.enter_context(holding(db, number, trusted))
         yield run
+
+
+def _add_entry(db: Database, run: int, bot: int, entry: Entry, files_have_owners: bool) -> None:
+    entrant = entry.entrant
+    if files_have_owners and not (entrant or entry.house):  # the organiser can give a file's name as an alias
+        with_alias = (
+            "select entrant from people join entrants on entrants.id = entrant where entrants.name = ?"
+        )
+        entrant = one(db, with_alias, [entry.name])
+    row = {
+        "run": run,
+        "bot": bot,
+        "entrant": entrant,
+        "submission": entry.submission,
+        "name": None if entrant else entry.name,
+        "house": entry.house,
+        "team": one(db, "select max(team) from people where ? in (entrant, in_group)", [entrant]),
+    }
+    if entry.code:
+        row |= {"sha256": entry.code.sha256, "files": store_code(db, entry.code)}
+    if entry.objection:
+        row |= {"status": NOT_ENTERED, **entry.objection._asdict()}
+    insert(db, "entries", row)
 
 
 @contextmanager
@@ -108,18 +132,18 @@ def add_seconds(db: Database, run: Run, seconds: float) -> None:
 
 def set_plan(db: Database, run: Run, league: League, matches: int) -> None:
     """The league as it is now played, and how many matches that should come to."""
-    change = "update runs set settings = ?, planned_matches = ?, format = ? where id = ?"
-    db.execute(change, [_settings(league), matches, FORMAT, run.id])
+    change = "update runs set settings = ?, planned_matches = ? where id = ?"
+    db.execute(change, [_settings(league), matches, run.id])
 
 
 def _settings(league: League) -> str:
     return json.dumps(league.settings(), ensure_ascii=False)
 
 
-def rounds(db: Database, most: int, finished: bool = False) -> list[Run]:
-    """The latest, newest first. A database holds one contest, whatever its league has been called."""
-    fits = "round is not null and (status = 'finished' or not ?)"
-    rows = db.query(f"select * from runs where {fits} order by id desc limit ?", [finished, most])
+def rounds(db: Database, contest: int, most: int, finished: bool = False) -> list[Run]:
+    """A contest's latest, newest first."""
+    fits = "contest = ? and role in ('practice', 'final') and (status = 'finished' or not ?)"
+    rows = db.query(f"select * from runs where {fits} order by id desc limit ?", [contest, finished, most])
     return [_run(db, row) for row in rows]
 
 
@@ -127,24 +151,50 @@ def all_runs(db: Database) -> list[Run]:
     return [_run(db, row) for row in db.query("select * from runs order by id")]
 
 
+class LeagueChoice(NamedTuple):
+    """A league, as `--league` picks it: by its name, or by its file, which also gives an assignment."""
+
+    name: str
+    assignment: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name}, for {self.assignment}" if self.assignment else self.name
+
+    def has(self, run: Run) -> bool:
+        return run.league.name == self.name and self.assignment in (None, run.assignment.name)
+
+
+def league_choice(given: str) -> LeagueChoice:
+    if given.lower().endswith(".toml") and find_league_file(Path(given)):
+        file = read_league_file(Path(given))
+        return LeagueChoice(file.league.name, file.assignment)
+    return LeagueChoice(clean_name(given))
+
+
 def find_run(
-    db: Database, number: int | None = None, league: str | None = None, finished: bool = False
+    db: Database, number: int | None = None, league: LeagueChoice | None = None, finished: bool = False
 ) -> Run:
     """The latest that fits."""
-    name = league and clean_name(league)
-    fits = "id = coalesce(?, id) and league = coalesce(?, league) and (status = 'finished' or not ?)"
-    for row in list(
-        db.query(f"select * from runs where {fits} order by id desc limit 1", [number, name, finished])
-    ):
+    fits = """id = coalesce(?, id) and league = coalesce(?, league) and assignment = coalesce(?, assignment)
+        and (status = 'finished' or not ?)"""
+    key = [number, *(league or (None, None)), finished]
+    for row in list(db.query(f"select * from runs where {fits} order by id desc limit 1", key)):
         return _run(db, row)
     if number is None and league is None and not finished:
         raise InputError("the database has no runs yet; `arena run` plays one")
-    wanted = (f" {number}" if number is not None else "") + (f" of the league {name}" if name else "")
-    raise InputError(f"there is no {'finished ' * finished}run{wanted}; `arena runs` lists them")
+    wanted = "finished run" if finished else "run"
+    if number is not None:
+        wanted += f" {number}"
+    if league:
+        wanted += f" of the league {league}"
+    raise InputError(f"there is no {wanted}; `arena runs` lists them")
 
 
 def _run(db: Database, row: dict[str, Any]) -> Run:
-    row["league"], row["trusted"] = League.from_settings(json.loads(row["settings"])), bool(row["trusted"])
+    row["league"] = League.from_settings(json.loads(row["settings"]))
+    row["trusted"] = bool(row["trusted"])
+    row["role"] = Role(row["role"])
+    row["assignment"] = Assignment(row["assignment"], row["contest"])
     if row["status"] == "running" and not locks.is_held(db, f"run{row['id']}"):
         row["status"] = "interrupted"
-    return Run(*(row[field] for field in Run._fields))
+    return Run(**{field: row[field] for field in Run._fields})

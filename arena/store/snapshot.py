@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.entries.faults import public_reason
+from arena.entries.faults import PUBLIC_REASONS
 from arena.game.codes import Floats
-from arena.league.league import League
+from arena.league.league import League, Role
 from arena.scoring.habits import Highlight
 from arena.scoring.rivals import Leads, head_to_head, over_sizes, settling
 from arena.scoring.standings import Standing
-from arena.store.entries import entries
+from arena.store.assignments import Assignment
+from arena.store.entries import disqualified, entries
 from arena.store.habits import Habits, habits_in, highlights_in
 from arena.store.matches import Match, find_match
-from arena.store.runs import Run, all_runs
+from arena.store.runs import LeagueChoice, Run, all_runs
 from arena.store.standings import estimates, play_to_find_a_winner, standings
 
 IN_HEAD_TO_HEAD = 200  # among more, two bots seldom meet
@@ -30,8 +31,20 @@ class Summary(NamedTuple):
     planned_matches: int | None
     seconds: float
     trusted: bool
-    format: int
-    round: str | None
+    role: Role
+    parent: int | None
+    assignment: Assignment
+
+    @property
+    def title(self) -> str:
+        purpose = {
+            Role.PRACTICE: "a practice round",
+            Role.FINAL: "the final",
+            Role.PLAYOFF: f"the play-off of run {self.parent}",
+            Role.REMARK: f"a remark of run {self.parent}",
+        }
+        notes = filter(None, [f"run {self.id}", self.assignment.name, purpose.get(self.role)])
+        return f"{self.league.name} ({', '.join(notes)})"
 
 
 class PublicBot(NamedTuple):
@@ -55,8 +68,12 @@ def summary(run: Run) -> Summary:
     return Summary._make(getattr(run, name) for name in Summary._fields)
 
 
-def public(rows: list[Standing]) -> list[Standing]:
-    return [row._replace(reason=public_reason(row.reason)) for row in rows]
+def public_standings(db: Database, run: Run, seats: int | None = None) -> list[Standing]:
+    """With only the kind of each reason."""
+    out = disqualified(db, run)
+    objections = {entry.name: entry.objection or out.get(entry.bot) for entry in entries(db, run)}
+    reasons = {name: PUBLIC_REASONS[objection.failure] for name, objection in objections.items() if objection}
+    return [row._replace(reason=reasons.get(row.bot)) for row in standings(db, run, seats)]
 
 
 def renamed(rows: list[Standing], names: Mapping[str, str]) -> list[Standing]:
@@ -78,7 +95,7 @@ def with_names(found: Snapshot, names: Mapping[str, str]) -> Snapshot:
 
 def snapshot(db: Database, run: Run) -> Snapshot:
     run.require_matches()
-    league, habits, overall = run.league, habits_in(db, run), public(standings(db, run))
+    league, habits, overall = run.league, habits_in(db, run), public_standings(db, run)
     bots = {
         each.name: PublicBot(each.bot, each.house, each.sha256, habits[each.bot]) for each in entries(db, run)
     }
@@ -91,7 +108,7 @@ def snapshot(db: Database, run: Run) -> Snapshot:
     return Snapshot(
         summary(run),
         overall,
-        {seats: public(standings(db, run, seats)) for seats in league.seats if len(league.seats) > 1},
+        {seats: public_standings(db, run, seats) for seats in league.seats if len(league.seats) > 1},
         bots,
         {None: over_sizes(list(leads.values())), **leads},
         settling(found, ranked[:IN_CURVES], POINTS),
@@ -106,14 +123,16 @@ def run_to_publish(db: Database, run: Run) -> Run:
     ):
         return run
     finished = [
-        each for each in all_runs(db) if (each.status, each.league.name) == ("finished", run.league.name)
+        each
+        for each in all_runs(db)
+        if each.status == "finished" and LeagueChoice(run.league.name, run.assignment.name).has(each)
     ]
     return finished[-1] if finished else run
 
 
 def leaderboard(
-    db: Database, run: Run, seats: int | None = None
+    db: Database, run: Run, seats: int | None = None, public: bool = False
 ) -> tuple[Summary, list[Standing], int | None, float | None]:
     """The little that a table of standings needs."""
-    rows = standings(db, run, seats)
+    rows = (public_standings if public else standings)(db, run, seats)
     return summary(run), rows, seats, play_to_find_a_winner(db, run, rows, seats)

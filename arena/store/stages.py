@@ -14,17 +14,13 @@ from arena.store.runs import Run
 
 
 def add_stage(db: Database, run: Run, stage: Stage) -> None:
-    insert(
-        db, "stages", [{"run": run.id, "stage": stage.number, "plan": msgspec.json.encode(stage).decode()}]
-    )
+    insert(db, "stages", {"run": run.id, "stage": stage.number, "plan": msgspec.json.encode(stage).decode()})
 
 
 def schedules(db: Database, run: Run) -> list[Schedule]:
     field = entries(db, run)
     plans = db.execute("select plan from stages where run = ? order by stage", [run.id])
     stages = [msgspec.json.decode(plan, type=Stage) for [plan] in plans]
-    if run.format == 1 and run.planned_matches:
-        stages = [Stage([each.bot for each in field if not each.house and not each.reason])]
     house = [each.bot for each in field if each.house]
     return [Schedule(run.league, run.seed, stage.field, house, stage) for stage in stages]
 
@@ -32,7 +28,7 @@ def schedules(db: Database, run: Run) -> list[Schedule]:
 def add_gifts(db: Database, run: Run, gifts: Gifts) -> None:
     sums = gifts_in(db, run).copy()
     sums[..., gifts.bots[:, None], gifts.bots] += gifts.sums
-    insert(db, "gifts", [{"run": run.id, "sums": sums.data}], "replace")
+    insert(db, "gifts", {"run": run.id, "sums": sums.data}, "replace")
 
 
 def gifts_in(db: Database, run: Run) -> Ints:
@@ -43,7 +39,7 @@ def gifts_in(db: Database, run: Run) -> Ints:
 
 
 def keep_apart(db: Database, run: Run, evidence: Evidence) -> None:
-    insert(db, "apart", [{"run": run.id, **evidence._asdict()}])
+    insert(db, "apart", {"run": run.id, **evidence._asdict()})
 
 
 def kept_apart(db: Database, run: Run) -> list[Evidence]:
@@ -52,7 +48,7 @@ def kept_apart(db: Database, run: Run) -> list[Evidence]:
 
 
 def voids(db: Database, run: Run) -> Voids:
-    if run.format == 1:
+    if not run.league.void_deals:
         return Voids(run.league.seats)
     entrants = {each.bot for each in entries(db, run) if not each.house}
     pairs = [(each.giver, each.taker) for each in kept_apart(db, run)]

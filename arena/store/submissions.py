@@ -1,35 +1,37 @@
 """Submitted bots. A version never changes, and the latest is in play unless it was withdrawn."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from arena.entries.code import BotCode
-from arena.errors import InputError
-from arena.store.database import insert, now, transaction
+from arena.entries.reading import Reading
+from arena.league.league import Entry
+from arena.store.assignments import WITHIN, Assignment
+from arena.store.database import insert, now, one, transaction, update
 from arena.store.files import load_code, store_code
-
-IN_PLAY = """
-    from submissions as s
-    where withdrawn is null and version = (select max(version) from submissions where name = s.name)"""
 
 
 class Version(NamedTuple):
-    name: str
+    id: int
+    entrant: int
+    name: str  # its entrant's
+    assignment: str
+    contest: int | None  # that it was uploaded to
+    collected: bool
     version: int
     sha256: str
     files: str
     submitted: str
-    withdrawn: str | None
     file: str | None
     late: bool
+    withdrawn: bool
 
 
 class Refusal(NamedTuple):
-    """A bot's latest hand-in, if that was refused."""
+    """An entrant's latest hand-in, if that was refused."""
 
-    name: str
     submitted: str
     file: str | None
     late: bool
@@ -37,69 +39,125 @@ class Refusal(NamedTuple):
     detail: str
 
 
-def listing(db: Database) -> list[dict[str, Any]]:
-    return list(db.query(f"select name, version, sha256, submitted {IN_PLAY} order by name"))
+def _select(db: Database, assignment: Assignment, condition: str, **values: object) -> list[Version]:
+    query = f"""
+        select submissions.id, entrant, name, {", ".join(Version._fields[3:-1])}, exists (
+            select 1 from withdrawals
+            where entrant = submissions.entrant and version >= submissions.version and {WITHIN})
+        from submissions join entrants on entrants.id = entrant where {WITHIN} and {condition}
+        order by name, version"""
+    return list(map(Version._make, db.execute(query, assignment.parameters | values)))
 
 
-def in_play(db: Database) -> Iterator[BotCode]:
-    for name, files in db.execute(f"select name, files {IN_PLAY} order by name").fetchall():
-        yield load_code(db, name, files)
+def with_id(db: Database, number: int) -> Version:
+    row = db.execute("select assignment, contest from submissions where id = ?", [number]).fetchone()
+    [version] = _select(db, Assignment._make(row), "submissions.id = :id", id=number)
+    return version
 
 
-def find(db: Database, name: str) -> BotCode | None:
-    row = db.execute(f"select files {IN_PLAY} and name = ?", [name]).fetchone()
-    return load_code(db, name, row[0]) if row else None
-
-
-def versions(db: Database, name: str) -> list[Version]:
+def versions(db: Database, assignment: Assignment, entrant: int) -> list[Version]:
     """Oldest first."""
-    query = f"select {', '.join(Version._fields)} from submissions where name = ? order by version"
-    return list(map(Version._make, db.execute(query, [name])))
+    return _select(db, assignment, "entrant = :entrant", entrant=entrant)
 
 
-def latest(db: Database, name: str) -> Version | None:
-    return next(reversed(versions(db, name)), None)
+def current(db: Database, assignment: Assignment, entrant: int | None = None) -> dict[int, Version]:
+    """By entrant, the version that plays unless it is withdrawn.
+
+    It is the latest, except that coursework does not displace an upload to a contest that is not for it.
+    """
+    newest = f"""select coalesce(max(id) filter (where not collected and uploaded), max(id)) from (
+        select id, entrant, collected, :assignment = '' and max(contest) over (partition by entrant) as
+        uploaded
+        from submissions where {WITHIN} and {"entrant = :entrant" if entrant else "1"}) group by entrant"""
+    found = _select(db, assignment, f"submissions.id in ({newest})", entrant=entrant)
+    return {version.entrant: version for version in found}
 
 
-def names(db: Database) -> set[str]:
-    """Of all that were ever handed in."""
-    return {name for [name] in db.execute("select name from submissions union select name from refusals")}
+def in_play(db: Database, assignment: Assignment) -> list[Version]:
+    """In order of name."""
+    return [version for version in current(db, assignment).values() if not version.withdrawn]
 
 
-def add(db: Database, code: BotCode, file: str | None = None, late: bool = False) -> int:
+def in_play_anywhere(db: Database) -> list[Version]:
+    found = {version.id: version for assignment in assignments(db) for version in in_play(db, assignment)}
+    return sorted(found.values(), key=lambda version: (version.assignment, version.name, version.version))
+
+
+def assignments(db: Database) -> list[Assignment]:
+    """Those that have work in them."""
+    query = "select distinct assignment, iif(assignment = '', contest, null) from submissions order by 1, 2"
+    return list(map(Assignment._make, db.execute(query)))
+
+
+def code_of(db: Database, version: Version) -> BotCode:
+    return load_code(db, version.name, version.files)
+
+
+def as_entries(db: Database, assignment: Assignment) -> Iterator[Entry]:
+    for version in in_play(db, assignment):
+        yield Entry(version.name, code_of(db, version), entrant=version.entrant, submission=version.id)
+
+
+def add(db: Database, assignment: Assignment, entrant: int, read: Reading, collected: bool = False) -> int:
+    """Gives its version."""
+    assert read.code
     with transaction(db):
-        clear_refusal(db, code.name)
-        last = latest(db, code.name)
-        if last and last.sha256 == code.sha256 and not last.withdrawn:
-            return last.version
-        version = last.version + 1 if last else 1
-        row = Version(code.name, version, code.sha256, store_code(db, code), now(), None, file, late)
-        insert(db, "submissions", [row._asdict()])
+        clear_refusal(db, assignment, entrant)
+        version = _last_version(db, assignment, entrant) + 1
+        row = {
+            "entrant": entrant,
+            "collected": collected,
+            "version": version,
+            "sha256": read.code.sha256,
+            "files": store_code(db, read.code),
+            "submitted": now(),
+            "file": read.file,
+            "late": read.late,
+        }
+        insert(db, "submissions", assignment.parameters | row)
         return version
 
 
-def refuse(db: Database, refusal: Refusal) -> None:
-    insert(db, "refusals", [refusal._asdict()], "replace")
+def _last_version(db: Database, assignment: Assignment, entrant: int) -> int:
+    query = "select max(version) from submissions where entrant = ? and assignment = ?"
+    return one(db, query, [entrant, assignment.name]) or 0
 
 
-def clear_refusal(db: Database, name: str) -> None:
-    db.execute("delete from refusals where name = ?", [name])
+def set_late(db: Database, version: Version, late: bool) -> None:
+    update(db, "submissions", {"id": version.id}, late=late)
 
 
-def refusal_of(db: Database, name: str) -> Refusal | None:
-    row = db.execute(f"select {', '.join(Refusal._fields)} from refusals where name = ?", [name]).fetchone()
-    return Refusal._make(row) if row else None
+def refuse(db: Database, assignment: Assignment, entrant: int, refusal: Refusal) -> None:
+    clear_refusal(db, assignment, entrant)
+    insert(db, "refusals", {"entrant": entrant, **assignment.parameters, **refusal._asdict()})
 
 
-def set_late(db: Database, name: str, version: int, late: bool) -> None:
-    db.execute("update submissions set late = ? where name = ? and version = ?", [late, name, version])
+def clear_refusal(db: Database, assignment: Assignment, entrant: int) -> None:
+    same = "entrant = :entrant and assignment = :assignment and contest is :contest"
+    db.execute(f"delete from refusals where {same}", assignment.parameters | {"entrant": entrant})
 
 
-def withdraw(db: Database, name: str) -> None:
+def refusals(db: Database, assignment: Assignment) -> dict[int, Refusal]:
+    """By entrant, unless something of theirs has been accepted since."""
+    accepted = (
+        f"select 1 from submissions where entrant = refusals.entrant "
+        f"and submitted > refusals.submitted and {WITHIN}"
+    )
+    query = (
+        f"select entrant, {', '.join(Refusal._fields)} from refusals where {WITHIN} "
+        f"and not exists ({accepted}) order by rowid"
+    )
+    return {entrant: Refusal(*rest) for entrant, *rest in db.execute(query, assignment.parameters)}
+
+
+def withdraw(db: Database, assignment: Assignment, entrant: int) -> None:
     """With any uploads that are still waiting to be tried."""
-    versions = "update submissions set withdrawn = ? where name = ? and withdrawn is null"
-    uploads = """update uploads set status = 'refused', reason = 'the organiser withdrew it', version = null
-        where name = ? and status = 'waiting'"""
     with transaction(db):
-        if not db.execute(versions, [now(), name]).rowcount + db.execute(uploads, [name]).rowcount:
-            raise InputError(f"no submitted bot is named {name}; `arena bots` lists them")
+        row = {"entrant": entrant, "version": _last_version(db, assignment, entrant), "withdrawn": now()}
+        insert(db, "withdrawals", assignment.parameters | row)
+        db.execute(
+            """update uploads set status = 'refused', reason = 'the organiser withdrew it', version = null
+            where entrant = :entrant and status = 'waiting' and contest in (
+                select id from contests where assignment = :assignment and id = coalesce(:contest, id))""",
+            assignment.parameters | {"entrant": entrant},
+        )

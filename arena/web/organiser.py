@@ -4,15 +4,18 @@ from functools import lru_cache
 from typing import Any
 
 from flask import Blueprint, request
+from sqlite_utils import Database
 
 from arena.contest import admission, overview
 from arena.contest.rounds import ask_for_round
 from arena.report.audit import as_text
 from arena.store import submissions
-from arena.store.contest import waiting
+from arena.store.database import transaction
+from arena.store.entrants import Entrant, with_id
 from arena.store.runs import find_run
+from arena.store.uploads import waiting
 from arena.tasks.running.audit import audit
-from arena.web.site import page, reading, require_organiser, site, writing
+from arena.web.site import contest, page, reading, require_organiser, site, writing
 
 routes = Blueprint("organiser", __name__, url_prefix="/organiser")
 routes.before_request(require_organiser)
@@ -31,9 +34,12 @@ def live_part() -> str:
 def _overview() -> dict[str, Any]:
     status = site().board.status
     with reading() as db:
-        found = {"entrants": overview.entrant_rows(db), "troubles": overview.troubles(db, site().contest)}
+        found = {
+            "entrants": overview.entrant_rows(db, contest()),
+            "troubles": overview.troubles(db, site().contest),
+        }
         return found | {
-            "waiting": len(waiting(db)),
+            "waiting": len(waiting(db, contest().id)),
             "status": status,
             "audit": _audit_of(site().contest.database, status.round),
         }
@@ -51,7 +57,20 @@ def _audit_of(database: object, number: int | None) -> str:
 def invite() -> dict[str, Any]:
     names = [name for name in request.form.get("names", "").splitlines() if name.strip()]
     with writing() as db:
-        invited = admission.invite(db, names, request.host_url)
+        return _links(admission.invite(db, names, request.host_url))
+
+
+@routes.post("/renew")
+def renew() -> dict[str, Any]:
+    with writing() as db, transaction(db):
+        return _links(admission.invite(db, [_chosen(db).name], request.host_url, renew=True))
+
+
+def _chosen(db: Database) -> Entrant:
+    return with_id(db, request.form.get("entrant", 0, int))
+
+
+def _links(invited: list[admission.Invitation]) -> dict[str, Any]:
     lines = [f"{each.person or each.name}: {each.link}" for each in invited]
     return {
         "say": "\n".join(lines) or "Everyone on the roster has a link. Type a name to invite someone else."
@@ -61,8 +80,11 @@ def invite() -> dict[str, Any]:
 @routes.post("/withdraw")
 def withdraw() -> dict[str, Any]:
     with writing() as db:
-        submissions.withdraw(db, name := request.form.get("name", ""))
-    return {"say": f"Withdrew {name}. It returns if they upload something new, unless you renew their link."}
+        who = _chosen(db)
+        submissions.withdraw(db, contest().assignment, who.id)
+    return {
+        "say": f"Withdrew {who.name}. It returns if they upload something new, unless you renew their link."
+    }
 
 
 @routes.post("/round")

@@ -12,13 +12,12 @@ from typing import Any
 from waitress.server import create_server
 
 from arena.contest.admission import SignUp, link_for, new_token
-from arena.contest.contest import contest_of
+from arena.contest.contest import open_contest, own_bots_of
 from arena.contest.runner import Supervisor
 from arena.contest.uploads import MOST_BYTES
 from arena.errors import ArenaError, Tell
 from arena.league.file import LeagueFile
-from arena.store import locks
-from arena.store.contest import set_note
+from arena.store import contests, locks
 from arena.store.database import for_writing
 from arena.tasks.worker_options import WorkerOptions
 from arena.web.app import create_app
@@ -49,16 +48,16 @@ def serve(
     tell: Tell,
 ) -> None:
     """`ready` is given the board's address and the organiser's link."""
-    contest = contest_of(database, file, tell)
+    own = own_bots_of(database, file, tell)
     WorkerOptions().workers(database, file.path)  # for its guards
     with (
         _listening(*place) as listener,
         for_writing(database, create=True) as db,
         locks.holding(db, "serve", f"another server is using {database}"),
-        closing(Supervisor(contest)) as runner,
+        closing(Supervisor(contest := open_contest(db, database, file, own))) as runner,
     ):
         address = (address or _address_of(listener)).rstrip("/")
-        set_note(db, "address", address)
+        contests.change(db, contest.id, address=address)
         site = Site(contest, LiveBoard(contest), SignUp(contest, join_code), runner, new_token())
         logging.getLogger("waitress.queue").disabled = True
         server = create_server(create_app(site), sockets=[listener], **WAITRESS)

@@ -13,6 +13,7 @@ from arena.contest.contest import Contest, Refused
 from arena.contest.runner import Supervisor
 from arena.contest.uploads import DISK_FULL
 from arena.store.database import for_reading, for_writing
+from arena.store.entrants import Entrant
 from arena.web.board import LiveBoard
 from arena.web.rendering import pages
 
@@ -54,19 +55,23 @@ def writing() -> Iterator[Database]:
             raise
 
 
-def entrant() -> str:
-    """The name of whoever is asking."""
+def entrant() -> Entrant:
+    """Whoever is asking."""
     bearer = request.authorization and request.authorization.token
     with reading() as db:
-        name = entrant_with(db, bearer or request.cookies.get(ENTRANT_COOKIE, ""))
-    if name is None:
+        found = entrant_with(db, bearer or request.cookies.get(ENTRANT_COOKIE, ""))
+    if found is None:
         raise Refused(
             401,
             "This needs your private link or token. If it was cancelled, ask the organiser for a new one.",
         )
     if not bearer:
         require_own_page()
-    return name
+    return found
+
+
+def contest() -> Contest:
+    return site().contest
 
 
 def require_organiser() -> None:

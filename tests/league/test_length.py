@@ -6,7 +6,7 @@ from math import inf
 import pytest
 from support import bot_source
 
-from arena.league.file import league_or_usual
+from arena.league.file import usual_league
 from arena.league.resource_use import ResourceUse
 from arena.league.schedule import Schedule
 from arena.league.stages import Field, Position, matches_to_play, plan_stage
@@ -51,7 +51,7 @@ def test_a_run_that_is_out_of_time_still_ends_on_whole_deals(desk):
 @pytest.mark.parametrize("matches_a_second", [30, 5000])
 def test_stages_fill_the_minutes(minutes, matches_a_second):
     """On a pretended machine, where a stage takes half a second to start."""
-    league = league_or_usual(None)._replace(minutes=minutes, matches_per_bot=10**8)
+    league = usual_league()._replace(minutes=minutes, matches_per_bot=10**8)
     field = Field(
         list(range(6)),
         [],

@@ -257,7 +257,7 @@ def test_a_run_under_way_does_not_blank_a_good_board(desk, visit):
     desk.run()
     desk.sql("update runs set status = 'interrupted' where id = 2")
     desk.sql("update blocks set rotations = 1 where run = 2")
-    assert visit(desk).inner_text("footer").startswith("Run 1")
+    assert visit(desk).inner_text("footer").startswith("cup (run 1)")
     assert desk.json("leaderboard", "--finished", "--league", "cup") == desk.json("leaderboard", "--run", 1)
     assert (
         "no run of the league other"

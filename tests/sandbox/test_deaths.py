@@ -77,14 +77,14 @@ def test_a_death_between_questions_does_not_reuse_old_answers(launcher):
 def test_a_bot_that_keeps_dying_is_given_up_with_its_real_deaths(launcher):
     stats, _ = play(launcher, "ctypes.string_at(0)")
     assert stats.counts == {Cause.CRASH: 4}
-    assert "4 deaths in" in stats.objection(Limits())
+    assert "4 deaths in" in stats.objection(Limits()).reason
 
 
 def test_dying_buys_no_time(launcher):
     """Each life is within what one process may spend, and together they are not."""
     stats, _ = play(launcher, "time.sleep(0.15)\nos._exit(0)", move_seconds=0.17, average_move_ms=0.001)
     assert stats.deaths < 4
-    assert "on average" in stats.objection(Limits())
+    assert "on average" in stats.objection(Limits()).reason
 
 
 def test_a_kill_from_outside_is_no_fault():

@@ -1,14 +1,19 @@
 import csv
 import gzip
 import hashlib
+import json
 import os
 from pathlib import Path
 
 import psutil
 import pytest
+from classes import betting
+from serving import InProcessSite, contest_in
 
 from arena.entries.code import BotCode
-from arena.store import contest, submissions
+from arena.entries.reading import Reading
+from arena.store import entrants, submissions, uploads
+from arena.store.assignments import Assignment
 from arena.store.database import for_reading, for_writing
 
 READERS = [
@@ -136,7 +141,70 @@ def test_format_2_opens_whole(desk):
     desk.arena("source", "amber-fox", "--run", 2, "--out", "source")
     assert (desk / "source/helper.py").read_text() == "LIMIT = 5\n"
     with for_reading(desk / "arena.db") as db:
-        assert contest.invited(db) == [upload.name for upload in contest.waiting(db)] == ["amber-fox"]
+        [invited] = [entrant for entrant in entrants.all_entrants(db) if entrant.invited]
+        assert (invited.name, [upload.entrant for upload in uploads.waiting(db, 1)]) == (
+            "amber-fox",
+            [invited.id],
+        )
+
+
+@pytest.mark.parametrize("migrated", [False, True], ids=["read in place", "migrated"])
+def test_a_term_in_format_2_keeps_its_figures_marks_replays_and_links(desk, migrated):
+    """Beside the database is what the version that wrote it printed."""
+    then = json.loads(gzip.decompress((Path(__file__).parent / "format_2_term.json.gz").read_bytes()))
+    path = desk.write("arena.db", stored("2_term"))
+
+    def digest(*words):
+        return hashlib.sha256(desk.arena(*words).stdout.encode()).hexdigest()[:16]
+
+    def as_then(rows, earlier):
+        return [{key: row[key] for key in earlier[0]} for row in rows]
+
+    assert as_then(desk.json("runs"), then["runs"]) == then["runs"]
+    assert [run["role"] for run in desk.json("runs")] == [
+        "league",
+        "remark",
+        "league",
+        "league",
+        *["practice"] * 3,
+        "final",
+    ]
+    if migrated:
+        desk.arena("resume", "--run", 4)
+        assert digest("export", "--run", 4) == then["exports"]["4"]
+    for run in then["standings"].keys() - {"4"}:
+        assert desk.json("leaderboard", "--run", run) == then["standings"][run]
+        assert digest("faults", "--run", run) == then["faults"][run]
+        assert digest("export", "--run", run) == then["exports"][run]
+        match, told = then["replays"][run]
+        assert digest("replay", match, "--run", run) == told
+    assert as_then(desk.json("roster"), then["roster"]) == then["roster"]
+    now = desk.marks("--zero", "low", "--full", "high")
+    assert as_then(now.values(), then["marks"]["2"]) == then["marks"]["2"]
+    assert desk.export("--run", 2, "--bot", "amber-fox") == desk.export("--run", 1, "--bot", "amber-fox")
+    if not migrated:
+        assert path.read_bytes() == stored("2_term")
+        return
+
+    assert desk.sql("pragma foreign_key_check") == []
+    assert "stands as it is" in desk.arena("remark").stderr, "a practice upload was taken for coursework"
+    desk.write("house.py", betting(40))
+    desk.write("cup.toml", "bots = ['house.py']\ndeadline = 2027-01-01T19:00:00+07:00")
+    with contest_in(desk, "cup.toml") as opened:
+        site = InProcessSite(*opened)
+        assert (site.play(), site.request("GET", "/api/standings").json) == (False, then["final"])
+        for name, token in then["tokens"].items():
+            me = site.request("GET", "/api/me", token).json
+            assert (
+                as_then(me["submissions"], then["me"][name]["submissions"]) == then["me"][name]["submissions"]
+            )
+        assert "# unfinished" in site.seen_by(then["tokens"]["guest"])
+
+
+def add_ann(db):
+    ann = entrants.add(db, f"ann{len(entrants.all_entrants(db))}")
+    submissions.add(db, Assignment(), ann, Reading("", "", BotCode("", {"bot.py": b""})))
+    return ann
 
 
 def test_a_second_connection_does_not_drop_the_first_ones_locks(desk, sound):
@@ -145,7 +213,7 @@ def test_a_second_connection_does_not_drop_the_first_ones_locks(desk, sound):
         with for_reading(path):
             pass
         desk.arena("runs", in_process=False)  # if it thought itself alone, it would delete the log
-        submissions.add(db, BotCode("ann", {"bot.py": b""}))
+        add_ann(db)
         assert "ann" in desk.arena("bots", in_process=False).stdout
 
 
@@ -157,8 +225,7 @@ def test_a_small_job_reads_little(desk, sound):
     for _ in range(2):  # the first time, modules are read too
         before = read_so_far()
         with for_writing(path) as db:
-            submissions.add(db, BotCode("ann", {"bot.py": b""}))
-            submissions.withdraw(db, "ann")
+            submissions.withdraw(db, Assignment(), add_ann(db))
     assert read_so_far() - before < sound.stat().st_size / 5
 
 

@@ -52,7 +52,9 @@ def test_moodles_worksheet_says_who_was_late(desk):
     desk.arena("roster", desk.write("worksheet.csv", sheet(newer)))
     rows = collect(desk, moodle())
     assert [row["late"] for row in rows] == [True, False, False, False, False]
-    assert desk.sql("select name from submissions where late") == [(rows[0]["bot"],)]
+    assert desk.sql("select name from submissions join entrants on entrants.id = entrant where late") == [
+        (rows[0]["bot"],)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -65,7 +67,7 @@ def test_moodles_worksheet_says_who_was_late(desk):
     ],
 )
 def test_only_accents_may_be_left_out_of_a_name(listed, written, same):
-    assert bool(Directory([Person(listed, bot="alias")]).find(Person(written))) == same
+    assert bool(Directory([Person(listed, alias="alias")]).named(written)) == same
 
 
 def test_a_bot_submitted_under_a_persons_name_goes_by_their_alias(desk):

@@ -46,6 +46,10 @@ def test_the_guide_ends_with_a_mark_for_everyone_who_earned_one(course):
         "score_high",
         "mark",
         "reason",
+        "run",
+        "sha256",
+        "mark_low",
+        "mark_high",
     ]
     assert [(row["id"], row["status"], row["version"], row["late"]) for row in rows] == [
         ("0071", "ok", "1", "false"),

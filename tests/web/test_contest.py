@@ -9,19 +9,18 @@ import pytest
 from browsing import fits
 from classes import betting
 from playwright.sync_api import expect
-from serving import Server
+from serving import Server, contest_in
 from support import bot_source, still_running, wait_until
 
 from arena.contest import overview, uploads
-from arena.contest.admission import SignUp, entrant_with, invite
-from arena.contest.contest import Refused, contest_of
+from arena.contest.admission import entrant_with, invite
+from arena.contest.contest import Refused
 from arena.contest.rounds import PRACTICE_KEPT, Rounds, ask_for_round
-from arena.league.file import read_league_file
-from arena.store import contest as stored
 from arena.store import submissions
-from arena.store.database import for_writing
+from arena.store import uploads as stored
 from arena.tasks.worker_options import WorkerOptions
 from arena.web.board import LiveBoard
+from arena.web.site import contest as stored
 
 expect.set_options(timeout=90_000)
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -149,8 +148,12 @@ def test_kills_lose_no_upload_and_ctrl_c_leaves_nothing(desk):
 def contest(desk):
     desk.plain_bots(2)
     desk.league(matches=60)
-    with for_writing(desk / "arena.db", create=True) as db:
-        yield db, contest_of(desk / "arena.db", read_league_file(desk / "league.toml"), print)
+    with contest_in(desk) as opened:
+        yield opened
+
+
+def entrant(db, name):
+    return entrant_with(db, invite(db, [name])[0].token)
 
 
 def test_rounds_wait_for_a_change_and_old_ones_keep_only_their_standings(desk, contest):
@@ -188,26 +191,29 @@ def test_no_round_is_promised_without_the_bots_for_it(contest):
 
 def test_a_withdrawal_takes_the_upload_that_is_being_tried_too(contest):
     db, contest = contest
-    uploads.receive(db, contest, "ann", "bot.py", betting(20).encode())
-    [upload] = stored.waiting(db)
-    submissions.withdraw(db, "ann")
+    ann = entrant(db, "ann")
+    uploads.receive(db, contest, ann, "bot.py", betting(20).encode())
+    [upload] = stored.waiting(db, contest.id)
+    submissions.withdraw(db, contest.assignment, ann.id)
     with WorkerOptions(size=1).workers(contest.database) as workers:
         uploads.judge(db, contest, upload, workers)
-    assert (submissions.listing(db), stored.uploads_of(db, "ann")[0].status) == ([], "refused")
+    assert submissions.in_play_anywhere(db) == []
+    assert stored.uploads_of(db, contest.id, ann.id)[0].status == "refused"
 
 
 def test_a_busy_entrant_keeps_nobody_waiting(contest):
     db, contest = contest
-    for name in ["busy"] * 5 + ["quiet"]:
-        uploads.receive(db, contest, name, "bot.py", b"")
-    stored.settle_upload(db, stored.waiting(db)[0]._replace(status="refused"), keep_content=False)
-    assert [each.name for each in stored.waiting(db)] == ["quiet", "busy"]
+    busy, quiet = entrant(db, "busy"), entrant(db, "quiet")
+    for who in [busy] * 5 + [quiet]:
+        uploads.receive(db, contest, who, "bot.py", b"")
+    stored.settle(db, stored.waiting(db, contest.id)[0]._replace(status="refused"), keep_content=False)
+    assert [upload.entrant for upload in stored.waiting(db, contest.id)] == [quiet.id, busy.id]
 
 
 def test_a_full_disk_refuses_an_upload(contest, monkeypatch):
     monkeypatch.setattr(uploads.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
     with pytest.raises(Refused, match="disk is full"):
-        uploads.receive(*contest, "ann", "bot.py", b"")
+        uploads.receive(*contest, entrant(contest[0], "ann"), "bot.py", b"")
 
 
 def test_the_board_follows_a_new_alias_and_outlives_its_rounds(desk, contest):
@@ -227,22 +233,10 @@ def test_the_board_follows_a_new_alias_and_outlives_its_rounds(desk, contest):
     assert LiveBoard(contest).shown.round == 5
 
 
-def test_nobody_becomes_a_person_on_the_roster_by_joining_under_their_name(desk, contest):
-    db, sign_up = contest[0], SignUp(contest[1], "code")
-    sign_up.join(db, "bo chan", "code", "here")
-    [renewed] = invite(db, ["bo chan"])
-    desk.arena("submit", desk.write("bo chan.py", betting(20)))
-    desk.arena("roster", desk.write("class.csv", "id,name,login\n1001,Bo Chan,bc\n1002,Cy Oh,cy1"))
-    assert entrant_with(db, renewed.token) == "bo chan"
-    for name in ("Oh Cy", "1002", "CY1"):
-        with pytest.raises(Refused, match="taken"):
-            sign_up.join(db, name, "code", "here")
-
-
 def test_an_invitation_made_before_the_roster_becomes_that_persons(desk, contest):
     [invitation] = invite(contest[0], ["Bo Chan"])
     [person] = desk.json("roster", desk.write("class.csv", "id,name\n1001,Bo Chan"))
-    assert entrant_with(contest[0], invitation.token) == person["bot"]
+    assert entrant_with(contest[0], invitation.token).name == person["bot"]
     assert [each.name for each in invite(contest[0], ["bo chan"])] == [person["bot"]]
 
 

@@ -19,10 +19,7 @@ MOST_UNMET = 0.25
 def page_data(snapshot: Snapshot, boards: list[Board]) -> dict[str, Any]:
     """Lists by bot are in the order of the overall standings, and those by board in the order of `boards`."""
     league, rows = snapshot.run.league, snapshot.standings
-    # A run of format 1 did not count matches among the habits.
-    habits = [
-        {"matches": {0: row.matches}} | snapshot.bots[row.bot].habits if row.matches else {} for row in rows
-    ]
+    habits = [snapshot.bots[row.bot].habits if row.matches else {} for row in rows]
     by_name = [{row.bot: row for row in board.rows} for board in boards]
 
     def profile(its: Habits) -> list[int]:

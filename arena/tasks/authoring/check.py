@@ -45,9 +45,9 @@ def check_trials(code: BotCode, league: League | None, trusted: bool) -> list[Tr
 
 def check(
     codes: Sequence[BotCode], league: League | None, trusted: bool, workers: Workers
-) -> Iterator[TrialResult]:
-    for code in codes:  # one at a time, as two may have the same name
-        yield from hold_trials(workers, [check_trials(code, league, trusted)])
+) -> Iterator[tuple[str, TrialResult]]:
+    """Each bot's name and result."""
+    return hold_trials(workers, ((code.name, check_trials(code, league, trusted)) for code in codes))
 
 
 def debug(code: BotCode, league: League | None) -> str | None:

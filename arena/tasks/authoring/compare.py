@@ -11,7 +11,7 @@ import numpy as np
 from arena.entries.code import BotCode
 from arena.errors import InputError, Tell
 from arena.game.rules import RankBy
-from arena.league.file import LeagueFile, league_or_usual
+from arena.league.file import LeagueFile, usual_league
 from arena.league.league import League
 from arena.league.resource_use import ResourceUse
 from arena.scoring.estimates import Estimate, student_t
@@ -127,7 +127,7 @@ def matchup_of(
     tell: Tell,
 ) -> Matchup:
     """As the league would play them, apart from any of `seats` and `rank_by` that is given."""
-    league, seed = file.league if file else league_or_usual(None), seed or fresh_seed()
+    league, seed = file.league if file else usual_league(), seed or fresh_seed()
     opponents = _rivals_in(file, database, {a.sha256, b.sha256}, tell) if file else None
     if opponents is not None and not (file and "seats" in file.given):
         league = league.for_field_of(len(opponents) + 2)

@@ -16,9 +16,9 @@ def tried(
     bots: Sequence[BotCode], settings: PlaySettings, sizes: Sequence[int], workers: Workers
 ) -> list[TrialResult]:
     """As a league would try them."""
-    numbered = [code._replace(name=str(number)) for number, code in enumerate(bots)]  # names may be alike
-    trials = (entry_trials(code, settings._replace(margin=AT_ENTRY), sizes) for code in numbered)
-    return sorted(hold_trials(workers, trials), key=lambda each: int(each.name))
+    trials = (entry_trials(code, settings._replace(margin=AT_ENTRY), sizes) for code in bots)
+    results = dict(hold_trials(workers, enumerate(trials)))
+    return [results[number] for number in range(len(bots))]
 
 
 def measured(

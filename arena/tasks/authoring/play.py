@@ -11,7 +11,7 @@ from arena.league.batch import play_rotation
 from arena.league.schedule import at_one_table, in_parts, tables_per_bot
 from arena.scoring.measures import MEASURES, WINS
 from arena.scoring.scores import over_rotations
-from arena.scoring.standings import OK, Entrant, Estimates
+from arena.scoring.standings import OK, Contender, Estimates
 from arena.strategy.instances import OwnGenerators
 from arena.strategy.local import LocalAgent
 from arena.strategy.protocol import Strategy
@@ -67,7 +67,7 @@ def play(
             parts.append(over_rotations(rotations))
 
     names = [getattr(make, "__name__", repr(make)) for make in bots]
-    entrants = [Entrant(number, str(number), OK, 0, None, None) for number in range(seats)]
+    entrants = [Contender(number, str(number), OK, 0, None, None) for number in range(seats)]
     rows = sorted(
         Estimates(lambda _: parts, [seats], seats, WINS).standings(entrants), key=lambda row: row.bot
     )

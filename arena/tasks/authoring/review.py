@@ -9,7 +9,7 @@ from arena.errors import Tell
 from arena.game.codes import Floats
 from arena.game.replay import replay
 from arena.league.batch import Outcome
-from arena.league.file import USUAL_SEATS, league_or_usual
+from arena.league.file import USUAL_SEATS, usual_league
 from arena.league.resource_use import ResourceUse
 from arena.scoring.estimates import Figure, estimate
 from arena.scoring.habits import bets_by_standing
@@ -36,7 +36,7 @@ class Review(NamedTuple):
 
 
 def review(code: BotCode, trusted: bool, workers: Workers, tell: Tell) -> Review:
-    settings, opponents = league_or_usual(None).play_settings(trusted), bundled_bots()
+    settings, opponents = usual_league().play_settings(trusted), bundled_bots()
     reference = next(each for each in opponents if each.name == REFERENCE)
     [needs] = measured([code], settings, [USUAL_SEATS], workers)
     candidates = [

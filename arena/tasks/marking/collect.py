@@ -1,22 +1,21 @@
 """From a course site's download to a submission for each person."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from arena.course.downloads import HandIn, read_download
-from arena.course.people import Directory, Namesakes, Person, new_alias
+from arena.course.people import Directory, Namesakes, Person
 from arena.entries.code import clean_name
 from arena.entries.reading import Reading, read_bot
 from arena.errors import Tell
-from arena.league.league import League
-from arena.store import people, submissions
+from arena.store import entrants, people, submissions
 from arena.store.database import exists, files_of, for_reading, for_writing, transaction
-from arena.tasks.marking.roster import adopt_submissions, identify, is_listed
-from arena.tasks.running.submit import named, submit, within_limits
+from arena.tasks.marking.roster import add_person, adopt_entrants
+from arena.tasks.running.submit import Intake, named, record, verdicts, within_limits
 from arena.tasks.worker_options import WorkerOptions
 
 
@@ -33,37 +32,44 @@ class Collected(NamedTuple):
 def collect(
     database: Path,
     download: Path,
-    league: League | None,
-    options: WorkerOptions,
+    intake: Intake,
     progress: Callable[[int, int], None],
     tell: Tell,
 ) -> list[Collected]:
     """A row for everyone on the roster, to which anyone new is added."""
-    workers, hand_ins = options.workers(database, download), _hand_ins(database, download, tell)
-    readings = within_limits(
-        len(hand_ins),
-        (read_bot(each.person.name, "", each.members.copy)._replace(late=each.late) for each in hand_ins),
-    )
+    workers = WorkerOptions(intake.trusted).workers(database, download)
+    hand_ins = _hand_ins(database, download, tell)
+    unread = (read_bot(hand_in.person.name, "", hand_in.members.copy) for hand_in in hand_ins)
+    readings = within_limits(len(hand_ins), unread)
     with for_writing(database, create=True) as db, workers:
-        owned, unowned = [], []
-        for hand_in, read, owner in zip(hand_ins, readings, list(_owners(db, hand_ins, tell))):
+        owned, unowned = {}, []
+        for hand_in, read, owner in zip(hand_ins, readings, _owners(db, hand_ins, tell)):
             if isinstance(owner, Namesakes):
                 unowned.append(_ambiguous(hand_in, read, owner))
             else:
-                late = any(
-                    f"late {key}" in owner.keys for key in hand_in.person.keys
-                )  # as Moodle's worksheet says
-                owned.append(named(read, owner.bot or "")._replace(late=read.late or late))
-        found = {}
-        for receipt in submit(db, owned, league, options.trusted, workers, alone=False):
-            found[receipt.read.name] = receipt.status, receipt.read.file, receipt.read.late, receipt.reason
-            if receipt.status == "unchanged" and receipt.version:  # an extension may have been given
-                submissions.set_late(db, receipt.read.name, receipt.version, receipt.read.late)
-            progress(len(found), len(owned))
-        return [
-            Collected(each.id, each.name, each.bot, *found.get(each.bot or "") or _missing(db, each))
-            for each in people.people(db)
-        ] + unowned
+                late = hand_in.late or not set(hand_in.person.keys).isdisjoint(owner.late)
+                owned[owner.entrant] = named(read, owner.alias or "")._replace(late=late)
+        receipts = {}
+        for entrant, verdict in verdicts(db, owned, intake, workers):
+            receipts[entrant] = record(db, intake, entrant, verdict)
+            progress(len(receipts), len(owned))
+        current = submissions.current(db, intake.assignment)
+        refusals = submissions.refusals(db, intake.assignment)
+        rows = []
+        for person in people.people(db):
+            row = Collected(person.number, person.name, person.alias, "missing")
+            if receipt := receipts.get(person.entrant):
+                read = receipt.read
+                rows.append(
+                    row._replace(status=receipt.status, file=read.file, late=read.late, reason=receipt.reason)
+                )
+            else:
+                rows.append(
+                    row._replace(
+                        reason=_why_missing(current.get(person.entrant), refusals.get(person.entrant))
+                    )
+                )
+        return rows + unowned
 
 
 def _hand_ins(database: Path, download: Path, tell: Tell) -> list[HandIn]:
@@ -72,7 +78,7 @@ def _hand_ins(database: Path, download: Path, tell: Tell) -> list[HandIn]:
         with for_reading(database) as db:
             known = Directory(people.people(db))
     by_owner = defaultdict(list)  # as with 1001_bot.py and 1001_report.pdf
-    for each in read_download(download, files_of(database), lambda name: is_listed(known, name), tell):
+    for each in read_download(download, files_of(database), lambda name: bool(known.named(name)), tell):
         by_owner[known.by_number(each.person) or each.person].append(each)
     return [
         HandIn(own[0].person, [file for each in own for file in each.members], any(each.late for each in own))
@@ -80,32 +86,36 @@ def _hand_ins(database: Path, download: Path, tell: Tell) -> list[HandIn]:
     ]
 
 
-def _owners(db: Database, hand_ins: list[HandIn], tell: Tell) -> Iterator[Person | Namesakes]:
-    wanted = [each.person._replace(name=clean_name(each.person.name)) for each in hand_ins]
+def _owners(db: Database, hand_ins: list[HandIn], tell: Tell) -> list[Person | Namesakes]:
+    wanted = [hand_in.person._replace(name=clean_name(hand_in.person.name)) for hand_in in hand_ins]
     with transaction(db):
-        directory, taken = Directory(people.people(db)), people.bot_names(db)
-        for person, known in zip(wanted, identify(directory, wanted)):
+        directory = Directory(people.people(db))
+        taken = entrants.names_in_use(db)
+        owners: list[Person | Namesakes] = []
+        for person, known in zip(wanted, directory.identify(wanted)):
             if known is None:
-                known = person._replace(bot=new_alias(taken))
-                taken.add(known.bot or "")
+                known = add_person(db, person, taken)
                 if directory.people:
                     tell(f"{person.title} was not on the roster, and has been added.")
-            if isinstance(known, Person):
-                people.save(db, known._replace(id=known.id or person.id, keys=person.keys))
-            yield known
-        adopt_submissions(db)
+            elif isinstance(known, Person):
+                people.save(db, known._replace(number=known.number or person.number, keys=person.keys))
+            owners.append(known)
+        adopt_entrants(db, tell)
+        by_id = {person.id: person for person in people.people(db)}
+        return [by_id[owner.id] if isinstance(owner, Person) else owner for owner in owners]
 
 
 def _ambiguous(hand_in: HandIn, read: Reading, namesakes: Namesakes) -> Collected:
-    candidates = " or ".join(sorted(each.title for each in namesakes.args[0]))
+
     fix = "give `arena roster` this assignment's own worksheet, or put ids in the files' names"
-    reason = f"namesakes cannot be told apart, and this may be the work of {candidates}; {fix}"
+    reason = f"namesakes cannot be told apart, and this may be the work of {namesakes}; {fix}"
     return Collected(None, clean_name(hand_in.person.name), None, "refused", read.file, hand_in.late, reason)
 
 
-def _missing(db: Database, person: Person) -> tuple[str, None, bool, str]:
-    latest = submissions.latest(db, person.bot or "")
-    earlier = f"; version {latest.version} is still in play" if latest and not latest.withdrawn else ""
-    if refusal := submissions.refusal_of(db, person.bot or ""):
-        earlier = f"; their last hand-in was refused, as {refusal.reason}{earlier}"
-    return "missing", None, False, f"nothing was handed in{earlier}"
+def _why_missing(current: submissions.Version | None, refusal: submissions.Refusal | None) -> str:
+    parts = ["nothing was handed in"]
+    if refusal:
+        parts.append(f"their last hand-in was refused, as {refusal.reason}")
+    if current and not current.withdrawn:
+        parts.append(f"version {current.version} is still in play")
+    return "; ".join(parts)

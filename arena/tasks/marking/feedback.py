@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.course.marks import Mark
 from arena.entries.code import BotCode
 from arena.entries.faults import BotStats
 from arena.errors import Unfit
-from arena.scoring.standings import Standing
-from arena.store import submissions
-from arena.store.entries import bot_stats, code_of, entries
+from arena.scoring.standings import NOT_ENTERED, Standing
+from arena.store.entries import bot_stats, code_of
 from arena.store.runs import Run
 from arena.store.snapshot import Summary, summary
-from arena.store.standings import standings
+from arena.store.submissions import Refusal
 from arena.tasks.authoring.review import Review, review
-from arena.tasks.marking.marks import Mark, marks
+from arena.tasks.marking.marks import Marked, marks
 from arena.workers.jobs import Workers
 
 
@@ -25,27 +25,32 @@ class Feedback(NamedTuple):
     standing: Standing | None
     ranked: int
     stats: BotStats
-    refusal: submissions.Refusal | None
+    refusal: Refusal | None
     review: Review | str | None  # or why there is none
 
 
 def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[int, Iterator[Feedback]]:
     """How many there will be, and each in turn."""
-    everyone, rows = marks(db, run), {row.bot: row for row in standings(db, run)}
-    field, stats = {entry.name: entry for entry in entries(db, run)}, bot_stats(db, run)
-    ranked, reviews = sum(bool(row.rank) for row in rows.values()), dict[str, Review | str]()
+    everyone = marks(db, run)
+    stats = bot_stats(db, run)
+    ranked = sum(bool(work.standing and work.standing.rank) for _, work in everyone)
+    reviews: dict[str | None, Review | str] = {}
 
-    def of(mark: Mark) -> Feedback:
-        entry = field.get(mark.bot) if mark.bot in rows else None
-        for _, code in code_of(db, [entry] if entry and not entry.reason else []):
+    def of(marked: Marked) -> Feedback:
+        mark, work = marked
+        entry = work.entry
+        for _, code in code_of(db, [entry] if entry and entry.status != NOT_ENTERED else []):
             if code.sha256 not in reviews:
                 reviews[code.sha256] = review_or_why_not(code._replace(name="your bot"), trusted, workers)
-        own = stats[entry.bot] if entry else BotStats()
-        refusal, reviewed = (
-            submissions.refusal_of(db, mark.bot),
-            reviews.get(entry.sha256 or "") if entry else None,
+        return Feedback(
+            run=summary(run),
+            mark=mark,
+            standing=work.standing,
+            ranked=ranked,
+            stats=stats[entry.bot] if entry else BotStats(),
+            refusal=work.refusal,
+            review=entry and reviews.get(entry.sha256),
         )
-        return Feedback(summary(run), mark, rows.get(mark.bot), ranked, own, refusal, reviewed)
 
     return len(everyone), map(of, everyone)
 

@@ -4,112 +4,125 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.course.people import Directory, Person
-from arena.course.sheets import Sheet
+from arena.course.marks import Mark, Scale
+from arena.course.people import Person
 from arena.entries.code import clean_name
-from arena.errors import InputError, Tell
+from arena.errors import InputError
 from arena.scoring.standings import OK, Standing
-from arena.store import people, submissions
+from arena.store import entrants, people, submissions
+from arena.store.entries import StoredEntry, entries
 from arena.store.runs import Run
 from arena.store.standings import standings
-from arena.tasks.marking.roster import identify
+from arena.store.submissions import Refusal, Version
+
+Yardsticks = tuple[str, str]  # the bots whose scores make 0 and 100
 
 
-class Mark(NamedTuple):
-    id: str | None
-    name: str
+class Work(NamedTuple):
+    """What one person, or one bot that is nobody's on the roster, has to do with a run."""
+
+    person: Person | None
     bot: str
-    status: str
-    version: int | None
-    late: bool
-    score: float | None = None
-    score_low: float | None = None
-    score_high: float | None = None
-    mark: float | None = None
-    reason: str | None = None
+    entry: StoredEntry | None
+    standing: Standing | None
+    played: Version | None
+    current: Version | None
+    refusal: Refusal | None
 
 
-def marks(db: Database, run: Run, yardsticks: tuple[str, str] | None = None) -> list[Mark]:
-    """`yardsticks` are the bots whose scores make 0 and 100."""
-    if run.status != "finished":
-        raise InputError(f"run {run.id} is {run.status}, and only a finished one can be marked")
+class Marked(NamedTuple):
+    mark: Mark
+    work: Work
+
+
+def marks(db: Database, run: Run, yardsticks: Yardsticks | None = None) -> list[Marked]:
+    """The roster in its order, and then the other bots, less the yardsticks."""
     rows = {row.bot: row for row in standings(db, run)}
-    everyone = people.people(db)
-    others = submissions.names(db) - {each.bot for each in everyone}
-    everyone += [Person(name, bot=name) for name in sorted(others if everyone or others else rows)]
-    found = [_mark(db, run, person, rows.get(person.bot or "")) for person in everyone]
-    if not yardsticks:
-        return found
+    scale = yardsticks and _scale(run, rows, yardsticks)
+    left_out = set(map(clean_name, yardsticks or ()))
+    everyone = (work for work in _everyone(db, run, rows) if work.person or work.bot not in left_out)
+    return [Marked(_mark(run, work, scale), work) for work in everyone]
 
-    zero, full = (_yardstick(run, rows.get(clean_name(name)), name) for name in yardsticks)
-    if full <= zero:
+
+def _everyone(db: Database, run: Run, rows: dict[str, Standing]) -> list[Work]:
+    field = [entry for entry in entries(db, run) if not entry.house]
+    entry_of = {entry.entrant: entry for entry in field if entry.entrant}
+    current = submissions.current(db, run.assignment)
+    refusals = submissions.refusals(db, run.assignment)
+    labels = {entrant.id: entrant.name for entrant in entrants.all_entrants(db)}
+
+    def work_of(entrant: int, person: Person | None = None) -> Work:
+        entry = entry_of.get(entrant)
+        played = submissions.with_id(db, entry.submission) if entry and entry.submission else None
+        standing = entry and rows[entry.name]
+        return Work(
+            person, labels[entrant], entry, standing, played, current.get(entrant), refusals.get(entrant)
+        )
+
+    roster = [work_of(person.entrant, person) for person in people.people(db)]
+    owned = {person.entrant for person in people.people(db)}
+    others = [work_of(entrant) for entrant in {*entry_of, *current, *refusals} - owned]
+    files = [
+        Work(None, entry.name, entry, rows[entry.name], None, None, None)
+        for entry in field
+        if not entry.entrant
+    ]
+    return roster + sorted(others + files, key=lambda work: work.bot)
+
+
+def _scale(run: Run, rows: dict[str, Standing], yardsticks: Yardsticks) -> Scale:
+    def score_of(name: str) -> float:
+        row = rows.get(clean_name(name))
+        score = row.figure(run.league.measure)[0] if row and row.status == OK else None
+        if score is None:
+            raise InputError(
+                f"{name} has no score in run {run.id}; a yardstick must be under `bots` in the league file"
+            )
+        return score
+
+    scale = Scale(*map(score_of, yardsticks))
+    if scale.full <= scale.zero:
         raise InputError(
             f"{yardsticks[1]} did not score above {yardsticks[0]}; swap --zero and --full, or pick others"
         )
-    return [
-        each
-        if each.score is None
-        else each._replace(mark=round(min(max(100 * (each.score - zero) / (full - zero), 0), 100), 2))
-        for each in found
-    ]
+    return scale
 
 
-def _yardstick(run: Run, row: Standing | None, name: str) -> float:
-    score = row.figure(run.league.measure)[0] if row and row.status == OK else None
-    if score is None:
-        raise InputError(
-            f"{name} has no score in run {run.id}; a yardstick must be under `bots` in the league file"
-        )
-    return score
-
-
-def _mark(db: Database, run: Run, person: Person, row: Standing | None) -> Mark:
-    bot = person.bot or ""
-    who, refusal, versions = (
-        (person.id, person.name, bot),
-        submissions.refusal_of(db, bot),
-        submissions.versions(db, bot),
-    )
-    if versions and versions[-1].withdrawn:
-        return Mark(*who, "withdrawn", None, False, reason="it was withdrawn")
-    if row is None and versions:
-        return Mark(
-            *who,
-            "not played",
-            None,
-            bool(versions[-1].late),
-            reason=f"it was not in run {run.id}; see `arena remark`",
-        )
-    if row is None and refusal:
-        return Mark(*who, "refused", None, bool(refusal.late), reason=refusal.reason)
+def _mark(run: Run, work: Work, scale: Scale | None) -> Mark:
+    person, bot, _, row, played, current, refusal = work
+    mark = Mark(person and person.number, person.name if person else bot, bot, "missing", run=run.id)
+    if current and current.withdrawn:
+        return mark._replace(status="withdrawn", reason="it was withdrawn")
     if row is None:
-        return Mark(*who, "missing", None, False, reason="nothing was handed in")
+        if current:
+            reason = f"it was not in run {run.id}; {_to_play_it(run)}"
+            return mark._replace(status="not played", late=bool(current.late), reason=reason)
+        if refusal:
+            return mark._replace(status="refused", late=bool(refusal.late), reason=refusal.reason)
+        return mark._replace(reason="nothing was handed in")
 
-    played = [each for each in versions if each.sha256 == row.sha256]
-    version = max(played, key=lambda each: (each.submitted <= run.started, each.version), default=None)
-    reason = row.reason
-    if refusal and not reason:
-        reason = f"a later hand-in was refused: {refusal.reason}"
-    elif versions and versions[-1].sha256 != row.sha256 and not reason:
-        reason = f"version {versions[-1].version} has not been played; see `arena remark`"
-    figure = row.figure(run.league.measure) if row.status == OK else (None, None, None)
-    return Mark(
-        *who, row.status, version and version.version, bool(version and version.late), *figure, None, reason
+    score, low, high = row.figure(run.league.measure) if row.status == OK else (None, None, None)
+    mark = mark._replace(
+        status=row.status,
+        version=played and played.version,
+        late=bool(played and played.late),
+        score=score,
+        score_low=low,
+        score_high=high,
+        reason=row.reason or newer_work(run, work),
+        sha256=row.sha256,
     )
+    if scale:
+        return mark._replace(mark=scale.mark(score), mark_low=scale.mark(low), mark_high=scale.mark(high))
+    return mark
 
 
-def filled(db: Database, found: list[Mark], sheet: Sheet, heading: str, tell: Tell) -> list[list[str]]:
-    """The sheet's rows, with a mark on its own scale for everyone who has one."""
-    column, by_alias, listed = sheet.column(heading), {each.bot: each for each in found}, list(sheet.people())
-    for (row, person), known in zip(
-        listed, identify(Directory(people.people(db)), [each for _, each in listed])
-    ):
-        own = by_alias.pop(known.bot or "", None) if isinstance(known, Person) else None
-        if own and own.mark is not None:
-            row[column] = f"{own.mark / 100 * sheet.most_points(row, column):.2f}"
-        else:
-            tell(f"No mark for {person.title}: {own.reason if own else 'not found on the roster'}.")
-    for each in by_alias.values():
-        if each.mark is not None:
-            tell(f"{each.name} has a mark of {each.mark:g}, and no row in {sheet.path}.")
-    return sheet.rows
+def newer_work(run: Run, work: Work) -> str | None:
+    """If the version that played was not the last to be handed in."""
+    if work.current and work.standing and work.current.sha256 != work.standing.sha256:
+        return f"version {work.current.version} has not been played; {_to_play_it(run)}"
+    return work.refusal and f"a later hand-in was refused: {work.refusal.reason}"
+
+
+def _to_play_it(run: Run) -> str:
+    return "see `arena remark`" if run.league.gauntlet else "play the league again"

@@ -1,7 +1,5 @@
 """Adds people to the roster, from a sheet or from their hand-ins."""
 
-from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -10,104 +8,114 @@ from arena.course.people import Directory, Namesakes, Person, new_alias
 from arena.course.sheets import Sheet
 from arena.entries.code import clean_name
 from arena.errors import InputError, Tell
-from arena.store import people, submissions
-from arena.store.contest import invited, joined
+from arena.store import entrants, people
 from arena.store.database import transaction
-
-
-def identify(directory: Directory, wanted: Sequence[Person]) -> list[Person | Namesakes | None]:
-    """Who each is on the roster. Two are never taken for one person on the strength of a name."""
-    sure = [directory.by_number(each) for each in wanted]
-    claimed = {person.bot for person in sure if person}
-    found: list[Person | Namesakes | None] = []
-    for each, person in zip(wanted, sure):
-        try:
-            by_name = None if person else directory.find(each)
-        except Namesakes as namesakes:
-            found.append(namesakes)
-        else:
-            found.append(
-                person or (by_name if by_name and not (by_name.bot in claimed and each.all_keys) else None)
-            )
-    claims = Counter(each.bot for each in found if isinstance(each, Person))
-    return [
-        Namesakes([each]) if isinstance(each, Person) and claims[each.bot] > 1 and not person else each
-        for each, person in zip(found, sure)
-    ]
-
-
-def alias_of(directory: Directory, name: str) -> str | None:
-    """Of the one person who has this name, id, login or alias."""
-    [found] = identify(directory, [Person(name)])
-    return found.bot if isinstance(found, Person) else None
-
-
-def is_listed(directory: Directory, name: str) -> bool:
-    """Whether one person or several have this name, id, login or alias."""
-    return identify(directory, [Person(name)]) != [None]
-
-
-def adopt_submissions(db: Database) -> None:
-    """What was submitted or invited under someone's name becomes theirs, so the name is never published.
-
-    Whoever chose a name with the join code may not be that person, and is never given their bot.
-    """
-    directory, have_bots = Directory(people.people(db)), submissions.names(db) | set(invited(db))
-    for name in sorted(have_bots - directory.people.keys() - joined(db)):
-        if (alias := alias_of(directory, name)) and alias not in have_bots:
-            people.rename(db, name, alias)
-            have_bots.add(alias)
-
-
-def remove_person(db: Database, who: str) -> None:
-    """Their bot, if they have one, stays under its alias."""
-    with transaction(db):
-        if not (alias := alias_of(Directory(people.people(db)), clean_name(who))):
-            raise InputError(f"no one person is {who}; give an id or alias, as `arena roster` lists them")
-        people.remove(db, alias)
 
 
 def read_roster(path: Path) -> list[Person]:
     listed = [person for _, person in Sheet(path).people()]
     if not listed:
         raise InputError(f"{path}: it lists nobody")
-    return list(
-        {person if person.all_keys else number: person for number, person in enumerate(listed)}.values()
-    )
+    once = {person if person.all_keys else number: person for number, person in enumerate(listed)}
+    return list(once.values())
 
 
 def update_roster(db: Database, listed: list[Person], tell: Tell) -> None:
     """All of them, or none."""
     with transaction(db):
-        directory, taken, handed_in = (
-            Directory(people.people(db)),
-            people.bot_names(db),
-            submissions.names(db),
-        )
-        aliases, found = set(directory.people), identify(directory, listed)
-        unlisted = aliases - {each.bot for each in found if isinstance(each, Person)}
-        left_out = {each.name.casefold(): each for each in directory.people.values() if each.bot in unlisted}
+        directory = Directory(people.people(db))
+        taken = entrants.names_in_use(db) | {row.alias for row in listed if row.alias}
+        found = directory.identify(listed)
+        unlisted = set(directory.people).difference(known for known in found if isinstance(known, Person))
+        left_out = {person.name.casefold(): person for person in unlisted}
         for row, known in zip(listed, found):
-            if isinstance(known, Namesakes):
-                if not row.all_keys:
-                    raise InputError(f"several people are named {row.name}; give each an id")
-                known = None
-            if not known and (other := left_out.get(row.name.casefold())):
-                fix = f"if they are one person, `arena roster --remove {other.id or other.bot}`"
-                tell(f"{row.title} was added beside {other.title}; {fix}.")
-            people.forget_keys(db, (f"late {key}" for key in row.keys))
-            alias = row.bot or (known and known.bot) or new_alias(taken)
-            if not known or alias != known.bot:
-                if alias in aliases or (alias in taken and known and known.bot in handed_in):
-                    raise InputError(
-                        f"the alias {alias} of {row.title} is another's already; choose a different one"
-                    )
-                if known and known.bot:
-                    people.rename(db, known.bot, alias)
-                    aliases.discard(known.bot)
-            aliases.add(alias)
-            taken.add(alias)
-            number = max(row.id or "", (known and known.id) or "", key=len) or None  # with its zeros
-            team = known.team if known and row.team is None else row.team or None
-            people.save(db, row._replace(bot=alias, id=number, team=team))
-        adopt_submissions(db)
+            if isinstance(known, Person):
+                person = people.save(db, _updated(known, row))
+            elif known and not row.all_keys:
+                raise InputError(f"several people are named {row.name}; give each an id")
+            else:
+                person = add_person(db, row, taken)
+                if other := left_out.get(row.name.casefold()):
+                    fix = f"if they are one person, `arena roster --remove {other.number or other.alias}`"
+                    tell(f"{row.title} was added beside {other.title}; {fix}.")
+            if row.alias and row.alias != person.alias:
+                _give_alias(db, person, row.alias, tell)
+        adopt_entrants(db, tell)
+
+
+def _updated(known: Person, row: Person) -> Person:
+    return row._replace(
+        id=known.id,
+        entrant=known.entrant,
+        alias=known.alias,
+        number=max(row.number or "", known.number or "", key=len) or None,  # with its zeros
+        team=known.team if row.team is None else row.team or None,
+    )
+
+
+def add_person(db: Database, person: Person, taken: set[str]) -> Person:
+    """With a made-up alias, which is added to `taken`."""
+    alias = new_alias(taken)
+    taken.add(alias)
+    return people.save(
+        db, person._replace(alias=alias, team=person.team or None, entrant=entrants.add(db, alias))
+    )
+
+
+def _give_alias(db: Database, person: Person, alias: str, tell: Tell) -> None:
+    """A bot that has this name already, and is nobody's, becomes theirs, as the organiser says so."""
+    clash = InputError(f"the alias {alias} of {person.title} is another's already; choose a different one")
+    if other := entrants.labelled(db, alias):
+        if other.person or other.group_name or entrants.has_work(db, person.entrant):
+            raise clash
+        people.take_over(db, person, other.id)
+        if other.joined:
+            tell(f"The bot that joined as {alias} is now that of {person.title}, as the sheet says.")
+    elif entrants.claim_league_bots(db, person.entrant, alias):
+        entrants.rename(db, person.entrant, alias)
+    else:
+        raise clash
+
+
+def adopt_entrants(db: Database, tell: Tell) -> None:
+    """What the organiser submitted or invited under someone's name becomes theirs, and goes by their alias.
+
+    Whoever chose a name with the join code may not be that person, and is never given their bot.
+    """
+    directory = Directory(people.people(db))
+    aliases = {person.alias for person in directory.people}
+    adopters = set()
+    for entrant in entrants.all_entrants(db):
+        if entrant.person or entrant.group_name or entrant.joined:
+            continue
+        person = directory.named(entrant.name)
+        if (
+            isinstance(person, Person)
+            and person.id not in adopters
+            and not entrants.has_work(db, person.entrant)
+        ):
+            adopters.add(person.id)
+            people.take_over(db, person, entrant.id)
+            entrants.rename(db, entrant.id, person.alias or "")
+        elif person and entrant.name.casefold() not in map(str.casefold, filter(None, aliases)):
+            alias = new_alias(entrants.names_in_use(db))
+            entrants.rename(db, entrant.id, alias)
+            tell(
+                f"The bot {entrant.name} is named after someone on the roster, "
+                f"but may not be theirs. It is now {alias}."
+            )
+
+
+def find_person(db: Database, who: str) -> Person:
+    person = Directory(people.people(db)).named(clean_name(who))
+    if isinstance(person, Namesakes):
+        raise InputError(f"{who} could be {person}; give an id or alias, as `arena roster` lists them")
+    if person is None:
+        raise InputError(f"no one person is {who}; give an id or alias, as `arena roster` lists them")
+    return person
+
+
+def remove_person(db: Database, who: str) -> None:
+    """Their bot, if they have one, stays under its alias."""
+    with transaction(db):
+        people.remove(db, find_person(db, who))

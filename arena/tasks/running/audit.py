@@ -29,7 +29,9 @@ class Audit(NamedTuple):
 def audit(db: Database, run: Run | None) -> Audit:
     """Before there is a run, of the submissions."""
     if run is None:
-        return Audit([], _copies(submissions.in_play(db)))
+        return Audit(
+            [], _copies(submissions.code_of(db, version) for version in submissions.in_play_anywhere(db))
+        )
     field = entries(db, run)
     pairs = [
         each._asdict() | {"giver": field[each.giver].name, "taker": field[each.taker].name}

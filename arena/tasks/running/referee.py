@@ -3,20 +3,21 @@
 Each is made in one transaction, from what is stored, so an interruption changes none of them.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from math import inf
 
 import numpy as np
 from sqlite_utils import Database
 
-from arena.entries.faults import BotStats
+from arena.entries.faults import BotStats, Objection
 from arena.errors import ArenaError, Tell
 from arena.league.league import League
 from arena.league.schedule import Schedule
 from arena.league.stages import Field, Position, matches_to_play, plan_stage
 from arena.league.trial import TrialResult
 from arena.scoring.feeding import find_feeding
+from arena.scoring.standings import NOT_ENTERED
 from arena.store import entries as stored
 from arena.store import stages
 from arena.store.blocks import deals_that_count
@@ -33,43 +34,40 @@ class RunFailed(ArenaError):
         return f"{self.args[0]}; `arena faults` shows more"
 
 
-def enter(db: Database, run: Run, tried: Iterable[TrialResult], seconds: float, tell: Tell) -> None:
-    """Leave out those that failed their trials, and plan the first stage."""
-    result = {each.name: each for each in tried}
+def enter(db: Database, run: Run, tried: Mapping[int, TrialResult], seconds: float, tell: Tell) -> None:
+    """Leave out those that failed their trials, and plan the first stage. `tried` is by bot."""
     with transaction(db):
         if find_run(db, run.id).planned_matches is not None:
             return
         add_seconds(db, run, seconds)
         wary = False
-        for entry in stored.entries(db, run):
-            if found := result.get(entry.name):
-                if reason := _why_not_entered(found.stats):
-                    stored.leave_out(db, run, entry.bot, reason, found.stats.examples)
-                else:
-                    stored.admit(db, run, entry.bot, found.resource_use)
-                    wary |= found.stats.faults > 0
+        for bot, result in tried.items():
+            if objection := _why_not_entered(result.stats):
+                stored.leave_out(db, run, bot, objection, result.stats.examples)
+            else:
+                stored.admit(db, run, bot, result.resource_use)
+                wary |= result.stats.faults > 0
         failure = _why_nobody_plays(stored.entries(db, run), run.league.gauntlet)
         field = _field(db, run)
         if not failure and field.largest_table(run.league) < 2:
             failure = "all the bots that can play are of one team"
         if not failure:
-            league, earlier = _shrunk(run.league, field, tell), stages.schedules(db, run)
+            league = _shrunk(run.league, field, tell)
             played = dict.fromkeys(league.seats if field.entrants else [], 0)
-            _plan(
-                db, run, league, field, Position(played, seconds, inf, earlier[-1] if earlier else None, wary)
-            )
+            last = next(reversed(stages.schedules(db, run)), None)
+            _plan(db, run, league, field, Position(played, seconds, last=last, wary=wary))
     if failure:
         raise RunFailed(failure)
 
 
-def _why_not_entered(stats: BotStats) -> str | None:
+def _why_not_entered(stats: BotStats) -> Objection | None:
     if stats.fatal:
-        return f"it {stats.fatal.summary}"
+        return stats.fatal.objection
     return stats.too_many_faults() if stats.faults >= stats.decisions else None
 
 
 def _why_nobody_plays(field: Sequence[stored.StoredEntry], gauntlet: bool) -> str | None:
-    out = [each for each in field if each.reason]
+    out = [entry for entry in field if entry.status == NOT_ENTERED]
     for each in out:
         if each.house:
             return f"the house bot {each.name} cannot play: {each.reason}"
@@ -87,24 +85,31 @@ def review(db: Database, run: Run, played: Schedule, tell: Tell) -> bool:
         for bot, reason in stored.disqualified(db, run).items():
             if bots[bot].house:
                 raise RunFailed(f"the house bot {bots[bot].name} was disqualified: {reason}")
-            stored.retire(db, run, bot, reason)
+            stored.disqualify(db, run, bot, reason)
         field, gauntlet = _field(db, run), run.league.gauntlet
-        if run.format == 1 or run.ended or not field.entrants or field.largest_table(run.league) < 2:
+        if (
+            not run.league.void_deals
+            or run.ended
+            or not field.entrants
+            or field.largest_table(run.league) < 2
+        ):
             return False
-        if not gauntlet and (_part_feeders(db, run, field, tell) or field.entrants != played.stage.field):
-            clear_habits(db, run)
+        voided = not gauntlet and (
+            _part_feeders(db, run, field, tell) or field.entrants != played.stage.field
+        )
         league = _shrunk(run.league, field, tell)
         now = _position(db, run._replace(league=league), field, played)
         wants_more = now.margin > league.precision if league.precision else league.minutes
         if wants_more and min(now.played.values()) >= league.matches_per_bot:
             tell("It stopped at matches_per_bot, which is the most to play; remove that to play on.")
-        return _plan(db, run, league, field, now)
+        goes_on = _plan(db, run, league, field, now)
+        if voided and goes_on:
+            clear_habits(db, run)
+        return goes_on
 
 
 def _field(db: Database, run: Run) -> Field:
-    playing = [
-        each for each in stored.entries(db, run) if not (each.reason or each.retired or each.played_in)
-    ]
+    playing = [each for each in stored.entries(db, run) if each.plays]
     teams = [(each.team.casefold(), each.bot) for each in playing if each.team and not run.league.gauntlet]
     mates = [(first, second) for (team, first), (other, second) in combinations(teams, 2) if team == other]
     return Field(

@@ -10,7 +10,7 @@ Each step is saved as it is taken. Leaving the block early interrupts the run, a
 import secrets
 import time
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,18 +23,18 @@ from arena.errors import ArenaError, InputError, Stopped, Tell
 from arena.league.batch import Batch
 from arena.league.field import gather
 from arena.league.file import LeagueFile
-from arena.league.league import Entry
+from arena.league.league import Entry, Role
 from arena.league.schedule import Schedule
-from arena.league.trial import entry_trials, hold_trials
+from arena.league.trial import TrialResult, entry_trials, hold_trials
+from arena.scoring.standings import NOT_ENTERED
 from arena.store import submissions
-from arena.store.database import exists, files_of, for_reading, for_writing, transaction
+from arena.store.contests import assignment_of
+from arena.store.database import exists, files_of, for_reading, for_writing
 from arena.store.entries import code_of, entries, resource_use
 from arena.store.recording import played_batches, record_batch
-from arena.store.remarking import carry_over
-from arena.store.runs import Run, end_run, find_run, holding, new_run
+from arena.store.runs import Purpose, Run, end_run, find_run, holding, new_run
 from arena.store.stages import schedules
 from arena.store.standings import finish_run
-from arena.tasks.marking.remark import as_long_as, late_field
 from arena.tasks.running import referee
 from arena.tasks.running.audit import slow_bots
 from arena.tasks.worker_options import WorkerOptions
@@ -64,13 +64,28 @@ def start(
     seed: str | None = None,
     options: WorkerOptions = LOCAL,
     tell: Tell = _nobody,
-    field: list[Entry] | None = None,
 ) -> Iterator["Runner"]:
-    field = field or field_of(file, database, tell)
-    workers, league = options.workers(database, file.path), file.league.for_field_of(len(field))
+    field = field_of(file, database, tell)
+    with start_with(database, file, field, Role.LEAGUE, seed, options, tell) as runner:
+        yield runner
+
+
+@contextmanager
+def start_with(
+    database: Path,
+    file: LeagueFile,
+    field: list[Entry],
+    role: Role,
+    seed: str | None = None,
+    options: WorkerOptions = LOCAL,
+    tell: Tell = _nobody,
+) -> Iterator["Runner"]:
+    workers = options.workers(database, file.path)
+    league = file.league.for_field_of(len(field))
+    seed = seed or file.seed or fresh_seed()
     with (
         for_writing(database, create=True) as db,
-        new_run(db, league, field, seed or file.seed or fresh_seed(), options.trusted) as run,
+        new_run(db, league, Purpose(role, assignment_of(db, file)), field, seed, options.trusted) as run,
         closing(Runner(db, run, workers, tell)) as runner,
     ):
         yield runner
@@ -93,38 +108,22 @@ def resume(
             yield runner
 
 
-@contextmanager
-def remark(
-    database: Path, number: int | None = None, options: WorkerOptions = LOCAL, tell: Tell = _nobody
-) -> Iterator["Runner | None"]:
-    """A new run of a finished gauntlet, on fresh deals, in which only new and changed submissions play."""
-    workers = options.workers(database)
-    with for_writing(database) as db, ExitStack() as stack:
-        with transaction(db):
-            earlier = find_run(db, number)
-            field, unchanged = late_field(db, earlier)
-            if len(unchanged) < sum(not each.house for each in field):
-                run = stack.enter_context(
-                    new_run(db, as_long_as(db, earlier), field, fresh_seed(), options.trusted)
-                )
-                carry_over(db, earlier, run, unchanged)
-            else:
-                run = None
-        yield run and stack.enter_context(closing(Runner(db, run, workers, tell)))
-
-
 def field_of(file: LeagueFile, database: Path, tell: Tell, whole: bool = True) -> list[Entry]:
     if not (file.submissions and exists(database)):
         return gather(file, [], files_of(database), tell, whole)
     with for_reading(database) as db:
-        return gather(file, submissions.in_play(db), files_of(database), tell, whole)
+        return gather(
+            file, submissions.as_entries(db, assignment_of(db, file)), files_of(database), tell, whole
+        )
 
 
 class Runner:
     def __init__(self, db: Database, run: Run, workers: Workers, tell: Tell) -> None:
         self.db, self._started, self._workers, self._tell = db, run, workers, tell
         self._code = dict(
-            code_of(db, [each for each in entries(db, run) if not (each.played_in or each.reason)])
+            code_of(
+                db, [each for each in entries(db, run) if not each.played_in and each.status != NOT_ENTERED]
+            )
         )
         self._steps, self._since = self._play(), time.monotonic()
 
@@ -168,14 +167,14 @@ class Runner:
             self._tell(f"Most of the bots' time went to {', '.join(slow)}.")
 
     def _hold_trials(self) -> Iterator[Progress]:
-        run, tried = self.run, []
+        run = self.run
         league = run.league.for_field_of(max(len(self._code), 2))
         settings = league.play_settings(run.trusted, AT_ENTRY)
+        trials = ((bot, entry_trials(code, settings, league.seats)) for bot, code in self._code.items())
+        tried: dict[int, TrialResult] = {}
         yield Progress("bots tried", 0, len(self._code))
-        for result in hold_trials(
-            self._workers, (entry_trials(each, settings, league.seats) for each in self._code.values())
-        ):
-            tried.append(result)
+        for bot, result in hold_trials(self._workers, trials):
+            tried[bot] = result
             yield Progress("bots tried", len(tried), len(self._code))
         referee.enter(self.db, run, tried, self._lap(), self._tell)
 

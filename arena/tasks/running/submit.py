@@ -1,7 +1,8 @@
 """Takes hand-ins: tries each, keeps those that could play in a league, and notes why the others could not."""
 
+import shlex
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,18 +10,21 @@ from sqlite_utils import Database
 
 from arena.course.people import Directory
 from arena.entries.code import BotCode, clean_name
+from arena.entries.faults import BotStats
 from arena.entries.limits import STRICT
 from arena.entries.members import MB
 from arena.entries.reading import Reading
 from arena.errors import InputError, Tell
 from arena.league.bot_paths import is_no_hand_in, read_bots, root_of
 from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET
-from arena.league.file import league_or_usual
+from arena.league.file import LeagueFile, usual_league
 from arena.league.league import League
 from arena.league.trial import Trial, entry_trials, hold_trials
-from arena.store import people, submissions
-from arena.store.database import now
-from arena.tasks.marking.roster import alias_of
+from arena.store import entrants, people, submissions
+from arena.store.assignments import Assignment
+from arena.store.database import now, transaction
+from arena.store.uploads import waiting_assignments
+from arena.tasks.running.owners import NotTheirs, entrant_meant
 from arena.workers.jobs import Workers
 
 WITHDRAWN = "it was withdrawn, and has not changed"
@@ -30,22 +34,32 @@ GARBLED = "; also, a file's name in the zip is garbled, so name its files in Eng
 class Receipt(NamedTuple):
     read: Reading
     status: str  # accepted, unchanged, refused or withdrawn
-    version: int | None  # that is now in play
+    version: int | None = None  # that is now in play
     reason: str | None = None
     detail: str = ""  # the bot's own traceback
 
     @property
     def words(self) -> str:
-        code, file = self.read.code, self.read.file
+        code = self.read.code
         if self.status == "accepted" and code:
-            others = f" and {len(code.files) - 1} more" * (len(code.files) > 1)
-            return f"version {self.version}, from {file}{others}, {code.sha256[:12]}"
+            others = f" and {len(code.files) - 1} more" if len(code.files) > 1 else ""
+            return f"version {self.version}, from {self.read.file}{others}, {code.sha256[:12]}"
         return self.reason or f"unchanged, still version {self.version}"
+
+
+class Intake(NamedTuple):
+    """Where hand-ins go, and how they are tried."""
+
+    assignment: Assignment
+    league: League | None
+    trusted: bool
+    collected: bool = False  # from a course site's download
+    alone: bool = False  # if so, a withdrawn bot comes back even unchanged
 
 
 def trials_of(code: BotCode, league: League | None, trusted: bool) -> list[Trial]:
     """Without a league it must play at the usual table, and keep to the limits at any."""
-    usual = league or league_or_usual(None)
+    usual = league or usual_league()
     settings, others = usual.play_settings(trusted, STRICT), [] if league else [2, usual.rules.most_seats]
     return entry_trials(code, settings, usual.seats) + [
         Trial(code, settings, seats, limits_only=True) for seats in others
@@ -81,69 +95,112 @@ def within_limits(count: int, readings: Iterable[Reading]) -> list[Reading]:
     return kept
 
 
-def submit(
-    db: Database, hand_ins: list[Reading], league: League | None, trusted: bool, workers: Workers, alone: bool
-) -> Iterator[Receipt]:
-    """One that is named after someone on the roster goes under their alias."""
-    directory, by_name = Directory(people.people(db)), defaultdict(list)
-    earlier = submissions.names(db)
+def submit(db: Database, hand_ins: list[Reading], intake: Intake, workers: Workers) -> Iterator[Receipt]:
+    """Each goes to whomever the organiser means by its name."""
+    directory = Directory(people.people(db))
+    by_entrant = defaultdict(list)
     for read in hand_ins:
-        alias = None if read.name in earlier else alias_of(directory, read.name)
-        by_name[alias or read.name].append(named(read, alias or read.name))
-    for shared in (each for each in by_name.values() if len(each) > 1):
-        paths = " and ".join(each.origin for each in shared)
-        yield Receipt(
-            shared[0], "refused", None, f"{paths} would share this name; give each a --name of its own"
-        )
-    single = [read for read, *namesakes in by_name.values() if not namesakes]
-    for verdict in verdicts(db, single, league, trusted, workers, alone):
-        yield record(db, verdict)
+        try:
+            with transaction(db):
+                entrant = entrant_meant(db, directory, read.name)
+                entrant = entrant or entrants.with_id(db, entrants.add(db, read.name))
+        except NotTheirs as error:
+            yield Receipt(read, "refused", reason=f"{error}; give this one another --name")
+        else:
+            by_entrant[entrant.id].append(named(read, entrant.name))
+    for shared in by_entrant.values():
+        if len(shared) > 1:
+            paths = " and ".join(read.origin for read in shared)
+            yield Receipt(
+                shared[0], "refused", reason=f"{paths} would share this name; give each a --name of its own"
+            )
+    single = {entrant: read for entrant, (read, *others) in by_entrant.items() if not others}
+    for owner, verdict in verdicts(db, single, intake, workers):
+        yield record(db, intake, owner, verdict)
 
 
 def verdicts(
-    db: Database, hand_ins: list[Reading], league: League | None, trusted: bool, workers: Workers, alone: bool
-) -> Iterator[Receipt]:
-    """Nothing is stored. A withdrawn bot comes back only if it has changed, or is handed in `alone`."""
-    new = dict[str, Reading]()
-    for read in hand_ins:
-        latest = submissions.latest(db, read.name)
+    db: Database, hand_ins: Mapping[int, Reading], intake: Intake, workers: Workers
+) -> Iterator[tuple[int, Receipt]]:
+    """By entrant. Nothing is stored."""
+    new = {}
+    for entrant, read in hand_ins.items():
+        last = _last_of_its_kind(db, intake, entrant)
         if read.code is None:
-            yield Receipt(read, "refused", None, read.problem)
-        elif not latest or latest.sha256 != read.code.sha256 or (latest.withdrawn and alone):
-            new[read.name] = read
-        elif latest.withdrawn:
-            yield Receipt(read, "withdrawn", None, f"{WITHDRAWN}; submit it alone to enter it")
+            yield entrant, Receipt(read, "refused", reason=read.problem)
+        elif not last or last.sha256 != read.code.sha256 or (last.withdrawn and intake.alone):
+            new[entrant] = read.code
+        elif last.withdrawn:
+            yield entrant, Receipt(read, "withdrawn", reason=f"{WITHDRAWN}; submit it alone to enter it")
         else:
-            yield Receipt(read, "unchanged", latest.version)
+            yield entrant, Receipt(read, "unchanged", last.version)
 
-    limits = (league or league_or_usual(None)).limits
-    for result in hold_trials(
-        workers, (trials_of(read.code, league, trusted) for read in new.values() if read.code)
-    ):
-        read, stats = new[result.name], result.stats
-        if reason := stats.objection(limits, STRICT):
-            example = stats.fatal or next(iter(stats.examples), None)
-            detail = example.detail if example else ""
-            last_line = detail.rpartition("\n")[2].strip()[:200]
-            reason += f" ({last_line})" * bool(last_line) + GARBLED * read.garbled
-            yield Receipt(read, "refused", None, reason, detail)
+    limits = (intake.league or usual_league()).limits
+    trials = ((entrant, trials_of(code, intake.league, intake.trusted)) for entrant, code in new.items())
+    for entrant, result in hold_trials(workers, trials):
+        if objection := result.stats.objection(limits, STRICT):
+            yield entrant, _refusal(hand_ins[entrant], objection.reason, result.stats)
         else:
-            yield Receipt(read, "accepted", None)
+            yield entrant, Receipt(hand_ins[entrant], "accepted")
 
 
-def record(db: Database, verdict: Receipt) -> Receipt:
+def _last_of_its_kind(db: Database, intake: Intake, entrant: int) -> submissions.Version | None:
+    """What a hand-in is no change from. A download that is collected again does not undo a later upload."""
+    if intake.collected:
+        earlier = submissions.versions(db, intake.assignment, entrant)
+        return next((version for version in reversed(earlier) if version.contest is None), None)
+    return submissions.current(db, intake.assignment, entrant).get(entrant)
+
+
+def _refusal(read: Reading, reason: str, stats: BotStats) -> Receipt:
+    example = stats.fatal or next(iter(stats.examples), None)
+    detail = example.detail if example else ""
+    if last_line := detail.rpartition("\n")[2].strip()[:200]:
+        reason += f" ({last_line})"
+    if read.garbled:
+        reason += GARBLED
+    return Receipt(read, "refused", reason=reason, detail=detail)
+
+
+def record(db: Database, intake: Intake, entrant: int, verdict: Receipt) -> Receipt:
     """Stores it, and fills in the version that is then in play."""
-    read, status, _, reason, detail = verdict
-    if status == "accepted" and read.code:
-        return verdict._replace(version=submissions.add(db, read.code, read.file, read.late))
-    if status == "unchanged":
-        submissions.clear_refusal(db, read.name)
-    if status == "refused":
-        submissions.refuse(
-            db, submissions.Refusal(read.name, now(), read.file, read.late, reason or "", detail)
-        )
-        latest = submissions.latest(db, read.name)
-        if latest and not latest.withdrawn:
-            still = f"{reason}; version {latest.version} is still in play"
-            return verdict._replace(version=latest.version, reason=still)
-    return verdict
+    read, assignment = verdict.read, intake.assignment
+    with transaction(db):
+        if verdict.status == "accepted":
+            return verdict._replace(version=submissions.add(db, assignment, entrant, read, intake.collected))
+        if verdict.status == "unchanged":
+            submissions.clear_refusal(db, assignment, entrant)
+            if intake.collected and (last := _last_of_its_kind(db, intake, entrant)):
+                submissions.set_late(db, last, read.late)  # an extension may have been given
+        if verdict.status == "refused":
+            refusal = submissions.Refusal(now(), read.file, read.late, verdict.reason or "", verdict.detail)
+            submissions.refuse(db, assignment, entrant, refusal)
+            playing = submissions.current(db, assignment, entrant).get(entrant)
+            if playing and not playing.withdrawn:
+                still = f"{verdict.reason}; version {playing.version} is still in play"
+                return verdict._replace(version=playing.version, reason=still)
+        return verdict
+
+
+def destination(given: str | None, file: LeagueFile | None) -> Assignment:
+    """Where `--assignment` says, and otherwise where `--league` does."""
+    if given is not None:
+        return Assignment(clean_name(given))
+    return Assignment(file.assignment if file else "")
+
+
+def withdraw(db: Database, name: str, assignment: str | None) -> None:
+    """From one assignment, which need not be named if the bot is in play in only one."""
+    with transaction(db):
+        entrant = entrants.labelled(db, clean_name(name))
+        playing = submissions.in_play_anywhere(db)
+        places = {version.assignment for version in playing if entrant and version.entrant == entrant.id}
+        places.update(waiting_assignments(db, entrant.id) if entrant else ())
+        if assignment is not None:
+            places &= {clean_name(assignment)}
+        if not (entrant and places):
+            raise InputError(f"no submitted bot is named {name}; `arena bots` lists them")
+        if len(places) > 1:
+            choices = ", ".join(f"--assignment {shlex.quote(place)}" for place in sorted(places))
+            raise InputError(f"{name} is in play in several assignments; add one of: {choices}")
+        submissions.withdraw(db, Assignment(places.pop()), entrant.id)

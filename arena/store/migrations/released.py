@@ -1,13 +1,10 @@
-"""The database's tables. A released migration is never edited: a change of format is a new one below."""
+"""Formats 1 and 2. A released migration is never edited."""
 
-from sqlite_utils import Database, Migrations
+from sqlite_utils import Database
 
 APPLICATION_ID = 0x506F6B44  # "PokD"
 
-migrations = Migrations("arena")
 
-
-@migrations()
 def format_1(db: Database) -> None:
     db.execute(f"pragma application_id = {APPLICATION_ID}")
     db.table("files").create({"sha256": str, "content": bytes}, pk="sha256")
@@ -89,22 +86,13 @@ NEW_TABLES = {
 }
 
 
-@migrations()
-def format_2(db: Database, schema: str = "main") -> None:
+def format_2(db: Database) -> None:
     for table, columns in NEW_COLUMNS.items():
         for column in columns:
-            db.execute(f"alter table {schema}.{table} add column {column}")
+            db.execute(f"alter table {table} add column {column}")
     for table, definition in NEW_TABLES.items():
-        db.execute(f"create table {schema}.{table} ({definition})")
+        db.execute(f"create table {table} ({definition})")
     for table, column in (("uploads", "name"), ("uploads", "status"), ("standings", "bot")):
-        db.execute(f"create index {schema}.{table}_by_{column} on {table} ({column})")
+        db.execute(f"create index {table}_by_{column} on {table} ({column})")
     for table in ("standings", "standings_by_seats"):
-        db.execute(f"update {schema}.{table} set raw_win_share = win_share, raw_chips = chips")
-
-
-def show_as_latest(db: Database) -> None:
-    """For a reader, who must leave the file as it is: SQLite looks for a table among temporary ones first."""
-    if migrations.pending(db):
-        for table in NEW_COLUMNS:
-            db.execute(f"create temp table {table} as select * from main.{table} order by rowid")
-        format_2(db, "temp")
+        db.execute(f"update {table} set raw_win_share = win_share, raw_chips = chips")

@@ -1,0 +1,70 @@
+"""The leagues that have been served, and where each stands."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.league.file import LeagueFile
+from arena.store.assignments import Assignment
+from arena.store.database import insert, now, one, transaction, update
+
+
+class State(NamedTuple):
+    round_wanted: bool
+    practice: int | None  # the latest practice round
+    practised: str | None  # a hash of the field and settings that it had
+    final: int | None
+
+
+def assignment_of(db: Database, file: LeagueFile) -> Assignment:
+    """A league is the one that was served if it has that one's name, or else its file."""
+    query = """select id from contests where assignment = :assignment and (league = :name or path = :path)
+        order by league = :name desc, served desc"""
+    key = {"assignment": file.assignment, "name": file.league.name, "path": str(file.path.resolve())}
+    return Assignment(file.assignment, one(db, query, key))
+
+
+def open_contest(db: Database, file: LeagueFile, own_bots: Iterable[str]) -> int:
+    with transaction(db):
+        unnamed = "select id from contests where league is null and assignment = ?"
+        number: int = (
+            assignment_of(db, file).contest
+            or one(db, unnamed, [file.assignment])
+            or insert(db, "contests", {"assignment": file.assignment})
+        )
+        path = str(file.path.resolve())
+        change(
+            db, number, league=file.league.name, path=path, served=now(), own_bots=json.dumps(list(own_bots))
+        )
+        return number
+
+
+def state(db: Database, contest: int) -> State:
+    query = f"select {', '.join(State._fields)} from contests where id = ?"
+    return State._make(db.execute(query, [contest]).fetchone())
+
+
+def change(db: Database, contest: int, **values: object) -> None:
+    update(db, "contests", {"id": contest}, **values)
+
+
+def league_names(db: Database) -> dict[int | None, str]:
+    return dict(db.execute("select id, league from contests"))
+
+
+def latest_address(db: Database) -> str | None:
+    address: str | None = one(db, "select address from contests order by served desc")
+    return address
+
+
+def set_trouble(db: Database, contest: int, duty: str, message: str | None) -> None:
+    if message is None:
+        db.execute("delete from troubles where contest = ? and duty = ?", [contest, duty])
+    else:
+        insert(db, "troubles", {"contest": contest, "duty": duty, "message": message}, "replace")
+
+
+def troubles(db: Database, contest: int) -> list[str]:
+    return [message for [message] in db.execute("select message from troubles where contest = ?", [contest])]

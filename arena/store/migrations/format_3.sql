@@ -1,0 +1,189 @@
+-- The tables that format 3 makes. The others hold a run's play, and are as formats 1 and 2 made them.
+-- A time is UTC text. An assignment is its name, or '' for work that was given none.
+
+create table entrants (  -- whoever has a bot: a person, a group, or someone who is not on the roster
+    id integer primary key autoincrement,
+    name text not null unique,          -- a label, which is published
+    joined integer not null default 0,  -- whether its link went to a stranger, who typed the join code
+    group_name text unique              -- a group's, as the roster has it
+);
+
+create table people (  -- the roster
+    id integer primary key autoincrement,
+    entrant integer not null unique references entrants,  -- their own, whose name is their alias
+    name text not null,
+    number text,                          -- their student id
+    team text,                            -- people of one team are seated apart
+    in_group integer references entrants  -- that their next hand-in goes to
+);
+
+create table person_keys (  -- what else a person is known by
+    key text primary key,  -- a login, or a course site's number for them
+    person integer not null references people on delete cascade,
+    late integer not null default 0  -- whether the site says that the work under this number was late
+);
+
+create table members (  -- who did an assignment in a group
+    person integer not null references people on delete cascade,
+    entrant integer not null references entrants,
+    assignment text not null,
+    contest integer references contests  -- if the group's work was uploaded to one
+);
+
+create table links (  -- an entrant's way into contests
+    entrant integer primary key references entrants,
+    hash text not null unique,  -- of the token
+    issued text not null
+);
+
+create table submissions (  -- a version of a bot that was accepted
+    id integer primary key,
+    entrant integer not null references entrants,
+    assignment text not null,
+    contest integer references contests,   -- if it was uploaded to one
+    collected integer not null default 0,  -- whether it came in a course site's download
+    version integer not null,              -- counted from 1 within the assignment
+    sha256 text not null,
+    files text not null,                   -- JSON: the hash of each file, by path
+    submitted text not null,
+    file text,                             -- that was taken as the bot
+    late integer not null default 0,
+    unique (entrant, assignment, version)
+);
+
+create table withdrawals (
+    entrant integer not null references entrants,
+    assignment text not null,
+    contest integer references contests,  -- if it was withdrawn on that contest's site
+    version integer not null,             -- this one and those before it are out
+    withdrawn text not null
+);
+
+create table refusals (  -- an entrant's latest hand-in, if that was refused
+    entrant integer not null references entrants,
+    assignment text not null,
+    contest integer references contests,
+    submitted text not null,
+    file text,
+    late integer not null default 0,
+    reason text not null,
+    detail text not null  -- the bot's own traceback
+);
+
+create table contests (  -- a league that has been served
+    id integer primary key,
+    league text,                              -- its name when it was last served
+    path text,                                -- and its file, so that either can change
+    assignment text not null default '',
+    served text,                              -- when its server last started
+    address text,                             -- that entrants use
+    own_bots text not null default '[]',      -- JSON: the names of the league's own bots
+    round_wanted integer not null default 0,  -- by the organiser
+    practice integer,                         -- the latest practice round
+    practised text,                           -- a hash of the field and settings that it had
+    final integer                             -- the run; it is remembered even if the run is forgotten
+);
+
+create table troubles (  -- why one of a contest's background duties is failing
+    contest integer not null references contests,
+    duty text not null,
+    message text not null,
+    primary key (contest, duty)
+);
+
+create table uploads (  -- a file as a contest received it, and its verdict
+    id integer primary key,
+    contest integer not null references contests,
+    entrant integer not null references entrants,
+    received text not null,
+    file text not null,
+    size integer not null,
+    status text not null,  -- waiting, accepted or refused
+    reason text,
+    detail text,
+    version integer,       -- that it became; while it waits, one to go back to
+    content blob
+);
+create index uploads_of_entrant on uploads (entrant);
+create index uploads_with_status on uploads (status);
+
+create table reviews (  -- that an entrant asked a contest for
+    contest integer not null references contests,
+    submission integer not null references submissions on delete cascade,
+    review text,  -- JSON; null until it is made
+    primary key (contest, submission)
+);
+
+create table runs (
+    id integer primary key,
+    league text not null,                 -- its name
+    role text not null,                   -- league, practice, final, playoff or remark
+    parent integer,                       -- the run that a remark adds to, or that a play-off settles
+    assignment text not null default '',  -- whose submissions play
+    contest integer references contests,  -- whose uploads play
+    status text,                          -- running, interrupted, finished or failed
+    failure text,                         -- why it failed
+    started text not null,
+    matches integer not null default 0,
+    planned_matches integer,              -- null until the bots have been tried
+    decisions integer not null default 0,
+    seconds real not null default 0,
+    seed text not null,
+    trusted integer,                      -- whether the bots ran unconfined
+    settings text not null,               -- JSON: the league's
+    pruned integer not null default 0,    -- whether it has given up its matches
+    arena_version text
+);
+
+create table entries (  -- a bot in a run
+    run integer not null references runs,
+    bot integer not null,                      -- its number in the run, from 0
+    entrant integer references entrants,       -- whose it is
+    submission integer references submissions on delete set null,  -- null for a file that the league names
+    name text,                                 -- only where it has no entrant
+    house integer not null,
+    sha256 text,
+    files text,                                -- as in submissions; null if it could not be read
+    team text,
+    status text not null default 'ok',         -- ok, not entered or disqualified
+    failure text,                              -- the kind of reason, as a code that can be published
+    reason text,
+    resource_use text,                         -- JSON: what its trial measured
+    decisions integer not null default 0,
+    processes integer not null default 0,
+    seconds real not null default 0,
+    played_in integer,                         -- for a score that a remark carried over: the run with its matches
+    seed text,                                 -- and the seed that dealt them
+    primary key (run, bot)
+);
+create index entries_of_entrant on entries (entrant);
+
+create table results (  -- a bot's figures in a finished run
+    run integer not null references runs,
+    seats integer not null,  -- 0 for all the table sizes together
+    bot integer not null,
+    place integer not null,  -- its row in the standings
+    rank integer, rank_low integer, rank_high integer,
+    matches integer,
+    win_share real, win_share_low real, win_share_high real,
+    chips real, chips_low real, chips_high real,
+    faults integer,
+    raw_win_share real, raw_chips real,
+    primary key (run, seats, bot)
+);
+
+create view named_results as
+select run, league, seats, place, rank, rank_low, rank_high, coalesce(entrants.name, entries.name) as bot,
+    entries.status, results.matches, win_share, win_share_low, win_share_high, chips, chips_low, chips_high,
+    faults, reason, sha256, raw_win_share, raw_chips, submission
+from results join entries using (run, bot) join runs on runs.id = run left join entrants on entrants.id = entrant;
+
+create view standings as
+select run, league, rank, rank_low, rank_high, bot, status, matches, win_share, win_share_low, win_share_high,
+    chips, chips_low, chips_high, faults, reason, sha256, raw_win_share, raw_chips
+from named_results where seats = 0 order by run, place;
+
+create view standings_by_seats as
+select run, league, seats, rank, rank_low, rank_high, bot, status, matches, win_share, win_share_low,
+    win_share_high, chips, chips_low, chips_high, faults, reason, sha256, raw_win_share, raw_chips
+from named_results where seats > 0 order by run, seats, place;

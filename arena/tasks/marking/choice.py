@@ -1,0 +1,49 @@
+"""Which run marks come from. Where it could be either of two, this stops and lists them."""
+
+from sqlite_utils import Database
+
+from arena.errors import InputError, Tell
+from arena.league.league import Role
+from arena.store.runs import LeagueChoice, Run, all_runs, find_run
+from arena.store.snapshot import summary
+
+MARKED = (Role.LEAGUE, Role.REMARK, Role.FINAL)
+
+
+def run_to_mark(db: Database, number: int | None, league: LeagueChoice | None, tell: Tell) -> Run:
+    latest = find_run(db, number, league)
+    if number is None:
+        runs = [run for run in all_runs(db) if run.role in MARKED and (league is None or league.has(run))]
+        if not runs:
+            raise InputError(
+                f"{latest.league.name} has only practice rounds, and no final yet; "
+                f"to use one all the same, give --run"
+            )
+        latest = _latest(runs if league else _of_the_one_league(runs), tell)
+    if latest.status != "finished":
+        raise InputError(f"run {latest.id} is {latest.status}, and only a finished one can be marked")
+    tell(f"Using {summary(latest).title}.")
+    return latest
+
+
+def _of_the_one_league(runs: list[Run]) -> list[Run]:
+    gauntlets = [run for run in runs if run.league.gauntlet]
+    if len({run.league.name for run in gauntlets or runs}) == 1:
+        return gauntlets or runs
+    latest = {(run.league.name, run.assignment.name): run for run in runs}
+    choices = (f"  --run {run.id}  {summary(run).title}" for run in latest.values())
+    raise InputError(
+        "\n".join(["several leagues could be meant; name one with --league, or give one of:", *choices])
+    )
+
+
+def _latest(runs: list[Run], tell: Tell) -> Run:
+    """A contest's final outranks a later playing of its league."""
+    last_assignment = runs[-1].assignment.name
+    runs = [run for run in runs if run.assignment.name == last_assignment]
+    if finals := [run for run in runs if run.role == Role.FINAL]:
+        runs = finals[-1:] + [run for run in runs if run.role == Role.REMARK and run.id > finals[-1].id]
+    finished = [run for run in runs if run.status == "finished"]
+    if finished and finished[-1] is not runs[-1]:
+        tell(f"Run {runs[-1].id} is later, and is {runs[-1].status}.")
+    return (finished or runs)[-1]
