@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from arena.strategy.views import Views
     from arena.tasks.authoring.play import play
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["DECK", "Card", "Hand", "Strategy", "View", "Views", "payoff", "play"]
 
 # Loaded on first use, so that `arena --help` does not wait for NumPy.

@@ -33,7 +33,7 @@ def check_settings(kind: type[S], given: Mapping[str, Any]) -> S:
             values[key] = msgspec.convert(value, types[key])
         except msgspec.ValidationError:
             wanted = get_args(types[key])[1].description
-            fix = "; remove the quotes" * _fits_unquoted(value, types[key])
+            fix = "; remove the quotes" if _fits_unquoted(value, types[key]) else ""
             raise SettingError(key, f"must be {wanted}, not {reprlib.repr(value)}{fix}") from None
     return kind(**values)
 

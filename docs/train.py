@@ -115,7 +115,7 @@ def play(env, network, chance, left):
     decisions, later = [], won
     for observations, unusual, forecast in reversed(steps):
         real = unusual.any(axis=1)
-        decisions.append([each[real] for each in (observations, unusual, later)])
+        decisions.append([array[real] for array in (observations, unusual, later)])
         later = np.where(real, forecast, later)
     return [np.concatenate(column) for column in zip(*decisions)], won.mean()
 

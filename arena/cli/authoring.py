@@ -30,7 +30,7 @@ def init(folder: Path) -> None:
     from arena.tasks.authoring import init as task
 
     task.init(folder)
-    trusted = " --trusted" * (sys.platform != "linux")
+    trusted = " --trusted" if sys.platform != "linux" else ""
     steps = [
         f"cd {shlex.quote(str(folder))}",
         f"arena check my_bot.py{trusted}",
@@ -67,7 +67,8 @@ def check(bots: tuple[str, ...], league: Path | None, debug: bool, trusted: bool
     chosen = file and file.league
     readings = [look_up(bot, database, file) for bot in bots]
     problems = [f"{read.name}: cannot play: {read.problem}" for read in readings if read.problem]
-    codes, passed = [read.code for read in readings if read.code], 0
+    codes = [read.code for read in readings if read.code]
+    passed = 0
     for problem in problems:
         show(problem)
     for read in readings:

@@ -43,8 +43,8 @@ def roster(file: Path | None, remove: str | None, output: str, database: Path) -
         if listed:
             update_roster(db, listed, tell)
         rows = [
-            {"id": each.number, "name": each.name, "bot": each.alias, "team": each.team}
-            for each in people(db)
+            {"id": person.number, "name": person.name, "bot": person.alias, "team": person.team}
+            for person in people(db)
         ]
     show_json(rows) if output == "json" else show(records(rows) or "Nobody is on the roster.")
 
@@ -192,7 +192,7 @@ def feedback(
     ):
         count, pages = task.feedback(db, run_to_mark(db, number, league, tell), trusted, workers)
         out.mkdir(0o700, parents=True, exist_ok=True)
-        for done, each in enumerate(pages, 1):
-            (out / file_name(each)).write_text(render(each), "utf-8")
+        for done, page in enumerate(pages, 1):
+            (out / file_name(page)).write_text(render(page), "utf-8")
             progress("pages", done, count)
     tell(f"Wrote {count:,} pages to {out}. Send each to its owner alone.")

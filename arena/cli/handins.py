@@ -55,8 +55,12 @@ def submit(
         for receipt in task.submit(db, hand_ins, intake, pool):
             failed = receipt.status == "refused"
             word = "accepted" if receipt.status == "unchanged" else receipt.status
-            show(f"{word:<8}  {receipt.read.name}: {receipt.words}" + f" [{receipt.read.origin}]" * failed)
-            accepted, refused = accepted + (word == "accepted"), refused + failed
+            show(
+                f"{word:<8}  {receipt.read.name}: {receipt.words}"
+                + (f" [{receipt.read.origin}]" if failed else "")
+            )
+            accepted = accepted + (word == "accepted")
+            refused = refused + failed
     rules = f"the rules of {league}" if league else "classic rules"
     where = f" for {intake.assignment.name}" if intake.assignment.name else ""
     hint = " `arena check` on a file says more." if refused else ""

@@ -44,7 +44,7 @@ def serve(
 
     def ready(address: str, link: str) -> None:
         show(f"The board: {address}/\nYour private link, until the server stops: {link}")
-        by_code = "with the join code, or " * bool(join_code)
+        by_code = "with the join code, or " if join_code else ""
         tell(f"Entrants come in {by_code}by a link from `arena invite`. Ctrl-C stops the server.")
 
     server.serve(database, read_league_file(league), (host, port), url, join_code, ready, tell)
@@ -72,11 +72,14 @@ def invite(names: tuple[str, ...], renew: bool, url: str | None, output: str, da
     with for_writing(database, create=True) as db:
         invited = admission.invite(db, names, url, renew)
     if output == "json":
-        return show_json([each._asdict() for each in invited])
+        return show_json([invitation._asdict() for invitation in invited])
     if output == "csv":
         return show(as_csv([admission.Invitation._fields, *invited]))
     rows = [
-        {"name": f"{each.name} ({each.person})" if each.person else each.name, "link": each.link}
-        for each in invited
+        {
+            "name": f"{invitation.name} ({invitation.person})" if invitation.person else invitation.name,
+            "link": invitation.link,
+        }
+        for invitation in invited
     ]
     show(records(rows) or "Nobody on the roster is without a link. Name someone to invite them.")

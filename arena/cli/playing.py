@@ -67,7 +67,7 @@ def resume(
     with for_reading(database) as db:
         found = find_run(db, number)
         if found.ended:
-            others = [str(each.id) for each in all_runs(db) if each.status == "interrupted"]
+            others = [str(run.id) for run in all_runs(db) if run.status == "interrupted"]
             waiting = f" These are interrupted, and --run picks one: {', '.join(others)}." if others else ""
             tell(f"Run {found.id} has ended already.{waiting}")
             return _show_standings(db, found)
@@ -123,5 +123,7 @@ def _show_standings(db: "Database", run: "Run") -> None:
 
 def _resume_command(run: "Run", database: Path, cluster: str | None) -> str:
     words = ["arena", "resume", "--run", str(run.id)]
-    words += ["--db", str(database)] * (database != options.DEFAULT_DATABASE)
-    return shlex.join(words + ["--trusted"] * run.trusted + (["--cluster", cluster] if cluster else []))
+    words += ["--db", str(database)] if database != options.DEFAULT_DATABASE else []
+    return shlex.join(
+        words + (["--trusted"] if run.trusted else []) + (["--cluster", cluster] if cluster else [])
+    )

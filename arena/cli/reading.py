@@ -181,12 +181,13 @@ def faults(bot: str | None, number: int | None, league: "LeagueChoice | None", d
     from arena.store.entries import bot_stats, disqualified, entries, find_entry
 
     with _open_run(database, number, league) as (db, run):
-        stats, field = bot_stats(db, run), entries(db, run)
+        stats = bot_stats(db, run)
+        field = entries(db, run)
         verdicts = {entry.bot: f"{entry.status}: {entry.reason}" for entry in field if entry.reason}
         verdicts |= {number: f"disqualified: {reason}" for number, reason in disqualified(db, run).items()}
-        troubled = (each for each in field if each.bot in verdicts or stats[each.bot].faults)
+        troubled = (entry for entry in field if entry.bot in verdicts or stats[entry.bot].faults)
         wanted = list(troubled) if bot is None else [find_entry(db, run, bot)]
-    accounts = [describe_faults(each.name, stats[each.bot], verdicts.get(each.bot)) for each in wanted]
+    accounts = [describe_faults(entry.name, stats[entry.bot], verdicts.get(entry.bot)) for entry in wanted]
     show("\n\n".join(accounts) or f"Run {run.id} has no faults.")
 
 

@@ -57,7 +57,9 @@ def _digest(token: str) -> str:
 
 def _folded(name: str) -> str:
     return "".join(
-        each for each in unicodedata.normalize("NFKC", name).casefold() if each.isprintable() and each != " "
+        letter
+        for letter in unicodedata.normalize("NFKC", name).casefold()
+        if letter.isprintable() and letter != " "
     )
 
 
@@ -125,7 +127,9 @@ class SignUp:
     """Lets in whoever knows the join code."""
 
     def __init__(self, contest: Contest, code: str | None) -> None:
-        self._contest, self._code, self._lock = contest, code, threading.Lock()
+        self._contest = contest
+        self._code = code
+        self._lock = threading.Lock()
         self._recent: dict[tuple[str, str], deque[float]] = defaultdict(deque)
 
     @property

@@ -38,7 +38,7 @@ def upload(code: BotCode, address: str, token: str) -> dict[str, Any]:
     number = call("POST", "/api/submissions", fields={"file": _as_one_file(code)})["id"]
     for _ in range(int(PATIENCE_SECONDS / POLL_SECONDS)):
         me = call("GET", "/api/me")
-        receipt: dict[str, Any] = next(each for each in me["submissions"] if each["id"] == number)
+        receipt: dict[str, Any] = next(upload for upload in me["submissions"] if upload["id"] == number)
         if receipt["status"] != "waiting":
             break
         time.sleep(POLL_SECONDS)

@@ -36,7 +36,8 @@ class Supervisor:
     """Keeps a runner alive, from the server's process."""
 
     def __init__(self, contest: Contest) -> None:
-        self._contest, self.restarts = contest, 0
+        self._contest = contest
+        self.restarts = 0
         self._start()
 
     def _start(self) -> None:
@@ -66,8 +67,11 @@ class Supervisor:
 
 class _Duties:
     def __init__(self, contest: Contest) -> None:
-        self._contest, self.stopping = contest, threading.Event()
-        self._rounds, self._judging, self._lock = Rounds(contest, self.stopping), set[int](), threading.Lock()
+        self._contest = contest
+        self.stopping = threading.Event()
+        self._rounds = Rounds(contest, self.stopping)
+        self._judging = set[int]()
+        self._lock = threading.Lock()
 
     def run(self) -> None:
         duties: list[tuple[str, Step, int]] = [
@@ -90,7 +94,8 @@ class _Duties:
                 for_writing(self._contest.database) as db,
                 WorkerOptions(size=1).workers(self._contest.database) as workers,
             ):
-                workers.stopping, wait = self.stopping, 0.0
+                workers.stopping = self.stopping
+                wait = 0.0
                 while not self.stopping.wait(wait):
                     wait = self._attempt(db, duty, partial(step, db, workers))
         except Exception:

@@ -56,11 +56,13 @@ def receive(
         earlier = stored.uploads_of(db, contest.id, entrant.id)
         for words, (period, most) in RATES.items():
             if (
-                sum(datetime.fromisoformat(each.received) > datetime.now(UTC) - period for each in earlier)
+                sum(
+                    datetime.fromisoformat(upload.received) > datetime.now(UTC) - period for upload in earlier
+                )
                 >= most
             ):
                 raise Refused(429, f"You may upload {most} times {words}. Wait a little.")
-        if sum(each.size for each in earlier) + len(content) > MOST_BYTES_IN_ALL:
+        if sum(upload.size for upload in earlier) + len(content) > MOST_BYTES_IN_ALL:
             raise Refused(413, f"Your uploads may come to {MOST_BYTES_IN_ALL // MB} MB in all.")
         file = PurePosixPath(file.replace("\\", "/")).name
         return stored.add(db, contest.id, entrant.id, clean_name(file[-100:]) or MAIN, content, version)

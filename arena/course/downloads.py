@@ -15,7 +15,8 @@ from arena.entries.finding import CODE, some_of
 from arena.entries.members import MB, Member, in_folder, in_zip
 from arena.errors import InputError, Tell
 
-MOST_BYTES, MOST_FILES = 2000 * MB, 500_000
+MOST_BYTES = 2000 * MB
+MOST_FILES = 500_000
 MOST_METADATA = 50 * MB
 MOODLE = r"(.*)_(\d+)_assignsubmission_(file|onlinetext)(?:_(.*))?"
 CANVAS = r"(?i)(.*?)(_late)?_(\d+)_(?:(\d+)_(.+)|(?:text|link)\.html)"
@@ -37,7 +38,7 @@ def read_download(
 ) -> list[HandIn]:
     try:
         if path.is_dir():
-            members = in_folder(path, {each.resolve() for each in hidden}, MOST_FILES, links=False)
+            members = in_folder(path, {secret.resolve() for secret in hidden}, MOST_FILES, links=False)
         elif not path.is_file():
             raise BadBot("there is no such zip or folder")
         elif path.stat().st_size > MOST_BYTES:
@@ -51,7 +52,7 @@ def read_download(
     if not parts:
         raise InputError(f"{path}: there are no hand-ins in it")
     taken = {id(member.opener) for _, member, _ in parts}
-    if left := [each for each in members if _may_be_bot(each) and id(each.opener) not in taken]:
+    if left := [member for member in members if _may_be_bot(member) and id(member.opener) not in taken]:
         tell(f"Passed over, as part of nobody's latest hand-in: {some_of(left)}.")
     return _grouped(parts)
 
@@ -63,7 +64,7 @@ def _may_be_bot(member: Member) -> bool:
 def site_of(members: list[Member]) -> str | None:
     """If these are several people's."""
     return next(
-        (site for site, layout in SITES.items() if len({each for each, *_ in layout(members)}) > 1), None
+        (site for site, layout in SITES.items() if len({person for person, *_ in layout(members)}) > 1), None
     )
 
 
@@ -72,7 +73,7 @@ def _grouped(parts: list[Part]) -> list[HandIn]:
     for part in parts:
         grouped[part[0]].append(part)
     return [
-        HandIn(person, [each for _, each, _ in own], any(late for *_, late in own))
+        HandIn(person, [file for _, file, _ in own], any(late for *_, late in own))
         for person, own in grouped.items()
     ]
 
@@ -87,41 +88,42 @@ def _moodle(members: list[Member]) -> Iterator[Part]:
         for depth, part in enumerate(member.path.parts):
             if found := re.fullmatch(MOODLE, part):
                 name, number, _, flat = found.groups()
-                within = [flat] * bool(flat) + list(member.path.parts[depth + 1 :])
+                within = ([flat] if flat else []) + list(member.path.parts[depth + 1 :])
                 yield Person(name, keys=(key("moodle", number),)), _at(member, *within or [part]), False
                 break
 
 
 def _canvas(members: list[Member]) -> Iterator[Part]:
     """It puts -1, -2 and so on after a name that the person has used before, and numbers files in order."""
-    matches = [(each, found) for each in members if (found := re.fullmatch(CANVAS, each.path.name))]
+    matches = [(member, found) for member in members if (found := re.fullmatch(CANVAS, member.path.name))]
     names = {found[3]: found[1] for _, found in matches}
     if 2 * len(matches) <= len(members) or any(names[found[3]] != found[1] for _, found in matches):
         return
     latest: dict[tuple[str, str], Part] = {}
-    for member, found in sorted(matches, key=lambda each: int(each[1][4] or 0)):
+    for member, found in sorted(matches, key=lambda pair: int(pair[1][4] or 0)):
         name, late, number, _, file = found.groups()
-        file, person = file or "text.html", Person(name, keys=(key("canvas", number),))
+        file = file or "text.html"
+        person = Person(name, keys=(key("canvas", number),))
         first = re.sub(r"(-\d+)+(?=\.\w+$)", "", file)
-        for each in (
+        for stored_as in (
             [first] if _may_be_bot(member) else [first, file]
         ):  # data may really be called table-1.csv
-            latest[number, each] = person, _at(member, each), bool(late)
+            latest[number, stored_as] = person, _at(member, stored_as), bool(late)
     yield from latest.values()
 
 
 def _gradescope(members: list[Member]) -> Iterator[Part]:
-    for metadata in [each for each in members if each.path.name == "submission_metadata.yml"][:1]:
+    for metadata in [file for file in members if file.path.name == "submission_metadata.yml"][:1]:
         try:
             listed = yaml.load(metadata.read(MOST_METADATA), yaml.BaseLoader)  # which reads only text
             owners = {
-                folder: [_submitter(each) for each in about.get(":submitters") or []]
+                folder: [_submitter(submitter) for submitter in about.get(":submitters") or []]
                 for folder, about in listed.items()
             }
         except (yaml.YAMLError, AttributeError, TypeError, RecursionError):
             raise BadBot("its submission_metadata.yml is damaged; export it again") from None
         home = metadata.path.parent
-        for member in (each.under(home) for each in members if each.path.is_relative_to(home)):
+        for member in (file.under(home) for file in members if file.path.is_relative_to(home)):
             folder, *within = member.path.parts
             yield from (
                 (person, _at(member, *within or [folder]), False) for person in owners.get(folder, [])
@@ -129,8 +131,8 @@ def _gradescope(members: list[Member]) -> Iterator[Part]:
 
 
 def _submitter(about: dict[str, str]) -> Person:
-    name, number, email = (about.get(each, "").strip() for each in (":name", ":sid", ":email"))
-    return Person(name, number or None, keys=(key("login", email),) * bool(email))
+    name, number, email = (about.get(field, "").strip() for field in (":name", ":sid", ":email"))
+    return Person(name, number or None, keys=((key("login", email),) if email else ()))
 
 
 def _teams(members: list[Member]) -> Iterator[Part]:
@@ -145,10 +147,10 @@ SITES = {"Moodle": _moodle, "Canvas": _canvas, "Gradescope": _gradescope, "Teams
 
 def _plain(members: list[Member], top: str, is_person: Callable[[str], bool]) -> Iterator[Part]:
     """A file or folder for each person. GitHub Classroom's all start with the assignment's name."""
-    while len(tops := {each.path.parts[0] for each in members}) == 1 and _is_wrapper(members, is_person):
+    while len(tops := {file.path.parts[0] for file in members}) == 1 and _is_wrapper(members, is_person):
         [top] = tops
-        members = [each.under(PurePosixPath(top)) for each in members]
-    members = [each for each in members if each.path.stem.lower() != "readme"]  # a repository starts with one
+        members = [file.under(PurePosixPath(top)) for file in members]
+    members = [file for file in members if file.path.stem.lower() != "readme"]  # a repository starts with one
     prefix = top.removesuffix("submissions") if top.endswith("-submissions") else ""
     labelled = defaultdict(list)
     for member in members:
@@ -166,12 +168,12 @@ def _plain(members: list[Member], top: str, is_person: Callable[[str], bool]) ->
 
 def _is_wrapper(members: list[Member], is_person: Callable[[str], bool]) -> bool:
     """Whether the one folder at the top holds the class, and not one person's work."""
-    inside = {each.path.parts[1].lower() for each in members if len(each.path.parts) > 1}
+    inside = {file.path.parts[1].lower() for file in members if len(file.path.parts) > 1}
     top = members[0].path.parts[0]
     if not inside or is_person(top) or not inside.isdisjoint((MAIN, "my_bot.py", "src")):
         return False
     return (
         len(inside) > 1
         or top.endswith("-submissions")
-        or any(is_person(os.path.splitext(each)[0]) for each in inside)
+        or any(is_person(os.path.splitext(name)[0]) for name in inside)
     )

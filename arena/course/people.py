@@ -70,7 +70,7 @@ def _words(name: str, accents: bool = False) -> list[str]:
     """Only the accents of Latin, Greek and Cyrillic can be left out. Marks such as Thai's are letters."""
     text = unicodedata.normalize("NFKD", name.casefold())
     text = text if accents else re.sub("[\u0300-\u036f]", "", text)
-    return "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in text).split()
+    return "".join(letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in text).split()
 
 
 def _spellings(name: str, accents: bool = False) -> set[str]:
@@ -81,7 +81,8 @@ def _spellings(name: str, accents: bool = False) -> set[str]:
 
 def _alike(first: str, second: str) -> bool:
     """Jose may be José, but Bình is not Bính."""
-    ours, theirs = _spellings(first, accents=True), _spellings(second, accents=True)
+    ours = _spellings(first, accents=True)
+    theirs = _spellings(second, accents=True)
     return bool(ours & (theirs | _spellings(second)) or theirs & _spellings(first))
 
 
@@ -139,7 +140,8 @@ class Directory:
 def _differ(first: Person, second: Person) -> bool:
     for kind in LASTING:
         ours, theirs = (
-            {each for each in one.all_keys if each.startswith(f"{kind}:")} for one in (first, second)
+            {known_by for known_by in one.all_keys if known_by.startswith(f"{kind}:")}
+            for one in (first, second)
         )
         if ours and theirs:
             return ours.isdisjoint(theirs)

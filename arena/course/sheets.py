@@ -33,7 +33,8 @@ def _plain(heading: str) -> str:
 
 class Sheet:
     def __init__(self, path: Path) -> None:
-        self.path, text = path, _text_of(path)
+        self.path = path
+        text = _text_of(path)
         for delimiter in ",;\t":
             try:
                 rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
@@ -42,9 +43,9 @@ class Sheet:
             for above, row in enumerate(rows[:MOST_ROWS_ABOVE]):
                 headings = list(map(_plain, row))
                 named = not {*HEADINGS["name"], *HEADINGS["first"]}.isdisjoint(headings)
-                if named and (len(row) > 1 or all(len(each) <= 1 for each in rows)):
+                if named and (len(row) > 1 or all(len(cells) <= 1 for cells in rows)):
                     self._above, self._headings = above, headings
-                    self.rows = [each + [""] * (len(row) - len(each)) for each in rows[above:]]
+                    self.rows = [cells + [""] * (len(row) - len(cells)) for cells in rows[above:]]
                     return
         raise InputError(
             f"{path}: no row has the headings id and name, or those of Moodle or Canvas in English"
@@ -52,15 +53,15 @@ class Sheet:
 
     def cell(self, row: list[str], *headings: str) -> str:
         """The first of these columns that is filled."""
-        cells = (row[self._headings.index(each)] for each in headings if each in self._headings)
+        cells = (row[self._headings.index(heading)] for heading in headings if heading in self._headings)
         return next(
-            filter(None, (re.sub(r"""^'|^="(.*)"$""", r"\1", " ".join(each.split())) for each in cells)), ""
+            filter(None, (re.sub(r"""^'|^="(.*)"$""", r"\1", " ".join(cell.split())) for cell in cells)), ""
         )
 
     def column(self, heading: str) -> int:
         """Canvas puts an assignment's number after its name."""
         wanted = re.escape(_plain(heading)) + r"( \(\d+\))?"
-        found = [place for place, each in enumerate(self._headings) if re.fullmatch(wanted, each)]
+        found = [place for place, title in enumerate(self._headings) if re.fullmatch(wanted, title)]
         if len(found) != 1:
             raise InputError(
                 f"{self.path}: no one column is headed {heading}; it has {', '.join(self.rows[0])}"
@@ -72,7 +73,9 @@ class Sheet:
     def most_points(self, row: list[str], column: int) -> float:
         """What a full mark is worth in this cell."""
         possible = (
-            each[column] for each in self.rows[1:4] if _plain(self.cell(each, "student")) == CANVAS_EXTRAS[0]
+            above[column]
+            for above in self.rows[1:4]
+            if _plain(self.cell(above, "student")) == CANVAS_EXTRAS[0]
         )
         text = self.cell(row, "maximum grade") or next(possible, "100")
         if not re.fullmatch(r"\d+([.,]\d\d?)?", text.strip()):
@@ -102,7 +105,7 @@ class Sheet:
             raise InputError(
                 f"{where}: the id {cells['id']} was saved as a number; format that column as text"
             )
-        keys = [key("login", login) for each in LOGINS if (login := self.cell(row, each))]
+        keys = [key("login", login) for heading in LOGINS if (login := self.cell(row, heading))]
         if {"student", "id", "section"} <= set(self._headings):
             keys.append(key("canvas", self.cell(row, "id")))
             cells["id"] = self.cell(row, "sis user id")

@@ -63,4 +63,4 @@ def is_plain(character: str) -> bool:
 def clean_name(text: str) -> str:
     """One spelling however the name was typed or saved, with nothing in it that a terminal would obey."""
     composed = unicodedata.normalize("NFC", text).strip()
-    return "".join(each if is_plain(each) else "\ufffd" for each in composed)[:LONGEST_NAME]
+    return "".join(letter if is_plain(letter) else "\ufffd" for letter in composed)[:LONGEST_NAME]

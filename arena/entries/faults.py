@@ -118,7 +118,7 @@ class BotStats:
         return sum(self.counts[cause] for cause in DEATHS)
 
     def add_example(self, fault: Fault) -> None:
-        alike = [each.detail for each in self.examples if each.cause == fault.cause]
+        alike = [example.detail for example in self.examples if example.cause == fault.cause]
         if len(alike) < MOST_EXAMPLES and fault.detail not in alike:
             self.examples.append(fault)
 
@@ -154,4 +154,4 @@ class BotStats:
 
     def _chief(self, causes: frozenset[Cause]) -> str:
         chief = max(sorted(causes), key=self.counts.__getitem__)
-        return next((each.summary for each in self.examples if each.cause == chief), chief)
+        return next((example.summary for example in self.examples if example.cause == chief), chief)

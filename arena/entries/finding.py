@@ -12,8 +12,13 @@ from arena.entries.members import MB, Member, in_zip
 from arena.entries.notebooks import as_module
 from arena.entries.starter import STARTER
 
-MOST_PACKED, MOST_UNPACKED, MOST_FILES, LONGEST_PATH = 10 * MB, 20 * MB, 1000, 250  # for the bot itself
-MOST_HANDED_IN, MOST_LISTED, MOST_ZIPS_DEEP = 100 * MB, 50_000, 2  # with all that lies round it
+MOST_PACKED = 10 * MB
+MOST_UNPACKED = 20 * MB
+MOST_FILES = 1000
+LONGEST_PATH = 250  # for the bot itself
+MOST_HANDED_IN = 100 * MB
+MOST_LISTED = 50_000
+MOST_ZIPS_DEEP = 2  # with all that lies round it
 
 CODE = (".py", ".ipynb")
 NEVER_READ = r"(?i).*\.(pdf|docx?|pptx?|odt|odp|pages|key|mp4|mov)|readme(\.\w+)?|arena\.db(-.*)?"  # by a bot
@@ -31,25 +36,28 @@ class Found(NamedTuple):
 
 
 def find_bot(members: list[Member]) -> Found:
-    members, search = _latest(members), _Search()
+    members = _latest(members)
+    search = _Search()
     main, beside = search.at_the_top(members) or search.anywhere(members)
     home = main.path.parent
     others = [
-        each.under(home)
-        for each in beside
-        if each is not main
-        and each.path.is_relative_to(home)
-        and not re.fullmatch(NEVER_READ, each.path.name)
+        member.under(home)
+        for member in beside
+        if member is not main
+        and member.path.is_relative_to(home)
+        and not re.fullmatch(NEVER_READ, member.path.name)
     ]
-    if any(str(each.path) == MAIN for each in others):
+    if any(str(member.path) == MAIN for member in others):
         twice = main.path.name == MAIN
         raise BadBot(
             f"it has {MAIN} twice" if twice else f"its bot is {_shown(main)}; rename or remove {MAIN}"
         )
-    if main.packed + sum(each.packed for each in others) > MOST_PACKED:
+    if main.packed + sum(member.packed for member in others) > MOST_PACKED:
         raise BadBot(f"the zip is over {MOST_PACKED // MB} MB")
     files = _read(others, {MAIN: search.source(main)})
-    return Found(files, _shown(main), any(each.garbled and not str(each.path).isascii() for each in others))
+    return Found(
+        files, _shown(main), any(member.garbled and not str(member.path).isascii() for member in others)
+    )
 
 
 def _latest(members: list[Member]) -> list[Member]:
@@ -60,7 +68,7 @@ def _latest(members: list[Member]) -> list[Member]:
             if found := re.fullmatch(VERSION, part):
                 yield member.path.parts[:depth], int(found[1])
 
-    last = dict(sorted(each for member in members for each in versions(member)))
+    last = dict(sorted(version for member in members for version in versions(member)))
     return [member for member in members if all(last[home] == number for home, number in versions(member))]
 
 
@@ -68,7 +76,9 @@ class _Search:
     """Keeps count of what it reads."""
 
     def __init__(self) -> None:
-        self._room, self._listed, self._sources = MOST_HANDED_IN, 0, dict[PurePosixPath, bytes]()
+        self._room = MOST_HANDED_IN
+        self._listed = 0
+        self._sources = dict[PurePosixPath, bytes]()
 
     def _take(self, member: Member, most: int) -> bytes:
         content = member.read(min(most, self._room))
@@ -85,30 +95,30 @@ class _Search:
 
     def at_the_top(self, members: list[Member]) -> tuple[Member, list[Member]] | None:
         """A bot.py is the bot if all the other code lies beside or below it."""
-        code = [each for each in members if _kind(each) in (*CODE, ".zip")]
-        main = min((each for each in code if each.path.name == MAIN), key=_depth, default=None)
-        on_top = main and all(each.path.is_relative_to(main.path.parent) for each in code)
+        code = [file for file in members if _kind(file) in (*CODE, ".zip")]
+        main = min((file for file in code if file.path.name == MAIN), key=_depth, default=None)
+        on_top = main and all(file.path.is_relative_to(main.path.parent) for file in code)
         return (main, members) if main and on_top and self._is_bot(main) else None
 
     def anywhere(self, members: list[Member]) -> tuple[Member, list[Member]]:
         members = _latest(list(self._unzipped(members, 0)))
-        code = sorted((each for each in members if _kind(each) in CODE), key=_depth)
+        code = sorted((file for file in members if _kind(file) in CODE), key=_depth)
         if not code:
             raise BadBot(f"it has no .py file or notebook{_only(members)}")
-        bots = [each for each in code if self._is_bot(each)]
-        attempts = [each for each in code if self._is_bot(each) or re.search(PLAYS, self.source(each))]
+        bots = [file for file in code if self._is_bot(file)]
+        attempts = [file for file in code if self._is_bot(file) or re.search(PLAYS, self.source(file))]
         current = self._not_set_aside(attempts)
-        meant = [each for each in current if self._is_bot(each)]
+        meant = [file for file in current if self._is_bot(file)]
         if bots and current and not meant:
             raise BadBot(
                 f"{some_of(bots)} seems to be set aside, and there is no class Bot in {some_of(current)}; "
                 f"name the class Bot, or put the bot at the top as {MAIN}"
             )
         meant = meant or bots
-        named = [each for each in meant or code if each.path.name.lower() == MAIN]
-        if named and all(each.path.is_relative_to(named[0].path.parent) for each in meant):
+        named = [file for file in meant or code if file.path.name.lower() == MAIN]
+        if named and all(file.path.is_relative_to(named[0].path.parent) for file in meant):
             return named[0], members
-        distinct = list({self.source(each): each for each in reversed(meant or code)}.values())[::-1]
+        distinct = list({self.source(file): file for file in reversed(meant or code)}.values())[::-1]
         if len(distinct) == 1:
             return distinct[0], members
         if not bots:
@@ -119,13 +129,13 @@ class _Search:
 
     def _not_set_aside(self, code: list[Member]) -> list[Member]:
         shared = len(
-            PurePosixPath(posixpath.commonpath([str(each.path.parent) for each in code] or [""])).parts
+            PurePosixPath(posixpath.commonpath([str(file.path.parent) for file in code] or [""])).parts
         )
         return [
-            each
-            for each in code
-            if not re.search(SET_ASIDE, "/".join(each.path.parts[shared:]))
-            and self.source(each).split() != STARTER.encode().split()
+            file
+            for file in code
+            if not re.search(SET_ASIDE, "/".join(file.path.parts[shared:]))
+            and self.source(file).split() != STARTER.encode().split()
         ]
 
     def _is_bot(self, member: Member) -> bool:
@@ -141,9 +151,9 @@ class _Search:
                     raise BadBot(f"it has zips inside zips over {MOST_ZIPS_DEEP} deep")
                 inner = in_zip(self._take(member, MOST_HANDED_IN), MOST_LISTED - self._listed)
                 self._listed += len(inner)
-            if any(_kind(each) in (*CODE, ".zip") for each in inner):
+            if any(_kind(file) in (*CODE, ".zip") for file in inner):
                 yield from self._unzipped(
-                    [each._replace(path=member.path / each.path) for each in inner], depth + 1
+                    [file._replace(path=member.path / file.path) for file in inner], depth + 1
                 )
             else:
                 yield member
@@ -152,7 +162,8 @@ class _Search:
 def _read(members: list[Member], files: dict[str, bytes]) -> dict[str, bytes]:
     if files[MAIN].startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise BadBot("it is saved as UTF-16, which Python cannot read; save it as UTF-8")
-    folders, room = set[str](), MOST_UNPACKED - len(files[MAIN])
+    folders = set[str]()
+    room = MOST_UNPACKED - len(files[MAIN])
     for member in members:
         path = str(member.path)
         if not all(map(is_plain, path)) or len(path.encode()) > LONGEST_PATH:
@@ -184,7 +195,9 @@ def _shown(member: Member) -> str:
 
 
 def some_of(members: list[Member]) -> str:
-    return ", ".join(map(_shown, members[:5])) + f" and {len(members) - 5:,} more" * (len(members) > 5)
+    return ", ".join(map(_shown, members[:5])) + (
+        f" and {len(members) - 5:,} more" if len(members) > 5 else ""
+    )
 
 
 def _only(members: list[Member]) -> str:

@@ -23,7 +23,7 @@ def fingerprint(code: BotCode) -> str:
     used = [MAIN]
     for path in used:
         words = _words(code.files[path].decode(errors="replace")) if path.endswith(".py") else set()
-        used += [each for each in sorted(code.files) if each not in used and _is_named(each, words)]
+        used += [other for other in sorted(code.files) if other not in used and _is_named(other, words)]
     parts = (_normalised(code.files[path]) if path.endswith(".py") else code.files[path] for path in used)
     return sha256(b"\0".join(parts)).hexdigest()
 
@@ -57,7 +57,9 @@ def _without_notes(tree: ast.AST) -> ast.AST:
         ):
             del node.body[0]
         if isinstance(node, ast.ClassDef):
-            node.body.sort(key=lambda each: name if (name := getattr(each, "name", "")) in PROTOCOL else "")
+            node.body.sort(
+                key=lambda method: name if (name := getattr(method, "name", "")) in PROTOCOL else ""
+            )
         elif isinstance(node, ast.FunctionDef):
             node.returns = None
         elif isinstance(node, ast.arg):

@@ -52,7 +52,9 @@ def of_file(path: Path) -> Member:
 
 def in_folder(root: Path, hidden: Collection[Path], most: int, links: bool = True) -> list[Member]:
     """If `links` are followed, it is only to files inside it that are not `hidden`."""
-    inside, members, seen = root.resolve(), list[Member](), 0
+    inside = root.resolve()
+    members = list[Member]()
+    seen = 0
 
     def visit(folder: Path, within: PurePosixPath) -> None:
         nonlocal seen
@@ -93,12 +95,13 @@ def in_zip(source: Path | bytes, most: int) -> list[Member]:
         raise BadBot("it is not a zip, or is damaged") from None
     _require_at_most(len(archive.infolist()), most)
     return list(
-        _without_environments([each for info in archive.infolist() for each in _from_zip(archive, info)])
+        _without_environments([member for info in archive.infolist() for member in _from_zip(archive, info)])
     )
 
 
 def _from_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[Member]:
-    name, garbled = info.filename.replace("\\", "/"), False
+    name = info.filename.replace("\\", "/")
+    garbled = False
     if not info.flag_bits & 0x800:
         try:
             name = name.encode("cp437").decode()  # macOS writes UTF-8 names and does not mark them so
@@ -124,13 +127,13 @@ def _from_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[Membe
 
 def _without_environments(members: list[Member]) -> Iterable[Member]:
     marked = {
-        each.path.parts[:depth]
-        for each in members
-        for depth, part in enumerate(each.path.parts)
+        member.path.parts[:depth]
+        for member in members
+        for depth, part in enumerate(member.path.parts)
         if depth and part in ENVIRONMENT_MARKS
     }
     depths = {len(parts) for parts in marked}
-    return (each for each in members if not any(each.path.parts[:depth] in marked for depth in depths))
+    return (member for member in members if not any(member.path.parts[:depth] in marked for depth in depths))
 
 
 def _normal(name: str) -> PurePosixPath:

@@ -23,5 +23,7 @@ def as_module(notebook: bytes) -> bytes:
     except (ValueError, RecursionError):
         raise BadBot("the notebook is damaged; save it again, or hand in its code as a .py file") from None
     sources = ("".join(cell.source) for cell in cells if cell.cell_type == "code")
-    python = (each for each in sources if not re.match(r"\s*%%(?!writefile|file|time|capture)", each))
-    return "\n\n".join(re.sub(r"(?m)^([ \t]*)(%%?|!)[a-z].*", r"\1pass", each) for each in python).encode()
+    python = (source for source in sources if not re.match(r"\s*%%(?!writefile|file|time|capture)", source))
+    return "\n\n".join(
+        re.sub(r"(?m)^([ \t]*)(%%?|!)[a-z].*", r"\1pass", source) for source in python
+    ).encode()

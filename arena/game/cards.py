@@ -20,7 +20,8 @@ class Card(Struct, frozen=True, order=True, gc=False):
 
     @staticmethod
     def parse(text: str) -> "Card":
-        rank, suit = text[:-1].upper().replace("10", "T"), text[-1:].lower().translate(_LETTERS)
+        rank = text[:-1].upper().replace("10", "T")
+        suit = text[-1:].lower().translate(_LETTERS)
         if len(rank) != 1 or rank not in RANKS or suit not in SUITS:
             raise ValueError(f"{text!r} is not a card: write a rank ({RANKS}) and a suit ({SUITS}), as in 9c")
         return Card(RANKS.index(rank) + 1, suit)

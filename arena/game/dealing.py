@@ -58,12 +58,12 @@ class SeededDeals:
     @cached_property
     def _tops(self) -> Ints:
         words = zip(self._words("cards", 3 * self._seats), self._words("spares", SPARES))
-        return np.array([_shuffle(np.concatenate(each)) for each in words])
+        return np.array([_shuffle(np.concatenate(turn)) for turn in words])
 
     def others(self, count: int) -> Ints:
         """As `cards`, for this many turns that might have been dealt in place of any of the real ones."""
         words = chance(self._seed, "others", self._numbers, count * 3 * self._seats).T
-        tops = [_shuffle(each) for each in words.reshape(count, 3 * self._seats, -1)]
+        tops = [_shuffle(turn) for turn in words.reshape(count, 3 * self._seats, -1)]
         return np.array(tops).reshape(count, self._seats, 3, -1)
 
 

@@ -23,7 +23,8 @@ class Category(NamedTuple):
 def classify(ranks: tuple[int, ...], one_suit: bool) -> Category:
     """The rule sheet's table of hands, from which a `Judge` is built."""
     points = sum(rank for rank in ranks if rank < 10) % 10
-    low, top = min(ranks), max(ranks)
+    low = min(ranks)
+    top = max(ranks)
     if len(ranks) == 2:
         deng = 2 if one_suit or low == top else 1
         return Category("pok" if points >= 8 else "points", points, deng, points)

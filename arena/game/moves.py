@@ -17,8 +17,10 @@ class Moves:
     """The moves of many matches, as `packed` [turn, seat, table]."""
 
     def __init__(self, rules: Rules, seats: int, tables: int) -> None:
-        *places, span = accumulate((len(each.options) + 1 for each in rules.decisions), mul, initial=1)
-        self._places = {each.name: place for each, place in zip(rules.decisions, places)}
+        *places, span = accumulate(
+            (len(decision.options) + 1 for decision in rules.decisions), mul, initial=1
+        )
+        self._places = {decision.name: place for decision, place in zip(rules.decisions, places)}
         dtype = np.min_scalar_type(span).newbyteorder("<")
         self.packed: Ints = np.zeros((rules.turns(seats), seats, tables), dtype)
 

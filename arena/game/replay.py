@@ -42,7 +42,8 @@ def turns_by_table(tables: Tables) -> list[list[ReplayedTurn]]:
         columns = [array.T.tolist() for array in (*arrays, *notes.values())]
         for match, faulted, row in zip(matches, faults, zip(*columns)):
             banker, bets, hands, before, after, due, paid, *noted = row
-            banker, hands = None if banker == NOBODY else banker, list(map(tables.judge.hand, hands))
+            banker = None if banker == NOBODY else banker
+            hands = list(map(tables.judge.hand, hands))
             match.append(
                 ReplayedTurn(banker, bets, hands, before, after, due, paid, faulted, dict(zip(notes, noted)))
             )

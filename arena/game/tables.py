@@ -53,12 +53,13 @@ class Turn(NamedTuple):
 class Tables:
     def __init__(self, rules: Rules, deals: Deals) -> None:
         _, self.seats, _, self.count = deals.cards.shape
-        self.rules, self.deals = rules.at(self.seats), deals
+        self.rules = rules.at(self.seats)
+        self.deals = deals
         self.judge = rules.judge
         self.seat: Ints = np.arange(self.seats, dtype=np.int32)[:, None]
         self.turn = 0
         self.moves = Moves(rules, self.seats, self.count)
-        self.asked = {each.name: np.zeros(self.moves.packed.shape, bool) for each in rules.decisions}
+        self.asked = {decision.name: np.zeros(self.moves.packed.shape, bool) for decision in rules.decisions}
         self.record: list[Turn] = []
         self.notes: list[dict[str, Ints | Mask]] = []
 
@@ -88,7 +89,8 @@ class Tables:
         questions = self.questions(turns)
         question = next(questions, None)
         while question:
-            answers, question = answer(self, *question), None
+            answers = answer(self, *question)
+            question = None
             with suppress(StopIteration):
                 question = questions.send(answers)
         return self
@@ -134,7 +136,8 @@ class Tables:
     def deal(self, who: Mask) -> Mask:
         """Deal two cards each to `who`. Gives those who have Pok."""
         first, second, self._third = self.deals.cards[self.turn].astype(np.int32).swapaxes(0, 1)
-        self._chips_before, self._dealt_in = self.chips, who
+        self._chips_before = self.chips
+        self._dealt_in = who
         self.hands = np.where(who, codes.dealt(first, second), NO_HAND)
         self.card_counts = who * np.int32(2)
         return who & self.judge.pok.take(self.hands)
@@ -151,7 +154,8 @@ class Tables:
         """The losers pay, and then the bank pays in turn order, each as far as its chips go."""
         worth = self.judge.worth(self.hands)
         due = self.bets * self.judge.pays(worth, self.judge.worth(self.of_banker(self.hands)))
-        won, lost = np.maximum(due, 0), np.maximum(-due, 0)
+        won = np.maximum(due, 0)
+        lost = np.maximum(-due, 0)
 
         collected = np.minimum(lost, self.chips)
         bank = self.of_banker(self.chips) + collected.sum(axis=0, dtype=np.int32)

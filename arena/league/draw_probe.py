@@ -58,17 +58,16 @@ class DrawProbe(NamedTuple):
     megabytes: float  # that the bot may take
 
     def run(self, launcher: Launcher) -> Answers:
-        seat, table = (self.situations == 0).astype(int), np.arange(len(self.hands))
+        seat = (self.situations == 0).astype(int)
+        table = np.arange(len(self.hands))
         # The bot sees neither the opponent's cards nor a third, so those need not come from the same deck.
         cards = np.zeros((1, 2, 3, len(table)), np.uint8)
         cards[0, :, :2] = np.array(NO_POK)[:, None]
         cards[0, seat, self.swapped, table] = LOW[self.hands]
         cards[0, seat, 1 - self.swapped, table] = HIGH[self.hands]
 
-        settings, lineups = (
-            PlaySettings(DEEP_STACKS, Limits(), self.trusted),
-            (seat != [[0], [1]]).astype(int),
-        )
+        settings = PlaySettings(DEEP_STACKS, Limits(), self.trusted)
+        lineups = (seat != [[0], [1]]).astype(int)
         bot = SandboxedBot(launcher, self.code, settings, 2, len(table), self.random_seed)
         with all_loaded([bot]):
             seating = Seating(lineups, {0: bot, 1: _Opponent((self.situations == 2).astype(int))})

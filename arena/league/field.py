@@ -61,7 +61,8 @@ def _most(file: LeagueFile) -> int:
 
 
 def _find(file: LeagueFile, key: str, most: int, secrets: list[Path], tell: Tell) -> list[Path]:
-    base, found = file.path.parent, dict[Path, Path]()
+    base = file.path.parent
+    found = dict[Path, Path]()
     ours = {Path(os.path.abspath(path)) for path in (file.path, *secrets)}
     for written in getattr(file, key):
         pattern = os.path.expanduser(written)
@@ -77,7 +78,7 @@ def _find(file: LeagueFile, key: str, most: int, secrets: list[Path], tell: Tell
             matches = sorted(
                 map(Path, glob.glob(_with_real_names(pattern, base), root_dir=base, recursive=True))
             )
-            visible = [base / each for each in matches if not is_no_hand_in(base / each)]
+            visible = [base / match for match in matches if not is_no_hand_in(base / match)]
             paths = [path for path in visible if looks_like_bot(path)]
             for path in visible:
                 if not looks_like_bot(path) and root_of(path) not in ours:
@@ -95,10 +96,12 @@ def _find(file: LeagueFile, key: str, most: int, secrets: list[Path], tell: Tell
 
 def _with_real_names(pattern: str, base: Path) -> str:
     """A folder that is really called `class [2026]` is meant as it is written."""
-    folder = next(each for each in Path(pattern).parents if (base / each).is_dir() or each == each.parent)
+    folder = next(
+        parent for parent in Path(pattern).parents if (base / parent).is_dir() or parent == parent.parent
+    )
     return os.path.join(
         glob.escape(str(folder)) if folder.parts else "", Path(pattern).relative_to(folder)
-    ) + "/" * pattern.endswith("/")
+    ) + ("/" if pattern.endswith("/") else "")
 
 
 def _one_of_each_name(candidates: Iterable[tuple[Entry, str]]) -> list[Entry]:
@@ -121,7 +124,8 @@ def _one_of_each_name(candidates: Iterable[tuple[Entry, str]]) -> list[Entry]:
 
 
 def _check_size(file: LeagueFile, entrants: int) -> None:
-    league, most = file.league, _most(file)
+    league = file.league
+    most = _most(file)
     least = 1 if league.gauntlet else 2
     if entrants < least:
         fix = 'add some, as in bots = ["bots/*.py"], or `arena submit` them and set submissions = true'

@@ -76,7 +76,8 @@ def mistakes_in(path: Path, section: str = "") -> Iterator[None]:
     try:
         yield
     except SettingError as error:
-        home, problem = _SECTIONS.get(error.key, section), error.problem
+        home = _SECTIONS.get(error.key, section)
+        problem = error.problem
         if home != section:
             problem = (
                 f"belongs under [{home}]" if home else f"belongs at the top of the file, above [{section}]"

@@ -39,7 +39,7 @@ class InProcessBots(NamedTuple):
             if bot_in_slot[slot] in self.bundled
         }
         if self.advice:
-            decision = [each.name for each in settings.rules.decisions].index(self.advice[0])
+            decision = [decision.name for decision in settings.rules.decisions].index(self.advice[0])
             joined[0] = _Advised(joined[0], agent(self.advice[1], 0), decision)
         return joined
 
@@ -54,7 +54,10 @@ def _class_of(source: bytes) -> Callable[[], Any]:
 
 class _Advised:
     def __init__(self, bot: Agent, adviser: Agent, decision: int) -> None:
-        self._bot, self._adviser, self._decision, self.methods = bot, adviser, decision, bot.methods
+        self._bot = bot
+        self._adviser = adviser
+        self._decision = decision
+        self.methods = bot.methods
 
     def ask(self, decision: int, questions: Rows, past: PastTurns) -> Ints:
         own = self._bot.ask(decision, questions, past)  # even if overruled, as it may keep notes as it goes

@@ -61,11 +61,13 @@ class Apart:
 
     def groups(self, seed: str, size: int, deals: range) -> Ints:
         """[place, deal]: as `balanced_groups`, but one who cannot join a table is first for the next."""
-        bots, tables = len(self._barred), list[list[int]]()
+        bots = len(self._barred)
+        tables = list[list[int]]()
         shuffles = (
             _shuffles(seed, f"line-ups {more}", bots, size, deals).ravel().tolist() for more in count()
         )
-        arrivals, line = chain.from_iterable(shuffles), list[int]()
+        arrivals = chain.from_iterable(shuffles)
+        line = list[int]()
         for _ in deals:
             table = self._table(line, size)
             for bot in islice(arrivals, 2 * bots * (len(table) < size)):

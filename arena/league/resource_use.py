@@ -49,5 +49,6 @@ def tables_in_a_batch(bots: Sequence[ResourceUse], rules: Rules, limits: Limits,
 
 def _excess(needs: list[float], ordinary: float) -> float:
     """In all, as the middle of a class that spans a factor of four. A little counts as none."""
-    total, least = sum(max(each - ordinary, 0) for each in needs), 6 * ordinary
+    total = sum(max(need - ordinary, 0) for need in needs)
+    least = 6 * ordinary
     return least * 2.0 ** (2 * floor(log2(total / least) / 2) + 1) if total > least else 0

@@ -97,7 +97,8 @@ class Schedule:
 
         self.blocks: list[Block] = []
         self.spans: list[Span] = []
-        self.next_deal, self.matches = stage.first_deal, 0
+        self.next_deal = stage.first_deal
+        self.matches = 0
         for _, seats, size in sorted(pieces):
             self._add_span(seats, range(self.next_deal, self.next_deal + size))
             self.next_deal += size
@@ -127,7 +128,8 @@ class Schedule:
         return [(rounds + span) // spans * deals_in_round for span in range(spans)]
 
     def _add_span(self, seats: int, deals: range) -> None:
-        first, (deals_in_round, deals_each) = self.next_block, self._round(seats)
+        first = self.next_block
+        (deals_in_round, deals_each) = self._round(seats)
         for place, entrant in enumerate(self._entrants if self._house else [None]):
             tables = self.stage.tables[seats][place] if self.stage.tables else len(deals)
             parts = ceil(len(deals) / max(tables * deals_in_round // deals_each, 1))

@@ -69,9 +69,9 @@ def _for_precision(league: League, now: Position, seats: int) -> float:
         return inf
     if now.played[seats] < FIRST_LOOK:  # fewer would give a margin that is itself mostly luck
         return FIRST_LOOK
-    return (
-        now.played[seats] * (now.margin / league.precision) ** 2 * TO_SPARE * (now.margin > league.precision)
-    )
+    if now.margin <= league.precision:
+        return 0
+    return now.played[seats] * (now.margin / league.precision) ** 2 * TO_SPARE
 
 
 def _in_the_time_left(league: League, field: Field, now: Position) -> float:
@@ -85,11 +85,12 @@ def _in_the_time_left(league: League, field: Field, now: Position) -> float:
             2 * league.rules.turns(seats) * (seats if league.gauntlet else 1) for seats in league.seats
         )
         return left / 10 / (thinking * decisions)
-    took, matches = now.seconds - now.last.stage.seconds, max(now.last.stage.matches.values())
-    if left < 60 * league.minutes * CLOSE_ENOUGH:
+    took = now.seconds - now.last.stage.seconds
+    matches = max(now.last.stage.matches.values())
+    if left < 60 * league.minutes * CLOSE_ENOUGH or left <= min(took, LEAST_STAGE_SECONDS):
         return 0
     # A long stretch is taken in halves, in case the machine gets busy.
-    return matches * (left / 2 if left > 120 else left) / took * (left > min(took, LEAST_STAGE_SECONDS))
+    return matches * (left / 2 if left > 120 else left) / took
 
 
 def plan_stage(league: League, field: Field, matches: dict[int, int], now: Position) -> Stage:

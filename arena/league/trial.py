@@ -86,7 +86,7 @@ class Trial(NamedTuple):
         if self.limits_only and not (stats.fatal and stats.fatal.cause in (Cause.TIME, Cause.MEMORY)):
             result.stats = BotStats()
         where = f"{self.settings.rules.preset} rules at {self.seats} seats"
-        stats.examples = [structs.replace(each, match=None, trial=where) for each in stats.examples]
+        stats.examples = [structs.replace(fault, match=None, trial=where) for fault in stats.examples]
         return self.ticket, result
 
     def _play(self, launcher: Launcher) -> tuple[TrialResult, list[bytes]]:
@@ -95,7 +95,9 @@ class Trial(NamedTuple):
         extra = max(min(EXTRA_MB, (free_megabytes() - limits.memory_mb) // 2), margin.megabytes)
         settings = self.settings._replace(margin=margin._replace(megabytes=extra))
         bot = SandboxedBot(launcher, self.code, settings, self.seats, max(ROUNDS), BOT_SEED, on_trial=True)
-        result, readings, moves = TrialResult(bot.stats), list[_Reading](), []
+        result = TrialResult(bot.stats)
+        readings = list[_Reading]()
+        moves = []
         for game in self.games:
             bot.sit(len(game.deals))
             bot.seated()
@@ -166,12 +168,19 @@ def _steady_seconds(early: _Reading, late: _Reading) -> float:
 
 
 def _resource_use(early: _Reading, late: _Reading, loading_seconds: float, launcher: Launcher) -> ResourceUse:
-    each = _steady_seconds(early, late) / max(late.decisions - early.decisions, 1)
-    once = loading_seconds + max(late.seconds - each * late.decisions, 0)
-    more, grown = late.matches - early.matches, max(late.memory.counted - early.memory.counted, 0)
+    per_decision = _steady_seconds(early, late) / max(late.decisions - early.decisions, 1)
+    once = loading_seconds + max(late.seconds - per_decision * late.decisions, 0)
+    more = late.matches - early.matches
+    grown = max(late.memory.counted - early.memory.counted, 0)
     base = max(late.memory.peak - grown * late.matches / more, 0)
     resident = min(max(early.memory.peak_resident, late.memory.peak_resident - grown), base)
-    return ResourceUse(once, each, base, (grown + GRAIN_MB) / more, resident + launcher.process_mb)
+    return ResourceUse(
+        start_seconds=once,
+        decision_seconds=per_decision,
+        base_mb=base,
+        match_mb=(grown + GRAIN_MB) / more,
+        resident_mb=resident + launcher.process_mb,
+    )
 
 
 def entry_trials(code: BotCode, settings: PlaySettings, sizes: Sequence[int]) -> list[Trial]:

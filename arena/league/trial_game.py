@@ -31,8 +31,9 @@ class _RandomPlayer:
     """Bets and draws at random. In its other decisions it mostly makes the default move, and so stays on."""
 
     def __init__(self, rules: Rules, first_deal: int) -> None:
-        self._decisions, self._asked = rules.decisions, first_deal << 20
-        self.methods = [each.name for each in rules.decisions]
+        self._decisions = rules.decisions
+        self._asked = first_deal << 20
+        self.methods = [decision.name for decision in rules.decisions]
 
     def ask(self, decision: int, questions: Rows, past: PastTurns) -> Ints:
         self._asked += 1

@@ -86,7 +86,8 @@ class Board(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        ranked, finished = [row for row in self.rows if row.rank], self.run.status == "finished"
+        ranked = [row for row in self.rows if row.rank]
+        finished = self.run.status == "finished"
         if not ranked:
             if finished:
                 return (
@@ -95,7 +96,7 @@ class Board(NamedTuple):
                     else "No bot is ranked."
                 )
             scored = sum(row.chips is not None for row in self.contenders)
-            waiting = " at every table size" * (len(self.sizes) > 1)
+            waiting = " at every table size" if len(self.sizes) > 1 else ""
             return f"Nobody is ranked yet: {scored:,} of {len(self.contenders):,} bots have played{waiting}."
         top = ranked[0]
         if len(ranked) == 1:

@@ -7,7 +7,8 @@ from arena.tasks.authoring.compare import Comparison, Matchup
 
 
 def as_record(matchup: Matchup, found: Comparison) -> dict[str, Any]:
-    names, league = [code.name for code in matchup.opponents], matchup.league
+    names = [code.name for code in matchup.opponents]
+    league = matchup.league
     return found._asdict() | {
         "filler": ", ".join(names) or None,
         "field": names,
@@ -19,9 +20,10 @@ def as_record(matchup: Matchup, found: Comparison) -> dict[str, Any]:
 def as_text(matchup: Matchup, found: Comparison) -> str:
     a, b, league = matchup.a.name, matchup.b.name, matchup.league
     if a == b:
-        a, b = f"{a} (A)", f"{b} (B)"
+        a = f"{a} (A)"
+        b = f"{b} (B)"
     unit = league.measure.unit
-    gap, low, high = (each * league.measure.points for each in (found.difference, found.low, found.high))
+    gap, low, high = (figure * league.measure.points for figure in (found.difference, found.low, found.high))
     if found.verdict == "b":
         a, b, gap, low, high = b, a, -gap, -high, -low
 

@@ -41,8 +41,9 @@ def describe_trial(name: str, result: TrialResult, limits: Limits) -> str:
         f"{name}: ok, no faults in {stats.decisions:,} decisions",
         f"  loading   {result.loading_seconds:.2f} s of {limits.startup_seconds:g} s",
         f"  deciding  {1000 * needs.decision_seconds:.3f} ms on average, "
-        f"of {1000 * limits.average_seconds:g} ms" + longest * (result.longest_decision > 0.1),
-        f"  memory    {result.megabytes:.0f} MB of {limits.memory_mb} MB" + kept * (needs.match_mb > 0.1),
+        f"of {1000 * limits.average_seconds:g} ms" + (longest if result.longest_decision > 0.1 else ""),
+        f"  memory    {result.megabytes:.0f} MB of {limits.memory_mb} MB"
+        + (kept if needs.match_mb > 0.1 else ""),
     ]
     if not result.repeats:
         lines.append(

@@ -17,10 +17,11 @@ NUMBERS = ("Rank", "Could be", "Win share", "Chips", "Matches", "Faults")
 
 def as_table(board: Board, width: int | None = None) -> str:
     """On a narrow terminal the least needed columns go, and then names wrap."""
-    rows, columns = board.contenders, _columns(board, str)
+    rows = board.contenders
+    columns = _columns(board, str)
     span = board.span  # once, as it reads every row
     columns[""] = [_bar(board, row, *span) for row in rows]
-    other = next(each.heading for each in MEASURES.values() if each != board.measure)
+    other = next(measure.heading for measure in MEASURES.values() if measure != board.measure)
     drawn = table(columns, NUMBERS)
     for heading in ("", "Matches", other, "Faults", "Could be"):
         if (
@@ -34,7 +35,7 @@ def as_table(board: Board, width: int | None = None) -> str:
         room = max(_room_for_names(columns, width), 5)
         drawn = table(columns | {"Bot": ["\n".join(chop_cells(row.bot, room)) for row in rows]}, NUMBERS)
 
-    key = '"Could be" has the places that luck cannot rule out. ' * ("Could be" in columns)
+    key = '"Could be" has the places that luck cannot rule out. ' if "Could be" in columns else ""
     key += (
         f"± and ━ are 95% intervals; │ is {board.measure.par}." if "" in columns else "± is a 95% interval."
     )
@@ -50,14 +51,14 @@ def _width(drawn: str) -> int:
 
 
 def _room_for_names(columns: dict[str, Sequence[object]], width: int) -> int:
-    return width - _width(table({key: each for key, each in columns.items() if key != "Bot"}, NUMBERS)) - 2
+    return width - _width(table({key: cells for key, cells in columns.items() if key != "Bot"}, NUMBERS)) - 2
 
 
 def _wrapped(lines: Sequence[str | None], width: int | None) -> str:
     if not width:
         return "\n".join(filter(None, lines))
     return "\n".join(
-        part for line in lines if line for each in wrap(line, width) for part in chop_cells(each, width)
+        part for line in lines if line for wrapped in wrap(line, width) for part in chop_cells(wrapped, width)
     )
 
 
@@ -103,15 +104,16 @@ def _columns(board: Board, escape: Callable[[str], str]) -> dict[str, Sequence[o
         margins = [margin(row, measure) for row in rows]
         width = max(map(len, margins), default=0)
         return [
-            f"{score(row.figure(measure)[0], measure)} {each:>{width}}" for row, each in zip(rows, margins)
+            f"{score(row.figure(measure)[0], measure)} {plus_minus:>{width}}"
+            for row, plus_minus in zip(rows, margins)
         ]
 
-    measures = sorted(MEASURES.values(), key=lambda each: each != board.measure)
+    measures = sorted(MEASURES.values(), key=lambda measure: measure != board.measure)
     columns: dict[str, Sequence[object]] = {
         "Rank": [row.rank or "" for row in rows],
         "Could be": list(map(places, rows)),
         "Bot": [escape(row.bot) for row in rows],
-        **{each.heading: figures(each) for each in measures},
+        **{measure.heading: figures(measure) for measure in measures},
         "Matches": [f"{row.matches:,}" for row in rows],
     }
     if any(row.faults for row in rows):

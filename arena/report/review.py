@@ -34,7 +34,8 @@ def as_json(review: Review) -> str:
         for column, stretch in enumerate(STRETCHES)
     ]
     record["mistakes"] = [
-        {key: value for key, value in each._asdict().items() if key != "kind"} for each in draws.mistakes
+        {key: value for key, value in mistake._asdict().items() if key != "kind"}
+        for mistake in draws.mistakes
     ]
     return json.dumps(record, indent=2)
 
@@ -68,9 +69,11 @@ def bet_columns(review: Review) -> dict[str, Sequence[object]]:
 def of_draws(name: str, review: Draws) -> str:
     charts = []
     for situation, draws in zip(SITUATIONS, review.chances):
-        marked = [each.kind for each in review.mistakes if each.situation == situation]
+        marked = [mistake.kind for mistake in review.mistakes if mistake.situation == situation]
         charts.append([f"As {situation}", *chart(draws, marked)])
-    worst = "\n".join(f"  {each.cost:.3f}%  {_in_words(each)}" for each in review.mistakes[:COSTLIEST])
+    worst = "\n".join(
+        f"  {mistake.cost:.3f}%  {_in_words(mistake)}" for mistake in review.mistakes[:COSTLIEST]
+    )
     count = counted(len(review.mistakes), "mistake")
     sampled = f"It answers at random, so these are estimates from {review.questions:,} answers."
     parts = [

@@ -93,7 +93,8 @@ def _payments(turn: ReplayedTurn, banker: int, names: list[str]) -> Iterator[str
     """In the order that the chips move: the losers first."""
     players = [seat % len(names) for seat in range(banker + 1, banker + len(names))]
     for seat in sorted(players, key=lambda seat: turn.due[seat] >= 0):
-        due, paid = abs(turn.due[seat]), abs(turn.paid[seat])
+        due = abs(turn.due[seat])
+        paid = abs(turn.paid[seat])
         payer, payee = (seat, banker) if turn.due[seat] < 0 else (banker, seat)
         if due:
             short = f", which is {due - paid:,} short" if paid < due else ""
@@ -115,7 +116,8 @@ def as_text(match: Match, rules: Rules) -> str:
                 " ".join(seat.cards),
                 seat.worth,
                 f"{seat.gain:+,}",
-                f"{seat.chips:,}" + f" + {seat.score - seat.chips:,} balance" * (seat.score != seat.chips),
+                f"{seat.chips:,}"
+                + (f" + {seat.score - seat.chips:,} balance" if seat.score != seat.chips else ""),
                 f"{percent(seat.chance)} to win",
             )
             for place, (name, seat) in enumerate(zip(names, scene.seats))
@@ -124,7 +126,7 @@ def as_text(match: Match, rules: Rules) -> str:
         seats = _plain(rows, ["left"] * 4 + ["right"] * 3)
         lines = indent("\n".join([*scene.before, seats, *scene.after]), "  ")
         parts.append(f"Hand {number}: {names[scene.banker]} holds the bank\n{lines}")
-    final = sorted(zip(names, match.scores), key=lambda each: -each[1])
+    final = sorted(zip(names, match.scores), key=lambda row: -row[1])
     scores = _plain([(name, f"{score:,}") for name, score in final], ["left", "right"])
     return "\n\n".join([*parts, f"{ending}\n{indent(scores, '  ')}"])
 

@@ -32,13 +32,9 @@ def for_markdown(text: str) -> str:
 
 def for_spreadsheet(cell: object) -> object:
     """Where the list separator is a semicolon, Excel starts a new cell at each, whatever the quotes."""
-    return (
-        re.sub(FORMULA, "'", cell)
-        if isinstance(cell, str)
-        else str(cell).lower()
-        if isinstance(cell, bool)
-        else cell
-    )
+    if isinstance(cell, str):
+        return re.sub(FORMULA, "'", cell)
+    return str(cell).lower() if isinstance(cell, bool) else cell
 
 
 def as_csv(rows: Iterable[Iterable[object]], escaped: bool = True) -> str:
@@ -71,7 +67,7 @@ def counted(count: int, noun: str) -> str:
 
 def duration(seconds: float) -> str:
     unit, size = next(
-        (each for each in (("hour", 3600), ("minute", 60)) if seconds >= 2 * each[1]), ("second", 1)
+        (pair for pair in (("hour", 3600), ("minute", 60)) if seconds >= 2 * pair[1]), ("second", 1)
     )
     return counted(max(int(float(f"{seconds / size:.2g}")), 1), unit)
 

@@ -41,9 +41,10 @@ class SandboxedBot:
         """It will have at most `matches` at once. On trial it is measured, and outlives only crashes."""
         self._launcher, self._code, self._settings, self._seats = launcher, code, settings, seats
         self._most_matches, self._seed, self._on_trial = matches, seed, on_trial
-        self._decisions, self._matches = settings.rules.decisions, matches
+        self._decisions = settings.rules.decisions
+        self._matches = matches
         self.stats = BotStats(processes=1)
-        self.methods = [each.name for each in self._decisions]
+        self.methods = [decision.name for decision in self._decisions]
         self.loading_seconds = self.longest_decision = 0.0
         self._hang = ""
         self._turns = 0  # of all its matches so far
@@ -82,7 +83,8 @@ class SandboxedBot:
             self.methods = [name for name in self.methods if name in REQUIRED or name in methods]
 
     def ask(self, decision: int, questions: Rows, past: PastTurns) -> Ints:
-        answers, done = np.full(len(questions), UNANSWERED, np.uint16), 0
+        answers = np.full(len(questions), UNANSWERED, np.uint16)
+        done = 0
         while done < len(questions) and not self.stats.fatal:
             if not self.process:
                 self._restart()
@@ -90,11 +92,13 @@ class SandboxedBot:
             if self._decisions[decision].name not in self.methods:  # as it shows only now that it has loaded
                 answers[done:] = 0
                 break
-            rest, deadline = questions[done:], self._read + self._budget - self.stats.seconds
+            rest = questions[done:]
+            deadline = self._read + self._budget - self.stats.seconds
             try:
                 given, reports = self.process.ask(decision, rest, past, deadline)
             except Death as death:
-                given, in_hand = death.answers, len(rest) if self.process.batched else 1
+                given = death.answers
+                in_hand = len(rest) if self.process.batched else 1
                 self._count(decision, rest, given, [])
                 self.stats.decisions += in_hand
                 self.stats.counts += Counter({Cause.UNANSWERED: in_hand - 1})
@@ -126,7 +130,8 @@ class SandboxedBot:
         )
 
     def _spent(self) -> float:
-        before, self._read = self._read, self.process.used if self.process else self._read
+        before = self._read
+        self._read = self.process.used if self.process else self._read
         return self._read - before
 
     def _restart(self) -> None:
@@ -168,10 +173,8 @@ class SandboxedBot:
 
     def _placed(self, fault: Fault, decision: int, question: np.void) -> Fault:
         """With the view that caused it. Its match is numbered among the bot's own."""
-        name, game = (
-            self._decisions[decision].name,
-            Game(self._settings.rules, self._seats, self._settings.rank_by),
-        )
+        name = self._decisions[decision].name
+        game = Game(self._settings.rules, self._seats, self._settings.rank_by)
         [view] = Questions(name, question.tobytes(), game, Histories.given(game, ())).views()
         return structs.replace(fault, decision=name, view=view.describe(), match=int(question["match"]))
 

@@ -33,9 +33,13 @@ class MustEnd(Exception):
 class Channel:
     def __init__(self, handle: Handle, watch: Callable[[], None]) -> None:
         """`watch` is called at each tick of the clock, and raises MustEnd if the time is up."""
-        self._handle, self._socket, self._watch = handle, handle.socket, watch
+        self._handle = handle
+        self._socket = handle.socket
+        self._watch = watch
         self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 20)
-        self.clock, self.ticket, self._unread = Clock(handle), 0, b""
+        self.clock = Clock(handle)
+        self.ticket = 0
+        self._unread = b""
 
     def request(self, topic: int, body: bytes | memoryview = b"") -> None:
         """The process runs only from here until its reply."""
@@ -56,7 +60,8 @@ class Channel:
             if fetches == MOST_FETCHES:
                 raise MustEnd(Cause.GARBAGE)
             self._send(0, b"".join(turn.tobytes() for turn in past(note_size - WANTS_PAST)))
-        answers, note = self._receive(2 * questions), self._receive(note_size)
+        answers = self._receive(2 * questions)
+        note = self._receive(note_size)
         self._handle.pause()
         self.clock.stop()
         self._count_threads()
@@ -88,7 +93,8 @@ class Channel:
             if not more:
                 raise self._hung_up()
             self._unread += more
-        received, self._unread = self._unread[:size], self._unread[size:]
+        received = self._unread[:size]
+        self._unread = self._unread[size:]
         return received
 
     def _timed(self, call: Callable[[A], R], argument: A) -> R:

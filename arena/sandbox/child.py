@@ -155,7 +155,7 @@ class Child:
     def note_where_it_is(self) -> None:
         """From another thread, just before the process is ended."""
         frames = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
-        own = [each for each in frames if each.filename.startswith(self._setup.folder)]
+        own = [frame for frame in frames if frame.filename.startswith(self._setup.folder)]
         self._crash_log.write_trace("".join(traceback.format_list(own)))
 
     def _on_fault(self, error: BaseException, row: int, view: View | None) -> int:

@@ -54,4 +54,5 @@ class Clock:
             spent = cpu - self._cpu_before_stretch
             if spent < BLIND_SHARE * self._stretch:
                 self.asleep += self._stretch - spent
-            self._stretch, self._cpu_before_stretch = 0, cpu
+            self._stretch = 0
+            self._cpu_before_stretch = cpu

@@ -47,7 +47,9 @@ HARMLESS_CALLS = """
 
 OWN_SIGNALS = "SIGINT SIGILL SIGTRAP SIGABRT SIGBUS SIGFPE SIGSEGV SIGALRM SIGSTOP"
 CLONE_THREAD, CLONE_VFORK = 0x10000, 0x4000
-FUTEX_PRIVATE, FUTEX_COMMAND, FUTEX_WAITS = 0x80, 0x7F, (0, 9)
+FUTEX_PRIVATE = 0x80
+FUTEX_COMMAND = 0x7F
+FUTEX_WAITS = (0, 9)
 OWN_MEMORY_ADVICE = (0, 1, 2, 3, 4, 8, 14, 15)  # not those that act on pages that others share
 DESCRIPTOR_COMMANDS = (0, 1, 2, 3, 1030)  # fcntl's dup and flags: no locks, leases or signals
 SET_PDEATHSIG, SET_DUMPABLE = 1, 4
@@ -150,7 +152,8 @@ def _confine(folder: str) -> None:
         ruleset.restrict()
 
     # It may signal itself, as abort() does. Not as a kill from outside would, which gets a batch replayed.
-    calls, itself = _common_filter(), Arg(0, EQ, os.getpid())
+    calls = _common_filter()
+    itself = Arg(0, EQ, os.getpid())
     for call, number in (("kill", 1), ("tgkill", 2)):
         for own in (0, *(signal.Signals[name] for name in OWN_SIGNALS.split())):
             calls.add_rule(ALLOW, call, itself, Arg(number, EQ, own))

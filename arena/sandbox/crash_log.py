@@ -87,7 +87,8 @@ class CrashLog(io.RawIOBase):
         """Bots rewrap sys.stdout to set its encoding, and the discarded wrapper would close this."""
 
     def write(self, data: Any) -> int:
-        page, tail = self._page, bytes(data[-KEPT_OUTPUT:])
+        page = self._page
+        tail = bytes(data[-KEPT_OUTPUT:])
         page[:_OUTPUT] = (_printed(page) + len(data)).to_bytes(_OUTPUT, "little")
         page[_OUTPUT:_TRACE] = page[_OUTPUT + len(tail) : _TRACE] + tail
         return len(data)

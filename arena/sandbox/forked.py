@@ -80,7 +80,10 @@ class Forked:
     """The server reaps it only at `end`, so until then its id cannot pass to another process."""
 
     def __init__(self, launcher: ForkLauncher, pid: int, channel: socket.socket, measured: bool) -> None:
-        self._launcher, self._pid, self.socket, self._cpu_seconds = launcher, pid, channel, 0.0
+        self._launcher = launcher
+        self._pid = pid
+        self.socket = channel
+        self._cpu_seconds = 0.0
         # Opened now: where /proc is mounted with hidepid, a process vanishes from it once it is confined.
         self._status = os.open(f"/proc/{pid}/status", os.O_RDONLY) if measured else None
 
@@ -112,7 +115,7 @@ class Forked:
             with suppress(OSError):
                 status = os.pread(self._status, 1 << 14, 0)
         kilobytes = re.findall(rb"^Vm(?:Peak|Size|HWM):\s*(\d+)", status, re.M)
-        return Memory(*(int(each) / 1024 for each in kilobytes))
+        return Memory(*(int(amount) / 1024 for amount in kilobytes))
 
     def pause(self) -> None:
         self._signal(signal.SIGSTOP)

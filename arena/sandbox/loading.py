@@ -16,9 +16,9 @@ def load(folder: str) -> Callable[[], Any]:
     sys.path.insert(0, folder)
     # Its own modules and packages come first, whatever the arena had imported.
     own = {
-        each.removesuffix(".py")
-        for each in os.listdir()
-        if each.endswith(".py") or os.path.isfile(f"{each}/__init__.py")
+        file.removesuffix(".py")
+        for file in os.listdir()
+        if file.endswith(".py") or os.path.isfile(f"{file}/__init__.py")
     }
     for name in [name for name in sys.modules if name.partition(".")[0] in own]:
         del sys.modules[name]
@@ -31,6 +31,10 @@ def load(folder: str) -> Callable[[], Any]:
     if not callable(make):
         raise Incomplete(
             "Bot",
-            [name for name, each in vars(module).items() if isinstance(each, type) and hasattr(each, "draw")],
+            [
+                name
+                for name, value in vars(module).items()
+                if isinstance(value, type) and hasattr(value, "draw")
+            ],
         )
     return make

@@ -33,12 +33,12 @@ class PortableLauncher:
         return Path(tempfile.mkdtemp(prefix="arena-")).resolve()
 
     def start(self, measured: bool) -> "Spawned":
-        self._started = [*(each for each in self._started if not each.is_dead()), Spawned()]
+        self._started = [*(process for process in self._started if not process.is_dead()), Spawned()]
         return self._started[-1]
 
     def close(self) -> None:
-        for each in self._started:
-            each.end()
+        for process in self._started:
+            process.end()
         shutil.rmtree(self.scratch, ignore_errors=True)
 
 
@@ -51,7 +51,8 @@ class Spawned:
                     end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             self._popen = _start(theirs)
         self._process = psutil.Process(self._popen.pid)
-        self._cpu_seconds, self._memory = 0.0, Memory()
+        self._cpu_seconds = 0.0
+        self._memory = Memory()
 
     def cpu_seconds(self) -> float:
         with suppress(psutil.Error):
@@ -93,7 +94,8 @@ class Spawned:
 
 
 def _start(channel: socket.socket) -> "subprocess.Popen[bytes]":
-    words, env = command(__name__, channel.fileno()), os.environ | ENVIRONMENT
+    words = command(__name__, channel.fileno())
+    env = os.environ | ENVIRONMENT
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "bufsize": 0}
     if sys.platform != "win32":
         return subprocess.Popen(words, env=env, pass_fds=[channel.fileno()], start_new_session=True, **pipes)
@@ -109,7 +111,8 @@ def main(channel: str) -> None:
         ours = socket.fromshare(os.read(0, 4096))
     else:
         ours = socket.socket(fileno=int(channel))
-    child, lifeline = Child(ours.makefile("rb"), ours.makefile("wb")), os.dup(0)
+    child = Child(ours.makefile("rb"), ours.makefile("wb"))
+    lifeline = os.dup(0)
     # Until now a failure of the arena's own could show. On Windows, libraries hang if input is being read.
     for standard in (0, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)

@@ -35,7 +35,7 @@ SUMMARIES = {
 }
 # A confined bot cannot send itself these.
 OUTSIDE_SIGNALS = {
-    each for each in signal.Signals if each.name[3:] in ("KILL", "TERM", "HUP", "QUIT", "XCPU")
+    number for number in signal.Signals if number.name[3:] in ("KILL", "TERM", "HUP", "QUIT", "XCPU")
 }
 FLOOD = 100_000  # bytes printed, from which a bot that ran out of time is said to have been printing
 SETUP_SECONDS = 60
@@ -46,7 +46,8 @@ UNPACKING_SECONDS = 2e-6  # for a seat's part of one hand of history, which one 
 class Death(Exception):
     def __init__(self, fault: Fault, answers: Ints | None = None) -> None:
         """`answers` are those that it gave before the decision in hand."""
-        self.fault, self.answers = fault, np.empty(0, np.uint16) if answers is None else answers
+        self.fault = fault
+        self.answers = np.empty(0, np.uint16) if answers is None else answers
 
 
 class BotProcess:
@@ -69,10 +70,12 @@ class BotProcess:
             confinement.require_hidden(launcher.scratch.parent)
         # A copy that no other process sees, since even a file's access time can carry a message.
         self._home = Path(tempfile.mkdtemp(dir=launcher.scratch))
-        self._folder, self._crash_log = self._home / "bot", self._home / "crash_log"
+        self._folder = self._home / "bot"
+        self._crash_log = self._home / "crash_log"
         code.write_to(self._folder)
         crash_log.create(self._crash_log, matches)
-        places, memory_mb = (str(self._folder), str(self._crash_log)), limits.memory_mb + margin.megabytes
+        places = (str(self._folder), str(self._crash_log))
+        memory_mb = limits.memory_mb + margin.megabytes
         self._setup = Setup(*places, not trusted, memory_mb, rules.settings(), rank_by, seats, seed)
 
         self.handle = launcher.start(measured)
@@ -83,7 +86,10 @@ class BotProcess:
         self._status: int | None = None
         self._empty: Memory | None = None  # before the bot is loaded
         self._since: float | None = None
-        self._questions, self._answered, self._patience, self._deadline = 0, 0, inf, inf
+        self._questions = 0
+        self._answered = 0
+        self._patience = inf
+        self._deadline = inf
 
     @property
     def used(self) -> float:
@@ -92,7 +98,7 @@ class BotProcess:
     def memory(self) -> Memory:
         """The bot's own."""
         now = self.handle.memory()
-        return Memory(*(max(each - before, 0) for each, before in zip(now, self._empty or now)))
+        return Memory(*(max(amount - before, 0) for amount, before in zip(now, self._empty or now)))
 
     def set_up(self) -> None:
         self._patience = SETUP_SECONDS
@@ -106,12 +112,15 @@ class BotProcess:
         if note.failure:
             raise ArenaError(note.failure)
         self._memory_mb = self._memory_mb if note.room_mb is None else note.room_mb
-        self._empty, self.used_by_setup = self.handle.memory(), self.used
+        self._empty = self.handle.memory()
+        self.used_by_setup = self.used
 
     def sit(self, matches: int) -> None:
         """Have it load the bot, the first time, and get ready for new matches. `seated` waits for that."""
         self._patience = self._settings.margin.time * self._settings.limits.startup_seconds
-        self._questions, self._since, self._deadline = 0, self.used, inf
+        self._questions = 0
+        self._since = self.used
+        self._deadline = inf
         try:
             self._channel.request(SIT + matches)
         except MustEnd as error:
@@ -125,7 +134,7 @@ class BotProcess:
             raise self._death_in_loading(error) from None
         if note.lacks:
             lacks = f"method {note.lacks} in its class Bot" if note.lacks in REQUIRED else "class named Bot"
-            fix = "".join(f"; rename the class {clean_name(each)} to Bot" for each in note.methods[:1])
+            fix = "".join(f"; rename the class {clean_name(name)} to Bot" for name in note.methods[:1])
             raise Death(Fault(Cause.LOAD, f"has no {lacks}{fix}"))
         if note.reports:
             [report, *_] = note.reports
@@ -141,7 +150,10 @@ class BotProcess:
         rules, limits, _, margin, _ = self._settings
         seconds = limits.seconds_for(len(questions) * self.batched)
         self._patience = margin.time * seconds + self._unpacking
-        self._questions, self._answered, self._since, self._deadline = len(questions), 0, None, deadline
+        self._questions = len(questions)
+        self._answered = 0
+        self._since = None
+        self._deadline = deadline
         options = len(rules.decisions[decision].options)
         try:
             self._channel.request(decision, questions.view(np.uint8).data)
@@ -159,7 +171,9 @@ class BotProcess:
         if cause == Cause.EXCEPTION:
             self._require_room()
         summary = SUMMARIES[cause].format(kind=report.kind, decision=decision)
-        summary += " while loading" * (not decision) + hint(report.detail)
+        if not decision:
+            summary += " while loading"
+        summary += hint(report.detail)
         return Fault(cause, summary, self._relative(report.detail), report.output)
 
     def close(self) -> None:
@@ -167,7 +181,8 @@ class BotProcess:
         shutil.rmtree(self._home, ignore_errors=True)
 
     def _watch(self) -> None:
-        used, answered = self.used, len(self._answers_so_far())
+        used = self.used
+        answered = len(self._answers_so_far())
         if self._since is None or answered > self._answered:
             self._since, self._answered = used, answered
         if self._questions and not self.batched:
@@ -191,17 +206,17 @@ class BotProcess:
         if cause == Cause.TIME:
             self.handle.abort()
             self._channel.dies()
-        status, last = self._end(), crash_log.read(self._crash_log)
+        status = self._end()
+        last = crash_log.read(self._crash_log)
         if cause == Cause.TIME and peak > self._settings.limits.memory_mb + IN_PLAY.megabytes:
-            cause, summary = (
-                Cause.MEMORY,
-                too_large(f"over {peak:,.0f}", self._settings.limits),
-            )  # as a trial lets it
+            cause = Cause.MEMORY
+            summary = too_large(f"over {peak:,.0f}", self._settings.limits)  # as a trial lets it
         elif cause == Cause.TIME:
             doing = "printing" if last.printed > FLOOD else "asleep" if asleep else "computing"
             summary = f"passed its time limit of {seconds:.4g} s, {doing}"
         elif cause == Cause.MEMORY or (cause == Cause.CRASH and status == OUT_OF_MEMORY):
-            cause, summary = Cause.MEMORY, too_large(f"over {self._memory_mb:,}", self._settings.limits)
+            cause = Cause.MEMORY
+            summary = too_large(f"over {self._memory_mb:,}", self._settings.limits)
         elif cause != Cause.CRASH:
             summary = SUMMARIES[cause]
         elif -status in OUTSIDE_SIGNALS:

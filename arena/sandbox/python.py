@@ -26,7 +26,7 @@ ENVIRONMENT = {
 
 def package_folders() -> list[str]:
     """Those on sys.path that an installer filled. In an editable install the path also has the checkout."""
-    return [each for each in sys.path if os.path.isabs(each) and any(Path(each).glob("*.dist-info"))]
+    return [folder for folder in sys.path if os.path.isabs(folder) and any(Path(folder).glob("*.dist-info"))]
 
 
 def libraries() -> Iterator[Path]:
@@ -44,7 +44,7 @@ def command(module: str, *arguments: object) -> list[str]:
     """To call a module's `main`. Folders go last on its path, so none hides the standard library."""
     folders = [*package_folders(), str(PACKAGE.parent)]
     program = (
-        f"import sys; sys.path += [each for each in {folders!r} if each not in sys.path]; "
+        f"import sys; sys.path += [path for path in {folders!r} if path not in sys.path]; "
         f"import {module}; {module}.main(*sys.argv[1:])"
     )
     return [sys.executable, "-P", "-B", "-X", "utf8", "-c", program, *map(str, arguments)]

@@ -17,7 +17,8 @@ WANTS_PAST = 1 << 20  # plus a turn, in place of a note's size: the reply waits 
 
 # To the fork server, a child's id asks to kill it, and is answered with its exit code. Minus its id asks
 # whether it is dead. FORK is answered with the new child's id, or minus an errno.
-NUMBER, FORK = struct.Struct("=i"), 0
+NUMBER = struct.Struct("=i")
+FORK = 0
 
 # Answers that are no option's index.
 FAULT_CODES = {Cause.EXCEPTION: 0xFFF0, Cause.ILLEGAL: 0xFFF1, Cause.EXIT: 0xFFF2, Cause.INPUT: 0xFFF3}

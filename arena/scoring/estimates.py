@@ -62,7 +62,8 @@ class Estimate(NamedTuple):
 
 def student_t(alpha: float, samples: Ints | int) -> Floats:
     """The two-sided critical value, by Cornish and Fisher's series, as SciPy is slow to import."""
-    z, freedom = NormalDist().inv_cdf(1 - alpha / 2), np.maximum(samples, LEAST_DEALS) - 1.0
+    z = NormalDist().inv_cdf(1 - alpha / 2)
+    freedom = np.maximum(samples, LEAST_DEALS) - 1.0
     terms = (
         (z**3 + z) / 4,
         (5 * z**5 + 16 * z**3 + 3 * z) / 96,
@@ -80,24 +81,27 @@ def estimate(read: Callable[[], Iterable[Samples]], bots: int, paired: bool) -> 
     Where that is exact but for rare events, such as running short, a sample may hold none of them and so
     seem certain. So the variance counts one deal's luck as left in.
     """
-    deals, sums, scale = np.zeros(bots, np.int64), np.zeros((5, bots)), 1
+    deals = np.zeros(bots, np.int64)
+    sums = np.zeros((5, bots))
+    scale = 1
     for samples in read():
-        who, scale = samples.each_bot.ravel(), samples.scale
+        who = samples.each_bot.ravel()
+        scale = samples.scale
         deals += np.bincount(who, minlength=bots)
-        totals, luck = (
-            samples.totals.ravel().astype(float),
-            np.ravel(0 if samples.luck is None else samples.luck),
-        )
+        totals = samples.totals.ravel().astype(float)
+        luck = np.ravel(0 if samples.luck is None else samples.luck)
         for row, values in enumerate((totals, totals**2, totals * luck, luck, luck**2)):
             sums[row] += np.bincount(who, np.broadcast_to(values, who.shape), bots)
     plain, square, product, mean_luck, luck_square = sums / deals.clip(1)
-    shared, spread = product - plain * mean_luck, luck_square - mean_luck**2
+    shared = product - plain * mean_luck
+    spread = luck_square - mean_luck**2
     helps = (deals >= LEAST_DEALS) & (shared**2 > ROUNDING * square * spread) & (spread > 0)
     slope = np.divide(shared, spread, np.zeros(bots), where=helps).clip(0, MOST_SLOPE)
     mean = plain - slope * mean_luck
 
     surprise = slope * (2 * shared - slope * spread)
-    squares, products = surprise.copy(), np.diag(surprise) if paired else None
+    squares = surprise.copy()
+    products = np.diag(surprise) if paired else None
     for samples in read():
         residuals = samples.corrected(slope) - mean[samples.bots]
         squares += np.bincount(samples.each_bot.ravel(), residuals.ravel() ** 2, bots)
@@ -109,7 +113,13 @@ def estimate(read: Callable[[], Iterable[Samples]], bots: int, paired: bool) -> 
         products *= weight
         products *= weight[:, None]
     return Estimate(
-        deals, mean / scale, squares * weight**2, products, plain / scale, slope, surprise / scale**2
+        deals=deals,
+        mean=mean / scale,
+        variance=squares * weight**2,
+        covariance=products,
+        plain=plain / scale,
+        slope=slope,
+        surprise=surprise / scale**2,
     )
 
 
@@ -119,7 +129,8 @@ def _add_products(products: Floats, bots: Ints, residuals: Floats) -> None:
         products[bots, bots.T] += residuals @ residuals.T
         return
     first, second = np.triu_indices(len(bots), 1)
-    pairs, weights = bots[first] * len(products) + bots[second], residuals[first] * residuals[second]
+    pairs = bots[first] * len(products) + bots[second]
+    weights = residuals[first] * residuals[second]
     one_way = np.bincount(pairs.ravel(), weights.ravel(), products.size).reshape(products.shape)
     products += one_way + one_way.T
 
@@ -128,15 +139,16 @@ def average(estimates: Sequence[Estimate]) -> Estimate:
     """Of table sizes, weighted equally. It rests on as many deals as the thinnest of them."""
     if len(estimates) == 1:
         return estimates[0]
-    count, paired = len(estimates), [each.covariance for each in estimates if each.covariance is not None]
+    count = len(estimates)
+    paired = [size.covariance for size in estimates if size.covariance is not None]
     return Estimate(
-        np.min([each.deals for each in estimates], axis=0),
-        np.mean([each.mean for each in estimates], axis=0),
-        np.sum([each.variance for each in estimates], axis=0) / count**2,
+        np.min([size.deals for size in estimates], axis=0),
+        np.mean([size.mean for size in estimates], axis=0),
+        np.sum([size.variance for size in estimates], axis=0) / count**2,
         sum(paired[1:], paired[0]) / count**2 if paired else None,
-        np.mean([each.plain for each in estimates], axis=0),
-        np.mean([each.slope for each in estimates], axis=0),
-        np.mean([each.surprise for each in estimates], axis=0),
+        np.mean([size.plain for size in estimates], axis=0),
+        np.mean([size.slope for size in estimates], axis=0),
+        np.mean([size.surprise for size in estimates], axis=0),
     )
 
 
@@ -153,7 +165,9 @@ def rank_ranges(found: Estimate, ranked: Sequence[int]) -> dict[int, tuple[int, 
     """Each bot's rank, and the best and worst that the data cannot rule out."""
     assert found.covariance is not None
     field = np.array(ranked, int)
-    deals, mean, variance = found.deals[field], found.mean[field], found.variance[field]
+    deals = found.deals[field]
+    mean = found.mean[field]
+    variance = found.variance[field]
     critical = student_t(ALPHA / max(len(field) - 1, 1), deals)  # Bonferroni's correction for the rivals
     ranges = {}
     for place, bot in enumerate(ranked):
@@ -161,6 +175,7 @@ def rank_ranges(found: Estimate, ranked: Sequence[int]) -> dict[int, tuple[int, 
         spread = np.sqrt((variance + variance[place] - 2 * found.covariance[bot, field]).clip(0))
         clear = np.abs(behind) > np.maximum(critical, critical[place]) * spread
         clear &= np.minimum(deals, deals[place]) >= LEAST_DEALS
-        better, worse = int((clear & (behind > 0)).sum()), int((clear & (behind < 0)).sum())
+        better = int((clear & (behind > 0)).sum())
+        worse = int((clear & (behind < 0)).sum())
         ranges[bot] = 1 + int((behind > 0).sum()), 1 + better, len(field) - worse
     return ranges

@@ -77,13 +77,14 @@ def gifts(tables: Tables, bots: Ints) -> Gifts:
     )
     # Places in the flattened [turn, seat, table].
     player = np.flatnonzero(tables.asked[DRAW.name] & (bets > 0))
-    turn, table = player // bots.size, player % tables.count
+    turn = player // bots.size
+    table = player % tables.count
     banker = turn * bots.size + bankers.take(turn * tables.count + table) * tables.count + table
     pair = owner.take(player - turn * bots.size) * len(present) + owner.take(banker - turn * bots.size)
 
     stake = bets.take(player) * (UNITS / tables.rules.bet_sizes[-1])
     held = hands.take(player), hands.take(banker)
-    drew = [each >= TWO_CARD_CODES for each in held]
+    drew = [hand >= TWO_CARD_CODES for hand in held]
     first = int(tables.rules.banker_draws_first)
     columns: list[Floats | None] = [None, stake.round()]
     for role in range(len(ROLES)):
@@ -92,7 +93,7 @@ def gifts(tables: Tables, bots: Ints) -> Gifts:
         gave = (stake * losses).round()
         columns += [gave, gave**2]
     cell = pair + drew[first] * len(present) ** 2
-    sums = np.array([np.bincount(cell, each, 2 * len(present) ** 2) for each in columns], np.int64)
+    sums = np.array([np.bincount(cell, column, 2 * len(present) ** 2) for column in columns], np.int64)
     return Gifts(present, sums.reshape(SUMS, 2, len(present), len(present)))
 
 
@@ -103,7 +104,8 @@ def find_feeding(sums: Ints, field: Collection[int], apart: Collection[Pair], ru
     for first, second in apart:
         counted[first, second] = counted[second, first] = False
     sums = sums * counted
-    mean_stake, chips = sums[1].sum() / max(sums[0].sum(), 1), rules.bet_sizes[-1] / UNITS
+    mean_stake = sums[1].sum() / max(sums[0].sum(), 1)
+    chips = rules.bet_sizes[-1] / UNITS
     usual_duels = max(sums[0].sum() / max(np.count_nonzero(sums[0].sum(axis=0)), 1), 1)
     least_z = -NormalDist().inv_cdf(RISK / (3 * len(field) ** 2))
 
@@ -112,7 +114,7 @@ def find_feeding(sums: Ints, field: Collection[int], apart: Collection[Pair], ru
     unseeing = int(rules.banker_draws_first)
     by_role[unseeing] = by_role[unseeing].sum(axis=1, keepdims=True)
     tests = [(role, own, LEAST_BY_DRAWS) for role, own in zip(ROLES, by_role)]
-    if any(each.name == "bet" for each in rules.decisions):  # then a player chooses its own exposure
+    if any(decision.name == "bet" for decision in rules.decisions):  # then a player chooses its own exposure
         tests.append((ROLES[0], by_role[0][[0, 0, 2, 3]], LEAST_WITH_BETS))
 
     found = []
@@ -125,7 +127,7 @@ def find_feeding(sums: Ints, field: Collection[int], apart: Collection[Pair], ru
             at = giver, taker
             figures = round(given[at] * chips, 2), round(usual[at] * chips, 2), round(z[at], 1)
             found.append(Evidence(giver, taker, role, int(duels[at]), *map(float, figures)))
-    return sorted(found, key=lambda each: -each.z)
+    return sorted(found, key=lambda evidence: -evidence.z)
 
 
 def _against_the_rest(
@@ -133,16 +135,20 @@ def _against_the_rest(
 ) -> tuple[Floats, Floats, Floats]:
     """[giver, taker]: what it gave in a duel, what another rival would have had, and the excess's z."""
     usual = sum(_usual_rate(*seen) * seen[1] for seen in zip(duels, exposure, gave))
-    duels, gave, squares = duels.sum(axis=0), gave.sum(axis=0), squares.sum(axis=0)
+    duels = duels.sum(axis=0)
+    gave = gave.sum(axis=0)
+    squares = squares.sum(axis=0)
     variance = _variance(duels, gave, squares) + _variance(_rest(duels), _rest(gave), _rest(squares))
     enough = (duels >= LEAST_DUELS) & (_rest(duels) >= LEAST_DUELS)
-    given, usual = gave / duels.clip(1), usual / duels.clip(1)
+    given = gave / duels.clip(1)
+    usual = usual / duels.clip(1)
     return given, usual, enough * (given - usual) / np.sqrt(variance).clip(1e-9)
 
 
 def _usual_rate(duels: Ints, exposure: Ints, gave: Ints) -> Floats:
     """The median is not moved by one rival whom it treats well, and the mean is sound on few duels."""
-    rates, known = gave / exposure.clip(1), duels >= LEAST_DUELS
+    rates = gave / exposure.clip(1)
+    known = duels >= LEAST_DUELS
     medians = np.array([np.median(row[some]) if some.any() else 0 for row, some in zip(rates, known)])
     others = np.where(_rest(duels) >= LEAST_DUELS, _rest(gave) / _rest(exposure).clip(1), rates)
     return np.asarray(np.maximum(medians[:, None], others))

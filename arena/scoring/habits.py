@@ -12,7 +12,8 @@ from arena.game.tables import Tables
 
 ROLES = ("player", "banker")
 MOST_BINS = 10
-STANDINGS, FAR = ("leading", "behind", "far behind"), 3  # by over this many of the largest bet
+STANDINGS = ("leading", "behind", "far behind")
+FAR = 3  # by over this many of the largest bet
 STRETCHES = {"6 or more": 6, "2 to 5": 2, "0 or 1": 0}  # of hands left
 
 
@@ -55,7 +56,7 @@ def habits(tables: Tables, bots: Ints) -> list[Habit]:
     ) -> None:
         totals = np.bincount(who * len(labels) + label, weights, len(present) * len(labels))
         for bot, row in zip(present.tolist(), totals.reshape(len(present), -1).astype(np.int64).tolist()):
-            found.extend(Habit(bot, *each, total) for each, total in zip(labels, row) if total)
+            found.extend(Habit(bot, *label, total) for label, total in zip(labels, row) if total)
 
     tally([("matches", 0)], owner, 0)
     if "bet" in tables.asked:
@@ -91,7 +92,8 @@ def bets_by_standing(tables: Tables, seat: int) -> Floats:
     """[bets made or their total, standing, hands left] for one seat, by STANDINGS and STRETCHES."""
     tally = np.zeros((2, len(STANDINGS), len(STRETCHES)))
     for number, turn in enumerate(tables.record):
-        behind, bets = turn.chips_before.max(axis=0) - turn.chips_before[seat], turn.bets[seat]
+        behind = turn.chips_before.max(axis=0) - turn.chips_before[seat]
+        bets = turn.bets[seat]
         standing = np.searchsorted([0, FAR * tables.rules.bet_sizes[-1]], behind)
         stretch = sum(len(tables.record) - 1 - number < least for least in STRETCHES.values())
         for row, weights in enumerate((bets > 0, bets)):

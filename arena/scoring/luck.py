@@ -39,11 +39,12 @@ class _Stakes(NamedTuple):
     weight: Reals
 
     def at(self, tables: Ints | slice) -> "_Stakes":
-        return _Stakes._make(np.ascontiguousarray(each[:, tables]) for each in self)
+        return _Stakes._make(np.ascontiguousarray(array[:, tables]) for array in self)
 
     def worth(self, payoffs: Ints) -> Reals:
         """[measure, position, table]: the mean over `payoffs` [outcome, position, table]."""
-        wins, step = np.empty_like(self.bets), max(CACHED // payoffs[..., 0].size, 1)
+        wins = np.empty_like(self.bets)
+        step = max(CACHED // payoffs[..., 0].size, 1)
         for part in (slice(start, start + step) for start in range(0, payoffs.shape[-1], step)):
             some = self.at(part)
             scores = some.gains(payoffs[..., part])
@@ -61,31 +62,36 @@ class _Stakes(NamedTuple):
 
 def luck_of(tables: Tables, deals: SeededDeals) -> Ints:
     """[measure, seat, table], in units that are FINE times finer than those of a result."""
-    rules, seats, trajectory = tables.rules, tables.seats, trajectory_of(tables)
+    rules = tables.rules
+    seats = tables.seats
+    trajectory = trajectory_of(tables)
     others = _other_outcomes(rules, deals, seats)
     spare_for = (np.arange(SPARES)[:, None] + np.arange(seats)) % SPARES  # [outcome, position]
-    luck, table = np.zeros((2, seats * tables.count)), np.arange(tables.count)
+    luck = np.zeros((2, seats * tables.count))
+    table = np.arange(tables.count)
     # [position or seat, banker]: where its row starts in a flattened array by seat, or by position.
     to_seat, to_position = ((tables.seat + way * np.arange(seats)) % seats * tables.count for way in (1, -1))
     for number, turn in enumerate(tables.record):
-        places, back = (each.take(turn.banker.clip(0), axis=1) + table for each in (to_seat, to_position))
+        places, back = (array.take(turn.banker.clip(0), axis=1) + table for array in (to_seat, to_position))
         stakes = _Stakes._make(
-            each[number].take(places) for each in (trajectory.before, trajectory.bets, *trajectory.model)
+            array[number].take(places) for array in (trajectory.before, trajectory.bets, *trajectory.model)
         )
         first, second, third = (
-            each.take(places).astype(np.intp) for each in deals.cards[number].swapaxes(0, 1)
+            card.take(places).astype(np.intp) for card in deals.cards[number].swapaxes(0, 1)
         )
-        held, hands = codes.dealt(first, second), turn.hands.take(places)
+        held = codes.dealt(first, second)
+        hands = turn.hands.take(places)
         usual = _usual_draws(rules, held)
         drew = np.where(hands == NO_HAND, usual, hands >= TWO_CARD_CODES)
 
         found = stakes.worth(_payoffs(rules.judge, *_with_and_without(rules.judge, held, third[None]), drew))
         found -= stakes.worth(_share(others, number, len(tables.record) - 1 - number))
         if len(odd := np.flatnonzero((drew != usual).any(axis=0))):
-            some, thirds = stakes.at(odd), deals.spares[number].take(odd, axis=1).astype(np.intp)[spare_for]
+            some = stakes.at(odd)
+            thirds = deals.spares[number].take(odd, axis=1).astype(np.intp)[spare_for]
             worths = _with_and_without(rules.judge, held.take(odd, axis=1), thirds)
             as_usual, as_played = (
-                some.worth(_payoffs(rules.judge, *worths, each.take(odd, axis=1))) for each in (usual, drew)
+                some.worth(_payoffs(rules.judge, *worths, draws.take(odd, axis=1))) for draws in (usual, drew)
             )
             found[:, :, odd] += as_usual - as_played
         luck += found.reshape(2, -1).take(back.ravel(), axis=1)
@@ -116,7 +122,8 @@ def _other_outcomes(rules: Rules, deals: SeededDeals, seats: int) -> Ints:
 
     So over one deal's outcomes every position's payoffs add up to just 0, which takes most of the noise away.
     """
-    position, outcomes = np.arange(seats), []
+    position = np.arange(seats)
+    outcomes = []
     orders = np.concatenate([position[:, None] + position, position[:, None] - position]) % seats
     for cards in deals.others(ceil(LAST_OUTCOMES / len(orders))):
         first, second, third = cards.astype(np.intp).swapaxes(0, 1)

@@ -34,34 +34,34 @@ class Measure(NamedTuple):
 
 
 WINS = Measure(
-    "wins",
-    "win_share",
-    "Win share",
-    "win share",
-    "points of win share",
-    "an even share",
-    WHOLE_WIN,
-    100,
-    "{:z.2%}",
-    2,
-    0,
-    1,
+    name="wins",
+    column="win_share",
+    heading="Win share",
+    words="win share",
+    unit="points of win share",
+    par="an even share",
+    whole=WHOLE_WIN,
+    points=100,
+    pattern="{:z.2%}",
+    decimals=2,
+    least=0,
+    most=1,
 )
 CHIPS = Measure(
-    "chips",
-    "chips",
-    "Chips",
-    "chips a match",
-    "chips a match",
-    "breaking even",
-    1,
-    1,
-    "{:+z,.1f}",
-    1,
-    -inf,
-    inf,
+    name="chips",
+    column="chips",
+    heading="Chips",
+    words="chips a match",
+    unit="chips a match",
+    par="breaking even",
+    whole=1,
+    points=1,
+    pattern="{:+z,.1f}",
+    decimals=1,
+    least=-inf,
+    most=inf,
 )
-MEASURES = {each.name: each for each in (WINS, CHIPS)}
+MEASURES = {measure.name: measure for measure in (WINS, CHIPS)}
 
 
 def results_of(tables: Tables) -> Ints:

@@ -44,12 +44,14 @@ def _by_bot(found: Estimates, seats: int, bots: list[int]) -> Iterator[Floats]:
 def head_to_head(found: Estimates, seats: int, bots: list[int]) -> Leads:
     deals, own, own_squares, products = np.zeros((4, len(bots), len(bots)))
     for scores in _by_bot(found, seats, bots):
-        there, score = 1.0 - np.isnan(scores), np.nan_to_num(scores)
+        there = 1.0 - np.isnan(scores)
+        score = np.nan_to_num(scores)
         deals += there @ there.T
         own += score @ there.T
         own_squares += score**2 @ there.T
         products += score @ score.T
-    totals, squares = own - own.T, own_squares + own_squares.T - 2 * products
+    totals = own - own.T
+    squares = own_squares + own_squares.T - 2 * products
     lead = totals / deals.clip(1)
     surprise = found.over(found.rank_by, seats).surprise[bots]
     squares += surprise + surprise[:, None]

@@ -52,11 +52,11 @@ def over_rotations(rotations: Iterable[Scores]) -> Scores:
 
 def end_to_end(parts: list[Scores]) -> Scores:
     """One bot's deals, from several parts."""
-    totals = np.concatenate([each.totals for each in parts], axis=2)
+    totals = np.concatenate([part.totals for part in parts], axis=2)
     return Scores(parts[0].seats, parts[0].bots[:, :1], totals)
 
 
 def side_by_side(parts: list[Scores]) -> Scores:
     """Several bots, each of which played the same deals without meeting the others."""
-    bots = np.concatenate([each.bots for each in parts])
-    return Scores(parts[0].seats, bots, np.concatenate([each.totals for each in parts], axis=1))
+    bots = np.concatenate([part.bots for part in parts])
+    return Scores(parts[0].seats, bots, np.concatenate([part.totals for part in parts], axis=1))

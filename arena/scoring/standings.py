@@ -52,7 +52,9 @@ class Estimates:
         self.rank_by, self.sizes, self._read = rank_by, sizes, read
 
         def of(seats: int, measure: Measure) -> Estimate:
-            return estimate(lambda: (each.samples(measure) for each in read(seats)), bots, measure == rank_by)
+            return estimate(
+                lambda: (scores.samples(measure) for scores in read(seats)), bots, measure == rank_by
+            )
 
         self._found = {
             (seats, measure): of(seats, measure) for seats in sizes for measure in MEASURES.values()
@@ -60,7 +62,7 @@ class Estimates:
 
     def over(self, measure: Measure, seats: int | None = None) -> Estimate:
         """All the table sizes, unless `seats` picks one."""
-        return average([self._found[each, measure] for each in ([seats] if seats else self.sizes)])
+        return average([self._found[size, measure] for size in ([seats] if seats else self.sizes)])
 
     def standings(self, contenders: Sequence[Contender], seats: int | None = None) -> list[Standing]:
         """Best first. Nobody is ranked until everyone who can be has played at every size."""
@@ -97,6 +99,6 @@ class Estimates:
 
     def corrected(self, seats: int) -> Iterator[Samples]:
         """By the league's measure, with each deal's luck taken out as it is in the standings."""
-        for samples in (each.samples(self.rank_by) for each in self._read(seats)):
+        for samples in (scores.samples(self.rank_by) for scores in self._read(seats)):
             totals: Any = samples.corrected(self._found[seats, self.rank_by].slope)
             yield Samples(samples.bots, totals, samples.scale)

@@ -56,8 +56,10 @@ class Trajectory(NamedTuple):
 def trajectory_of(tables: Tables) -> Trajectory:
     turns = tables.record
     gains = np.array([turn.chips_after - turn.chips_before for turn in turns], np.float32)
-    after, bets = gains.cumsum(axis=0), np.array([turn.bets for turn in turns], np.float32)
-    before, sizes = after - gains, tables.rules.bet_sizes
+    after = gains.cumsum(axis=0)
+    bets = np.array([turn.bets for turn in turns], np.float32)
+    before = after - gains
+    sizes = tables.rules.bet_sizes
 
     # Swing is a variance, in squared chips.
     usual = np.float32(USUAL_BET_WEIGHT * ((sizes[0] + sizes[-1]) / 2) ** 2)

@@ -18,7 +18,8 @@ def by_kind(by_hand: Floats) -> Floats:
 
 def kind_name(kind: int) -> str:
     row, column = divmod(kind, 13)
-    low, high = RANKS[min(row, column)], RANKS[max(row, column)]
+    low = RANKS[min(row, column)]
+    high = RANKS[max(row, column)]
     return f"{low}-{high}" + ("" if row == column else " suited" if row < column else " offsuit")
 
 
@@ -28,7 +29,8 @@ def kind_points(kind: int) -> int:
 
 def chart(draws: Floats, marked: Sequence[int] = ()) -> list[str]:
     """D draws, s stands, ? does either, and - is a Pok. A cell that is marked has a * after it."""
-    chances, pok = by_kind(draws), by_kind(POK.astype(float))
+    chances = by_kind(draws)
+    pok = by_kind(POK.astype(float))
     letters = np.select([pok > 0, chances > 1 - 1e-9, chances < 1e-9], ["-", "D", "s"], "?")
     cells = [f"{letters[kind]}{'*' if kind in marked else ' '}" for kind in range(KINDS)]
     rows = [f"{rank} {''.join(cells[13 * row : 13 * row + 13])}" for row, rank in enumerate(RANKS)]

@@ -50,7 +50,8 @@ def solve() -> Solution:
     member = np.eye(KINDS)[KIND]
     scale = 1e6  # lifts the entries clear of the solver's tolerances
     stands, draws = (member.T @ payoffs() @ member * scale).swapaxes(2, 3)  # [banker draws, banker, player]
-    one, none = np.eye(KINDS), np.zeros((KINDS, KINDS))
+    one = np.eye(KINDS)
+    none = np.zeros((KINDS, KINDS))
     found = linprog(
         np.repeat([0, -1, -1], KINDS),
         A_ub=np.block([[reply, one, none] for reply in stands] + [[-reply, none, one] for reply in draws]),

@@ -32,7 +32,9 @@ def mistakes(draws: Floats) -> list[Mistake]:
         drawn = by_kind(chances)
         costs = HANDS_OF_KIND * np.where(edge > 0, edge * (1 - drawn), -edge * drawn)
         for kind in np.flatnonzero(costs > ROUNDING).tolist():
-            best, name, points = "draw" if edge[kind] > 0 else "stand", kind_name(kind), kind_points(kind)
+            best = "draw" if edge[kind] > 0 else "stand"
+            name = kind_name(kind)
+            points = kind_points(kind)
             found.append(
                 Mistake(situation, name, points, float(drawn[kind]), best, float(100 * costs[kind]), kind)
             )

@@ -25,7 +25,8 @@ DEALS = 1326 * 1225 * 48 * 47  # of two hands and two third cards
 @cache
 def payoffs() -> Floats:
     """[player draws, banker draws, player's hand, banker's hand]: its part of the player's mean gain."""
-    hands, cards = np.arange(len(CODES)), np.arange(52)[:, None]
+    hands = np.arange(len(CODES))
+    cards = np.arange(52)[:, None]
     free = (cards != LOW) & (cards != HIGH)  # [card, hand]
 
     class_of, pays = JUDGE.payoff_table()

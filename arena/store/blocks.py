@@ -23,7 +23,8 @@ def add_scores(db: Database, run: Run, block: Block, scores: Scores) -> None:
         scores = scores.of_places(slice(1))  # the house is not ranked
     rotations = 1
     for earlier, so_far in list(_stored(db, run, range(block.number, block.number + 1))):
-        rotations, scores = earlier + 1, scores.plus(so_far)
+        rotations = earlier + 1
+        scores = scores.plus(so_far)
     arrays = {"bots": scores.bots, **dict(zip(MEASURES, scores.totals))}
     row = {"run": run.id, "block": block.number, "seats": block.seats, "first_deal": block.deals.start}
     packed = {name: arrays[name].astype(stored).tobytes() for name, stored in STORED.items()}
@@ -52,24 +53,25 @@ def _stored(db: Database, run: Run, blocks: range) -> Iterator[tuple[int, Scores
 
 def deals_that_count(db: Database, run: Run) -> Read:
     """Those that have been played in every rotation and are not void, in order, some at a time."""
-    spans, void = [span for each in schedules(db, run) for span in each.spans], voids(db, run)
+    spans = [span for schedule in schedules(db, run) for span in schedule.spans]
+    void = voids(db, run)
 
     def read(seats: int) -> Iterator[Scores]:
-        for span in (each for each in spans if each.seats == seats):
+        for span in (span for span in spans if span.seats == seats):
             whole = (scores for rotations, scores in _stored(db, run, span.blocks) if rotations == seats)
             valid = (
-                each.of_deals(~lost) if lost.any() else each
-                for each in whole
-                if not (lost := void.among(seats, each.bots)).all()
+                scores.of_deals(~lost) if lost.any() else scores
+                for scores in whole
+                if not (lost := void.among(seats, scores.bots)).all()
             )
             if not run.league.gauntlet:
                 yield from valid
                 continue
             # The entrants are put side by side, so that their shared luck can cancel.
             by_entrant = (
-                end_to_end(list(parts)) for _, parts in groupby(valid, lambda each: each.bots[0, 0])
+                end_to_end(list(parts)) for _, parts in groupby(valid, lambda scores: scores.bots[0, 0])
             )
-            if done := [each for each in by_entrant if each.totals.shape[2] == len(span.deals)]:
+            if done := [scores for scores in by_entrant if scores.totals.shape[2] == len(span.deals)]:
                 yield side_by_side(done)
 
     return read

@@ -118,8 +118,8 @@ def _opened(path: Path, access: str) -> Iterator[Database]:
             if not _is_ours(connection):
                 raise _foreign(path)
             db = Database(connection, execute_plugins=False)
-            known = {each.name for each in migrations._migrations}
-            if any(each.name not in known for each in migrations.applied(db)):
+            known = {migration.name for migration in migrations._migrations}
+            if any(migration.name not in known for migration in migrations.applied(db)):
                 raise InputError(f"{path} was written by a newer version of the arena; upgrade to read it")
             yield db
     except sqlite3.Error as error:

@@ -11,7 +11,8 @@ from arena.store.entrants import names_in_use
 
 def people(db: Database) -> list[Person]:
     """In the order that they were added."""
-    keys, late = defaultdict(list), defaultdict(list)
+    keys = defaultdict(list)
+    late = defaultdict(list)
     for key, person, is_late in db.execute("select key, person, late from person_keys"):
         keys[person].append(key)
         if is_late:

@@ -36,5 +36,5 @@ def record_batch(db: Database, run: Run, outcome: Outcome, seconds: float) -> No
         db.execute(
             """update runs set matches = matches + ?, decisions = decisions + ?, seconds = seconds + ?
             where id = ?""",
-            [len(outcome.matches), sum(each.decisions for each in outcome.stats.values()), seconds, run.id],
+            [len(outcome.matches), sum(stats.decisions for stats in outcome.stats.values()), seconds, run.id],
         )

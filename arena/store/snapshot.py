@@ -87,24 +87,27 @@ def with_names(found: Snapshot, names: Mapping[str, str]) -> Snapshot:
         by_size={seats: renamed(rows, names) for seats, rows in found.by_size.items()},
         bots={names.get(name, name): bot for name, bot in found.bots.items()},
         notable=[
-            (each, match._replace(bots=[names.get(bot, bot) for bot in match.bots]))
-            for each, match in found.notable
+            (highlight, match._replace(bots=[names.get(bot, bot) for bot in match.bots]))
+            for highlight, match in found.notable
         ],
     )
 
 
 def snapshot(db: Database, run: Run) -> Snapshot:
     run.require_matches()
-    league, habits, overall = run.league, habits_in(db, run), public_standings(db, run)
+    league = run.league
+    habits = habits_in(db, run)
+    overall = public_standings(db, run)
     bots = {
-        each.name: PublicBot(each.bot, each.house, each.sha256, habits[each.bot]) for each in entries(db, run)
+        entry.name: PublicBot(entry.bot, entry.house, entry.sha256, habits[entry.bot])
+        for entry in entries(db, run)
     }
     ranked = [bots[row.bot].number for row in overall if row.rank]
     found = estimates(db, run)
     leads: dict[int | None, Leads] = {
         seats: head_to_head(found, seats, ranked[:IN_HEAD_TO_HEAD]) for seats in league.seats
     }
-    notable = [(each, find_match(db, run, each.match)) for each in highlights_in(db, run)]
+    notable = [(highlight, find_match(db, run, highlight.match)) for highlight in highlights_in(db, run)]
     return Snapshot(
         summary(run),
         overall,
@@ -112,7 +115,7 @@ def snapshot(db: Database, run: Run) -> Snapshot:
         bots,
         {None: over_sizes(list(leads.values())), **leads},
         settling(found, ranked[:IN_CURVES], POINTS),
-        [(each, match) for each, match in notable if not match.void],
+        [(highlight, match) for highlight, match in notable if not match.void],
     )
 
 
@@ -123,9 +126,9 @@ def run_to_publish(db: Database, run: Run) -> Run:
     ):
         return run
     finished = [
-        each
-        for each in all_runs(db)
-        if each.status == "finished" and LeagueChoice(run.league.name, run.assignment.name).has(each)
+        other
+        for other in all_runs(db)
+        if other.status == "finished" and LeagueChoice(run.league.name, run.assignment.name).has(other)
     ]
     return finished[-1] if finished else run
 

@@ -21,7 +21,7 @@ def schedules(db: Database, run: Run) -> list[Schedule]:
     field = entries(db, run)
     plans = db.execute("select plan from stages where run = ? order by stage", [run.id])
     stages = [msgspec.json.decode(plan, type=Stage) for [plan] in plans]
-    house = [each.bot for each in field if each.house]
+    house = [entry.bot for entry in field if entry.house]
     return [Schedule(run.league, run.seed, stage.field, house, stage) for stage in stages]
 
 
@@ -50,6 +50,6 @@ def kept_apart(db: Database, run: Run) -> list[Evidence]:
 def voids(db: Database, run: Run) -> Voids:
     if not run.league.void_deals:
         return Voids(run.league.seats)
-    entrants = {each.bot for each in entries(db, run) if not each.house}
-    pairs = [(each.giver, each.taker) for each in kept_apart(db, run)]
+    entrants = {entry.bot for entry in entries(db, run) if not entry.house}
+    pairs = [(pair.giver, pair.taker) for pair in kept_apart(db, run)]
     return Voids(run.league.seats, entrants.intersection(disqualified(db, run)), pairs)

@@ -49,10 +49,8 @@ def play_to_find_a_winner(db: Database, run: Run, rows: list[Standing], seats: i
     ranked = [row for row in rows if row.rank]
     if run.pruned or len(ranked) < 2 or ranked[0].rank_high == 1 or ranked[0].chips_low is None:
         return None
-    number, found = (
-        {each.name: each.bot for each in entries(db, run)},
-        estimates(db, run).over(run.league.measure, seats),
-    )
+    number = {entry.name: entry.bot for entry in entries(db, run)}
+    found = estimates(db, run).over(run.league.measure, seats)
     close = [row for row in ranked[1:] if row.rank_low == 1] or ranked[1:2]
     return max(
         play_to_settle(found, number[ranked[0].bot], number[row.bot], len(ranked) - 1) for row in close

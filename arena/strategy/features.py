@@ -53,7 +53,8 @@ def _of_hands(rules: Rules) -> NDArray[np.float32]:
 def features(decision: str | None, rows: Rows, game: Game) -> NDArray[np.float32]:
     """[question, feature]. With no decision it is what a seat sees while others decide."""
     rules, seats, rank_by = game
-    count, largest = len(rows), np.float32(rules.bet_sizes[-1])
+    count = len(rows)
+    largest = np.float32(rules.bet_sizes[-1])
     found = np.zeros((len(NAMES), count), np.float32)
     flags, hand, table, by_seat = np.split(found, np.cumsum([len(DECISIONS), len(HAND), len(TABLE)]))
     if decision in DECISIONS:
@@ -67,7 +68,8 @@ def features(decision: str | None, rows: Rows, game: Game) -> NDArray[np.float32
         np.ascontiguousarray(rows[name]).take(places)
         for name in ("seated", "chips", "balances", "bets", "card_counts", "shown")
     )
-    unit, banking = BETS_IN_A_UNIT * largest, order == rows["banker"]
+    unit = BETS_IN_A_UNIT * largest
+    banking = order == rows["banker"]
     gains = (chips + balances - rules.starting_score).astype(np.float32) / unit
     stakes = bets.astype(np.float32) / largest
     each_seat = seated, banking, gains, chips.astype(np.float32) / unit, stakes, cards == 3, shown >= 0
@@ -76,7 +78,8 @@ def features(decision: str | None, rows: Rows, game: Game) -> NDArray[np.float32
     # What its own cards are played for: each player's stake if it is the banker, and else its own.
     against = np.where(banking[0], stakes, banking * stakes[0]) * (shown < 0)
     left = rows["hands_left"].astype(np.float32)
-    table[0], table[1] = rank_by == "chips", seats / MOST_SEATS
+    table[0] = rank_by == "chips"
+    table[1] = seats / MOST_SEATS
     table[2:] = (
         left / rules.turns(seats),
         1 / (1 + left),
@@ -90,13 +93,13 @@ def features(decision: str | None, rows: Rows, game: Game) -> NDArray[np.float32
 
 
 def action_count(rules: Rules) -> int:
-    return sum(len(each.options) for each in rules.decisions)
+    return sum(len(known.options) for known in rules.decisions)
 
 
 def actions_of(decision: str, rules: Rules) -> range:
     """Actions are the options of each of the rule set's decisions in turn."""
-    names = [each.name for each in rules.decisions]
-    start = sum(len(each.options) for each in rules.decisions[: names.index(decision)])
+    names = [known.name for known in rules.decisions]
+    start = sum(len(known.options) for known in rules.decisions[: names.index(decision)])
     return range(start, start + len(dict(rules.decisions)[decision]))
 
 
@@ -114,7 +117,8 @@ def options_for(actions: ArrayLike, count: int, decision: str, rules: Rules) -> 
 
 def action_masks(decision: str, rows: Rows, rules: Rules) -> Mask:
     """[question, action]: which are legal."""
-    masks, own = np.zeros((len(rows), action_count(rules)), bool), actions_of(decision, rules)
+    masks = np.zeros((len(rows), action_count(rules)), bool)
+    own = actions_of(decision, rules)
     masks[:, own.start : own.stop] = (
         True if decision != "bet" else np.array(rules.bet_sizes) <= own_chips(rows)[:, None]
     )

@@ -24,7 +24,7 @@ OnFault = Callable[[BaseException, int, View], int]
 
 def _shown(answer: object) -> str:
     try:
-        return reprlib.repr(answer) + " (is a return missing?)" * (answer is None)
+        return reprlib.repr(answer) + (" (is a return missing?)" if answer is None else "")
     except ValueError:  # Python will not print one
         return "a huge number"
 
@@ -79,7 +79,8 @@ class OwnGenerators:
 class Instances:
     def __init__(self, make: Callable[[], Any], game: Game, matches: int, fetch: Fetch) -> None:
         rules, seats, _ = game
-        self._make, self._game = make, game._replace(rules=rules.at(seats))
+        self._make = make
+        self._game = game._replace(rules=rules.at(seats))
         self._bots: list[Any] = [None] * matches
         self._histories = Histories(self._game, matches, fetch)
         self._decisions = rules.decisions
@@ -90,12 +91,18 @@ class Instances:
         for name in REQUIRED:
             if not callable(getattr(first, name, None)):
                 raise Incomplete(name)
-        self.methods = [each.name for each in self._decisions if callable(getattr(first, each.name, None))]
+        self.methods = [
+            decision.name for decision in self._decisions if callable(getattr(first, decision.name, None))
+        ]
 
     def answer(self, number: int, rows: bytes, answers: memoryview, on_fault: OnFault) -> None:
         """Fill `answers` in order, with the index of the option chosen for each row."""
-        decision, index_of, bots = self._decisions[number], self._indexes[number], self._bots
-        name, betting, drawing = decision.name, decision.name == "bet", decision.name == "draw"
+        decision = self._decisions[number]
+        index_of = self._indexes[number]
+        bots = self._bots
+        name = decision.name
+        betting = decision.name == "bet"
+        drawing = decision.name == "draw"
         asked = Questions(name, rows, self._game, self._histories)
         if self.batched:
             return self._answer_all(decision, asked, answers, on_fault)
@@ -116,7 +123,8 @@ class Instances:
     def _answer_all(
         self, decision: Decision, asked: Questions, answers: memoryview, on_fault: OnFault
     ) -> None:
-        count, chosen = len(answers), np.asarray(answers)
+        count = len(answers)
+        chosen = np.asarray(answers)
         try:
             given = getattr(self._bots[0], decision.name)(
                 Views(decision.name, asked.rows, self._game, self._histories)
@@ -144,7 +152,7 @@ def _indexes(values: NDArray[Any], decision: Decision) -> tuple[Ints, Mask]:
     if values.dtype == bool and decision.options == (False, True):
         return values.view(np.uint8), np.ones(len(values), bool)
     if values.dtype == object:
-        values = np.array([each if isinstance(each, Real | np.bool_) else nan for each in values], float)
+        values = np.array([value if isinstance(value, Real | np.bool_) else nan for value in values], float)
     options = np.array(decision.options, float)
     order = options.argsort()
     indexes = order.take(options[order].searchsorted(values), mode="clip")

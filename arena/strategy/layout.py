@@ -28,9 +28,11 @@ class Layout:
         self.dtype = np.dtype(fields, align=True)
         self.size = self.dtype.itemsize
         # Each spans a whole row and picks out one field, so it can read one row or iterate over all.
-        self.reader, kinds = dict[str, struct.Struct](), {**single, **by_seat}
+        self.reader = dict[str, struct.Struct]()
+        kinds = {**single, **by_seat}
         for name, (field, start, *_) in (self.dtype.fields or {}).items():
-            count, rest = seats if name in by_seat else 1, self.size - start - field.itemsize
+            count = seats if name in by_seat else 1
+            rest = self.size - start - field.itemsize
             self.reader[name] = struct.Struct(f"={start}x{count}{kinds[name]}{rest}x")
 
     def blank(self, count: int) -> Rows:

@@ -33,6 +33,7 @@ class LocalAgent:
         self.methods = self._instances.methods
 
     def ask(self, decision: int, questions: Rows, past: PastTurns) -> Ints:
-        self._past, answers = past, np.zeros(len(questions), np.uint16)
+        self._past = past
+        answers = np.zeros(len(questions), np.uint16)
         self._instances.answer(decision, questions.tobytes(), answers.data, _raise)
         return answers

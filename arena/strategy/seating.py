@@ -64,12 +64,14 @@ class Seating:
         places = np.flatnonzero(who)
         owners = self._owner.take(places)
         order = owners.argsort(kind="stable")
-        places, owners = places.take(order), owners.take(order)
+        places = places.take(order)
+        owners = owners.take(order)
         questions = self.questions(tables, places)
 
         number = tables.rules.decisions.index(decision)
         given = np.zeros(len(places), np.uint16)
-        starts, stops = owners.searchsorted(able).tolist(), owners.searchsorted(able, "right").tolist()
+        starts = owners.searchsorted(able).tolist()
+        stops = owners.searchsorted(able, "right").tolist()
         for key, start, stop in zip(able, starts, stops):
             if start < stop:
                 past = partial(self._news, tables, key)
@@ -82,10 +84,13 @@ class Seating:
         for name in PUBLIC | PUBLIC_BY_SEAT:
             values = getattr(tables, name)
             if values is not self._copied.get(name):  # the engine replaces arrays, and never changes them
-                self._public[name], self._copied[name] = values.T, values
+                self._public[name] = values.T
+                self._copied[name] = values
         seat = places // tables.count
         rows: Rows = self._public.take(places - seat * tables.count)
-        rows["match"], rows["seat"], rows["hand"] = self._match.take(places), seat, tables.hands.take(places)
+        rows["match"] = self._match.take(places)
+        rows["seat"] = seat
+        rows["hand"] = tables.hands.take(places)
         return rows
 
     def _news(self, tables: Tables, key: int, told: int) -> list[Rows]:

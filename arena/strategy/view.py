@@ -36,16 +36,17 @@ class Questions:
     def __init__(self, decision: str, data: bytes, game: Game, histories: Histories) -> None:
         self.data, self.game, self.histories = data, game, histories
         layout = question_layout(game.seats)
-        self.rows, self.reader = layout.parse(data), layout.reader
+        self.rows = layout.parse(data)
+        self.reader = layout.reader
         self.drawing = decision == "draw"
         self.bets = _all_bets(game.rules) if decision == "bet" else ()
 
     def views(self) -> Iterator["View"]:
         # The hottest path of a run: what nearly every bot reads is unpacked in bulk, the rest on demand.
-        each = repeat(self), range(0, len(self.data), self.rows.itemsize), self.rows["seat"].tolist()
+        shared = repeat(self), range(0, len(self.data), self.rows.itemsize), self.rows["seat"].tolist()
         if self.drawing:
-            return map(_DrawView, *each, _OWN_HANDS.take(self.rows["hand"]).tolist())
-        return map(_ChipsView, *each, self.reader["chips"].iter_unpack(self.data))
+            return map(_DrawView, *shared, _OWN_HANDS.take(self.rows["hand"]).tolist())
+        return map(_ChipsView, *shared, self.reader["chips"].iter_unpack(self.data))
 
 
 class View(Struct, frozen=True, eq=False, gc=False):

@@ -25,7 +25,9 @@ class AllSeats(AECEnv):  # type: ignore[misc]
 
     def __init__(self, game: Game) -> None:
         super().__init__()
-        self._game, self._chance, self.render_mode = game, np.random.default_rng(), None
+        self._game = game
+        self._chance = np.random.default_rng()
+        self.render_mode = None
         self.possible_agents = [f"seat_{seat}" for seat in range(game.seats)]
         self._spaces = {}
         for agent in self.possible_agents:
@@ -45,10 +47,8 @@ class AllSeats(AECEnv):  # type: ignore[misc]
         lineups = np.arange(self._game.seats)[:, None]
         self._episode = Episode(self._game, str(self._chance.integers(2**63)), lineups, {})
         self.agents = list(self.possible_agents)
-        self._cumulative_rewards, self.truncations = (
-            dict.fromkeys(self.agents, 0.0),
-            dict.fromkeys(self.agents, False),
-        )
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._take_stock()
 

@@ -46,7 +46,8 @@ class Episode:
         """`lineups` is [seat, table]. Those of its slots that have no agent are the learners."""
         rules, seats, _ = self._game = game
         self._tables = Tables(rules, SeededDeals(seed, range(lineups.shape[1]), rules.turns(seats), seats))
-        self._seating, self._learners = Seating(lineups, agents), ~np.isin(lineups, list(agents))
+        self._seating = Seating(lineups, agents)
+        self._learners = ~np.isin(lineups, list(agents))
         self._questions = self._tables.questions()
         self.over = False
         self._reach(next(self._questions))
@@ -59,7 +60,8 @@ class Episode:
             if self.asked.any():
                 return
             question = self._send()
-        self.asked, self.over = np.zeros_like(self._learners), True
+        self.asked = np.zeros_like(self._learners)
+        self.over = True
 
     def _send(self) -> Question | None:
         try:
@@ -72,15 +74,16 @@ class Episode:
         rows = self._seating.questions(
             self._tables, seat * self._tables.count + np.arange(self._tables.count)
         )
-        asked, name, rules = self.asked[seat], self._question.decision.name, self._game.rules
-        observations, masks = (
-            np.empty((len(rows), len(NAMES)), np.float32),
-            np.zeros((len(rows), action_count(rules)), bool),
-        )
+        asked = self.asked[seat]
+        name = self._question.decision.name
+        rules = self._game.rules
+        observations = np.empty((len(rows), len(NAMES)), np.float32)
+        masks = np.zeros((len(rows), action_count(rules)), bool)
         for decision, where in ((name, asked), (None, ~asked)):
             if where.any():
                 observations[where] = features(decision, rows[where], self._game)
-        masks[asked], masks[~asked, 0] = action_masks(name, rows[asked], rules), True
+        masks[asked] = action_masks(name, rows[asked], rules)
+        masks[~asked, 0] = True
         return observations, masks
 
     def act(self, seat: int, actions: ArrayLike) -> None:

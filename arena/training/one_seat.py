@@ -40,11 +40,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Ints, Any]):
     ) -> None:
         if not 1 <= count <= MOST_AT_ONCE:
             raise ValueError(f"count is 1 to {MOST_AT_ONCE:,}")
-        self.num_envs, self._game, self._opponents = (
-            count,
-            game_of(seats, rules, rank_by),
-            classes_of(opponents),
-        )
+        self.num_envs = count
+        self._game = game_of(seats, rules, rank_by)
+        self._opponents = classes_of(opponents)
         self.single_observation_space, self.single_action_space = spaces(self._game)
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = batch_space(self.single_action_space, count)
@@ -70,7 +68,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Ints, Any]):
         return self._observe(self._episode)
 
     def step(self, actions: Ints) -> tuple[Observations, Floats, Mask, Mask, Info]:
-        episode, nothing = self._started(), np.zeros(self.num_envs)
+        episode = self._started()
+        nothing = np.zeros(self.num_envs)
         if self.ended:
             observations, info = self.reset()
             return observations, nothing, nothing > 0, nothing > 0, info

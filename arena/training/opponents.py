@@ -20,9 +20,11 @@ Opponents = Sequence[str | os.PathLike[str] | Maker] | None
 def classes_of(opponents: Opponents) -> list[Maker]:
     given = bundled() if opponents is None else opponents
     listed = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else []
-    if not listed or not all(callable(each) or isinstance(each, str | os.PathLike) for each in listed):
+    if not listed or not all(
+        callable(opponent) or isinstance(opponent, str | os.PathLike) for opponent in listed
+    ):
         raise ValueError("opponents is a list of one or more paths or classes")
-    return [each if callable(each) else _loaded(Path(each)) for each in listed]
+    return [opponent if callable(opponent) else _loaded(Path(opponent)) for opponent in listed]
 
 
 def _loaded(path: Path) -> Maker:
@@ -30,7 +32,8 @@ def _loaded(path: Path) -> Maker:
     [read] = read_bots([path], [])
     if read.code is None:
         raise InputError(f"{path}: {read.problem}")
-    modules, search_path = dict(sys.modules), list(sys.path)
+    modules = dict(sys.modules)
+    search_path = list(sys.path)
     with tempfile.TemporaryDirectory(prefix="arena-") as folder, chdir(folder):
         read.code.write_to(Path(folder))
         try:
@@ -47,4 +50,4 @@ def _is_from(folder: str, module: object) -> bool:
     """A package with no __init__.py has a path and no file."""
     spec = getattr(module, "__spec__", None)
     places = [spec.origin, *(spec.submodule_search_locations or ())] if spec else []
-    return any(str(each).startswith(folder) for each in places)
+    return any(str(place).startswith(folder) for place in places)

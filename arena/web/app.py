@@ -39,11 +39,14 @@ def _with_headers(response: Response) -> Response:
 
 def _refusal(error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        status, message = error.code or 500, TOO_LARGE if error.code == 413 else error.description
+        status = error.code or 500
+        message = TOO_LARGE if error.code == 413 else error.description
     elif isinstance(error, Refused):
-        status, message = error.status, str(error)
+        status = error.status
+        message = str(error)
     elif isinstance(error, InputError) and request.blueprint == "organiser":
-        status, message = 400, str(error)
+        status = 400
+        message = str(error)
     else:  # its words may have the server's paths
         status, message = 503, "The database cannot be used just now, so nothing was changed. Try again."
     as_page = request.method == "GET" and not request.path.startswith("/api/")

@@ -37,14 +37,16 @@ class LiveBoard:
         """The last round stays up until the next is ready."""
         with for_reading(self._contest.database) as db:
             run = latest_round(db, self._contest)
-            source = run and (run.id, [each.name for each in entries(db, run)])  # an alias can change
+            source = run and (run.id, [entry.name for entry in entries(db, run)])  # an alias can change
             if source != self._made_from:
-                self.shown, self._made_from = _shown(db, self._contest, run) if run else NOTHING, source
+                self.shown = _shown(db, self._contest, run) if run else NOTHING
+                self._made_from = source
             self.status = status(db, self._contest)
 
 
 def _shown(db: Database, contest: Contest, run: Run) -> Shown:
-    found, before = snapshot(db, run), rounds(db, contest.id, 2, finished=True)[1:]
-    values = context(found, {row.bot: row.rank for each in before for row in standings(db, each)})
+    found = snapshot(db, run)
+    before = rounds(db, contest.id, 2, finished=True)[1:]
+    values = context(found, {row.bot: row.rank for earlier in before for row in standings(db, earlier)})
     parts = {part: Markup(pages.get_template(f"{part}.html").render(values)) for part in PARTS}
     return Shown(run.id, parts, [row._asdict() for row in found.standings])

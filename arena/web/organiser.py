@@ -71,7 +71,7 @@ def _chosen(db: Database) -> Entrant:
 
 
 def _links(invited: list[admission.Invitation]) -> dict[str, Any]:
-    lines = [f"{each.person or each.name}: {each.link}" for each in invited]
+    lines = [f"{invitation.person or invitation.name}: {invitation.link}" for invitation in invited]
     return {
         "say": "\n".join(lines) or "Everyone on the roster has a link. Type a name to invite someone else."
     }

@@ -28,7 +28,8 @@ def projector() -> str:
 
 @routes.get("/api/status")
 def status() -> dict[str, Any]:
-    now, deadline = site().board.status, site().contest.file.deadline
+    now = site().board.status
+    deadline = site().contest.file.deadline
     times = {"finished": now.finished, "deadline": deadline, "now": datetime.now(UTC)}
     return now._asdict() | {key: time and time.isoformat() for key, time in times.items()}
 

@@ -55,7 +55,8 @@ def require_extra() -> Any:
 
 class Cluster:
     def __init__(self, address: str) -> None:
-        self._address, self.stopping = address, threading.Event()
+        self._address = address
+        self.stopping = threading.Event()
         self._checked = False
 
     def __enter__(self) -> Self:
@@ -113,7 +114,8 @@ class Cluster:
 
     def _require_same_dask(self) -> None:
         self._threads()
-        found, ours = self._client.get_versions(), self._dask.__version__
+        found = self._client.get_versions()
+        ours = self._dask.__version__
         for peer in (found["scheduler"], *found["workers"].values()):
             if (theirs := peer["packages"]["distributed"]) != ours:
                 fix = f"install the same on every machine: pip install distributed=={ours}"

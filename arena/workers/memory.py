@@ -29,8 +29,8 @@ def _left_in_cgroups(root: Path) -> Iterator[int]:
         if controller in CGROUPS:
             mount, limit, usage, caches = CGROUPS[controller]
             group = PurePosixPath(path.lstrip("/"))
-            for each in (group, *group.parents):  # any of them may set a limit, or be out of sight
-                folder = root / "sys/fs/cgroup" / mount / each
+            for ancestor in (group, *group.parents):  # any of them may set a limit, or be out of sight
+                folder = root / "sys/fs/cgroup" / mount / ancestor
                 with suppress(OSError, ValueError):
                     left = int((folder / limit).read_text()) - int((folder / usage).read_text())
                     stats = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))

@@ -34,7 +34,8 @@ def cores() -> int:
 class Pool:
     def __init__(self, size: int | None = None, megabytes: int | None = None) -> None:
         """By default, a worker for each core, within the memory that is free now."""
-        self.size, self._megabytes = size or cores(), megabytes or free_megabytes()
+        self.size = size or cores()
+        self._megabytes = megabytes or free_megabytes()
         if sys.platform == "win32":
             self.size = min(self.size, 60)  # it can wait on no more at once
         self.stopping = threading.Event()
@@ -48,7 +49,8 @@ class Pool:
         stop_helpers()
 
     def results(self, jobs: Iterable[Job[R]]) -> Iterator[R]:
-        fresh, waiting = (Task(pickle.dumps(job), job.megabytes) for job in jobs), deque[Task]()
+        fresh = (Task(pickle.dumps(job), job.megabytes) for job in jobs)
+        waiting = deque[Task]()
         self._dismiss(self._busy)  # with the work of a caller who broke off
         self._hand_out(fresh, waiting)
         while busy := {worker.pipe: worker for worker in self._busy}:
@@ -77,12 +79,14 @@ class Pool:
         if not message:
             worker.give(task)
             return []
-        result, at_once, worker.task = pickle.loads(message), len(self._busy), None
+        result = pickle.loads(message)
+        at_once = len(self._busy)
+        worker.task = None
         if isinstance(result, ResourceError) and task.failures + 1 < ATTEMPTS:
             ran_alone = self.size == 1 and at_once == 1
             waiting.appendleft(task._replace(failures=task.failures + ran_alone))
             self.size = min(self.size, max(at_once // 2, 1))
-            self._dismiss([each for each in self._workers if not each.task])
+            self._dismiss([other for other in self._workers if not other.task])
             return []
         if isinstance(result, Exception):
             raise result

@@ -10,7 +10,12 @@ from support import bot_source
 
 from arena.errors import ArenaError
 from arena.league.file import read_league_file
+from arena.store.database import for_writing
+from arena.store.habits import habits_in
+from arena.store.runs import find_run
+from arena.store.stages import schedules
 from arena.store.standings import standings
+from arena.tasks.running import referee
 from arena.tasks.running import run as task
 from arena.tasks.worker_options import WorkerOptions
 
@@ -133,3 +138,20 @@ def test_a_gauntlet_names_no_leader_until_everyone_has_played(desk):
     assert [(row["rank"], row["matches"]) for row in rows] == [(None, 200)] * 2 + [(None, 0)] * 3
     assert "Nobody is ranked yet: 2 of 5" in desk.arena("leaderboard").stdout
     desk.arena("report", "--out", "board.html")
+
+
+def test_habits_are_kept_when_deals_become_void_and_no_stage_follows(desk):
+    """As when the others have all the matches that they need without those."""
+    desk.plain_bots(5)
+    desk.league("seats = 2\nseed = 1")
+    desk.run()
+    with for_writing(desk / "arena.db") as db:
+        run = find_run(db)
+        db.execute(
+            "update runs set status = 'interrupted', settings = json_set(settings, '$.matches_per_bot', 10)"
+        )
+        db.execute(
+            "update entries set status = 'disqualified', failure = 'faults', reason = '' where bot = 4"
+        )
+        assert not referee.review(db, run, schedules(db, run)[-1], print)
+        assert habits_in(db, run)

@@ -20,7 +20,6 @@ from arena.store import submissions
 from arena.store import uploads as stored
 from arena.tasks.worker_options import WorkerOptions
 from arena.web.board import LiveBoard
-from arena.web.site import contest as stored
 
 expect.set_options(timeout=90_000)
 HOSTILE = "<img src=x onerror=alert(1)>"

@@ -63,8 +63,10 @@ class Casino(Rules, frozen=True):
         tables.balances = np.full_like(tables.chips, self.balance - self.buy_in)
 
     def banks_to_come(self, tables: Tables, turn: int) -> Floats:
-        hand, left = tables.record[turn], self.hands - 1 - turn
-        seated, term = hand.hands != NO_HAND, hand.term_left.clip(0, left)
+        hand = tables.record[turn]
+        left = self.hands - 1 - turn
+        seated = hand.hands != NO_HAND
+        term = hand.term_left.clip(0, left)
         return np.asarray(
             (tables.seat == hand.banker) * term + seated * (left - term) / seated.sum(axis=0).clip(1)
         )
@@ -77,7 +79,8 @@ class Casino(Rules, frozen=True):
         able = short & (tables.balances >= self.buy_in)
         rebuys = able & ((yield from tables.ask(REBUY, able)) == 1)
         bought = rebuys * np.int32(self.buy_in)
-        tables.chips, tables.balances = tables.chips + bought, tables.balances - bought
+        tables.chips = tables.chips + bought
+        tables.balances = tables.balances - bought
         broke = short & ~rebuys
         _leave(tables, broke)
 
@@ -126,17 +129,18 @@ class Casino(Rules, frozen=True):
         }
 
     def narrate(self, notes: Notes, names: Sequence[str]) -> tuple[list[str], list[str]]:
-        def each(note: str, words: str) -> list[str]:
+        def said(note: str, words: str) -> list[str]:
             return [words.format(name, value) for name, value in zip(names, notes[note]) if value]
 
-        bids, rake = ", ".join(each("bids", "{} {}")), ", ".join(each("rake", "{} {:,}"))
-        before = each("rebuys", f"{{}} buys in for another {self.buy_in:,}.")
-        before += each("broke", "{} is short of chips and leaves.")
+        bids = ", ".join(said("bids", "{} {}"))
+        rake = ", ".join(said("rake", "{} {:,}"))
+        before = said("rebuys", f"{{}} buys in for another {self.buy_in:,}.")
+        before += said("broke", "{} is short of chips and leaves.")
         if any(notes["term"]):
             before.append(
-                f"Bids: {bids or 'none'}. " + each("term", "{} draws the bank for a term of {}.")[0]
+                f"Bids: {bids or 'none'}. " + said("term", "{} draws the bank for a term of {}.")[0]
             )
-        return before, ([f"Rake: {rake}."] if rake else []) + each("leaving", "{} leaves the table.")
+        return before, ([f"Rake: {rake}."] if rake else []) + said("leaving", "{} leaves the table.")
 
 
 def _auction(tables: Tables, who: Mask) -> Steps[None]:

@@ -26,7 +26,7 @@ def context(snapshot: Snapshot, ranks_before: Mapping[str, int | None] | None = 
         "league": run.league,
         "board": board,
         "boards": boards,
-        "other": next(each for each in MEASURES.values() if each != board.measure),
+        "other": next(measure for measure in MEASURES.values() if measure != board.measure),
         "number": {name: bot.number for name, bot in bots.items()},
         "ranked": ranked,
         "ranks_before": ranks_before,

@@ -13,7 +13,9 @@ from arena.store.snapshot import POINTS
 class Axis:
     def __init__(self, span: tuple[float, float], measure: Measure) -> None:
         padding = (span[1] - span[0]) * 0.06 or 0.01
-        self._least, self._most, self._measure = span[0] - padding, span[1] + padding, measure
+        self._least = span[0] - padding
+        self._most = span[1] + padding
+        self._measure = measure
 
     def at(self, value: float) -> float:
         """In percent of its length."""
@@ -23,10 +25,15 @@ class Axis:
     def ticks(self) -> list[tuple[float, str]]:
         """A few round numbers."""
         rough = (self._most - self._least) / 5
-        step = next(step for each in (1, 2, 5, 10) if (step := each * 10 ** floor(log10(rough))) >= rough)
-        values = [step * each for each in range(ceil(self._least / step), floor(self._most / step) + 1)]
+        step = next(
+            step for multiple in (1, 2, 5, 10) if (step := multiple * 10 ** floor(log10(rough))) >= rough
+        )
+        values = [
+            step * multiple for multiple in range(ceil(self._least / step), floor(self._most / step) + 1)
+        ]
         return [
-            (self.at(each), f"{100 * each:g}%" if self._measure == WINS else f"{each:,g}") for each in values
+            (self.at(value), f"{100 * value:g}%" if self._measure == WINS else f"{value:,g}")
+            for value in values
         ]
 
 

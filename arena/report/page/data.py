@@ -30,7 +30,7 @@ def page_data(snapshot: Snapshot, boards: list[Board]) -> dict[str, Any]:
         "decimals": league.measure.decimals,
         "gauntlet": league.gauntlet,
         "boards": [f"{board.seats} seats" if board.seats else "All sizes" for board in boards],
-        "headings": ["Rank", "Could be", *(each.heading for each in MEASURES.values()), "Matches"],
+        "headings": ["Rank", "Could be", *(measure.heading for measure in MEASURES.values()), "Matches"],
         "rates": [(*rate[:4], ENOUGH[rate.kind]) for rate in rates({}, league.rules)],
         "field": profile(pooled(habits)),
         "leads": [_leads(snapshot.head_to_head[board.seats], league.measure) for board in boards],
@@ -41,7 +41,9 @@ def page_data(snapshot: Snapshot, boards: list[Board]) -> dict[str, Any]:
                 "note": row.reason and f"{row.status.capitalize()}: {row.reason}.",
                 "faults": row.faults,
                 "sha256": row.sha256,
-                "plain": [score(getattr(row, f"raw_{each.column}"), each) for each in MEASURES.values()],
+                "plain": [
+                    score(getattr(row, f"raw_{measure.column}"), measure) for measure in MEASURES.values()
+                ],
                 "figures": [_figures(own[row.bot]) for own in by_name],
                 "scores": [_in_points(own[row.bot], league.measure) for own in by_name],
                 "profile": profile(its) if its else None,
@@ -52,7 +54,10 @@ def page_data(snapshot: Snapshot, boards: list[Board]) -> dict[str, Any]:
 
 
 def _figures(row: Standing) -> list[str]:
-    scores = (f"{score(row.figure(each)[0], each)} {margin(row, each)}".strip() for each in MEASURES.values())
+    scores = (
+        f"{score(row.figure(measure)[0], measure)} {margin(row, measure)}".strip()
+        for measure in MEASURES.values()
+    )
     return [str(row.rank or ""), places(row).replace("-", "–"), *scores, f"{row.matches:,}"]
 
 
@@ -75,7 +80,7 @@ def _leads(leads: Leads, measure: Measure) -> list[list[tuple[float, float] | No
     if np.isnan(leads.margin).sum() > leads.margin.size * MOST_UNMET:
         return []
     means, margins = (
-        np.round(each * measure.points, measure.decimals).tolist() for each in (leads.mean, leads.margin)
+        np.round(values * measure.points, measure.decimals).tolist() for values in (leads.mean, leads.margin)
     )
     return [
         [None if isnan(spread) else (lead, spread) for lead, spread in zip(means[bot][:bot], margins[bot])]

@@ -34,7 +34,8 @@ def rates(habits: Habits, rules: Rules) -> Iterator[Rate]:
         for key, label in enumerate(("when leading", "when behind")):
             yield Rate("Its mean bet", label, "amount", "bet", of("bets total", key), of("bets made", key))
     if "stay" in decisions:
-        group, hands = "At the table", of("hands", 0) + of("hands", 1)
+        group = "At the table"
+        hands = of("hands", 0) + of("hands", 1)
         yield Rate(group, "hands as banker", "share", "hand", of("hands", 1), hands)
         yield Rate(
             group, "matches that it chose to leave", "share", "match", of("stay", False), of("matches")
@@ -45,12 +46,14 @@ def rates(habits: Habits, rules: Rules) -> Iterator[Rate]:
         if title := DECISIONS[name].chart:
             width = bin_width(options)
             for start in range(0, len(options), width):
-                low, high = options[start], options[start : start + width][-1]
+                low = options[start]
+                high = options[start : start + width][-1]
                 label = f"{low:,} to {high:,}" if high > low else f"{low:,}"
                 yield Rate(title, label, "share", name, of(name, low), sum(habits.get(name, {}).values()))
     for role in ROLES:
         for points in range(8):
-            drew, stood = of(f"drew as {role}", points), of(f"stood as {role}", points)
+            drew = of(f"drew as {role}", points)
+            stood = of(f"stood as {role}", points)
             yield Rate(
                 f"How often it {DRAW.name}s as {role}", f"on {points}", "share", "hand", drew, drew + stood
             )

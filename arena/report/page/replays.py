@@ -34,8 +34,8 @@ def replay(match: Match, rules: Rules, star: int, title: str = "", blurb: str = 
         {
             "banker": scene.banker,
             "seats": [
-                each._asdict() | {"chance": round(each.chance, 3), "odds": percent(each.chance)}
-                for each in scene.seats
+                seat._asdict() | {"chance": round(seat.chance, 3), "odds": percent(seat.chance)}
+                for seat in scene.seats
             ],
             "lines": scene.before + scene.after + ([ending] if scene is scenes[-1] else []),
         }

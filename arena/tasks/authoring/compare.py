@@ -68,7 +68,8 @@ class Matchup(NamedTuple):
         self, workers: Workers, progress: Callable[[int], None], tell: Tell
     ) -> tuple["Matchup", Comparison]:
         """Gives itself too, without any opponents that could not play."""
-        league, settings = self.league, self.league.play_settings(self.trusted)
+        league = self.league
+        settings = self.league.play_settings(self.trusted)
         a, b = map(Candidate, (self.a, self.b), measured((self.a, self.b), settings, league.seats, workers))
         opponents = self._fit_opponents(workers, tell)
         evaluation = Evaluation([a, b], opponents, settings, self.seed)
@@ -78,14 +79,15 @@ class Matchup(NamedTuple):
         def play_up_to(matches: int) -> tuple[Estimate, int]:
             nonlocal next_deal
             for seats, parts in gaps.items():
-                more = ceil(matches / len(gaps) / seats) - sum(each.totals.shape[2] for each in parts)
-                deals, next_deal = range(next_deal, next_deal + more), next_deal + more
+                more = ceil(matches / len(gaps) / seats) - sum(part.totals.shape[2] for part in parts)
+                deals = range(next_deal, next_deal + more)
+                next_deal = next_deal + more
                 first, second = evaluation.play(seats, deals, workers, lambda _: progress(evaluation.matches))
                 parts.append(first.minus(second))
             differing = sum(
-                np.count_nonzero(each.samples(league.measure).totals)
+                np.count_nonzero(part.samples(league.measure).totals)
                 for parts in gaps.values()
-                for each in parts
+                for part in parts
             )
             return Estimates(gaps.__getitem__, league.seats, 1, league.measure).over(league.measure), int(
                 differing
@@ -97,10 +99,11 @@ class Matchup(NamedTuple):
         found = settle(play_up_to, negligible)._replace(matches=evaluation.matches)
         for code, stats in zip((self.a, self.b), evaluation.stats):
             mention_faults(code.name, stats, tell)
-        return self._replace(opponents=[each.code for each in opponents]), found
+        return self._replace(opponents=[opponent.code for opponent in opponents]), found
 
     def _fit_opponents(self, workers: Workers, tell: Tell) -> list[Candidate]:
-        ours, fit = bundled_bots(), []
+        ours = bundled_bots()
+        fit = []
         strangers = [code for code in self.opponents if code not in ours]
         for code, result in zip(
             strangers, tried(strangers, self.league.play_settings(self.trusted), self.league.seats, workers)
@@ -127,7 +130,8 @@ def matchup_of(
     tell: Tell,
 ) -> Matchup:
     """As the league would play them, apart from any of `seats` and `rank_by` that is given."""
-    league, seed = file.league if file else usual_league(), seed or fresh_seed()
+    league = file.league if file else usual_league()
+    seed = seed or fresh_seed()
     opponents = _rivals_in(file, database, {a.sha256, b.sha256}, tell) if file else None
     if opponents is not None and not (file and "seats" in file.given):
         league = league.for_field_of(len(opponents) + 2)
@@ -153,7 +157,7 @@ def _rivals_in(file: LeagueFile, database: Path, own: set[str], tell: Tell) -> l
         tell(f"The league's own bots cannot be used: {error}")
         return None
     return (
-        [each.code for each in field if each.code and (each.house or each.code.sha256 not in own)]
+        [entry.code for entry in field if entry.code and (entry.house or entry.code.sha256 not in own)]
         if field
         else None
     )

@@ -40,7 +40,8 @@ class _Tally:
 
     def ask(self, cells: Ints, rounds: int) -> None:
         """`cells` index the flattened arrays."""
-        cells, seed = np.tile(cells, rounds), int(self.asked.sum())
+        cells = np.tile(cells, rounds)
+        seed = int(self.asked.sum())
         most = tables_in_a_batch([self._needs], DEEP_STACKS, Limits(), 2)
         probes = (
             DrawProbe(

@@ -36,7 +36,8 @@ class Evaluation:
     ) -> None:
         self._candidates, self._settings, self._seed = candidates, settings, seed
         self._opponents = dict(enumerate(opponents, len(candidates)))
-        self.stats, self.matches = [BotStats() for _ in candidates], 0
+        self.stats = [BotStats() for _ in candidates]
+        self.matches = 0
 
     def play(
         self, seats: int, deals: range, workers: Workers, seen: Callable[[Outcome], None]

@@ -27,7 +27,7 @@ def measured(
     found = tried(bots, settings, sizes, workers)
     for code, result in zip(bots, found):
         require_fit(code.name, result.stats, settings.limits)
-    return [each.resource_use for each in found]
+    return [result.resource_use for result in found]
 
 
 def require_fit(name: str, stats: BotStats, limits: Limits) -> None:

@@ -44,7 +44,8 @@ def play(
 
     Nothing is confined or timed, and a fault is raised.
     """
-    game, seats = rules_from(rules), len(bots)
+    game = rules_from(rules)
+    seats = len(bots)
     if not 2 <= seats <= game.most_seats or matches < 1:
         raise ValueError(
             f"play takes 2 to {game.most_seats} bots under {game.preset} rules, and 1 match or more"

@@ -24,7 +24,8 @@ from arena.workers.jobs import Workers
 REFERENCE = "solved"
 SEED = "\0review"  # always the same, so that two reviews differ only as the bots do
 MOST_DEALS, FEWEST_DEALS = 1200, 100
-DEAL_DECISIONS, SECONDS = 3 * 6 * 20, 15  # for a deal's matches in all three ways; for the bot to think in
+DEAL_DECISIONS = 3 * 6 * 20
+SECONDS = 15  # for a deal's matches in all three ways; for the bot to think in
 
 
 class Review(NamedTuple):
@@ -36,14 +37,15 @@ class Review(NamedTuple):
 
 
 def review(code: BotCode, trusted: bool, workers: Workers, tell: Tell) -> Review:
-    settings, opponents = usual_league().play_settings(trusted), bundled_bots()
-    reference = next(each for each in opponents if each.name == REFERENCE)
+    settings = usual_league().play_settings(trusted)
+    opponents = bundled_bots()
+    reference = next(opponent for opponent in opponents if opponent.name == REFERENCE)
     [needs] = measured([code], settings, [USUAL_SEATS], workers)
     candidates = [
         Candidate(code, needs, advice) for advice in (None, ("bet", reference), ("draw", reference))
     ]
     evaluation = Evaluation(
-        candidates, [Candidate(each, ResourceUse()) for each in opponents], settings, SEED
+        candidates, [Candidate(opponent, ResourceUse()) for opponent in opponents], settings, SEED
     )
     deals = int(
         np.clip(SECONDS / (DEAL_DECISIONS * needs.decision_seconds or 1e-9), FEWEST_DEALS, MOST_DEALS)
@@ -53,13 +55,17 @@ def review(code: BotCode, trusted: bool, workers: Workers, tell: Tell) -> Review
     def count_bets(outcome: Outcome) -> None:
         if (candidate := outcome.block.entrant or 0) < len(tallies):
             tables = replay(
-                settings.rules, SEED, USUAL_SEATS, outcome.block.deals, [each[-1] for each in outcome.matches]
+                settings.rules,
+                SEED,
+                USUAL_SEATS,
+                outcome.block.deals,
+                [match[-1] for match in outcome.matches],
             )
             tallies[candidate].append(bets_by_standing(tables, outcome.rotation))
 
     own, *advised = evaluation.play(USUAL_SEATS, range(1, deals + 1), workers, count_bets)
     mention_faults(code.name, evaluation.stats[0], tell)
-    for_bets, for_draws = (_in_points(each.minus(own)._replace(bots=own.bots)) for each in advised)
+    for_bets, for_draws = (_in_points(scores.minus(own)._replace(bots=own.bots)) for scores in advised)
     counts, totals = np.sum(tallies, axis=1).swapaxes(0, 1)
     means = np.where(counts > 0, totals / counts.clip(1), np.nan)
     return Review(for_bets, for_draws, deals * USUAL_SEATS, means, review_draws(code, trusted, workers))
@@ -67,5 +73,5 @@ def review(code: BotCode, trusted: bool, workers: Workers, tell: Tell) -> Review
 
 def _in_points(gap: Scores) -> Figure:
     [figure] = estimate(lambda: [gap.samples(WINS)], 1, paired=False).figures()
-    mean, low, high = (WINS.points * (each or 0.0) for each in figure)
+    mean, low, high = (WINS.points * (value or 0.0) for value in figure)
     return mean, low, high

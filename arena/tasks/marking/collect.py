@@ -42,7 +42,8 @@ def collect(
     unread = (read_bot(hand_in.person.name, "", hand_in.members.copy) for hand_in in hand_ins)
     readings = within_limits(len(hand_ins), unread)
     with for_writing(database, create=True) as db, workers:
-        owned, unowned = {}, []
+        owned = {}
+        unowned = []
         for hand_in, read, owner in zip(hand_ins, readings, _owners(db, hand_ins, tell)):
             if isinstance(owner, Namesakes):
                 unowned.append(_ambiguous(hand_in, read, owner))
@@ -78,10 +79,14 @@ def _hand_ins(database: Path, download: Path, tell: Tell) -> list[HandIn]:
         with for_reading(database) as db:
             known = Directory(people.people(db))
     by_owner = defaultdict(list)  # as with 1001_bot.py and 1001_report.pdf
-    for each in read_download(download, files_of(database), lambda name: bool(known.named(name)), tell):
-        by_owner[known.by_number(each.person) or each.person].append(each)
+    for hand_in in read_download(download, files_of(database), lambda name: bool(known.named(name)), tell):
+        by_owner[known.by_number(hand_in.person) or hand_in.person].append(hand_in)
     return [
-        HandIn(own[0].person, [file for each in own for file in each.members], any(each.late for each in own))
+        HandIn(
+            own[0].person,
+            [file for hand_in in own for file in hand_in.members],
+            any(hand_in.late for hand_in in own),
+        )
         for own in by_owner.values()
     ]
 

@@ -15,7 +15,8 @@ from arena.store.runs import Run
 from arena.store.snapshot import Summary, summary
 from arena.store.submissions import Refusal
 from arena.tasks.authoring.review import Review, review
-from arena.tasks.marking.marks import Marked, marks
+from arena.tasks.bots import bundled
+from arena.tasks.marking.marks import Marked, Work, marks
 from arena.workers.jobs import Workers
 
 
@@ -32,6 +33,8 @@ class Feedback(NamedTuple):
 def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[int, Iterator[Feedback]]:
     """How many there will be, and each in turn."""
     everyone = marks(db, run)
+    ours = {path.stem for path in bundled()}
+    everyone = [marked for marked in everyone if not _is_yardstick(marked.work, ours)] or everyone
     stats = bot_stats(db, run)
     ranked = sum(bool(work.standing and work.standing.rank) for _, work in everyone)
     reviews: dict[str | None, Review | str] = {}
@@ -53,6 +56,10 @@ def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[i
         )
 
     return len(everyone), map(of, everyone)
+
+
+def _is_yardstick(work: Work, bundled_names: set[str]) -> bool:
+    return work.entry is not None and work.entry.entrant is None and work.bot in bundled_names
 
 
 def review_or_why_not(code: BotCode, trusted: bool, workers: Workers) -> Review | str:

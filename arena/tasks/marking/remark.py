@@ -50,7 +50,8 @@ def _field_now(db: Database, earlier: Run) -> tuple[list[Entry], set[int]]:
     before = entries(db, earlier)
     code = dict(code_of(db, before))
     latest = {entry.entrant: entry for entry in submissions.as_entries(db, earlier.assignment)}
-    field, unchanged = [], set()
+    field = []
+    unchanged = set()
     for stored in before:
         then = Entry(stored.name, code.get(stored.bot), stored.house, None, stored.entrant, stored.submission)
         now = latest.pop(stored.entrant, None)

@@ -34,8 +34,8 @@ def audit(db: Database, run: Run | None) -> Audit:
         )
     field = entries(db, run)
     pairs = [
-        each._asdict() | {"giver": field[each.giver].name, "taker": field[each.taker].name}
-        for each in kept_apart(db, run)
+        pair._asdict() | {"giver": field[pair.giver].name, "taker": field[pair.taker].name}
+        for pair in kept_apart(db, run)
     ]
     return Audit(pairs, _copies(code for _, code in code_of(db, field)))
 
@@ -50,11 +50,14 @@ def _copies(bots: Iterable[BotCode]) -> list[list[str]]:
 
 def slow_bots(db: Database, run: Run) -> list[str]:
     """Slowest first, each with its time."""
-    stats, needs, slow = bot_stats(db, run), resource_use(db, run), []
+    stats = bot_stats(db, run)
+    needs = resource_use(db, run)
+    slow = []
     spent = {bot: its.seconds + its.processes * needs[bot].start_seconds for bot, its in stats.items()}
     least = max(SLOW_SECONDS, SLOW_SHARE * sum(spent.values()))
-    for entry in sorted(entries(db, run), key=lambda each: -spent[each.bot])[:MOST_SLOW]:
-        its, seconds = stats[entry.bot], spent[entry.bot]
+    for entry in sorted(entries(db, run), key=lambda entry: -spent[entry.bot])[:MOST_SLOW]:
+        its = stats[entry.bot]
+        seconds = spent[entry.bot]
         if seconds > max(least, QUICK_DECISION * its.decisions + QUICK_START * its.processes):
             pace = f"{1000 * its.seconds / max(its.decisions, 1):.2f} ms a decision"
             slow.append(

@@ -68,11 +68,11 @@ def _why_not_entered(stats: BotStats) -> Objection | None:
 
 def _why_nobody_plays(field: Sequence[stored.StoredEntry], gauntlet: bool) -> str | None:
     out = [entry for entry in field if entry.status == NOT_ENTERED]
-    for each in out:
-        if each.house:
-            return f"the house bot {each.name} cannot play: {each.reason}"
-    if sum(not each.house for each in field) - len(out) < (1 if gauntlet else 2):
-        return f"too few bots can play ({'; '.join(f'{each.name}: {each.reason}' for each in out[:5])})"
+    for entry in out:
+        if entry.house:
+            return f"the house bot {entry.name} cannot play: {entry.reason}"
+    if sum(not entry.house for entry in field) - len(out) < (1 if gauntlet else 2):
+        return f"too few bots can play ({'; '.join(f'{entry.name}: {entry.reason}' for entry in out[:5])})"
     return None
 
 
@@ -86,7 +86,8 @@ def review(db: Database, run: Run, played: Schedule, tell: Tell) -> bool:
             if bots[bot].house:
                 raise RunFailed(f"the house bot {bots[bot].name} was disqualified: {reason}")
             stored.disqualify(db, run, bot, reason)
-        field, gauntlet = _field(db, run), run.league.gauntlet
+        field = _field(db, run)
+        gauntlet = run.league.gauntlet
         if (
             not run.league.void_deals
             or run.ended
@@ -109,20 +110,23 @@ def review(db: Database, run: Run, played: Schedule, tell: Tell) -> bool:
 
 
 def _field(db: Database, run: Run) -> Field:
-    playing = [each for each in stored.entries(db, run) if each.plays]
-    teams = [(each.team.casefold(), each.bot) for each in playing if each.team and not run.league.gauntlet]
+    playing = [entry for entry in stored.entries(db, run) if entry.plays]
+    teams = [
+        (entry.team.casefold(), entry.bot) for entry in playing if entry.team and not run.league.gauntlet
+    ]
     mates = [(first, second) for (team, first), (other, second) in combinations(teams, 2) if team == other]
     return Field(
-        [each.bot for each in playing if not each.house],
-        [each.bot for each in playing if each.house],
-        [(each.giver, each.taker) for each in stages.kept_apart(db, run)] + mates,
+        [entry.bot for entry in playing if not entry.house],
+        [entry.bot for entry in playing if entry.house],
+        [(pair.giver, pair.taker) for pair in stages.kept_apart(db, run)] + mates,
         stored.resource_use(db, run),
     )
 
 
 def _part_feeders(db: Database, run: Run, field: Field, tell: Tell) -> int:
     """Adds them to `field`. It looks again after each find, as a large gift can hide a smaller one."""
-    sums, before = stages.gifts_in(db, run), len(field.apart)
+    sums = stages.gifts_in(db, run)
+    before = len(field.apart)
     while len(field.entrants) > 2:
         known = len(field.apart)
         for evidence in find_feeding(sums, field.entrants, field.apart, run.league.rules):
@@ -147,7 +151,9 @@ def _shrunk(league: League, field: Field, tell: Tell) -> League:
 
 
 def _position(db: Database, run: Run, field: Field, last: Schedule) -> Position:
-    read, played, league = deals_that_count(db, run), {}, run.league
+    read = deals_that_count(db, run)
+    played = {}
+    league = run.league
     for seats in league.seats:
         deals = np.zeros(len(field.resource_use), np.int64)
         for scores in read(seats):
@@ -167,7 +173,9 @@ def _plan(db: Database, run: Run, league: League, field: Field, now: Position) -
         stages.add_stage(db, run, stage)
         planned += Schedule(league, run.seed, field.entrants, field.house, stage).matches
     if not (league.precision or league.minutes):
-        for seats, each in matches.items():
-            planned += (league.matches_per_bot - now.played[seats] - each) * len(field.entrants) // seats
+        for seats, planned_now in matches.items():
+            planned += (
+                (league.matches_per_bot - now.played[seats] - planned_now) * len(field.entrants) // seats
+            )
     set_plan(db, run, league, planned)
     return bool(matches)

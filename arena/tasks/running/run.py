@@ -122,10 +122,12 @@ class Runner:
         self.db, self._started, self._workers, self._tell = db, run, workers, tell
         self._code = dict(
             code_of(
-                db, [each for each in entries(db, run) if not each.played_in and each.status != NOT_ENTERED]
+                db,
+                [entry for entry in entries(db, run) if not entry.played_in and entry.status != NOT_ENTERED],
             )
         )
-        self._steps, self._since = self._play(), time.monotonic()
+        self._steps = self._play()
+        self._since = time.monotonic()
 
     @property
     def run(self) -> Run:
@@ -150,7 +152,8 @@ class Runner:
         self._steps.close()
 
     def _lap(self) -> float:
-        before, self._since = self._since, time.monotonic()
+        before = self._since
+        self._since = time.monotonic()
         return self._since - before
 
     def _play(self) -> Generator[Progress, None, None]:
@@ -180,7 +183,8 @@ class Runner:
 
     def _play_stage(self, schedule: Schedule) -> Iterator[Progress]:
         run = self.run
-        done, code = run.matches, dict(self._code)
+        done = run.matches
+        code = dict(self._code)
         yield Progress("matches", done, run.planned_matches)
         for outcome in self._workers.results(self._batches(run, schedule, code)):
             record_batch(self.db, run, outcome, self._lap())

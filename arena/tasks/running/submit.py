@@ -60,7 +60,8 @@ class Intake(NamedTuple):
 def trials_of(code: BotCode, league: League | None, trusted: bool) -> list[Trial]:
     """Without a league it must play at the usual table, and keep to the limits at any."""
     usual = league or usual_league()
-    settings, others = usual.play_settings(trusted, STRICT), [] if league else [2, usual.rules.most_seats]
+    settings = usual.play_settings(trusted, STRICT)
+    others = [] if league else [2, usual.rules.most_seats]
     return entry_trials(code, settings, usual.seats) + [
         Trial(code, settings, seats, limits_only=True) for seats in others
     ]
@@ -86,7 +87,8 @@ def named(read: Reading, name: str) -> Reading:
 def within_limits(count: int, readings: Iterable[Reading]) -> list[Reading]:
     if count > MOST_IN_GAUNTLET:
         raise InputError(f"that is over {MOST_IN_GAUNTLET:,} bots; take fewer at once")
-    kept, size = [], 0
+    kept = []
+    size = 0
     for read in readings:
         size += read.code.size if read.code else 0
         if size > MOST_CODE:

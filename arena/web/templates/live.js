@@ -5,7 +5,7 @@ function replaceKeepingFocus(change) {
   const had = document.activeElement;
   const selector = had.id ? `#${CSS.escape(had.id)}` : had.hash && `a[href="${CSS.escape(had.hash)}"]`;
   change();
-  if (selector && !had.isConnected) all(selector).find((each) => each.offsetParent)?.focus({ preventScroll: true });
+  if (selector && !had.isConnected) all(selector).find((node) => node.offsetParent)?.focus({ preventScroll: true });
 }
 
 function showTimes() {
@@ -34,7 +34,7 @@ function spelled(seconds) {
 }
 
 function ago(seconds) {
-  const [unit, size] = [["day", 86400], ["hour", 3600], ["minute", 60]].find(([, each]) => seconds >= each) ?? ["second", 1];
+  const [unit, size] = [["day", 86400], ["hour", 3600], ["minute", 60]].find(([, length]) => seconds >= length) ?? ["second", 1];
   return new Intl.RelativeTimeFormat("en").format(-Math.floor(seconds / size), unit);
 }
 

@@ -7,7 +7,7 @@ const signed = (value, decimals) =>
 // Text is only ever added as text, because names are strangers'.
 function filled(made, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children.filter((each) => each || each === 0));
+  made.append(...children.filter((content) => content || content === 0));
   return made;
 }
 const element = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
@@ -16,9 +16,9 @@ const shape = (tag, attributes, ...children) =>
 
 // Each row starts with its heading, and goes on with cells or with what they should hold.
 function table(kind, headings, rows) {
-  const cell = (each) => (each?.tagName === "TD" ? each : element("td", {}, each));
+  const cell = (content) => (content?.tagName === "TD" ? content : element("td", {}, content));
   const row = ([heading, ...cells]) => element("tr", {}, element("th", { scope: "row" }, heading), ...cells.map(cell));
-  const top = element("tr", {}, ...headings.map((each) => element(each ? "th" : "td", each ? { scope: "col" } : {}, each)));
+  const top = element("tr", {}, ...headings.map((content) => element(content ? "th" : "td", content ? { scope: "col" } : {}, content)));
   return element("table", { class: kind }, element("thead", {}, top), element("tbody", {}, ...rows.map(row)));
 }
 

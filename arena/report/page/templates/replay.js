@@ -51,7 +51,7 @@ function drawChart(chart, match, shown, series, [least, most], label) {
 
 function drawHand(match, shown) {
   const hand = match.hands[shown];
-  const series = (name, start) => match.hands[0].seats.map((first, place) => [start(first), ...match.hands.map((each) => each.seats[place][name])]);
+  const series = (name, start) => match.hands[0].seats.map((first, place) => [start(first), ...match.hands.map((played) => played.seats[place][name])]);
   const scores = series("score", (first) => first.score - first.gain);
   byId("hand-label").textContent = `Hand ${shown + 1} of ${match.hands.length}`;
   byId("felt").replaceChildren(...hand.seats.map((_, place) => drawSeat(match, hand, place)));

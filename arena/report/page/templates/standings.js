@@ -6,7 +6,7 @@ function sortBy(heading) {
   const before = heading.getAttribute("aria-sort");
   const first = heading.firstChild.dataset.first ?? "descending";
   const order = before ? (before === "ascending" ? "descending" : "ascending") : first;
-  all("th", heading.parentNode).forEach((each) => each.removeAttribute("aria-sort"));
+  all("th", heading.parentNode).forEach((node) => node.removeAttribute("aria-sort"));
   heading.setAttribute("aria-sort", order);
 
   const sign = order === "ascending" ? 1 : -1;
@@ -21,9 +21,9 @@ function sortBy(heading) {
 function search() {
   const wanted = folded(byId("search").value);
   const named = all("[data-bot]");
-  named.forEach((each) => (each.hidden = !folded(each.dataset.bot).includes(wanted)));
-  byId("nobody").hidden = !wanted || named.some((each) => !each.hidden);
-  if (byId("excluded")) byId("excluded").hidden = all("li", byId("excluded")).every((each) => each.hidden);
+  named.forEach((node) => (node.hidden = !folded(node.dataset.bot).includes(wanted)));
+  byId("nobody").hidden = !wanted || named.some((node) => !node.hidden);
+  if (byId("excluded")) byId("excluded").hidden = all("li", byId("excluded")).every((node) => node.hidden);
 }
 
 // What the reader has chosen, which outlasts a live board's being replaced.
@@ -31,8 +31,8 @@ const chosen = { board: 0, search: "", data: null };
 
 function showBoard(board, reveal) {
   chosen.board = board = board < chosen.data.boards.length ? board : 0;
-  all("#sizes button").forEach((each, place) => each.setAttribute("aria-pressed", place === board));
-  all(".board").forEach((each, place) => (each.hidden = place !== board));
+  all("#sizes button").forEach((node, place) => node.setAttribute("aria-pressed", place === board));
+  all(".board").forEach((node, place) => (node.hidden = place !== board));
   drawHeatMap(chosen.data, board);
   drawView(chosen.data, board, reveal);
 }
