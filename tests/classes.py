@@ -89,7 +89,21 @@ def plain():
     return _laid_out(lambda _, __, family, number, name: f"class/{number} {family.upper()}/{name}")
 
 
+def blackboard():
+    files = _laid_out(lambda _, __, ___, id, name: f"My_Task_user{id}_attempt_2027-01-04-17-30-00_{name}")
+    return files | {"My_Task_user0073_attempt_2027-01-04-09-00-00_bot.py": betting(90)}
+
+
+def brightspace():
+    files = _laid_out(
+        lambda n, given, family, _, name: f"{n}1-9 - {given} {family} - Mar 1, 2027 105 PM/{name}"
+    )
+    return files | {"21-9 - Gamma é Three - Mar 1, 2027 1130 AM - bot.py": betting(90), "index.html": ""}
+
+
 LAYOUTS = {
+    "blackboard": blackboard(),
+    "brightspace": brightspace(),
     "moodle": moodle(),
     "moodle flat": moodle(joint="_"),
     "canvas": canvas(),

@@ -24,6 +24,7 @@ import pytest
 from click.testing import CliRunner
 
 from arena.cli import arena
+from arena.course.people import ADJECTIVES
 from arena.workers.pool import Pool
 
 ROOT = Path(__file__).parents[1]
@@ -113,7 +114,9 @@ class Desk:
         if in_process and plain:
             with chdir(self.folder), patch("arena.tasks.worker_options.Pool", lambda _: kept_pool()):
                 env = {key: self.env.get(key) for key in SETTINGS}
-                done = CliRunner().invoke(arena, list(map(str, arguments)), env=env, catch_exceptions=False)
+                done = CliRunner().invoke(
+                    arena, list(map(str, arguments)), typed, env, catch_exceptions=False
+                )
             code, out, err = done.exit_code, done.stdout, done.stderr
         else:
             process = self.start(*arguments, **options)
@@ -174,22 +177,46 @@ def blocks(page, language):
 
 
 def follow_guide(desk, name, matches=None):
-    """Types its commands, which use only what a Unix shell and PowerShell share. Gives what was printed."""
+    """Types its commands, which use only what a Unix shell and PowerShell share. Gives what was printed.
+
+    A block of text straight after some commands must be what they print.
+    """
     printed = ""
-    for line in "".join(blocks(ROOT / "docs" / f"{name}.md", "sh")).splitlines():
-        assert not re.search(r"[&|<>$*\\]", line), line
-        program, *words = shlex.split(line)
-        if program == "cd":
-            desk.folder /= words[0]
-            if matches:
-                desk.write("league.toml", (desk / "league.toml").read_text().replace("20000", str(matches)))
-        elif program == "cp":
-            shutil.copy(desk / words[0], desk / words[1])
-            desk.write("my_bot.py", (desk / "my_bot.py").read_text().replace("points <= 2", "points <= 4"))
-        else:
-            assert program == "arena"
-            printed += desk.arena(*words, status=int(words[:2] == ["collect", "download.zip"])).stdout
+    page = (ROOT / "docs" / f"{name}.md").read_text("utf-8")
+    for commands, shown in re.findall(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", page, re.S | re.M):
+        output = "".join(_typed(desk, line, matches) for line in commands.splitlines())
+        assert_shows(shown, output)
+        printed += output
     return printed
+
+
+def _typed(desk, line, matches):
+    assert not re.search(r"[&|<>$*\\]", line), line
+    program, *words = shlex.split(line, comments=True)
+    if program == "cd":
+        desk.folder /= words[0]
+        if matches:
+            desk.write("league.toml", (desk / "league.toml").read_text().replace("20000", str(matches)))
+    elif program == "cp":
+        shutil.copy(desk / words[0], desk / words[1])
+        desk.write("my_bot.py", (desk / "my_bot.py").read_text().replace("points <= 2", "points <= 4"))
+    else:
+        assert program == "arena"
+        done = desk.arena(*words, status=int(words[:2] == ["collect", "week1.zip"]), typed="y\n")
+        return done.stdout + done.stderr
+    return ""
+
+
+def assert_shows(shown, output):
+    """Each line, but for its figures, made-up aliases, charts and spacing. `...` stands for anything."""
+
+    def shape(text):
+        text = re.sub(r"\b[0-9a-f]{12,}\b|[-+±]?\d[\d,.]*(-\d+)?", "0", text)
+        text = re.sub(rf"\b({'|'.join(ADJECTIVES.split())})-[a-z]+", "alias", text)
+        return re.sub(r"\s|[-·│━┿●]", "", text)
+
+    for piece in re.split(r"\n|\.\.\.", shown):
+        assert shape(piece) in shape(output), f"{piece}\nis not in\n{output}"
 
 
 def still_running(processes):

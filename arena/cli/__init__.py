@@ -7,16 +7,17 @@ from typing import Any, NoReturn
 import click
 
 from arena import __version__
-from arena.cli import authoring, course, handins, hosting, playing, reading
+from arena.cli import authoring, course, handins, hosting, keeping, playing, reading
 from arena.cli.console import tell
 from arena.errors import ArenaError
 
 AUDIENCES = {
     "Write a bot": "init check compare review",
-    "Run a league": "run resume submit bots withdraw audit forget",
+    "Run a league": "run resume submit bots withdraw audit",
     "Read the results": "leaderboard report runs replay faults export source",
-    "Mark a class": "roster collect remark marks feedback",
+    "Mark a class": "roster collect remark marks feedback season",
     "Host a contest": "serve invite",
+    "Look after the database": "backup forget erase",
 }
 INTERRUPTED = 130
 BAD_PATHS = (FileExistsError, FileNotFoundError, IsADirectoryError, NotADirectoryError)
@@ -61,7 +62,7 @@ def arena() -> None:
     """
 
 
-for _module in (playing, reading, authoring, handins, course, hosting):
+for _module in (playing, reading, authoring, handins, course, hosting, keeping):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             arena.add_command(_command)

@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 def roster(file: Path | None, remove: str | None, output: str, database: Path) -> None:
     """Add or update people from a CSV file, and list them.
 
-    FILE is a Moodle grading worksheet, a Canvas gradebook, or has the columns id and name, and if you like
-    alias and team.
+    FILE is a course site's grade sheet, or has the columns id and name, and if you like alias, group and
+    team.
 
     \b
     Example:
@@ -43,10 +43,18 @@ def roster(file: Path | None, remove: str | None, output: str, database: Path) -
         if listed:
             update_roster(db, listed, tell)
         rows = [
-            {"id": person.number, "name": person.name, "bot": person.alias, "team": person.team}
+            {
+                "id": person.number,
+                "name": person.name,
+                "bot": person.alias,
+                "team": person.team,
+                "group": person.group,
+            }
             for person in people(db)
         ]
-    show_json(rows) if output == "json" else show(records(rows) or "Nobody is on the roster.")
+    show_json(rows) if output == "json" else show(
+        records(rows, hide_empty=True) or "Nobody is on the roster."
+    )
 
 
 @click.command()
@@ -125,6 +133,12 @@ def remark(
     "--into", type=options.PATH, metavar="SHEET", help="Fill a copy of the course site's own sheet."
 )
 @click.option("--column", metavar="NAME", help="The column of that sheet to fill.")
+@click.option(
+    "--out-of",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    metavar="N",
+    help="A full mark, if that sheet does not say.",
+)
 @click.option("--out", type=options.PATH, required=True, metavar="FILE.csv", help="Where to write it.")
 @options.database
 def marks(
@@ -134,6 +148,7 @@ def marks(
     full: str | None,
     into: Path | None,
     column: str | None,
+    out_of: float | None,
     out: Path,
     database: Path,
 ) -> None:
@@ -143,7 +158,8 @@ def marks(
     Example:
       arena marks --zero coin_flip --full solved --out marks.csv
     """
-    from arena.course.marks import Mark, filled
+    from arena.course.gradebook import filled
+    from arena.course.marks import Mark
     from arena.course.sheets import Sheet
     from arena.report.text import as_csv
     from arena.store.database import for_reading
@@ -152,13 +168,15 @@ def marks(
 
     if bool(zero) != bool(full) or bool(into) != bool(column) or (into and not zero):
         raise InputError("--zero goes with --full, and --into needs those two and --column")
+    if out_of is not None and not (into and out_of > 0):
+        raise InputError("--out-of is a number above 0, and goes with --into")
     if into and into.resolve() == out.resolve():
         raise InputError(f"--out would replace {into}; name another file")
     with for_reading(database) as db:
         found = task.marks(db, run_to_mark(db, number, league, tell), (zero, full) if zero and full else None)
     if into and column:
         by_person = {work.person: mark for mark, work in found if work.person}
-        text = as_csv(filled(Sheet(into), column, by_person, tell), escaped=False)
+        text = as_csv(filled(Sheet(into), column, by_person, out_of, tell), escaped=False)
     else:
         text = as_csv([Mark._fields, *(mark for mark, _ in found)])
     save(out, text, ".csv")
@@ -196,3 +214,33 @@ def feedback(
             (out / file_name(page)).write_text(render(page), "utf-8")
             progress("pages", done, count)
     tell(f"Wrote {count:,} pages to {out}. Send each to its owner alone.")
+
+
+@click.command()
+@click.argument("runs", nargs=-1, required=True, type=options.NUMBER, metavar="RUN...")
+@click.option("--best", type=options.NUMBER, metavar="N", help="Count only each bot's best N runs.")
+@click.option(
+    "--out", type=options.PATH, metavar="FILE.html", help="Also write a page that is safe to share."
+)
+@options.output_format("table", "json")
+@options.names
+@options.database
+def season(
+    runs: tuple[int, ...], best: int | None, out: Path | None, output: str, names: bool, database: Path
+) -> None:
+    """Add several runs up into one table.
+
+    \b
+    Example:
+      arena season 2 5 9 --best 2 --out season.html
+    """
+    from arena.report.season import as_page, as_table
+    from arena.store.database import for_reading
+    from arena.store.people import real_names
+    from arena.tasks.marking import season as task
+
+    with for_reading(database) as db:
+        found = task.season(db, runs, best, real_names(db) if names else {})
+    if out:
+        save(out, as_page(found), ".html", ".htm")
+    show_json([row._asdict() for row in found.rows]) if output == "json" else show(as_table(found))

@@ -214,28 +214,40 @@ def audit(number: int | None, league: "LeagueChoice | None", output: str, databa
 
 
 @click.command()
-@click.argument("name")
+@click.argument("name", required=False)
+@click.option("--all", "everyone", is_flag=True, help="Everyone's, in a folder each.")
 @options.run
 @options.league_name
 @click.option("--out", type=options.PATH, required=True, metavar="FOLDER", help="Where to write it.")
+@options.names
 @options.database
-def source(name: str, number: int | None, league: "LeagueChoice | None", out: Path, database: Path) -> None:
+def source(
+    name: str | None,
+    everyone: bool,
+    number: int | None,
+    league: "LeagueChoice | None",
+    out: Path,
+    names: bool,
+    database: Path,
+) -> None:
     """Write out the very code that played under NAME.
 
     \b
     Example:
       arena source chaser --out disputed
     """
-    from arena.store.entries import code_of, find_entry
-    from arena.tasks.authoring.init import write_new
+    from arena.store.people import real_names
+    from arena.tasks.running import source as task
 
+    if bool(name) == everyone:
+        raise InputError("name a bot, or give --all")
     with _open_run(database, number, league) as (db, run):
-        entry = find_entry(db, run, name)
-        if entry.files is None:
-            raise InputError(f"no code was kept for {entry.name}: {entry.reason}")
-        [(_, code)] = code_of(db, [entry])
-    write_new(out, code.files)
-    tell(f"Wrote {code.name} to {out}, as it played in run {run.id} (SHA-256 {code.sha256}).")
+        if name:
+            code = task.write_one(db, run, name, out)
+            tell(f"Wrote {code.name} to {out}, as it played in run {run.id} (SHA-256 {code.sha256}).")
+        else:
+            count = task.write_all(db, run, out, real_names(db) if names else {})
+            tell(f"Wrote {count:,} bots to {out}, as they played in run {run.id}.")
 
 
 @click.command()

@@ -15,7 +15,7 @@ from arena.contest.contest import Contest, Refused
 from arena.course.people import Directory, Person
 from arena.entries.code import clean_name
 from arena.errors import InputError
-from arena.store import contests, entrants, people
+from arena.store import contests, entrants, groups, people
 from arena.store.database import transaction
 from arena.store.entrants import Entrant
 from arena.tasks.running.owners import Joined, entrant_meant
@@ -48,7 +48,9 @@ def is_same(given: str, secret: str) -> bool:
 
 
 def entrant_with(db: Database, token: str) -> Entrant | None:
-    return entrants.with_link(db, _digest(token))
+    """A link is one person's, and leads to their group if they have one."""
+    own = entrants.with_link(db, _digest(token))
+    return own if own is None or own.joined else entrants.with_id(db, groups.receiver(db, own.id))
 
 
 def _digest(token: str) -> str:

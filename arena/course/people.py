@@ -5,6 +5,7 @@ import secrets
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 ADJECTIVES = """
@@ -17,7 +18,11 @@ ANIMALS = """
     hare hawk heron ibis koala lark lemur lion loris lynx macaw mole moth myna newt otter owl panda puma
     quail raven robin seal shrew sloth stork swan tapir tiger toad trout whale wren
 """
-LASTING = ("id", "canvas")  # a person has only one key of these kinds; Moodle's change with the assignment
+LASTING = (
+    "id",
+    "canvas",
+    "brightspace",
+)  # a person has only one key of these kinds; Moodle's change with the assignment
 
 
 class Person(NamedTuple):
@@ -32,6 +37,14 @@ class Person(NamedTuple):
     late: tuple[str, ...] = ()  # those of their keys whose work a site says was late
     id: int = 0
     entrant: int = 0  # their own
+    listed: bool = False  # by a sheet, and not only by a download
+
+    @property
+    def anonymous(self) -> bool:
+        """Whether the name only stands in for one, as where marking is anonymous."""
+        return bool(re.fullmatch(r"Participant \d+", self.name)) or key("id", self.name) == key(
+            "id", self.number or ""
+        )
 
     @property
     def all_keys(self) -> set[str]:
@@ -86,6 +99,17 @@ def _alike(first: str, second: str) -> bool:
     return bool(ours & (theirs | _spellings(second)) or theirs & _spellings(first))
 
 
+def same_words(first: str, second: str) -> bool:
+    """Sites drop the marks from a name to make a file's."""
+    return "".join(_words(first, accents=True)) == "".join(_words(second, accents=True))
+
+
+def _ends_with(label: str, name: str) -> bool:
+    """Older Moodles put the group before the name."""
+    parts = label.split("-")
+    return any(_alike(" ".join(parts[start:]), name) for start in range(len(parts)))
+
+
 class Directory:
     def __init__(self, people: Iterable[Person]) -> None:
         self.people = list(people)
@@ -117,15 +141,32 @@ class Directory:
 
     def by_number(self, wanted: Person) -> Person | None:
         """A hand-in that has only a name may have a number, a login or an alias for it."""
-        keys = sorted(wanted.all_keys, key=lambda known_by: not known_by.startswith(LASTING))
-        if not keys:
-            numbers = [word for word in _words(wanted.name) if len(word) > 3 and word.isdigit()]
-            keys = [key(kind, wanted.name) for kind in ("id", "login", "alias")]
-            keys += [key(kind, number) for number in numbers for kind in ("id", "moodle")]
-        known = filter(None, map(self._by_key.get, keys))
-        return next((person for person in known if not _differ(person, wanted)), None)
+        keys = sorted(wanted.all_keys, key=lambda known_by: (not known_by.startswith(LASTING), known_by))
+        for known_by in keys or [key(kind, wanted.name) for kind in ("id", "login", "alias")]:
+            person = self._by_key.get(known_by)
+            if person and not _differ(person, wanted) and not _is_a_groups(known_by, person, wanted):
+                return person
+        return None if keys else self._by_number_within(wanted.name)
+
+    def with_key(self, known_by: str) -> Person | None:
+        return self._by_key.get(known_by)
+
+    def _by_number_within(self, label: str) -> Person | None:
+        """As in 1001_bot. Among other numbers it may be a date or a time, so then the name must agree."""
+        words = _words(label)
+        numbers = [word for word in words if word.isdigit()]
+        runs = ("".join(words[start:stop]) for start, stop in combinations(range(len(words[:20]) + 1), 2))
+        named = {person for run in runs for person in self._by_name.get(run, ())}
+        for number in numbers:
+            person = self._by_key.get(key("id", number)) if len(number) > 3 else None
+            alone = sum(len(other) > 2 for other in numbers) == 1
+            if person and (person in named or (alone and not named)):
+                return person
+        return None
 
     def _by_name_alone(self, wanted: Person) -> Person | Namesakes | None:
+        if wanted.anonymous:
+            return None
         spelt_so = {person for name in _spellings(wanted.name) for person in self._by_name.get(name, ())}
         named = [
             person for person in spelt_so if _alike(person.name, wanted.name) and not _differ(person, wanted)
@@ -135,6 +176,17 @@ class Directory:
         if len(named) > 1:
             return Namesakes(named)
         return named[0] if named else None
+
+
+def _is_a_groups(known_by: str, person: Person, wanted: Person) -> bool:
+    """Moodle numbers groups and participants apart, so its number counts only if the names agree."""
+    if not known_by.startswith("moodle:"):
+        return False
+    if person.anonymous:
+        return not (wanted.anonymous or wanted.listed)
+    if wanted.anonymous:
+        return not person.listed
+    return not (_ends_with(wanted.name, person.name) or _ends_with(person.name, wanted.name))
 
 
 def _differ(first: Person, second: Person) -> bool:

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 from arena.course.people import Person, key
@@ -15,19 +14,25 @@ MOST_BYTES, MOST_ROWS_ABOVE = 20_000_000, 20
 # What each column may be headed, with the first that is there preferred.
 HEADINGS = {
     "name": ("full name", "student", "name", "student name"),
-    "first": ("first name",),
-    "last": ("last name", "surname"),
-    "id": ("id number", "sis user id", "student id", "student number", "sid", "id"),
+    "first": ("first name", "firstname"),
+    "last": ("last name", "lastname", "surname"),
+    "id": (
+        *("id number", "sis user id", "orgdefinedid", "org defined id"),
+        *("student id", "student number", "sid", "id"),
+    ),
     "alias": ("alias",),
     "team": ("team",),
+    "group": ("group",),
     "participant": ("identifier",),
     "status": ("status",),
 }
+IDENTIFYING = {*HEADINGS["name"], *HEADINGS["first"], "identifier", "orgdefinedid", "end-of-line indicator"}
+FENCED = r"(?ms)^[ \t]*(?:```|~~~)[^\n]*\n(.*?)^[ \t]*(?:```|~~~)"  # as a chat or a forum shows it
 LOGINS = ("sis login id", "email address", "email", "username", "login", "github username", "github")
 CANVAS_EXTRAS = ("points possible", "student, test", "test student")
 
 
-def _plain(heading: str) -> str:
+def plain(heading: str) -> str:
     return " ".join(heading.replace("_", " ").casefold().split())
 
 
@@ -41,46 +46,29 @@ class Sheet:
             except csv.Error as error:
                 raise InputError(f"{path}: is not a CSV file: {error}") from None
             for above, row in enumerate(rows[:MOST_ROWS_ABOVE]):
-                headings = list(map(_plain, row))
-                named = not {*HEADINGS["name"], *HEADINGS["first"]}.isdisjoint(headings)
+                headings = list(map(plain, row))
+                named = not IDENTIFYING.isdisjoint(headings)
                 if named and (len(row) > 1 or all(len(cells) <= 1 for cells in rows)):
-                    self._above, self._headings = above, headings
+                    self._above = above
+                    self.headings = headings
                     self.rows = [cells + [""] * (len(row) - len(cells)) for cells in rows[above:]]
                     return
-        raise InputError(
-            f"{path}: no row has the headings id and name, or those of Moodle or Canvas in English"
-        )
+        raise InputError(f"{path}: no row has the headings id and name, or those of a course site in English")
+
+    @property
+    def is_canvas(self) -> bool:
+        return {"id", "section"} <= set(self.headings) and self.headings[0] in ("student", "lastname")
 
     def cell(self, row: list[str], *headings: str) -> str:
-        """The first of these columns that is filled."""
-        cells = (row[self._headings.index(heading)] for heading in headings if heading in self._headings)
-        return next(
-            filter(None, (re.sub(r"""^'|^="(.*)"$""", r"\1", " ".join(cell.split())) for cell in cells)), ""
-        )
-
-    def column(self, heading: str) -> int:
-        """Canvas puts an assignment's number after its name."""
-        wanted = re.escape(_plain(heading)) + r"( \(\d+\))?"
-        found = [place for place, title in enumerate(self._headings) if re.fullmatch(wanted, title)]
-        if len(found) != 1:
-            raise InputError(
-                f"{self.path}: no one column is headed {heading}; it has {', '.join(self.rows[0])}"
-            )
-        if self._headings[found[0]] in (*chain(*HEADINGS.values()), *LOGINS, "maximum grade", "section"):
-            raise InputError(f"{self.path}: the column {heading} is not for marks; name another")
-        return found[0]
-
-    def most_points(self, row: list[str], column: int) -> float:
-        """What a full mark is worth in this cell."""
-        possible = (
-            above[column]
-            for above in self.rows[1:4]
-            if _plain(self.cell(above, "student")) == CANVAS_EXTRAS[0]
-        )
-        text = self.cell(row, "maximum grade") or next(possible, "100")
-        if not re.fullmatch(r"\d+([.,]\d\d?)?", text.strip()):
-            raise InputError(f"{self.path}: the most points are {text!r}, which is not a plain number")
-        return float(text.replace(",", "."))
+        """The first of these columns that is filled, less the marks that keep a number as text."""
+        for heading in headings:
+            if heading in self.headings:
+                text = " ".join(row[self.headings.index(heading)].split())
+                if heading in ("orgdefinedid", "username"):  # Brightspace's mark
+                    text = text.removeprefix("#")
+                if text := re.sub(r"""^'|^="(.*)"$""", r"\1", text):
+                    return text
+        return ""
 
     def people(self) -> Iterator[tuple[list[str], Person]]:
         seen: dict[str, Person] = {}
@@ -95,9 +83,11 @@ class Sheet:
     def _person(self, row: list[str], where: str) -> Person | None:
         cells = {column: self.cell(row, *headings) for column, headings in HEADINGS.items()}
         name = clean_name(cells["name"] or f"{cells['first']} {cells['last']}")
-        if name.casefold() in CANVAS_EXTRAS or not (name or cells["id"]):
+        logins = [login for heading in LOGINS if (login := self.cell(row, heading))]
+        participant = re.fullmatch(r"\D+ (\d+)", cells["participant"])
+        if name.casefold() in CANVAS_EXTRAS or not (name or cells["id"] or logins or participant):
             return None
-        if len(row) > len(self._headings) and any(row[len(self._headings) :]):
+        if any(row[len(self.headings) :]):
             raise InputError(
                 f"{where}: has more cells than there are headings; put quotes round a name with a comma"
             )
@@ -105,24 +95,42 @@ class Sheet:
             raise InputError(
                 f"{where}: the id {cells['id']} was saved as a number; format that column as text"
             )
-        keys = [key("login", login) for heading in LOGINS if (login := self.cell(row, heading))]
-        if {"student", "id", "section"} <= set(self._headings):
-            keys.append(key("canvas", self.cell(row, "id")))
+        keys = [key("login", login) for login in logins]
+        if self.is_canvas:
+            keys.append(key("canvas", self._canvas_number(row, where)))
             cells["id"] = self.cell(row, "sis user id")
         late = []
-        if participant := re.fullmatch(r"\D+ (\d+)", cells["participant"]):
+        if participant:
             keys.append(key("moodle", participant[1]))
             late = keys[-1:] if re.search(r"\blate\b", cells["status"]) else []
-        alias = clean_name(cells["alias"]) or None
-        team = clean_name(cells["team"]) if "team" in self._headings else None  # a blank leaves a team
-        number = clean_name(cells["id"]) or None
-        return Person(name or cells["id"], number, alias, team, keys=tuple(keys), late=tuple(late))
+            name = name or f"Participant {participant[1]}"
+        # A blank leaves a team or a group. So does a Moodle assignment that is not done in groups.
+        return Person(
+            name=name or clean_name(cells["id"]),
+            number=clean_name(cells["id"]) or None,
+            alias=clean_name(cells["alias"]) or None,
+            team=clean_name(cells["team"]) if "team" in self.headings else None,
+            group=clean_name(cells["group"]) if "group" in self.headings or participant else None,
+            keys=tuple(keys),
+            late=tuple(late),
+            listed=True,
+        )
+
+    def _canvas_number(self, row: list[str], where: str) -> str:
+        number = self.cell(row, "id")
+        if not number.isdigit():
+            raise InputError(f"{where}: the ID {number!r} is not a plain number; format that column as text")
+        return number
 
 
 def _text_of(path: Path) -> str:
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"{path}: is over {MOST_BYTES // 1_000_000} MB, too large for a class list")
     try:
-        return path.read_text("utf-8-sig")
+        text = path.read_text("utf-8-sig")
     except UnicodeError:
         raise InputError(f'{path}: is not UTF-8 text; in a spreadsheet, save it as "CSV UTF-8"') from None
+
+    if fenced := re.search(FENCED, text):
+        return "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1]  # so that rows keep their numbers
+    return text

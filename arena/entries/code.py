@@ -1,5 +1,6 @@
 """A bot as a name and its files, apart from where they were found."""
 
+import re
 import unicodedata
 from hashlib import sha256
 from pathlib import Path
@@ -9,6 +10,8 @@ from arena.errors import InputError
 
 MAIN = "bot.py"
 LONGEST_NAME = 100
+FROM_NOTEBOOK = b"# The code cells of a notebook.\n"
+CELL = "# %% cell "  # starts each of them, with its number
 
 
 class BadBot(InputError):
@@ -41,10 +44,21 @@ class BotCode(NamedTuple):
         write_files(folder, self.files)
 
     def as_its_author_knows(self, text: str, copy: Path) -> str:
-        """A traceback without the path of the copy that ran."""
+        """A traceback without the path of the copy that ran, and with a notebook's own cells."""
+        main = self.files[MAIN]
+        if main.startswith(FROM_NOTEBOOK):
+            frame = rf'"{re.escape(str(copy / MAIN))}", line (\d{{1,9}})'
+            text = re.sub(frame, lambda found: f'"{self.name}.ipynb", {_in_cell(main, int(found[1]))}', text)
         if len(self.files) == 1:
             text = text.replace(str(copy / MAIN), f"{self.name}.py")
         return text.replace(str(copy), self.name)
+
+
+def _in_cell(module: bytes, line: int) -> str:
+    for above, text in enumerate(reversed(module.split(b"\n", line)[: line - 1]), 1):
+        if text.startswith(CELL.encode()):
+            return f"cell {text[len(CELL) :].decode(errors='replace')}, line {above}"
+    return f"line {line}"
 
 
 def write_files(folder: Path, files: dict[str, bytes]) -> None:
@@ -64,3 +78,10 @@ def clean_name(text: str) -> str:
     """One spelling however the name was typed or saved, with nothing in it that a terminal would obey."""
     composed = unicodedata.normalize("NFC", text).strip()
     return "".join(letter if is_plain(letter) else "\ufffd" for letter in composed)[:LONGEST_NAME]
+
+
+def safe_file_name(name: str) -> str:
+    """One that any system can hold, with room for an ending."""
+    unsafe = r'(?i)[<>:"/\\|?*%]|^[.-]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).'
+    safe = re.sub(unsafe, lambda found: f"%{ord(found[0]):X}", name)
+    return safe.encode()[:240].decode(errors="ignore")

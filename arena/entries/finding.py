@@ -1,15 +1,17 @@
 """Finds the bot among whatever was handed in. Where two files could equally be it, it refuses to choose."""
 
 import codecs
+import io
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from arena.entries.code import MAIN, BadBot, clean_name, is_plain
 from arena.entries.members import MB, Member, in_zip
-from arena.entries.notebooks import as_module
+from arena.entries.notebooks import convert
 from arena.entries.starter import STARTER
 
 MOST_PACKED = 10 * MB
@@ -21,7 +23,10 @@ MOST_LISTED = 50_000
 MOST_ZIPS_DEEP = 2  # with all that lies round it
 
 CODE = (".py", ".ipynb")
-NEVER_READ = r"(?i).*\.(pdf|docx?|pptx?|odt|odp|pages|key|mp4|mov)|readme(\.\w+)?|arena\.db(-.*)?"  # by a bot
+DOCUMENT = (
+    r"(?i).*\.(pdf|docx?|pptx?|odt|odp|pages|key|mp4|mov)|readme(\.\w+)?"  # kept only if the bot names it
+)
+DATABASE = r"(?i)arena\.db(-.*)?"
 DEFINES_BOT = rb"(?m)^(\xef\xbb\xbf)?[ \t]*(class[ \t]+Bot\b|def[ \t]+Bot\b|Bot[ \t]*=)"
 PLAYS = rb"def[ \t]+(bet|draw)\b"
 # Within a path: what people call the things that they keep beside their bot.
@@ -40,13 +45,12 @@ def find_bot(members: list[Member]) -> Found:
     search = _Search()
     main, beside = search.at_the_top(members) or search.anywhere(members)
     home = main.path.parent
-    others = [
-        member.under(home)
-        for member in beside
-        if member is not main
-        and member.path.is_relative_to(home)
-        and not re.fullmatch(NEVER_READ, member.path.name)
-    ]
+    source = search.source(main)
+    written = search.written.get(main.path, {})
+    near = [member for member in beside if member is not main and member.path.is_relative_to(home)]
+    others = [member.under(home) for member in near if search.may_be_read(member, [main, *near])]
+    others = [member for member in others if str(member.path) not in written]
+    others += [Member(PurePosixPath(path), partial(io.BytesIO, text)) for path, text in written.items()]
     if any(str(member.path) == MAIN for member in others):
         twice = main.path.name == MAIN
         raise BadBot(
@@ -54,7 +58,7 @@ def find_bot(members: list[Member]) -> Found:
         )
     if main.packed + sum(member.packed for member in others) > MOST_PACKED:
         raise BadBot(f"the zip is over {MOST_PACKED // MB} MB")
-    files = _read(others, {MAIN: search.source(main)})
+    files = _read(others, {MAIN: source})
     return Found(
         files, _shown(main), any(member.garbled and not str(member.path).isascii() for member in others)
     )
@@ -79,6 +83,7 @@ class _Search:
         self._room = MOST_HANDED_IN
         self._listed = 0
         self._sources = dict[PurePosixPath, bytes]()
+        self.written = dict[PurePosixPath, dict[str, bytes]]()  # by each notebook's cells
 
     def _take(self, member: Member, most: int) -> bytes:
         content = member.read(min(most, self._room))
@@ -90,8 +95,19 @@ class _Search:
     def source(self, member: Member) -> bytes:
         if member.path not in self._sources:
             content = self._take(member, MOST_UNPACKED)
-            self._sources[member.path] = as_module(content) if _kind(member) == ".ipynb" else content
+            if _kind(member) == ".ipynb":
+                content, self.written[member.path] = convert(content)
+            self._sources[member.path] = content
         return self._sources[member.path]
+
+    def may_be_read(self, member: Member, files: list[Member]) -> bool:
+        """By the bot that `files` make, of which the first is the main one."""
+        name = member.path.name
+        if not re.fullmatch(DOCUMENT, name):
+            return not re.fullmatch(DATABASE, name)
+        quoted = rf"""['"/\\]{re.escape(name)}['"]""".encode()
+        code = [files[0], *(file for file in files if _kind(file) == ".py")]
+        return any(re.search(quoted, self.source(file)) for file in code)
 
     def at_the_top(self, members: list[Member]) -> tuple[Member, list[Member]] | None:
         """A bot.py is the bot if all the other code lies beside or below it."""
@@ -140,7 +156,8 @@ class _Search:
 
     def _is_bot(self, member: Member) -> bool:
         source = self.source(member)
-        return bool(re.search(rb"\bBot\b|import \*" if member.path.name == MAIN else DEFINES_BOT, source))
+        may_import_it = member.path.name == MAIN or self.written.get(member.path)
+        return bool(re.search(rb"\bBot\b|import \*" if may_import_it else DEFINES_BOT, source))
 
     def _unzipped(self, members: list[Member], depth: int) -> Iterator[Member]:
         """A zip that holds code is taken as a folder. Any other may be a bot's data."""

@@ -1,10 +1,26 @@
-"""A Jupyter notebook's code cells, as one module."""
+"""A Jupyter notebook as a module, and the files that its cells write. Every line stays where it was in its
+cell."""
 
+import ast
 import re
+import shlex
+import warnings
+from contextlib import suppress
+from itertools import takewhile
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import msgspec
 
-from arena.entries.code import BadBot
+from arena.entries.code import CELL, FROM_NOTEBOOK, MAIN, BadBot
+
+RUN_THEIR_CODE = ("time", "capture", "prun")
+WRITE = ("writefile", "file")
+WITHOUT_A_SIGN = r"\s*(pip|conda|ls|cd|pwd|cat|mkdir|matplotlib) .*\s*"  # IPython takes these on a line alone
+PROFILER_OPTIONS = r"^(\s*(-[lsTD]\s*\S+|-[rq]))*\s*"
+MOST_WORK = 5_000_000  # characters, as the transformer reads a cell again for each command in it
+MOST_NESTED = 10
+WRITTEN_MAIN = "written_bot"  # the module that a bot.py becomes, where the notebook itself is the bot
 
 
 class _Cell(msgspec.Struct):
@@ -16,14 +32,158 @@ class _Notebook(msgspec.Struct):
     cells: list[_Cell]
 
 
-def as_module(notebook: bytes) -> bytes:
-    """IPython's own commands, such as %pip and !ls, are left out."""
+class Converted(NamedTuple):
+    source: bytes
+    written: dict[str, bytes]  # by path
+
+
+def convert(notebook: bytes) -> Converted:
     try:
         cells = msgspec.json.decode(notebook.decode("utf-8-sig"), type=_Notebook).cells
     except (ValueError, RecursionError):
         raise BadBot("the notebook is damaged; save it again, or hand in its code as a .py file") from None
-    sources = ("".join(cell.source) for cell in cells if cell.cell_type == "code")
-    python = (source for source in sources if not re.match(r"\s*%%(?!writefile|file|time|capture)", source))
-    return "\n\n".join(
-        re.sub(r"(?m)^([ \t]*)(%%?|!)[a-z].*", r"\1pass", source) for source in python
-    ).encode()
+    converter = _Converter()
+    parts = [
+        f"{CELL}{number}\n{converter.python(_text(cell), number)}\n"
+        for number, cell in enumerate(cells, 1)
+        if cell.cell_type == "code"
+    ]
+    body = "".join(parts)
+    written = {path: text.encode() for path, text in converter.written.items()}
+    bots = [path for path, text in converter.written.items() if path.endswith(".py") and _makes_bot(text)]
+    if bots and not _makes_bot(body):  # the notebook only writes its bot out
+        if len(bots) > 1 and MAIN not in bots:
+            raise BadBot(f"the notebook writes a bot to both {bots[0]} and {bots[1]}; leave in only one")
+        return Converted(written.pop(MAIN if MAIN in bots else bots[0]), written)
+    start = [
+        *converter.futures,
+        f"__import__('arena.notebook').notebook.set_up(globals(), {converter.colab})",
+    ]
+    if MAIN in written:
+        written[f"{WRITTEN_MAIN}.py"] = written.pop(MAIN)
+        body = re.sub(r"(?m)^([ \t]*)from bot import", rf"\1from {WRITTEN_MAIN} import", body)
+        body = re.sub(r"(?m)^([ \t]*)import bot\b( as \w+)?", _renamed_import, body)
+    return Converted(FROM_NOTEBOOK + "\n".join([*start, body]).encode(), written)
+
+
+def _renamed_import(found: re.Match[str]) -> str:
+    return f"{found[1]}import {WRITTEN_MAIN}{found[2] or ' as bot'}"
+
+
+def _text(cell: _Cell) -> str:
+    return "".join(cell.source).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _makes_bot(source: str) -> bool:
+    defines = r"(?m)^[ \t]*(class[ \t]+Bot\b|def[ \t]+Bot\b|Bot[ \t]*=|from \S+ import .*\bBot\b(?! as))"
+    return bool(re.search(defines, source))
+
+
+def _parsed(source: str) -> ast.Module | None:
+    with (
+        suppress(SyntaxError, ValueError, RecursionError, MemoryError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        return ast.parse(source)
+    return None
+
+
+class _Converter:
+    def __init__(self) -> None:
+        self.written: dict[str, str] = {}
+        self.futures: list[str] = []  # a module must have them first
+        self.colab: list[str] = []
+        self._work = 0
+
+    def python(self, cell: str, number: int, depth: int = 0) -> str:
+        """A cell that is not Python even then is left to fail when it is loaded, at its own line."""
+        if not (tree := _parsed(cell)):
+            if re.fullmatch(WITHOUT_A_SIGN, cell):
+                return ""
+            cell = self._transformed(cell, number)
+            tree = _parsed(cell)
+        if tree is None or depth > MOST_NESTED:
+            return cell
+        lines = cell.split("\n")
+        self._note_imports(tree, lines)
+        for node in ast.walk(tree) if "get_ipython" in cell else ():
+            if isinstance(node, ast.Call) and (magic := _magic(node)):
+                before = lines[node.lineno - 1].encode()[: node.col_offset].decode()
+                if (code := self._in_place_of(magic, number, depth)) is not None:
+                    lines[node.lineno - 1] = before + code
+        return "\n".join(lines)
+
+    def _transformed(self, cell: str, number: int) -> str:
+        from IPython.core.inputtransformer2 import TransformerManager
+
+        self._work += len(cell) * (
+            1 if cell.lstrip().startswith("%%") else 1 + len(re.findall(r"[%!?]", cell))
+        )
+        if self._work > MOST_WORK and not cell.lstrip().startswith("%%"):
+            raise BadBot(
+                f"cell {number} has too many % and ! commands for its length; move them to another cell"
+            )
+        try:
+            transformed = TransformerManager().transform_cell(cell)  # type: ignore[no-untyped-call]
+        except (SyntaxError, ValueError, RuntimeError, IndexError):
+            return cell
+        return _on_the_same_lines(cell.split("\n"), transformed.removesuffix("\n").split("\n"))
+
+    def _note_imports(self, tree: ast.Module, lines: list[str]) -> None:
+        """Only at the top level: a notebook that tries for Colab can do without it."""
+        for node in tree.body:
+            names = []
+            if isinstance(node, ast.ImportFrom):
+                names = [node.module or "", *(f"{node.module}.{alias.name}" for alias in node.names)]
+            elif isinstance(node, ast.Import):
+                names = [alias.name for alias in node.names]
+            if "__future__" in names and node.lineno == node.end_lineno:
+                self.futures.append(ast.unparse(node))
+                lines[node.lineno - 1] = ""
+            if wanted := [name for name in names if name.startswith("google.colab")]:
+                self.colab = sorted({*self.colab, "google", "google.colab", *wanted})
+
+    def _in_place_of(self, magic: list[str], number: int, depth: int) -> str | None:
+        name, line, *body = magic
+        if name in WRITE and body:
+            self._write(line, body[0], number)
+            return "pass"
+        if name not in RUN_THEIR_CODE:
+            return None
+        if body:
+            return "\n" + self.python(body[0], number, depth + 1)
+        code = re.sub(PROFILER_OPTIONS, "", line) if name == "prun" else line.strip()
+        return self.python(code, number, depth + 1).strip() or "pass"
+
+    def _write(self, line: str, text: str, number: int) -> None:
+        try:
+            words = shlex.split(line)
+        except ValueError:
+            words = []
+        names = [word for word in words if word not in ("-a", "--append")]
+        if len(names) != 1:
+            raise BadBot(f"cell {number}, line 1: %%writefile takes the name of one file")
+        path = PurePosixPath(names[0].removeprefix("/content/"))  # which is where Colab works
+        if not (path.is_absolute() or ".." in path.parts or not path.parts):
+            earlier = self.written.get(str(path), "") if len(words) > 1 else ""
+            self.written[str(path)] = earlier + text
+
+
+def _magic(call: ast.Call) -> list[str] | None:
+    """Its name, its line, and its cell if it takes one."""
+    match call.func:
+        case ast.Attribute(ast.Call(ast.Name("get_ipython")), "run_line_magic" | "run_cell_magic"):
+            texts = [part.value for part in call.args if isinstance(part, ast.Constant)]
+            if len(texts) == len(call.args) > 1 and call.lineno == call.end_lineno:
+                return list(map(str, texts))
+    return None
+
+
+def _on_the_same_lines(before: list[str], after: list[str]) -> str:
+    """The transformer drops blank lines at the start, and joins a command that goes on to the next line."""
+    lines = list(takewhile(lambda line: not line.strip(), before))
+    for line in after:
+        lines.append(line)
+        while "get_ipython()" in line and len(lines) < len(before) and before[len(lines) - 1].endswith("\\"):
+            lines.append("")
+    return "\n".join(lines)

@@ -14,6 +14,12 @@ COPIES = (
 )
 
 
+SIMILAR = """\
+Each figure is the share of the shorter bot's own code that the other has too. It changes no mark.
+Read both before you judge: `arena source --all --out code` writes them out."""
+MOST_LISTED = 50
+
+
 def as_text(audit: Audit) -> str:
     apart = (
         ["Kept apart:", *map(_pair, audit.kept_apart), APART]
@@ -26,7 +32,11 @@ def as_text(audit: Audit) -> str:
         if groups
         else ["No two bots are the same."]
     )
-    return "\n".join([*apart, "", *copies])
+    close = [f"  {pair['share']:4.0%}  {pair['a']}, {pair['b']}" for pair in audit.similar[:MOST_LISTED]]
+    if len(audit.similar) > MOST_LISTED:
+        close.append(f"  and {len(audit.similar) - MOST_LISTED:,} more, which --format json lists")
+    similar = ["", "Nearly the same:", *close, SIMILAR] if close else []
+    return "\n".join([*apart, "", *copies, *similar])
 
 
 def _pair(found: dict[str, Any]) -> str:

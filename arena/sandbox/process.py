@@ -173,8 +173,10 @@ class BotProcess:
         summary = SUMMARIES[cause].format(kind=report.kind, decision=decision)
         if not decision:
             summary += " while loading"
-        summary += hint(report.detail)
-        return Fault(cause, summary, self._relative(report.detail), report.output)
+        detail = self._relative(report.detail)
+        for place in re.findall(r'\.ipynb", (cell \d{1,9}, line \d{1,9})', detail)[-1:]:
+            summary += f", in {place}"
+        return Fault(cause, summary + hint(report.detail), detail, report.output)
 
     def close(self) -> None:
         self._end()

@@ -3,6 +3,7 @@
 import glob
 import os
 import sqlite3
+import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
@@ -39,11 +40,7 @@ def path_of(db: Database) -> Path:
 def for_reading(path: Path) -> Iterator[Database]:
     """One snapshot, however a run goes on meanwhile."""
     _check(path, create=False)
-    if os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK):
-        access = "mode=rw"  # so that SQLite clears its side files away
-    else:
-        # With no log there is no writer. SQLite would make side files that fail, or that block one later.
-        access = "mode=ro" if Path(f"{path.resolve()}-wal").exists() else "immutable=1"
+    access = _reading_access(path)
     with _opened(path, access) as db:
         db.execute("pragma temp_store = memory")
         if migrations.pending(db):
@@ -68,6 +65,26 @@ def for_writing(path: Path, create: bool = False) -> Iterator[Database]:
         db.execute("pragma synchronous = normal")  # sound after a power cut, less its last batches
         db.execute("pragma foreign_keys = on")
         yield db
+
+
+def back_up(path: Path, copy: Path) -> None:
+    """One snapshot, in the format that the file has, whatever is being written meanwhile."""
+    _check(path, create=False)
+    if os.path.lexists(copy):
+        raise InputError(f"{copy} exists already; name a new file, such as one with today's date")
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    with _opened(path, _reading_access(path)) as db, tempfile.TemporaryDirectory(dir=copy.parent) as folder:
+        unfinished = Path(folder, "unfinished.db").resolve()
+        unfinished.touch(0o600)
+        db.execute("vacuum into ?", [str(unfinished)])
+        unfinished.replace(copy)
+
+
+def _reading_access(path: Path) -> str:
+    if os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK):
+        return "mode=rw"  # so that SQLite clears its side files away
+    # With no log there is no writer. SQLite would make side files that fail, or that block one later.
+    return "mode=ro" if Path(f"{path.resolve()}-wal").exists() else "immutable=1"
 
 
 def now() -> str:

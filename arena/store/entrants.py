@@ -94,3 +94,17 @@ def claim_league_bots(db: Database, entrant: int, name: str) -> bool:
         return False
     db.execute("update entries set entrant = :entrant, name = null where name = :name and not house", key)
     return True
+
+
+def played_file_names(db: Database) -> list[str]:
+    return [
+        name for [name] in db.execute("select distinct name from entries where entrant is null and not house")
+    ]
+
+
+def adopt_file(db: Database, name: str) -> int:
+    """Makes an entrant of the files that have played under `name`."""
+    found = labelled(db, name)
+    entrant = add(db, f"{name} (file)" if found else name)
+    claim_league_bots(db, entrant, name)
+    return entrant

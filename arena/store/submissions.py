@@ -11,6 +11,7 @@ from arena.league.league import Entry
 from arena.store.assignments import WITHIN, Assignment
 from arena.store.database import insert, now, one, transaction, update
 from arena.store.files import load_code, store_code
+from arena.store.groups import superseded
 
 
 class Version(NamedTuple):
@@ -66,11 +67,12 @@ def current(db: Database, assignment: Assignment, entrant: int | None = None) ->
     It is the latest, except that coursework does not displace an upload to a contest that is not for it.
     """
     newest = f"""select coalesce(max(id) filter (where not collected and uploaded), max(id)) from (
-        select id, entrant, collected, :assignment = '' and max(contest) over (partition by entrant) as
-        uploaded
+        select id, entrant, collected,
+            :assignment = '' and max(contest) over (partition by entrant) as uploaded
         from submissions where {WITHIN} and {"entrant = :entrant" if entrant else "1"}) group by entrant"""
     found = _select(db, assignment, f"submissions.id in ({newest})", entrant=entrant)
-    return {version.entrant: version for version in found}
+    left_out = superseded(db, assignment)
+    return {version.entrant: version for version in found if version.entrant not in left_out}
 
 
 def in_play(db: Database, assignment: Assignment) -> list[Version]:

@@ -20,15 +20,30 @@ def marks(desk, *options):
 
 @pytest.fixture(scope="module")
 def course(shared_desk):
-    """The organiser's guide, followed with a small class. Between its two downloads one bot is mended."""
-    desk, late = shared_desk, "Delta Four_503_assignsubmission_file/bot.py"
-    desk.write("course/worksheet.csv", sheet(WORKSHEET))
-    desk.write("course/download.zip", zipped(moodle()))
-    desk.write("course/later.zip", zipped(moodle() | {late: betting(100)}))
-    desk.write(
-        "course/marking.toml", blocks(ROOT / "docs/organisers.md", "toml")[0] + "matches_per_bot = 600"
-    )
-    follow_guide(desk, "organisers", matches=240)
+    """The organiser's guide, followed with a small class, and then put back from its backup."""
+    desk = shared_desk
+    mended = {"Delta Four_503_assignsubmission_file/bot.py": betting(100)}
+    in_groups = [[*row, "Group" if not n else "AB"[n % 2]] for n, row in enumerate(WORKSHEET)]
+    league = blocks(ROOT / "docs/organisers.md", "toml")[0] + "matches_per_bot = 600"
+    files = {
+        "week1.csv": sheet(WORKSHEET),
+        "week1.zip": zipped(moodle()),
+        "week1-late.zip": zipped(moodle() | mended),
+        "week1.toml": league,
+        "week2.toml": league.replace("week1", "week2"),
+        "week2.csv": sheet(in_groups),
+        "week2.zip": zipped(
+            {
+                f"{name}_50{n}_assignsubmission_file/bot.py": betting(20 + 10 * n)
+                for n, name in enumerate("AB")
+            }
+        ),
+    }
+    for name, content in files.items():
+        desk.write(f"course/{name}", content)
+    follow_guide(desk, "organisers")
+    assert not re.search(rb"Alpha|secret_a|import extra", (desk / "arena.db").read_bytes())
+    desk.env["ARENA_DB"] = "after-week1.db"
     return desk
 
 
@@ -74,7 +89,6 @@ def test_late_work_plays_alone_on_fresh_deals_and_moves_no_score(course):
     assert all(late in match["bots"] for match in course.export("--run", 2))
     assert len({run["seed"] for run in course.json("runs")[:2]}) == 2
     assert "stands as it is" in course.arena("remark", "--run", 2).stderr
-    assert "is a league" in course.arena("remark", "--run", 3, status=2).stderr
 
 
 @pytest.mark.parametrize(
@@ -97,7 +111,8 @@ def test_a_sites_own_sheet_is_filled_on_its_scale_and_otherwise_unchanged(course
 
 
 def test_feedback_is_each_students_own(course):
-    pages = {path.name[:4]: path.read_text() for path in (course / "feedback").iterdir()}
+    pages = {path.name[:4]: path.read_text() for path in (course / "feedback1").iterdir()}
+    assert all("<small>of 4</small>" in pages[number] for number in ("0071", "0074"))
     assert pages.keys() == {number for *_, number in WORK}
     assert ("Cost of your bets" in pages["0071"], "nothing was handed in" in pages["0075"]) == (True, True)
     for given, _, number in WORK:
@@ -107,8 +122,9 @@ def test_feedback_is_each_students_own(course):
 def test_what_is_published_has_aliases_alone(course):
     course.write("bad/Private Name.zip", zipped({"secret_file.txt": ""}))
     course.write("bad/raiser.py", bot_source("raise SecretError", top="class SecretError(Exception): pass"))
-    course.write("public.toml", "bots = ['bad/*']\nsubmissions = true\nmatches_per_bot = 60\nseats = 2")
+    course.write("public.toml", "bots = ['bad/*']\nassignment = 'week1'\nmatches_per_bot = 60\nseats = 2")
     course.arena("run", "public.toml")
+    assert "is a league" in course.arena("remark", "--run", 3, status=2).stderr
     course.arena("report", "--out", "board.html")
     published = (course / "board.html").read_text() + course.arena(
         "leaderboard", "--format", "markdown"
@@ -135,6 +151,10 @@ def test_changed_withdrawn_and_disqualified_work_over_two_remarks(desk):
     submit("di", bot_source("assert len(view.chips) != 3\nreturn False"))
     first = desk.run()
     submit("ann", betting(100))
+    desk.arena("feedback", "--out", "pages")
+    assert [path.stem for path in (desk / "pages").iterdir() if "version 2 came" in path.read_text()] == [
+        "ann"
+    ]
     desk.arena("remark")
     desk.arena("withdraw", "bo")
     desk.arena("remark")

@@ -1,11 +1,10 @@
 """One entrant's private page."""
 
-import re
-
+from arena.entries.code import safe_file_name
 from arena.report.page.rendering import templates
 from arena.tasks.marking.feedback import Feedback
 
-MOST_NAME_BYTES = 150
+MOST_NAME_BYTES = 75
 
 
 def render(feedback: Feedback) -> str:
@@ -13,9 +12,8 @@ def render(feedback: Feedback) -> str:
 
 
 def file_name(feedback: Feedback) -> str:
-    """Any system can hold it. The alias keeps it apart from everyone else's."""
+    """The person's own alias keeps it apart from everyone else's."""
     mark = feedback.mark
     whose = " ".join(dict.fromkeys(filter(None, (mark.id, mark.name)))) if mark.name != mark.bot else ""
-    name = f"{whose.encode()[: MOST_NAME_BYTES // 2].decode(errors='ignore')} {mark.bot}".strip()
-    safe = re.sub(r'[<>:"/\\|?*]|^[.-]', lambda found: f"%{ord(found[0]):X}", name)
-    return f"{safe.encode()[: MOST_NAME_BYTES + 90].decode(errors='ignore')}.html"
+    name = f"{whose.encode()[:MOST_NAME_BYTES].decode(errors='ignore')} {feedback.alias}".strip()
+    return f"{safe_file_name(name)}.html"

@@ -14,6 +14,7 @@ create table people (  -- the roster
     name text not null,
     number text,                          -- their student id
     team text,                            -- people of one team are seated apart
+    listed integer not null default 0,    -- whether a sheet has named them, and not only a download
     in_group integer references entrants  -- that their next hand-in goes to
 );
 
@@ -29,6 +30,8 @@ create table members (  -- who did an assignment in a group
     assignment text not null,
     contest integer references contests  -- if the group's work was uploaded to one
 );
+
+create index members_of_person on members (person);
 
 create table links (  -- an entrant's way into contests
     entrant integer primary key references entrants,

@@ -6,8 +6,8 @@ select name, name in (select name from old_tokens where joined) from (
     union select name from old_tokens union select name from old_uploads
 );
 
-insert into people (entrant, name, number, team)
-select entrants.id, old.name, old.id, old.team from old_people as old join entrants on entrants.name = old.bot
+insert into people (entrant, name, number, team, listed)
+select entrants.id, old.name, old.id, old.team, old.id is not null from old_people as old join entrants on entrants.name = old.bot
 order by old.rowid;
 
 insert into person_keys (key, person, late)

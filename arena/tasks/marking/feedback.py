@@ -1,5 +1,6 @@
 """What one entrant may be told of their own bot."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -23,11 +24,13 @@ from arena.workers.jobs import Workers
 class Feedback(NamedTuple):
     run: Summary
     mark: Mark
+    alias: str  # in a group it is not the bot's
     standing: Standing | None
     ranked: int
     stats: BotStats
     refusal: Refusal | None
     review: Review | str | None  # or why there is none
+    newer: str | None  # what became of a later hand-in than the one that played
 
 
 def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[int, Iterator[Feedback]]:
@@ -36,7 +39,7 @@ def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[i
     ours = {path.stem for path in bundled()}
     everyone = [marked for marked in everyone if not _is_yardstick(marked.work, ours)] or everyone
     stats = bot_stats(db, run)
-    ranked = sum(bool(work.standing and work.standing.rank) for _, work in everyone)
+    ranks = _students_ranks([work for _, work in everyone])
     reviews: dict[str | None, Review | str] = {}
 
     def of(marked: Marked) -> Feedback:
@@ -48,14 +51,43 @@ def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[i
         return Feedback(
             run=summary(run),
             mark=mark,
-            standing=work.standing,
-            ranked=ranked,
+            alias=(work.person and work.person.alias) or work.bot,
+            standing=work.standing and _among(ranks, work.standing),
+            ranked=len(ranks),
+            newer=_newer(work),
             stats=stats[entry.bot] if entry else BotStats(),
             refusal=work.refusal,
             review=entry and reviews.get(entry.sha256),
         )
 
     return len(everyone), map(of, everyone)
+
+
+def _students_ranks(everyone: list[Work]) -> list[int]:
+    """Of each bot once. Where the run has people from the roster, any other bot is the staff's."""
+    ranked = [work for work in everyone if work.standing and work.standing.rank]
+    students = [work for work in ranked if work.person] or ranked
+    return sorted({work.bot: work.standing.rank or 0 for work in students if work.standing}.values())
+
+
+def _among(ranks: list[int], row: Standing) -> Standing:
+    """With only the bots of these ranks counted."""
+    if not (row.rank and row.rank_low and row.rank_high):
+        return row
+    place = 1 + bisect_left(ranks, row.rank)
+    return row._replace(
+        rank=place,
+        rank_low=1 + bisect_left(ranks, row.rank_low),
+        rank_high=max(bisect_right(ranks, row.rank_high), place),
+    )
+
+
+def _newer(work: Work) -> str | None:
+    if work.current and work.standing and work.current.sha256 != work.standing.sha256:
+        return (
+            f"Your version {work.current.version} came after this run began, and is not the one that played."
+        )
+    return None
 
 
 def _is_yardstick(work: Work, bundled_names: set[str]) -> bool:

@@ -9,7 +9,7 @@ from arena.course.people import Person
 from arena.entries.code import clean_name
 from arena.errors import InputError
 from arena.scoring.standings import OK, Standing
-from arena.store import entrants, people, submissions
+from arena.store import entrants, groups, people, submissions
 from arena.store.entries import StoredEntry, entries
 from arena.store.runs import Run
 from arena.store.standings import standings
@@ -59,8 +59,16 @@ def _everyone(db: Database, run: Run, rows: dict[str, Standing]) -> list[Work]:
             person, labels[entrant], entry, standing, played, current.get(entrant), refusals.get(entrant)
         )
 
-    roster = [work_of(person.entrant, person) for person in people.people(db)]
-    owned = {person.entrant for person in people.people(db)}
+    everyone = people.people(db)
+    in_group = groups.in_assignment(db, run.assignment)
+
+    def entrant_of(person: Person) -> int:
+        return in_group.get(person.entrant, person.entrant)
+
+    roster = [work_of(entrant_of(person), person) for person in everyone]
+    owned = {*map(entrant_of, everyone), *(person.entrant for person in everyone)} - (
+        entry_of.keys() & in_group.keys()
+    )
     others = [work_of(entrant) for entrant in {*entry_of, *current, *refusals} - owned]
     files = [
         Work(None, entry.name, entry, rows[entry.name], None, None, None)

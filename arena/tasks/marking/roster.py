@@ -4,11 +4,11 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from arena.course.people import Directory, Namesakes, Person, new_alias
+from arena.course.people import Directory, Namesakes, Person, new_alias, same_words
 from arena.course.sheets import Sheet
 from arena.entries.code import clean_name
 from arena.errors import InputError, Tell
-from arena.store import entrants, people
+from arena.store import entrants, groups, people
 from arena.store.database import transaction
 
 
@@ -23,14 +23,18 @@ def read_roster(path: Path) -> list[Person]:
 def update_roster(db: Database, listed: list[Person], tell: Tell) -> None:
     """All of them, or none."""
     with transaction(db):
+        found_groups = _recognise_groups(db, listed)
+        _unmask(db, listed, tell)
         directory = Directory(people.people(db))
         taken = entrants.names_in_use(db) | {row.alias for row in listed if row.alias}
         found = directory.identify(listed)
         unlisted = set(directory.people).difference(known for known in found if isinstance(known, Person))
         left_out = {person.name.casefold(): person for person in unlisted}
+        ungrouped = 0
         for row, known in zip(listed, found):
             if isinstance(known, Person):
                 person = people.save(db, _updated(known, row))
+                ungrouped += bool(known.group and row.group == "")
             elif known and not row.all_keys:
                 raise InputError(f"several people are named {row.name}; give each an id")
             else:
@@ -38,15 +42,49 @@ def update_roster(db: Database, listed: list[Person], tell: Tell) -> None:
                 if other := left_out.get(row.name.casefold()):
                     fix = f"if they are one person, `arena roster --remove {other.number or other.alias}`"
                     tell(f"{row.title} was added beside {other.title}; {fix}.")
+            if row.group is not None:
+                groups.put_in(db, person, row.group or None, taken)
             if row.alias and row.alias != person.alias:
                 _give_alias(db, person, row.alias, tell)
+        for group in found_groups:
+            groups.note_earlier_hand_ins(db, group)
         adopt_entrants(db, tell)
+    if ungrouped:
+        tell(f"This sheet gives no group for {ungrouped:,} who had one, so they hand in alone from now on.")
+
+
+def _recognise_groups(db: Database, listed: list[Person]) -> list[int]:
+    """A download that came before its sheet had its groups taken for people. Gives their entrants."""
+    new = {row.group for row in listed if row.group} - groups.by_name(db).keys()
+    found = []
+    for person in people.people(db):
+        name = None if person.listed else next((name for name in new if same_words(name, person.name)), None)
+        if name and not any(same_words(row.name, name) for row in listed):
+            new.remove(name)
+            groups.make_of(db, person, name)
+            found.append(person.entrant)
+    return found
+
+
+def _unmask(db: Database, listed: list[Person], tell: Tell) -> None:
+    """Once a site reveals who each participant was, their work joins the rest of that person's."""
+    everyone = people.people(db)
+    masked = Directory(person for person in everyone if person.anonymous and not person.number)
+    named = Directory(person for person in everyone if person.number or not person.anonymous)
+    for row, person in zip(listed, named.identify(listed) if masked.people else ()):
+        participant = masked.by_number(row)
+        if participant and isinstance(person, Person) and not people.merge(db, participant, person):
+            raise InputError(
+                f"{participant.name} is {person.title}, and both have work in one assignment; "
+                f"keep one with `arena erase {participant.alias}` or `arena erase {person.alias}`"
+            )
 
 
 def _updated(known: Person, row: Person) -> Person:
     return row._replace(
         id=known.id,
         entrant=known.entrant,
+        name=known.name if row.anonymous or not row.name else row.name,
         alias=known.alias,
         number=max(row.number or "", known.number or "", key=len) or None,  # with its zeros
         team=known.team if row.team is None else row.team or None,
@@ -57,9 +95,9 @@ def add_person(db: Database, person: Person, taken: set[str]) -> Person:
     """With a made-up alias, which is added to `taken`."""
     alias = new_alias(taken)
     taken.add(alias)
-    return people.save(
-        db, person._replace(alias=alias, team=person.team or None, entrant=entrants.add(db, alias))
-    )
+    name = person.name or min(person.keys, default=alias).rpartition(":")[2]
+    new = person._replace(name=name, alias=alias, team=person.team or None, entrant=entrants.add(db, alias))
+    return people.save(db, new)
 
 
 def _give_alias(db: Database, person: Person, alias: str, tell: Tell) -> None:

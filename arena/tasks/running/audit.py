@@ -1,14 +1,13 @@
 """What an organiser should know of a run, and the public should not."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import chain
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
 from arena.entries.code import MAIN, BotCode
 from arena.entries.likeness import fingerprint
+from arena.entries.similarity import similar
 from arena.entries.starter import STARTER
 from arena.league.resource_use import QUICK_DECISION, QUICK_START
 from arena.store import submissions
@@ -24,28 +23,37 @@ MOST_SLOW = 5
 class Audit(NamedTuple):
     kept_apart: list[dict[str, Any]]
     copies: list[list[str]]
+    similar: list[dict[str, Any]]
+
+
+def _alike(bots: list[BotCode], house: list[BotCode]) -> tuple[list[list[str]], list[dict[str, Any]]]:
+    """The copies, with the starter and the bundled bots among them, and the other pairs that are close."""
+    ours = [BotCode("starter", {MAIN: STARTER.encode()}), *bundled_bots()]
+    alike: dict[str, dict[str, None]] = defaultdict(dict)
+    for code in bots + ours:
+        alike[fingerprint(code)][code.name] = None
+    copies = [list(names) for names in alike.values() if len(names) > 1]
+    original = {name: names[0] for names in copies for name in names}
+    close = [
+        pair._asdict()
+        for pair in similar(bots, ours + house)
+        if original.get(pair.a, pair.a) != original.get(pair.b, pair.b)
+    ]
+    return copies, close
 
 
 def audit(db: Database, run: Run | None) -> Audit:
     """Before there is a run, of the submissions."""
     if run is None:
-        return Audit(
-            [], _copies(submissions.code_of(db, version) for version in submissions.in_play_anywhere(db))
-        )
+        bots = [submissions.code_of(db, version) for version in submissions.in_play_anywhere(db)]
+        return Audit([], *_alike(bots, []))
     field = entries(db, run)
     pairs = [
         pair._asdict() | {"giver": field[pair.giver].name, "taker": field[pair.taker].name}
         for pair in kept_apart(db, run)
     ]
-    return Audit(pairs, _copies(code for _, code in code_of(db, field)))
-
-
-def _copies(bots: Iterable[BotCode]) -> list[list[str]]:
-    """The starter and the bundled bots are among those compared."""
-    alike: dict[str, dict[str, None]] = defaultdict(dict)
-    for code in chain(bots, [BotCode("starter", {MAIN: STARTER.encode()})], bundled_bots()):
-        alike[fingerprint(code)][code.name] = None
-    return [list(names) for names in alike.values() if len(names) > 1]
+    code = dict(code_of(db, field))
+    return Audit(pairs, *_alike(list(code.values()), [its for bot, its in code.items() if field[bot].house]))
 
 
 def slow_bots(db: Database, run: Run) -> list[str]:

@@ -4,7 +4,7 @@ from sqlite_utils import Database
 
 from arena.course.people import Directory, Namesakes, Person
 from arena.errors import InputError
-from arena.store import entrants
+from arena.store import entrants, groups
 from arena.store.entrants import Entrant
 
 
@@ -26,6 +26,8 @@ def entrant_meant(db: Database, directory: Directory, name: str) -> Entrant | No
         raise NotTheirs(f"several people are named {name}; give the id of {person}")
     if isinstance(person, Person):
         return entrants.of_person(db, person.id)
+    if group := groups.by_name(db).get(name):
+        return entrants.with_id(db, group)
     if labelled:
         raise Joined(f"someone has joined a contest as {name}, and may be anyone")
     return None

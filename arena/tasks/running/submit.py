@@ -20,7 +20,7 @@ from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET
 from arena.league.file import LeagueFile, usual_league
 from arena.league.league import League
 from arena.league.trial import Trial, entry_trials, hold_trials
-from arena.store import entrants, people, submissions
+from arena.store import entrants, groups, people, submissions
 from arena.store.assignments import Assignment
 from arena.store.database import now, transaction
 from arena.store.uploads import waiting_assignments
@@ -105,12 +105,15 @@ def submit(db: Database, hand_ins: list[Reading], intake: Intake, workers: Worke
         try:
             with transaction(db):
                 entrant = entrant_meant(db, directory, read.name)
-                entrant = entrant or entrants.with_id(db, entrants.add(db, read.name))
+                number = groups.receiver(db, entrant.id) if entrant else entrants.add(db, read.name)
+                entrant = entrants.with_id(db, number)
         except NotTheirs as error:
             yield Receipt(read, "refused", reason=f"{error}; give this one another --name")
         else:
             by_entrant[entrant.id].append(named(read, entrant.name))
-    for shared in by_entrant.values():
+    for number, shared in by_entrant.items():
+        if entrants.with_id(db, number).group_name and all(read.code == shared[0].code for read in shared):
+            del shared[1:]
         if len(shared) > 1:
             paths = " and ".join(read.origin for read in shared)
             yield Receipt(
@@ -168,6 +171,7 @@ def record(db: Database, intake: Intake, entrant: int, verdict: Receipt) -> Rece
     """Stores it, and fills in the version that is then in play."""
     read, assignment = verdict.read, intake.assignment
     with transaction(db):
+        groups.note_hand_in(db, assignment, entrant)
         if verdict.status == "accepted":
             return verdict._replace(version=submissions.add(db, assignment, entrant, read, intake.collected))
         if verdict.status == "unchanged":

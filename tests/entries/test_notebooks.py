@@ -1,0 +1,82 @@
+"""A notebook plays as the bot that Jupyter would leave defined, or is refused with the cell and line."""
+
+import subprocess
+import sys
+
+import pytest
+from classes import betting, notebook
+
+from arena.entries.code import write_files
+from arena.league.bot_paths import read_bots
+
+BOT = betting("BET")
+BETS_40 = {
+    "timed": ["BET = 10", "%time BET = 40", BOT],
+    "timed value": ["BET = %time 4 * 10", BOT],
+    "timed in a block": ["BET = 10\nif 'é':\n    %time BET = 40", BOT],
+    "timed cell": ["BET = 10", "\n%%time\n!ls\nBET = 40", "%%capture\n" + BOT],
+    "timeit keeps nothing": ["BET = 40", "%timeit BET = 10", "%%timeit\nBET = 20", BOT],
+    "shell": [
+        "! pip install x",
+        "!pip install x \\\n  y",
+        "here = !ls\nprint(here)",
+        "len?",
+        "pip install x",
+        betting(40),
+    ],
+    "other languages": ["%%bash\necho 'BET = 10", "%matplotlib inline\nBET = 40", BOT],
+    "shown": [betting(40), "display(Bot)"],
+    "a modulo": ["BET = (140\n  % 100)\ntext = '''\n%time BET = 10\n!x'''\nassert '!x' in text", BOT],
+    "files": [
+        "%%writefile knobs.py\nBET = 30",
+        "%%writefile -a knobs.py\nBET += 10",
+        "%%writefile a.toml\nx = true",
+        "from knobs import BET",
+        BOT,
+    ],
+    "only written": ["%%writefile my_bot.py\n" + betting(40), "!arena check my_bot.py"],
+    "written and changed": [
+        "%%writefile bot.py\nBET = 10\n" + BOT,
+        "import bot\nfrom bot import Bot\nbot.BET = 40",
+    ],
+    "run": ["BET = 10", "%%writefile knobs.py\nBET = 40", "%run knobs.py", BOT],
+    "colab": [
+        "from google.colab import drive, files\ndrive.mount('/content/drive')",
+        betting(40),
+        "files.download('x')",
+    ],
+    "colab if there": ["try:\n    import google.colab\n    BET = 10\nexcept ImportError:\n    BET = 40", BOT],
+    "future": ["BET = 40", "from __future__ import annotations\nx: Unknown = 1", BOT],
+    "environment": ["%env BET=40", "import os\nBET = int(os.environ['BET'])", BOT],
+}
+
+
+@pytest.mark.parametrize("name", BETS_40)
+def test_it_plays_as_it_would_in_jupyter(desk, name):
+    [read] = read_bots([desk.write("mine.ipynb", notebook(*BETS_40[name]))], [])
+    write_files(desk / "out", read.code.files)
+    program = "import bot; print(bot.Bot().bet(None))"
+    done = subprocess.run([sys.executable, "-c", program], cwd=desk / "out", capture_output=True, text=True)
+    assert (done.stdout.split()[-1:], done.stderr) == (["40"], "")
+
+
+@pytest.mark.parametrize(
+    ("cells", "place"),
+    [
+        (["x = 1", "\n!pip install \\\n  x\n1 / 0", betting(10)], "cell 2, line 4"),
+        (["%%time\nx = 1\nx = (]", betting(10)], "cell 1, line 3"),
+        (["BET = 10", "%store -r BET", BOT], "cell 2, line 1"),
+        (["fast = !nproc\nBET = 40 if fast else 10", BOT], "cell 1, line 2"),
+        (["import math", betting("math.sqrt(-1)")], "cell 2, line 4"),
+    ],
+)
+def test_a_refusal_names_the_cell_and_line(desk, cells, place):
+    assert place in desk.arena("submit", desk.write("mine.ipynb", notebook(*cells)), status=1).stdout
+
+
+def test_confined_notebooks_have_what_jupyter_gives(desk):
+    paths = [desk.write(f"{name}.ipynb", notebook(*BETS_40[name])) for name in ("shell", "colab", "run")]
+    shown = desk.write(
+        "html.ipynb", notebook("from IPython.display import HTML, display\ndisplay(HTML('x'))", betting(40))
+    )
+    assert desk.arena("submit", *paths, shown).stdout.count("accepted") == 4
