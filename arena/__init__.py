@@ -11,9 +11,10 @@ if TYPE_CHECKING:
     from arena.strategy.view import View
     from arena.strategy.views import Views
     from arena.tasks.authoring.play import play
+    from arena.tasks.authoring.sweep import compare
 
 __version__ = "0.3.0"
-__all__ = ["DECK", "Card", "Hand", "Strategy", "View", "Views", "payoff", "play"]
+__all__ = ["DECK", "Card", "Hand", "Strategy", "View", "Views", "compare", "payoff", "play"]
 
 # Loaded on first use, so that `arena --help` does not wait for NumPy.
 _HOMES = {
@@ -25,9 +26,13 @@ _HOMES = {
     "View": "strategy.view",
     "Views": "strategy.views",
     "play": "tasks.authoring.play",
+    "compare": "tasks.authoring.sweep",
 }
 
 if not TYPE_CHECKING:
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

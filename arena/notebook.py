@@ -1,6 +1,7 @@
 """What Jupyter and Colab give a notebook, for one that plays as a bot. Stored bots import this by name."""
 
 import os
+import re
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -8,6 +9,9 @@ from typing import Any, NoReturn
 
 # These change the notebook's variables in ways that only a live session can.
 REFUSED = {"store", "reset", "reset_selective", "xdel", "pylab", "macro", "rerun", "cython", "run"}
+
+
+TIMEIT_OPTIONS = r"^([ \t]*(-[nrp][ \t]*\d+|-[tcqo]+))*[ \t]*"
 
 
 class _NoResult:
@@ -18,6 +22,9 @@ class _NoResult:
 
     def __repr__(self) -> str:
         return f"<the result of {self._source}>"
+
+    def show(self) -> None:
+        pass
 
     def _refuse(self, *_: object) -> NoReturn:
         raise RuntimeError(
@@ -37,7 +44,10 @@ class _Shell:
     getoutput = system
 
     def run_line_magic(self, name: str, line: str) -> _NoResult:
-        if name == "run" and line.strip().endswith(".py") and os.path.isfile(file := line.strip()):
+        file = line.strip().removeprefix("-i ").strip()
+        if name == "timeit":  # once, for whatever it changes; its own variables are not kept
+            exec(re.sub(TIMEIT_OPTIONS, "", line, count=1), dict(self._variables))
+        elif name == "run" and file.endswith(".py") and os.path.isfile(file):
             exec(compile(Path(file).read_bytes(), file, "exec"), self._variables)
         elif name in REFUSED and (name != "store" or "-r" in line):
             raise RuntimeError(f"%{name} {line} cannot be done in the arena; write it as plain Python")
@@ -46,7 +56,7 @@ class _Shell:
         return _NoResult(f"%{name}")
 
     def run_cell_magic(self, name: str, line: str, cell: str) -> _NoResult:
-        return self.run_line_magic(name, line)
+        return self.run_line_magic(name, f"{line}\n{cell}" if name == "timeit" else line)
 
 
 class _Colab(ModuleType):
@@ -64,6 +74,6 @@ class _Colab(ModuleType):
 def set_up(variables: dict[str, Any], colab: list[str]) -> None:
     """`colab` has the modules of Colab's that the notebook cannot do without."""
     shell = _Shell(variables)
-    variables |= {"get_ipython": lambda: shell, "display": lambda *_, **__: None}
+    variables |= {"__name__": "__main__", "get_ipython": lambda: shell, "display": lambda *_, **__: None}
     for name in colab:
         sys.modules.setdefault(name, _Colab(name))

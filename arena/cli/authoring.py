@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import options
-from arena.cli.console import progress_bar, show, show_json, tell
+from arena.cli.console import progress_bar, running_line, show, show_json, tell
 from arena.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("folder", type=options.PATH)
-def init(folder: Path) -> None:
+@click.option("--rules", "preset", default="classic", show_default=True, metavar="PRESET", help="Or casino.")
+def init(folder: Path, preset: str) -> None:
     """Make a folder with a starter bot, the bundled bots and a league.
 
     \b
@@ -29,7 +30,7 @@ def init(folder: Path) -> None:
     """
     from arena.tasks.authoring import init as task
 
-    task.init(folder)
+    task.init(folder, preset)
     trusted = " --trusted" if sys.platform != "linux" else ""
     steps = [
         f"cd {shlex.quote(str(folder))}",
@@ -74,6 +75,8 @@ def check(bots: tuple[str, ...], league: Path | None, debug: bool, trusted: bool
     for read in readings:
         if read.file and Path(read.origin).name != read.file:
             tell(f"The bot in {read.origin} is {read.file}.")
+        if read.advice:
+            show(f"{read.name}: {read.advice}")
     if debug:
         passed = sum(_debug(code, chosen) for code in codes)
     else:
@@ -104,6 +107,12 @@ def _debug(code: "BotCode", league: "League | None") -> bool:
     type=click.Choice(["wins", "chips"], case_sensitive=False),
     help="[default: the league's, or wins]",
 )
+@click.option(
+    "--minutes", type=click.FloatRange(0, 100_000, min_open=True), metavar="M", help="Stop after this long."
+)
+@click.option(
+    "--matches", type=options.NUMBER, metavar="N", help="Stop after this many, counting both bots'."
+)
 @options.output_format("text", "json")
 @options.league
 @options.seed
@@ -115,6 +124,8 @@ def compare(
     b: str,
     seats: int | None,
     by: "RankBy | None",
+    minutes: float | None,
+    matches: int | None,
     output: str,
     league: Path | None,
     seed: str | None,
@@ -129,8 +140,8 @@ def compare(
       arena compare old.py new.py --seats 2 --by chips
     """
     from arena.league.file import read_league_file
-    from arena.report.comparison import as_record, as_text
-    from arena.tasks.authoring.compare import matchup_of
+    from arena.report.comparison import as_record, as_text, so_far
+    from arena.tasks.authoring.compare import Budget, matchup_of
     from arena.tasks.bots import find_bot
     from arena.tasks.worker_options import WorkerOptions
 
@@ -139,29 +150,50 @@ def compare(
     matchup = matchup_of(
         first, second, file, database, seats=seats, rank_by=by, seed=seed, trusted=trusted, tell=tell
     )
-    with WorkerOptions(trusted, workers).workers(database, league) as pool, progress_bar() as progress:
-        found = matchup.compare(pool, lambda played: progress("matches", played, None), tell)
-    show_json(as_record(*found)) if output == "json" else show(as_text(*found))
+    with WorkerOptions(trusted, workers).workers(database, league) as pool, running_line() as say:
+        played, found = matchup.compare(
+            pool,
+            tell,
+            Budget(minutes, matches),
+            lambda now: say(f"{now.matches:,} matches: A less B is {so_far(now, matchup.league.measure)}"),
+        )
+    show_json(as_record(played, found)) if output == "json" else show(as_text(played, found))
+    if found.stopped == "interrupted":
+        raise KeyboardInterrupt
 
 
 @click.command()
 @click.argument("bot")
+@click.option(
+    "--against", metavar="BOT", help="The yardstick.  [default: a bundled bot that suits the rules]"
+)
+@options.league
 @options.output_format("text", "json")
 @options.trusted
 @options.database
-def review(bot: str, output: str, trusted: bool, database: Path) -> None:
-    """Show what a bot's bets and draws cost it, and where.
+def review(
+    bot: str, against: str | None, league: Path | None, output: str, trusted: bool, database: Path
+) -> None:
+    """Show what each of a bot's decisions costs it, and where.
 
     \b
     Example:
-      arena review my_bot.py
+      arena review my_bot.py --league league.toml
     """
+    from arena.league.file import read_league_file, usual_league
     from arena.report.review import as_json, as_text
-    from arena.tasks.authoring import review as task
+    from arena.tasks.authoring.opponents import league_bots
+    from arena.tasks.authoring.review import Reviewer
     from arena.tasks.bots import find_bot
     from arena.tasks.worker_options import WorkerOptions
 
-    code = find_bot(bot, database)
-    with WorkerOptions(trusted).workers(database) as pool:
-        found = task.review(code, trusted, pool, tell)
+    file = read_league_file(league) if league else None
+    code = find_bot(bot, database, file)
+    yardstick = find_bot(against, database, file) if against else None
+    house = league_bots(file, database, tell) if file and file.house else None
+    with WorkerOptions(trusted).workers(database, league) as pool, progress_bar() as progress:
+        reviewer = Reviewer(
+            file.league if file else usual_league(), trusted, pool, tell, yardstick, house or ()
+        )
+        found = reviewer.review(code, lambda *done: progress("matches", *done))
     show(as_json(found) if output == "json" else as_text(code.name, found))

@@ -4,6 +4,7 @@ import errno
 import os
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,8 @@ from pathlib import Path
 import click
 
 from arena.errors import InputError
+
+LOG_SECONDS = 5
 
 
 def show(text: str) -> None:
@@ -83,3 +86,24 @@ def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
             bar.update(tasks[what], completed=done, total=total)
 
         yield update
+
+
+@contextmanager
+def running_line() -> Iterator[Callable[[str], None]]:
+    """Gives a function that shows the latest news. A log gets a line every few seconds."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        with Console(stderr=True).status("") as status:
+            yield lambda news: status.update(Text(news))
+        return
+    last = time.monotonic()
+
+    def now_and_then(news: str) -> None:
+        nonlocal last
+        if time.monotonic() > last + LOG_SECONDS:
+            last = time.monotonic()
+            tell(news)
+
+    yield now_and_then

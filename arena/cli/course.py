@@ -59,13 +59,24 @@ def roster(file: Path | None, remove: str | None, output: str, database: Path) -
 
 @click.command()
 @click.argument("download", type=options.PATH)
+@click.option(
+    "--regroup/--keep-groups",
+    default=None,
+    help="If the roster's groups have changed since it was collected.",
+)
 @options.assignment
 @options.league
 @options.output_format("table", "json")
 @options.trusted
 @options.database
 def collect(
-    download: Path, assignment: str | None, league: Path | None, output: str, trusted: bool, database: Path
+    download: Path,
+    regroup: bool | None,
+    assignment: str | None,
+    league: Path | None,
+    output: str,
+    trusted: bool,
+    database: Path,
 ) -> None:
     """Submit everyone's work from a course site's zip or folder.
 
@@ -81,7 +92,7 @@ def collect(
     file = read_league_file(league) if league else None
     intake = Intake(destination(assignment, file), file and file.league, trusted, collected=True)
     with progress_bar() as progress:
-        rows = task.collect(database, download, intake, lambda *done: progress("tried", *done), tell)
+        rows = task.collect(database, download, intake, regroup, lambda *done: progress("tried", *done), tell)
     if output == "json":
         show_json([row._asdict() for row in rows])
     else:

@@ -140,28 +140,40 @@ def export(
 
 
 @click.command()
-@click.argument("match", type=options.NUMBER)
+@click.argument("match", type=options.NUMBER, required=False)
+@click.option("--bot", metavar="NAME", help="Without MATCH, this bot's first match.")
+@click.option("--worst", is_flag=True, help="The match in which that bot lost most.")
+@click.option("--hand", type=options.NUMBER, metavar="N", help="Only this hand.")
 @options.run
 @options.league_name
 @options.database
-def replay(match: int, number: int | None, league: "LeagueChoice | None", database: Path) -> None:
+def replay(
+    match: int | None,
+    bot: str | None,
+    worst: bool,
+    hand: int | None,
+    number: int | None,
+    league: "LeagueChoice | None",
+    database: Path,
+) -> None:
     """Tell one match, hand by hand.
 
     \b
     Example:
-      arena replay 42
+      arena replay --bot my_bot --worst
     """
     from arena.report.faults import example
     from arena.report.story import as_text
     from arena.store.entries import bot_stats, entries
-    from arena.store.matches import find_match
+    from arena.store.matches import chosen_match
 
     with _open_run(database, number, league) as (db, run):
-        show(as_text(find_match(db, run, match), run.league.rules))
+        found = chosen_match(db, run, match, bot, worst)
+        show(as_text(found, run.league.rules, hand))
         stats = bot_stats(db, run)
         for entry in entries(db, run):
             for fault in stats[entry.bot].examples:
-                if fault.match == match:
+                if fault.match == found.number:
                     show(f"\n{entry.name}: {example(fault)}")
 
 

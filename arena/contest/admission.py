@@ -47,10 +47,14 @@ def is_same(given: str, secret: str) -> bool:
     return secrets.compare_digest(_digest(given), _digest(secret))
 
 
-def entrant_with(db: Database, token: str) -> Entrant | None:
+def entrant_with(db: Database, contest: Contest, token: str) -> Entrant | None:
     """A link is one person's, and leads to their group if they have one."""
     own = entrants.with_link(db, _digest(token))
-    return own if own is None or own.joined else entrants.with_id(db, groups.receiver(db, own.id))
+    return (
+        own
+        if own is None or own.joined
+        else entrants.with_id(db, groups.receiver(db, contest.assignment, own.id))
+    )
 
 
 def _digest(token: str) -> str:

@@ -11,8 +11,7 @@ from arena.contest.own_work import version_in_play
 from arena.store import reviews
 from arena.store.entrants import Entrant
 from arena.store.files import load_code
-from arena.tasks.authoring.review import Review
-from arena.tasks.marking.feedback import review_or_why_not
+from arena.tasks.authoring.review import Review, Reviewer
 from arena.workers.jobs import Workers
 
 
@@ -36,7 +35,9 @@ def make_next_review(db: Database, contest: Contest, workers: Workers) -> bool:
     wanted = reviews.next_wanted(db, contest.id)
     if wanted:
         submission, files = wanted
-        found = review_or_why_not(load_code(db, "your bot", files), False, workers)
+        house = [entry.code for entry in contest.own if entry.house and entry.code]
+        reviewer = Reviewer(contest.league, False, workers, lambda _: None, house=house)
+        found = reviewer.review_or_why_not(load_code(db, "", files))
         reviews.save(
             db, contest.id, submission, msgspec.json.encode(found, enc_hook=np.ndarray.tolist).decode()
         )

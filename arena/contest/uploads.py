@@ -14,8 +14,8 @@ from arena.entries.code import MAIN, clean_name
 from arena.entries.finding import MOST_PACKED
 from arena.entries.members import MB, Member
 from arena.entries.reading import Reading, read_bot
-from arena.entries.starter import STARTER
-from arena.store import entrants, submissions
+from arena.entries.starters import starter
+from arena.store import entrants, groups, submissions
 from arena.store import uploads as stored
 from arena.store.database import transaction
 from arena.store.entrants import Entrant
@@ -64,6 +64,7 @@ def receive(
                 raise Refused(429, f"You may upload {most} times {words}. Wait a little.")
         if sum(upload.size for upload in earlier) + len(content) > MOST_BYTES_IN_ALL:
             raise Refused(413, f"Your uploads may come to {MOST_BYTES_IN_ALL // MB} MB in all.")
+        groups.note_hand_in(db, contest.assignment, entrant.id)
         file = PurePosixPath(file.replace("\\", "/")).name
         return stored.add(db, contest.id, entrant.id, clean_name(file[-100:]) or MAIN, content, version)
 
@@ -107,4 +108,6 @@ def source_to_edit(db: Database, contest: Contest, entrant: Entrant) -> str:
     version = version_in_play(db, contest, entrant)
     code = version and submissions.code_of(db, version)
     simple = code and len(code.files) == 1 and code.size <= MOST_IN_EDITOR
-    return code.files[MAIN].decode("utf-8-sig", "replace") if code and simple else STARTER
+    return (
+        code.files[MAIN].decode("utf-8-sig", "replace") if code and simple else starter(contest.league.rules)
+    )

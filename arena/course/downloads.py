@@ -4,13 +4,14 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from arena.course.people import Person
 from arena.course.sites import SITES, IsPerson, Part, may_be_bot
 from arena.entries.code import MAIN, BadBot
-from arena.entries.finding import some_of
+from arena.entries.finding import MOST_HANDED_IN, MOST_LISTED, some_of
 from arena.entries.members import MB, Member, in_folder, in_zip
 from arena.errors import InputError, Tell
 
@@ -43,9 +44,19 @@ def _members(path: Path, hidden: Collection[Path]) -> list[Member]:
 
 def _latest_attempt(parts: list[Part]) -> HandIn:
     """That has any code: a report that is sent afterwards does not take the bot's place."""
-    last = max(parts, key=lambda part: (may_be_bot(part.member), part.attempt)).attempt
+    parts = sorted(parts, key=lambda part: part.attempt)
+    last = parts[-1].attempt
+    if parts[0].attempt != last:
+        last = next((part.attempt for part in reversed(parts) if _has_code(part.member)), last)
     kept = [part for part in parts if part.attempt == last]
     return HandIn(parts[0].owners, [part.member for part in kept], any(part.late for part in kept))
+
+
+def _has_code(member: Member) -> bool:
+    if member.path.suffix.lower() == ".zip":
+        with suppress(BadBot):  # one that cannot be read is refused later, with the reason
+            return any(map(may_be_bot, in_zip(member.read(MOST_HANDED_IN), MOST_LISTED)))
+    return may_be_bot(member)
 
 
 def read_download(path: Path, hidden: Collection[Path], is_person: IsPerson, tell: Tell) -> Download:

@@ -70,7 +70,7 @@ def _is_grade(sheet: Sheet, column: int) -> bool:
 
 def _most_points(sheet: Sheet, row: list[str], column: int, out_of: float | None) -> float:
     """What a full mark is worth in this cell."""
-    possible = [above[column] for above in sheet.rows[1:4] if plain(above[0]) == CANVAS_EXTRAS[0]]
+    possible = [above[column] for above in sheet.rows[1:4] if CANVAS_EXTRAS[0] in map(plain, above)]
     in_heading = chain(*re.findall(MAXIMUM, sheet.headings[column]))
     text = next(filter(None, [sheet.cell(row, "maximum grade"), *possible, *in_heading]), "").strip()
     if not text:

@@ -179,8 +179,8 @@ class Directory:
 
 
 def _is_a_groups(known_by: str, person: Person, wanted: Person) -> bool:
-    """Moodle numbers groups and participants apart, so its number counts only if the names agree."""
-    if not known_by.startswith("moodle:"):
+    """These sites number groups and people apart, so a number counts only if the names agree."""
+    if not known_by.startswith(("moodle:", "brightspace:")):
         return False
     if person.anonymous:
         return not (wanted.anonymous or wanted.listed)

@@ -57,7 +57,9 @@ class Sheet:
 
     @property
     def is_canvas(self) -> bool:
-        return {"id", "section"} <= set(self.headings) and self.headings[0] in ("student", "lastname")
+        marked = not {"student", "sis user id", "sis login id"}.isdisjoint(self.headings)
+        has_points = any(plain(cell) == CANVAS_EXTRAS[0] for row in self.rows[1:4] for cell in row)
+        return {"id", "section"} <= set(self.headings) and (marked or has_points)
 
     def cell(self, row: list[str], *headings: str) -> str:
         """The first of these columns that is filled, less the marks that keep a number as text."""

@@ -67,6 +67,8 @@ def _canvas(members: list[Member], is_person: IsPerson) -> Iterator[Part]:
     for member, found in sorted(matches, key=lambda pair: int(pair[1][4] or 0)):
         name, late, number, _, file = found.groups()
         file = file or "text.html"
+        if name == "studenttest":  # the teacher, trying the assignment out
+            continue
         anonymous = name in (None, "anon")
         person = Person(f"Participant {number}" if anonymous else name, keys=(key("canvas", number),))
         unnumbered = re.sub(r"(-\d+)+(?=\.\w+$)", "", file)
@@ -152,6 +154,8 @@ def _brightspace(members: list[Member], is_person: IsPerson) -> Iterator[Part]:
                 hours = int(hour) % 12 + 12 * (half == "PM") if half else int(hour)
                 within = ([flat] if flat else []) + list(member.path.parts[depth + 1 :])
                 owner = Person(name, number, keys=(key("brightspace", user),))
+                if groups := [word for word in words if word != name and not word.isdigit()]:
+                    owner = Person(groups[0]) if is_person(groups[0]) else owner._replace(keys=())
                 attempt = f"{_date(day)} {hours:02}:{minute}"
                 yield Part((owner,), _at(member, *within or [part]), attempt=attempt)
                 break

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from arena.entries.code import MAIN, BadBot, clean_name, is_plain
 from arena.entries.members import MB, Member, in_zip
 from arena.entries.notebooks import convert
-from arena.entries.starter import STARTER
+from arena.entries.starters import all_starters
 
 MOST_PACKED = 10 * MB
 MOST_UNPACKED = 20 * MB
@@ -151,7 +151,7 @@ class _Search:
             file
             for file in code
             if not re.search(SET_ASIDE, "/".join(file.path.parts[shared:]))
-            and self.source(file).split() != STARTER.encode().split()
+            and self.source(file).split() not in map(bytes.split, all_starters())
         ]
 
     def _is_bot(self, member: Member) -> bool:

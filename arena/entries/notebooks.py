@@ -55,6 +55,11 @@ def convert(notebook: bytes) -> Converted:
         if len(bots) > 1 and MAIN not in bots:
             raise BadBot(f"the notebook writes a bot to both {bots[0]} and {bots[1]}; leave in only one")
         return Converted(written.pop(MAIN if MAIN in bots else bots[0]), written)
+    if converter.rewritten and "reload" not in body:
+        raise BadBot(f"{converter.rewritten}; write each file once")
+    unused = [path for path in bots if not re.search(rf"(import|from|run).*\b{re.escape(path[:-3])}\b", body)]
+    if unused and converter.written[unused[0]].strip() not in body:
+        raise BadBot(f"the notebook defines one Bot, and writes another to {unused[0]}; leave in only one")
     start = [
         *converter.futures,
         f"__import__('arena.notebook').notebook.set_up(globals(), {converter.colab})",
@@ -93,6 +98,8 @@ class _Converter:
         self.written: dict[str, str] = {}
         self.futures: list[str] = []  # a module must have them first
         self.colab: list[str] = []
+        self.rewritten = ""  # where a module was, which Jupyter would not have read again
+        self._imported: set[str] = set()
         self._work = 0
 
     def python(self, cell: str, number: int, depth: int = 0) -> str:
@@ -137,6 +144,7 @@ class _Converter:
                 names = [node.module or "", *(f"{node.module}.{alias.name}" for alias in node.names)]
             elif isinstance(node, ast.Import):
                 names = [alias.name for alias in node.names]
+            self._imported.update(names)
             if "__future__" in names and node.lineno == node.end_lineno:
                 self.futures.append(ast.unparse(node))
                 lines[node.lineno - 1] = ""
@@ -151,7 +159,9 @@ class _Converter:
         if name not in RUN_THEIR_CODE:
             return None
         if body:
-            return "\n" + self.python(body[0], number, depth + 1)
+            named = name == "capture" and re.search(r"(?:^|\s)([A-Za-z_]\w*)\s*$", line)
+            start = f"{named[1]} = get_ipython().run_line_magic('capture', '')" if named else ""
+            return f"{start}\n{self.python(body[0], number, depth + 1)}"
         code = re.sub(PROFILER_OPTIONS, "", line) if name == "prun" else line.strip()
         return self.python(code, number, depth + 1).strip() or "pass"
 
@@ -166,6 +176,8 @@ class _Converter:
         path = PurePosixPath(names[0].removeprefix("/content/"))  # which is where Colab works
         if not (path.is_absolute() or ".." in path.parts or not path.parts):
             earlier = self.written.get(str(path), "") if len(words) > 1 else ""
+            if path.stem in self._imported and self.written.get(str(path), earlier + text) != earlier + text:
+                self.rewritten = f"cell {number}, line 1: it changes {path} after that was imported"
             self.written[str(path)] = earlier + text
 
 

@@ -16,6 +16,7 @@ class Reading(NamedTuple):
     file: str | None = None  # the one that was taken as the bot
     late: bool = False
     garbled: bool = False
+    advice: str | None = None  # if it may have been handed in without a file that it needs
 
 
 def read_bot(origin: str, name: str, members: Callable[[], list[Member]]) -> Reading:

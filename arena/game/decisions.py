@@ -18,21 +18,29 @@ class Decision(NamedTuple):
 
 
 class Description(NamedTuple):
+    plural: str
     asked: str  # when, and what the answer means
     required: bool = False  # whether every bot must have the method
+    with_hand: bool = False  # whether the seat is holding its two cards
     chart: str | None = None  # the heading of a chart of its answers, where there are more than yes and no
 
 
 # Trained bots' observations start with a flag for each, in this order.
 DECISIONS = {
-    "bet": Description("Before the deal: the chips to bet against the bank.", True, "The bets that it makes"),
-    "draw": Description("With two cards and no Pok: whether to take a third.", True),
-    "bid": Description(
-        "When the bank is free: for how many hands to ask for it.", chart="Its bids for the bank, in hands"
+    "bet": Description(
+        "bets", "Before the deal: the chips to bet against the bank.", True, chart="The bets that it makes"
     ),
-    "rebuy": Description("When short of chips: whether to buy in again."),
-    "stay": Description("After each hand but the last: whether to stay at the table."),
+    "draw": Description("draws", "With two cards and no Pok: whether to take a third.", True, with_hand=True),
+    "bid": Description(
+        "bids",
+        "When the bank is free: for how many hands to ask for it.",
+        chart="Its bids for the bank, in hands",
+    ),
+    "rebuy": Description("rebuys", "When short of chips: whether to buy in again."),
+    "stay": Description("choices to stay", "After each hand but the last: whether to stay at the table."),
 }
+
+
 REQUIRED = tuple(name for name, description in DECISIONS.items() if description.required)
 
 DRAW = Decision("draw", (False, True))

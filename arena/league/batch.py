@@ -15,7 +15,7 @@ from arena.game.codes import Ints
 from arena.game.dealing import SeededDeals, chance
 from arena.game.rules import Rules
 from arena.game.tables import Tables
-from arena.league.in_process import InProcessBots
+from arena.league.in_process import Advised, Maker, maker_of
 from arena.league.resource_use import ResourceUse
 from arena.league.schedule import Block, Lineups
 from arena.sandbox.agent import SandboxedBot, all_loaded
@@ -24,9 +24,12 @@ from arena.sandbox.settings import PlaySettings
 from arena.scoring.feeding import Gifts, gifts
 from arena.scoring.habits import Habit, Highlight, habits, highlights
 from arena.scoring.scores import Scores, scores_of
-from arena.strategy.seating import Agent, Seating, tables_of
+from arena.strategy.instances import OwnGenerators
+from arena.strategy.local import LocalAgent
+from arena.strategy.seating import Agent, Seating
 from arena.workers.memory import free_megabytes
 
+ADVISER = -1  # in place of a slot
 _deals = lru_cache(1)(SeededDeals)  # a worker often gets the next rotation of the same block
 
 
@@ -41,6 +44,12 @@ class Outcome(NamedTuple):
     gifts: Gifts | None  # where entrants can meet
 
 
+class Played(NamedTuple):
+    tables: Tables
+    scores: Scores
+    stats: dict[int, BotStats]
+
+
 class Batch(NamedTuple):
     """A job whose outcome depends on nothing but its own contents."""
 
@@ -48,60 +57,76 @@ class Batch(NamedTuple):
     settings: PlaySettings
     block: Block
     lineups: Lineups
-    code: Mapping[int, BotCode]  # a bot that is not here makes the default moves
+    code: Mapping[int, BotCode]  # a bot that is in neither this nor `in_process` makes the default moves
     resource_use: Mapping[int, ResourceUse]
     correct_luck: bool = True
-    in_process: InProcessBots | None = None
+    in_process: Mapping[int, BotCode | Maker] = {}
+    advice: tuple[str, int] | None = None  # a decision, and the bot that makes it for slot 0
     rotation: int = 0
 
     def rotations(self) -> Iterator["Batch"]:
         """One for each seat. Each carries only the code that it needs, as that stands when it is taken."""
-        seated = np.unique(self.lineups.bots).tolist()
+        seated = {bot for bot, _ in self._processes().values()}
         for rotation in range(self.block.seats):
             code = {bot: self.code[bot] for bot in seated if bot in self.code}
             needs = {bot: self.resource_use[bot] for bot in code}
             yield self._replace(rotation=rotation, code=code, resource_use=needs)
 
+    def _processes(self) -> dict[int, tuple[int, int]]:
+        """By slot, its bot and its number of matches."""
+        counts = np.bincount(self.lineups.slots.ravel()).tolist()
+        found = {slot: own for slot, own in enumerate(zip(self.lineups.bot_in_slot, counts)) if own[1]}
+        return found | {ADVISER: (self.advice[1], counts[0])} if self.advice else found
+
     @property
     def megabytes(self) -> float:
-        matches = zip(self.lineups.bot_in_slot, np.bincount(self.lineups.slots.ravel()).tolist())
-        playing = ((bot, count) for bot, count in matches if count and bot in self.code)
-        return float(sum(self.resource_use[bot].megabytes(count) for bot, count in playing))
+        playing = (own for own in self._processes().values() if own[0] in self.code)
+        return float(sum(self.resource_use[bot].megabytes(matches) for bot, matches in playing))
 
-    def run(self, launcher: Launcher) -> Outcome:
+    def play(self, launcher: Launcher) -> Played:
         if self.megabytes > (free := free_megabytes()):
             raise ResourceError(
                 f"the bots of one batch need {self.megabytes:,.0f} MB of memory, and {free:,} MB is free"
             )
-        rules, seats = self.settings.rules, self.block.seats
-        slots = self.lineups.seated(self.rotation)
-        bot_in_slot = self.lineups.bot_in_slot
-        tables_of_slot = tables_of(slots)
-        words = chance(self.seed, f"bots {self.rotation}", [self.block.deals.start], 2 * len(bot_in_slot))
+        rules = self.settings.rules
+        seats = self.block.seats
+        processes = self._processes()
+        slot_count = len(self.lineups.bot_in_slot)
+        words = chance(self.seed, f"bots {self.rotation}", [self.block.deals.start], 2 * slot_count)
         [seeds] = words.view("<u8").tolist()
         sandboxed = {
-            slot: SandboxedBot(launcher, code, self.settings, seats, len(own), seeds[slot])
-            for slot, own in tables_of_slot.items()
-            if (code := self.code.get(bot_in_slot[slot]))
+            slot: SandboxedBot(launcher, self.code[bot], self.settings, seats, matches, seeds[slot])
+            for slot, (bot, matches) in processes.items()
+            if bot in self.code
         }
-        with all_loaded(sandboxed.values()):
-            deals = _deals(self.seed, self.block.deals, rules.turns(seats), seats)
+        with all_loaded(sandboxed.values()), OwnGenerators(seeds[0]):
             agents: dict[int, Agent] = dict(sandboxed)
-            if self.in_process:
-                agents = self.in_process.join(agents, self.settings, bot_in_slot, slots, seeds[0])
+            for slot, (bot, matches) in processes.items():
+                if bot in self.in_process:
+                    make = maker_of(self.in_process[bot])
+                    agents[slot] = LocalAgent(make, rules, seats, matches, self.settings.rank_by)
+            if self.advice:
+                agents[0] = Advised(agents[0], agents.pop(ADVISER), self.advice[0], rules)
+            deals = _deals(self.seed, self.block.deals, rules.turns(seats), seats)
             tables, scores = play_rotation(
                 rules, deals, self.lineups, self.rotation, agents, self.correct_luck
             )
-
         numbers = self.block.matches(self.rotation)
         stats: dict[int, BotStats] = defaultdict(BotStats)
         for slot, agent in sandboxed.items():
-            agent.stats.examples = [
-                _with_match_number(fault, numbers, tables_of_slot[slot]) for fault in agent.stats.examples
-            ]
-            stats[bot_in_slot[slot]].add(agent.stats)
+            if agent.stats.examples:
+                own = np.flatnonzero((self.lineups.slots == max(slot, 0)).any(axis=0))
+                agent.stats.examples = [
+                    _with_match_number(fault, numbers, own) for fault in agent.stats.examples
+                ]
+            stats[processes[slot][0]].add(agent.stats)
+        return Played(tables, scores, dict(stats))
 
-        bots = np.array(bot_in_slot, np.uint16).take(slots)
+    def run(self, launcher: Launcher) -> Outcome:
+        tables, scores, stats = self.play(launcher)
+        slots = self.lineups.seated(self.rotation)
+        bots = np.array(self.lineups.bot_in_slot, np.uint16).take(slots)
+        numbers = self.block.matches(self.rotation)
         entrants_meet = self.block.entrant is None
         return Outcome(
             block=self.block,
@@ -110,7 +135,7 @@ class Batch(NamedTuple):
                 zip(numbers, self.block.deals, _json(bots), _json(tables.scores), tables.moves.dump())
             ),
             scores=scores,
-            stats=dict(stats),
+            stats=stats,
             habits=habits(tables, bots),
             highlights=highlights(tables, numbers, (slots == 0) | entrants_meet),
             gifts=gifts(tables, bots) if entrants_meet else None,

@@ -1,12 +1,13 @@
 """Reads the bots at the paths that a league file or a command names."""
 
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from arena.course.downloads import site_of
-from arena.entries.code import MAIN, BadBot, clean_name
+from arena.entries.code import MAIN, BadBot, BotCode, clean_name
 from arena.entries.finding import CODE, MOST_HANDED_IN, MOST_LISTED
 from arena.entries.members import MB, TOOL_FOLDERS, Member, in_folder, in_zip, is_clutter, of_file
 from arena.entries.reading import Reading, read_bot
@@ -39,9 +40,24 @@ def read_bots(paths: Sequence[Path], secrets: Iterable[Path]) -> Iterator[Readin
     hidden = {Path(os.path.realpath(path)) for path in (*packed, *secrets)}
     for path in paths:
         root = root_of(path)
-        yield read_bot(
-            str(path), clean_name(root.name if root.is_dir() else root.stem), partial(_members, path, hidden)
-        )
+        name = clean_name(root.name if root.is_dir() else root.stem)
+        read = read_bot(str(path), name, partial(_members, path, hidden))
+        if read.code and path.is_file() and (needed := _left_behind(path, read.code)):
+            advice = f"it uses {needed}, but a file that is named is entered alone; name its folder instead"
+            read = read._replace(advice=advice)
+        yield read
+
+
+def _left_behind(path: Path, code: BotCode) -> str | None:
+    """A module that it imports, or a file that it names, which lies beside it."""
+    source = code.files[MAIN].decode(errors="replace") if path.suffix.lower() in CODE else ""
+    modules = re.findall(r"(?m)^[ \t]*(?:from|import) +\.?(\w+)", source)
+    names = re.findall(r"""["']([\w ./-]{1,100}\.\w{1,8})["']""", source)
+    files = [*names, *(f"{module}{ending}" for module in modules for ending in (".py", "/__init__.py"))]
+    missing = (
+        name for name in files[:1000] if name not in (path.name, *code.files) and not os.path.isabs(name)
+    )
+    return next((name for name in missing if os.path.isfile(path.parent / name)), None)
 
 
 def _members(path: Path, hidden: Collection[Path]) -> list[Member]:

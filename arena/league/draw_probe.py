@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from arena.entries.code import BotCode
 from arena.entries.faults import BotStats
-from arena.entries.limits import Limits
 from arena.game.codes import Ints
 from arena.game.decisions import DRAW
 from arena.game.hands import Hand
-from arena.game.presets.classic import Classic
 from arena.game.tables import Tables
 from arena.sandbox.agent import SandboxedBot, all_loaded
 from arena.sandbox.handle import Launcher
@@ -19,7 +18,7 @@ from arena.solver.payoffs import HIGH, LOW
 from arena.strategy.layout import Rows
 from arena.strategy.seating import PastTurns, Seating
 
-DEEP_STACKS = Classic(chips=1_000_000)
+DEEP_STACKS = 1_000_000
 NO_POK = [card.index for card in Hand.parse("Kc Kd").cards]
 
 
@@ -50,7 +49,7 @@ class DrawProbe(NamedTuple):
     """One table for each entry of the arrays."""
 
     code: BotCode
-    trusted: bool
+    settings: PlaySettings
     random_seed: int
     situations: Ints
     hands: Ints
@@ -66,11 +65,13 @@ class DrawProbe(NamedTuple):
         cards[0, seat, self.swapped, table] = LOW[self.hands]
         cards[0, seat, 1 - self.swapped, table] = HIGH[self.hands]
 
-        settings = PlaySettings(DEEP_STACKS, Limits(), self.trusted)
+        rules = self.settings.rules
+        rules = structs.replace(rules, chips=max(DEEP_STACKS, rules.starting_score))
+        settings = self.settings._replace(rules=rules)
         lineups = (seat != [[0], [1]]).astype(int)
         bot = SandboxedBot(launcher, self.code, settings, 2, len(table), self.random_seed)
         with all_loaded([bot]):
             seating = Seating(lineups, {0: bot, 1: _Opponent((self.situations == 2).astype(int))})
-            tables = Tables(DEEP_STACKS, _Stacked(cards, cards[:, :, 0])).play(seating.answer, turns=1)
+            tables = Tables(rules, _Stacked(cards, cards[:, :, 0])).play(seating.answer, turns=1)
         drew = (tables.moves.read(0, DRAW)[seat, table] == 1).astype(int)
         return Answers(self, drew, bot.stats)

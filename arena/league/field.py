@@ -32,6 +32,8 @@ def gather(
         def candidates() -> Iterator[tuple[Entry, str]]:
             for place, read in enumerate(read_bots(paths, [file.path, *secrets])):
                 in_house = place < len(house)
+                if read.advice:
+                    tell(f"{read.origin}: {read.advice}.")
                 if in_house and read.problem:
                     raise SettingError("house", f"{read.origin} cannot play: {read.problem}")
                 origin = f"the house bot {read.origin}" if in_house else str(read.origin)

@@ -3,37 +3,75 @@
 from typing import Any
 
 from arena.report.text import listed
+from arena.scoring.measures import Measure
 from arena.tasks.authoring.compare import Comparison, Matchup
+
+STOPPED = {
+    "interrupted": "It was interrupted",
+    "minutes": "Its time ran out",
+    "matches": "It reached --matches",
+}
 
 
 def as_record(matchup: Matchup, found: Comparison) -> dict[str, Any]:
     names = [code.name for code in matchup.opponents]
     league = matchup.league
     return found._asdict() | {
+        "matches_each": _each(matchup, found),
         "filler": ", ".join(names) or None,
         "field": names,
+        "meet": matchup.meet,
         "seats": league.seats,
         "by": league.rank_by,
     }
 
 
+def _each(matchup: Matchup, found: Comparison) -> int:
+    return found.matches if matchup.heads_up else found.matches // 2
+
+
+def so_far(found: Comparison, measure: Measure) -> str:
+    if found.low is None or found.high is None:
+        return "too few matches to say anything yet"
+    return (
+        f"between {found.low * measure.points:+z.2f} and {found.high * measure.points:+z.2f} {measure.unit}"
+    )
+
+
+def answer(a: str, b: str, found: Comparison, measure: Measure) -> str:
+    if found.difference is None or found.low is None or found.high is None:
+        return "Undecided: too few matches were played to say anything."
+    gap, low, high = (figure * measure.points for figure in (found.difference, found.low, found.high))
+    if found.verdict == "a":
+        return f"{a} is better than {b}, by {gap:.2f} {measure.unit} (between {low:.2f} and {high:.2f})."
+    if found.verdict == "b":
+        return f"{b} is better than {a}, by {-gap:.2f} {measure.unit} (between {-high:.2f} and {-low:.2f})."
+    if low == high:
+        return f"Undecided: {a} and {b} scored the same at every deal."
+    return f"Undecided: {a} less {b} is {so_far(found, measure)}."
+
+
 def as_text(matchup: Matchup, found: Comparison) -> str:
-    a, b, league = matchup.a.name, matchup.b.name, matchup.league
+    a = matchup.a.name
+    b = matchup.b.name
     if a == b:
         a = f"{a} (A)"
         b = f"{b} (B)"
-    unit = league.measure.unit
-    gap, low, high = (figure * league.measure.points for figure in (found.difference, found.low, found.high))
-    if found.verdict == "b":
-        a, b, gap, low, high = b, a, -gap, -high, -low
-
-    if found.verdict != "undecided":
-        answer = f"{a} is better than {b}, by {gap:.2f} {unit} (between {low:.2f} and {high:.2f})."
-    elif low == high:
-        answer = f"Undecided: {a} and {b} scored the same at every deal."
+    league = matchup.league
+    opponents = listed([code.name for code in matchup.opponents], 15)
+    if matchup.heads_up:
+        played = f"They played {found.matches:,} matches against each other"
     else:
-        answer = f"Undecided: {a} less {b} is between {low:+z.2f} and {high:+z.2f} {unit}."
-    names = listed([code.name for code in matchup.opponents], 15)
-    opponents = f"each at the same deals among {names}" if names else "against each other"
-    sizes = listed(list(map(str, league.seats)), 7)
-    return f"{answer}\n{found.matches:,} matches, {league.rules.preset} rules, {sizes} seats, {opponents}."
+        played = (
+            f"Each played {_each(matchup, found):,} matches ({found.matches:,} in all), on the same deals"
+        )
+    lines = [
+        answer(a, b, found, league.measure),
+        f"{played}, under {league.rules.preset} rules at {listed(list(map(str, league.seats)), 7)} seats.",
+    ]
+    if opponents:
+        rival = " They also met each other, as in the league." if matchup.meet else " They did not meet."
+        lines.append(f"The opponents were {opponents}.{rival}")
+    if found.stopped:
+        lines.append(f"{STOPPED[found.stopped]}, so this is what is known so far.")
+    return "\n".join(lines)

@@ -1,69 +1,81 @@
 """A review of a bot's bets and draws, as charts and words or as JSON."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import isnan
+from textwrap import fill
 
 from arena.game.codes import Floats
-from arena.report.text import counted, table
-from arena.scoring.estimates import Figure
+from arena.report import text
+from arena.report.text import counted, listed, table
 from arena.scoring.habits import FAR, STANDINGS, STRETCHES
+from arena.scoring.measures import MEASURES
 from arena.solver.charts import chart
-from arena.solver.equilibrium import SITUATIONS, solve
+from arena.solver.equilibrium import SITUATIONS
 from arena.solver.mistakes import Mistake
 from arena.tasks.authoring.draws import Draws
-from arena.tasks.authoring.review import REFERENCE, Review
+from arena.tasks.authoring.review import Review
 
 COSTLIEST = 8
 WIDTH = 32
 
 
 def as_json(review: Review) -> str:
-    record: dict[str, object] = {}
-    for name in ("cost_of_bets", "cost_of_draws"):
-        record |= zip((name, f"{name}_low", f"{name}_high"), getattr(review, name))
+    record: dict[str, object] = {name: getattr(review, name) for name in ("rules", "seats", "by", "against")}
+    record["costs"] = {decision: cost._asdict() for decision, cost in review.costs.items()}
+    for decision in ("bet", "draw"):
+        name = f"cost_of_{decision}s"
+        record |= zip((name, f"{name}_low", f"{name}_high"), review.costs.get(decision, [None] * 3))
     draws = review.draws
-    record |= {"loss_as_player": draws.loss_as_player, "loss_as_banker": draws.loss_as_banker}
-    record["bets"] = [
-        {"standing": standing, "hands_left": stretch}
-        | {
-            key: None if isnan(bet) else bet
-            for key, bet in zip(("bet", "reference"), review.bets[:, row, column].tolist())
-        }
-        for row, standing in enumerate(STANDINGS)
-        for column, stretch in enumerate(STRETCHES)
-    ]
-    record["mistakes"] = [
+    record["loss_as_player"] = draws and draws.loss_as_player
+    record["loss_as_banker"] = draws and draws.loss_as_banker
+    record["bets"] = None if review.bets is None else list(_bet_records(review.bets))
+    record["mistakes"] = draws and [
         {key: value for key, value in mistake._asdict().items() if key != "kind"}
         for mistake in draws.mistakes
     ]
-    return json.dumps(record, indent=2)
+    return text.as_json(record)
+
+
+def _bet_records(bets: Floats) -> Iterator[dict[str, object]]:
+    for row, standing in enumerate(STANDINGS):
+        for column, stretch in enumerate(STRETCHES):
+            own, reference = (None if isnan(bet) else bet for bet in bets[:, row, column].tolist())
+            yield {"standing": standing, "hands_left": stretch, "bet": own, "reference": reference}
+
+
+def introduction(name: str, review: Review) -> str:
+    among = "the house bots" if review.house else "the bundled bots"
+    return (
+        f"Under {review.rules} rules at {listed(list(map(str, review.seats)), 7)} seats, among "
+        f"{among}, {name} "
+        f"would gain this many {MEASURES[review.by].unit} by making one decision as {review.against} does. "
+        f"A negative figure means that it does better than {review.against}."
+    )
 
 
 def as_text(name: str, review: Review) -> str:
-    def cost(figure: Figure) -> str:
-        return "{:+z6.2f}  (between {:+z.2f} and {:+z.2f})".format(*figure)
-
-    parts = [
-        f"At six seats among the bundled bots, {name} would gain this many points of win share\n"
-        f"  by betting as {REFERENCE} does  {cost(review.cost_of_bets)}\n"
-        f"  by drawing as {REFERENCE} does  {cost(review.cost_of_draws)}",
-        f"Its mean bet / that of {REFERENCE}, over {review.matches:,} matches. "
-        f"Far behind is by over {FAR} of the largest bet.",
-        table(bet_columns(review), STRETCHES),
-        of_draws(name, review.draws),
-    ]
+    costs = (
+        "  {:<6}{:+z8.2f}  (between {:+z.2f} and {:+z.2f})".format(decision, *cost)
+        for decision, cost in review.costs.items()
+    )
+    parts = [fill(introduction(name, review), 100), "\n".join(costs)]
+    if review.bets is not None:
+        parts.append(
+            f"Its mean bet / that of {review.against}, over {review.matches:,} matches. "
+            f"Far behind is by over {FAR} of the largest bet."
+        )
+        parts.append(table(bet_columns(review.bets), STRETCHES))
+    if review.draws:
+        parts.append(of_draws(name, review.draws))
     return "\n\n".join(parts)
 
 
-def bet_columns(review: Review) -> dict[str, Sequence[object]]:
+def bet_columns(means: Floats) -> dict[str, Sequence[object]]:
     def cell(bets: Floats) -> str:
         return " / ".join(f"{'-' if isnan(bet) else round(bet):>3}" for bet in bets)
 
-    return {
-        "Hands left": STANDINGS,
-        **{stretch: list(map(cell, column)) for stretch, column in zip(STRETCHES, review.bets.T)},
-    }
+    columns = {stretch: list(map(cell, column)) for stretch, column in zip(STRETCHES, means.T)}
+    return {"Hands left": STANDINGS, **columns}
 
 
 def of_draws(name: str, review: Draws) -> str:
@@ -79,7 +91,7 @@ def of_draws(name: str, review: Draws) -> str:
     parts = [
         f"Heads-up, to an opponent who knows how it draws, {name} gives up, in percent of the bet per hand:\n"
         f"  as player  {review.loss_as_player:.3f}%\n  as banker  {review.loss_as_banker:.3f}%\n"
-        f"For scale, the bank's whole edge under perfect play is {-100 * solve().value:.3f}%.",
+        f"For scale, the bank's whole edge under perfect play is {review.edge:.3f}%.",
         "\n".join("".join(part.ljust(WIDTH) for part in line).rstrip() for line in zip(*charts)),
         "D draws, s stands, ? does either, - is a Pok, * is a mistake. One suit is above the diagonal.",
         f"{count}. The costliest, with what each costs against perfect play:\n{worst}"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
+from arena.errors import InputError
 from arena.game.cards import RANKS, SUITS, SYMBOLS
 from arena.game.hands import Hand
 from arena.game.replay import ReplayedTurn
@@ -103,12 +104,15 @@ def _payments(turn: ReplayedTurn, banker: int, names: list[str]) -> Iterator[str
             yield f"{names[seat]} ties with the bank."
 
 
-def as_text(match: Match, rules: Rules) -> str:
+def as_text(match: Match, rules: Rules, hand: int | None = None) -> str:
+    """All of it, or one hand."""
     names, scenes, ending = tell(match, rules)
+    if hand and hand > len(scenes):
+        raise InputError(f"match {match.number} has no hand {hand}; it has {len(scenes)}")
     parts = [f"Match {match.number}, deal {match.deal}, {rules.preset} rules: {', '.join(names)}"]
     if match.void:
         parts.append("This deal is void: it counts for nobody.")
-    for number, scene in enumerate(scenes, 1):
+    for number, scene in [(hand, scenes[hand - 1])] if hand else enumerate(scenes, 1):
         rows = [
             (
                 name,
@@ -126,6 +130,8 @@ def as_text(match: Match, rules: Rules) -> str:
         seats = _plain(rows, ["left"] * 4 + ["right"] * 3)
         lines = indent("\n".join([*scene.before, seats, *scene.after]), "  ")
         parts.append(f"Hand {number}: {names[scene.banker]} holds the bank\n{lines}")
+    if hand:
+        return "\n\n".join(parts)
     final = sorted(zip(names, match.scores), key=lambda row: -row[1])
     scores = _plain([(name, f"{score:,}") for name, score in final], ["left", "right"])
     return "\n\n".join([*parts, f"{ending}\n{indent(scores, '  ')}"])

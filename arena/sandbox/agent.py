@@ -175,7 +175,7 @@ class SandboxedBot:
         """With the view that caused it. Its match is numbered among the bot's own."""
         name = self._decisions[decision].name
         game = Game(self._settings.rules, self._seats, self._settings.rank_by)
-        [view] = Questions(name, question.tobytes(), game, Histories.given(game, ())).views()
+        [view] = Questions(name, question.tobytes(), game, Histories.given(game, 1, [])).views()
         return structs.replace(fault, decision=name, view=view.describe(), match=int(question["match"]))
 
 

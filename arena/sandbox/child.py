@@ -20,6 +20,7 @@ from arena.errors import ArenaError
 from arena.game.presets import rules_from
 from arena.sandbox.crash_log import KEPT_OUTPUT, CrashLog
 from arena.sandbox.loading import load
+from arena.sandbox.rehearsal import rehearse_confinement
 from arena.sandbox.wire import (
     FAULT_CODES,
     OUT_OF_MEMORY,
@@ -82,6 +83,8 @@ class Child:
         try:
             self._settle_in(setup)
             room_mb = confine(setup)
+            if setup.rehearsal:
+                rehearse_confinement(setup.folder)
         except (OSError, ArenaError) as error:
             return self._reply(Note(failure=str(error)))
         self._reply(Note(room_mb=room_mb))

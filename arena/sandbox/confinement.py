@@ -10,7 +10,6 @@ import os
 import re
 import signal
 import sys
-import tempfile
 import zoneinfo
 from contextlib import suppress
 from functools import cache, partial
@@ -22,7 +21,7 @@ import msgspec
 import numpy
 
 from arena.errors import ArenaError, InputError
-from arena.sandbox.python import libraries
+from arena.sandbox.python import libraries, use_as_scratch
 
 LANDLOCK_ABI = 1
 LANDLOCK_VERSION_CALL = (444, 0, 0, 1)  # landlock_create_ruleset, asked only for its version
@@ -108,7 +107,7 @@ def confine(folder: str) -> None:
     except OSError as error:
         raise _no_landlock(error.errno) from None
     _test_the_sandbox(folder)
-    tempfile.tempdir = folder  # or merely asking for it fails, as some libraries do when they are imported
+    use_as_scratch(folder)
 
 
 def _test_the_sandbox(folder: str) -> None:

@@ -12,11 +12,11 @@ HINTS = {
     ),
     r"cannot cache function": "numba's cache=True writes files, which a bot cannot; remove it",
     r"can't start new thread": "it is out of memory, or the machine is at its limit on processes (ulimit -u)",
-    r"^FileNotFoundError": "a file that is named is entered alone; for a bot with data, name its folder",
+    r"^FileNotFoundError": "a bot can open only the files that were entered with it, by relative paths",
     r"View' (?:object )?has no (?:len|attribute '(?:features|answers_for|action_masks)')": (
         "it was given one view; a bot that expects arrays needs batched = True"
     ),
-    r"^PermissionError": (
+    r"^PermissionError(?!.*when it is confined)": (
         "a bot can read only its own files, and cannot write any, start processes or use the network"
     ),
 }

@@ -63,7 +63,7 @@ class BotProcess:
     ) -> None:
         """It will have at most `matches` at once."""
         self._code, self._settings = code, settings
-        rules, limits, trusted, margin, rank_by = settings
+        rules, limits, trusted, margin, rank_by, rehearsal = settings
         self._unpacking = UNPACKING_SECONDS * matches * rules.turns(seats) * seats
 
         if not trusted:
@@ -74,9 +74,18 @@ class BotProcess:
         self._crash_log = self._home / "crash_log"
         code.write_to(self._folder)
         crash_log.create(self._crash_log, matches)
-        places = (str(self._folder), str(self._crash_log))
         memory_mb = limits.memory_mb + margin.megabytes
-        self._setup = Setup(*places, not trusted, memory_mb, rules.settings(), rank_by, seats, seed)
+        self._setup = Setup(
+            folder=str(self._folder),
+            crash_log=str(self._crash_log),
+            confined=not trusted,
+            memory_mb=memory_mb,
+            rules=rules.settings(),
+            rank_by=rank_by,
+            seats=seats,
+            random_seed=seed,
+            rehearsal=rehearsal,
+        )
 
         self.handle = launcher.start(measured)
         self._channel = Channel(self.handle, self._watch)
@@ -147,7 +156,7 @@ class BotProcess:
         self, decision: int, questions: Rows, past: PastTurns, deadline: float
     ) -> tuple[Ints, list[FaultReport]]:
         """`deadline` is the most that `used` may reach."""
-        rules, limits, _, margin, _ = self._settings
+        rules, limits, _, margin, *_ = self._settings
         seconds = limits.seconds_for(len(questions) * self.batched)
         self._patience = margin.time * seconds + self._unpacking
         self._questions = len(questions)

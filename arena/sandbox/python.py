@@ -4,6 +4,7 @@ import os
 import site
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -22,6 +23,12 @@ ENVIRONMENT = {
     "MALLOC_TOP_PAD_": "1000000",  # so that each request reuses the pages of the last
     "MALLOC_MMAP_THRESHOLD_": "1000000",
 }
+
+
+def use_as_scratch(folder: str) -> None:
+    """Some libraries fail at import unless these exist, though they write nothing there."""
+    tempfile.tempdir = folder
+    os.environ["TORCHINDUCTOR_CACHE_DIR"] = folder
 
 
 def package_folders() -> list[str]:

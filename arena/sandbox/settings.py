@@ -12,3 +12,4 @@ class PlaySettings(NamedTuple):
     trusted: bool
     margin: Margin = IN_PLAY
     rank_by: RankBy = "wins"
+    rehearsal: bool = False  # whether a trusted bot is to fail where a confined one would

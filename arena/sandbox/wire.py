@@ -41,6 +41,7 @@ class Setup(Struct):
     rank_by: RankBy
     seats: int
     random_seed: int
+    rehearsal: bool
 
 
 class FaultReport(Struct):

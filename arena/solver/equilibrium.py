@@ -7,6 +7,7 @@ import numpy as np
 from scipy.optimize import linprog
 
 from arena.game.codes import Floats
+from arena.game.rules import Rules
 from arena.solver.payoffs import KIND, KINDS, payoffs
 
 SITUATIONS = ("player", "banker against a stand", "banker against a draw")
@@ -22,26 +23,26 @@ def _mix(draws: Floats) -> Floats:
     return np.array([1 - draws, draws])
 
 
-def player_gains(draws: Floats) -> Floats:
+def player_gains(draws: Floats, rules: Rules) -> Floats:
     """[player draws, hand]: against a banker who plays `draws` [situation, hand]."""
-    return np.asarray(np.einsum("xypb,yxb->xp", payoffs(), _mix(draws[1:])))
+    return np.asarray(np.einsum("xypb,yxb->xp", payoffs(rules.judge), _mix(draws[1:])))
 
 
-def banker_gains(draws: Floats) -> Floats:
+def banker_gains(draws: Floats, rules: Rules) -> Floats:
     """[player drew, banker draws, hand]: against a player who plays `draws` [situation, hand]."""
-    return np.asarray(-np.einsum("xypb,xp->xyb", payoffs(), _mix(draws[0])))
+    return np.asarray(-np.einsum("xypb,xp->xyb", payoffs(rules.judge), _mix(draws[0])))
 
 
-def losses(draws: Floats) -> tuple[float, float]:
+def losses(draws: Floats, rules: Rules) -> tuple[float, float]:
     """As player and as banker: what `draws` gives up to the best answer to it, against perfect play."""
-    value = solve().value
-    as_player = value + banker_gains(draws).max(axis=1).sum()
-    as_banker = player_gains(draws).max(axis=0).sum() - value
+    value = solve(rules).value
+    as_player = value + banker_gains(draws, rules).max(axis=1).sum()
+    as_banker = player_gains(draws, rules).max(axis=0).sum() - value
     return float(as_player), float(as_banker)
 
 
 @cache
-def solve() -> Solution:
+def solve(rules: Rules) -> Solution:
     """Suits are alike, so the 169 kinds of hand are enough.
 
     The player picks chances of drawing to maximise the sum of what each of the banker's kinds concedes after
@@ -49,7 +50,9 @@ def solve() -> Solution:
     """
     member = np.eye(KINDS)[KIND]
     scale = 1e6  # lifts the entries clear of the solver's tolerances
-    stands, draws = (member.T @ payoffs() @ member * scale).swapaxes(2, 3)  # [banker draws, banker, player]
+    stands, draws = (member.T @ payoffs(rules.judge) @ member * scale).swapaxes(
+        2, 3
+    )  # [banker draws, banker, player]
     one = np.eye(KINDS)
     none = np.zeros((KINDS, KINDS))
     found = linprog(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.game.codes import Floats
+from arena.game.rules import Rules
 from arena.solver.charts import HANDS_OF_KIND, by_kind, kind_name, kind_points
 from arena.solver.equilibrium import SITUATIONS, banker_gains, player_gains, solve
 from arena.solver.payoffs import KIND
@@ -22,10 +23,10 @@ class Mistake(NamedTuple):
     kind: int
 
 
-def mistakes(draws: Floats) -> list[Mistake]:
+def mistakes(draws: Floats, rules: Rules) -> list[Mistake]:
     """Costliest first. `draws` is [situation, hand]."""
-    perfect = solve().draws
-    gains = np.concatenate([player_gains(perfect)[None], banker_gains(perfect)])
+    perfect = solve(rules).draws
+    gains = np.concatenate([player_gains(perfect, rules)[None], banker_gains(perfect, rules)])
     found = []
     for situation, (if_standing, if_drawing), chances in zip(SITUATIONS, gains, draws):
         edge = np.bincount(KIND, if_drawing - if_standing) / HANDS_OF_KIND

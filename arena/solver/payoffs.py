@@ -6,9 +6,11 @@ import numpy as np
 
 from arena.game import codes
 from arena.game.codes import Floats
+from arena.game.judge import Judge
 from arena.game.presets.classic import Classic
+from arena.game.rules import Rules
 
-JUDGE = Classic().judge
+JUDGE = Classic().judge  # two cards are worth the same under all rules
 
 # The 1,326 starting hands, as places in the deck.
 LOW, HIGH = np.triu_indices(52, 1)
@@ -22,14 +24,18 @@ KINDS = 13 * 13
 DEALS = 1326 * 1225 * 48 * 47  # of two hands and two third cards
 
 
+def is_solvable(rules: Rules) -> bool:
+    return not (rules.banker_draws_first or rules.any_pok_ends_the_hand)
+
+
 @cache
-def payoffs() -> Floats:
+def payoffs(judge: Judge) -> Floats:
     """[player draws, banker draws, player's hand, banker's hand]: its part of the player's mean gain."""
     hands = np.arange(len(CODES))
     cards = np.arange(52)[:, None]
     free = (cards != LOW) & (cards != HIGH)  # [card, hand]
 
-    class_of, pays = JUDGE.payoff_table()
+    class_of, pays = judge.payoff_table()
     impossible = len(pays)  # a class of its own, which never pays
     pays = np.pad(pays, (0, 1))
     stood = class_of[CODES]

@@ -8,7 +8,7 @@ from arena.store import entrants
 from arena.store.database import one, update
 from arena.store.runs import find_run
 
-BY_ENTRANT = ("links", "withdrawals", "refusals", "uploads", "submissions")
+BY_ENTRANT = ("members", "links", "withdrawals", "refusals", "uploads", "submissions")
 
 
 def erase_entrant(db: Database, entrant: int, alias: str) -> None:
@@ -16,6 +16,7 @@ def erase_entrant(db: Database, entrant: int, alias: str) -> None:
     _require_ended(db, entrant)
     old = entrants.with_id(db, entrant).name
     db.execute("delete from people where entrant = ?", [entrant])
+    db.execute("update people set in_group = null where in_group = ?", [entrant])
     for table in BY_ENTRANT:
         db.execute(f"delete from {table} where entrant = ?", [entrant])
     own = "select run, bot from entries where entrant = ?"
@@ -47,7 +48,7 @@ def _require_ended(db: Database, entrant: int) -> None:
 
 def groups_of(db: Database, entrant: int) -> set[int]:
     query = """select members.entrant from members join people on people.id = person
-        where people.entrant = :own
+        where people.entrant = :own and members.entrant is not null
         union select in_group from people where entrant = :own and in_group is not null"""
     return {group for [group] in db.execute(query, {"own": entrant})}
 

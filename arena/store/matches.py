@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterator
-from itertools import groupby
+from contextlib import closing
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +14,12 @@ from arena.game.replay import ReplayedTurn, replay, turns_by_table
 from arena.league.league import Role
 from arena.scoring.win_model import Reals, win_chances
 from arena.store.database import one
-from arena.store.entries import entries
+from arena.store.entries import StoredEntry, entries, find_entry
 from arena.store.runs import Run
 from arena.store.stages import voids
 
 HANDS_AT_ONCE = 10_000
+MOST_VOID = 10_000  # that are passed over in looking for one that counts
 
 
 class Match(NamedTuple):
@@ -83,3 +85,38 @@ def find_match(db: Database, run: Run, number: int) -> Match:
     if number <= (run.planned_matches or 0):
         raise InputError(f"match {number} of run {run.id} has not been played yet")
     raise InputError(f"run {run.id} has no match {number}; it has {run.planned_matches or 0:,}")
+
+
+def chosen_match(db: Database, run: Run, number: int | None, name: str | None, worst: bool) -> Match:
+    """By its number, or else a bot's first or worst. One that counts is taken before one that is void."""
+    if worst and (number or not name):
+        raise InputError("--worst goes with --bot, and with no match's number")
+    if name is None:
+        if number is None:
+            raise InputError("give a match's number, or --bot NAME")
+        return find_match(db, run, number)
+    entry = find_entry(db, run, name)
+    match = find_match(db, run, number or _first_of(db, run, entry, worst))
+    if entry.name not in match.bots:
+        raise InputError(f"{entry.name} did not play in match {match.number}; leave the number out")
+    return match
+
+
+def _first_of(db: Database, run: Run, entry: StoredEntry, by_score: bool) -> int:
+    run.require_matches()
+    order = "json_extract(scores, '$[' || seat.key || ']'), match" if by_score else "match"
+    query = (
+        f"select match, bots from matches, json_each(bots) as seat where run = ? and value = ? order by "
+        f"{order}"
+    )
+    void = voids(db, run)
+    first = None
+    with closing(db.execute(query, [entry.played_in or run.id, entry.bot])) as rows:
+        for number, bots in islice(rows, MOST_VOID):
+            first = first or number
+            lineup = np.array(json.loads(bots))
+            if not void.among(len(lineup), lineup[:, None])[0]:
+                return int(number)
+    if first is None:
+        raise InputError(f"{entry.name} has no matches in run {run.id}")
+    return int(first)

@@ -15,7 +15,7 @@ BY_BLOCK = {"blocks": "seats, first_deal, rotations, bots, chips, wins", "luck":
 
 def carry_over(db: Database, earlier: Run, run: Run, bots: Collection[int]) -> None:
     """Those `bots` have the same numbers in both. Their matches stay where they are."""
-    kept = ", ".join(("status", "failure", "reason", "resource_use", *TOTALS))
+    kept = ", ".join(("sha256", "status", "failure", "reason", "resource_use", *TOTALS))
     for bot in bots:
         key = {"run": run.id, "earlier": earlier.id, "bot": bot}
         db.execute(

@@ -40,6 +40,10 @@ BY_SEAT = ("seated", "banker", "gain", "chips", "bet", "drew", "pok")
 NAMES = (*DECISIONS, *HAND, *TABLE, *(f"{name} {place}" for name in BY_SEAT for place in range(MOST_SEATS)))
 
 
+def names_of(rules: Rules) -> tuple[str, ...]:
+    return NAMES
+
+
 @cache
 def _of_hands(rules: Rules) -> NDArray[np.float32]:
     """[two-card code, feature]"""

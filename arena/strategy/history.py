@@ -102,11 +102,8 @@ class Histories:
         self._turns_as_objects = self._turns_as_rows = 0
 
     @classmethod
-    def given(cls, game: Game, hands: tuple[PastHand, ...]) -> Self:
-        """Of one match."""
-        histories = cls(game, 1, no_past)
-        histories._objects = [hands]
-        return histories
+    def given(cls, game: Game, matches: int, turns: list[bytes]) -> Self:
+        return cls(game, matches, lambda told: turns[told:])
 
     def _fetch_up_to(self, matches: Ints | int, hands: Ints | int) -> None:
         if (self._counts[matches] < hands).any():

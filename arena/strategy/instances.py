@@ -86,7 +86,10 @@ class Instances:
         self._decisions = rules.decisions
         self._indexes = [{option: index for index, option in enumerate(d.options)} for d in self._decisions]
         first = self._bots[0] = make()
-        self.batched = bool(getattr(first, "batched", False))
+        flag = getattr(first, "batched", False)
+        self.batched = isinstance(flag, int | np.bool_) and bool(
+            flag
+        )  # a bot may use the name for its own ends
 
         for name in REQUIRED:
             if not callable(getattr(first, name, None)):

@@ -9,11 +9,13 @@ import numpy as np
 from arena.game.codes import Ints, Mask
 from arena.game.decisions import Decision
 from arena.game.tables import Tables
+from arena.strategy.history import Histories
 from arena.strategy.layout import (
     PAST,
     PAST_BY_SEAT,
     PUBLIC,
     PUBLIC_BY_SEAT,
+    Game,
     Rows,
     past_layout,
     question_layout,
@@ -55,6 +57,14 @@ class Seating:
         self._public = question_layout(len(lineups)).blank(lineups.shape[1])
         self._copied: dict[str, Ints] = {}
         self._past: list[Rows] = []  # for each settled turn, a row for each table
+
+    def histories(self, tables: Tables, key: int, game: Game) -> Histories:
+        """For a slot that is played from outside."""
+        return Histories(
+            game,
+            len(self._tables[key]),
+            lambda told: [turn.tobytes() for turn in self._news(tables, key, told)],
+        )
 
     def answer(self, tables: Tables, decision: Decision, who: Mask) -> Ints:
         answers = np.zeros(who.shape, np.uint16)

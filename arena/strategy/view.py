@@ -9,13 +9,14 @@ from typing import Any, Self, cast
 import numpy as np
 from msgspec import Struct
 
-from arena.game.codes import TWO_CARD_CODES, encode
+from arena.game.codes import TWO_CARD_CODES
+from arena.game.decisions import DECISIONS
 from arena.game.hands import Hand
 from arena.game.presets import DEFAULT, RulesLike, rules_from
 from arena.game.rules import RankBy, Rules
 from arena.game.tables import NOBODY
 from arena.strategy.history import Histories, PastHand
-from arena.strategy.layout import PUBLIC_BY_SEAT, Game, question_layout
+from arena.strategy.layout import PUBLIC_BY_SEAT, Game, Rows, question_layout
 
 FIELDS = (
     *("seat", "banker", "is_banker", "term_left", "hand_number", "hands_left", "hand", "legal_bets"),
@@ -38,13 +39,13 @@ class Questions:
         layout = question_layout(game.seats)
         self.rows = layout.parse(data)
         self.reader = layout.reader
-        self.drawing = decision == "draw"
+        self.decision = decision
         self.bets = _all_bets(game.rules) if decision == "bet" else ()
 
     def views(self) -> Iterator["View"]:
         # The hottest path of a run: what nearly every bot reads is unpacked in bulk, the rest on demand.
         shared = repeat(self), range(0, len(self.data), self.rows.itemsize), self.rows["seat"].tolist()
-        if self.drawing:
+        if DECISIONS[self.decision].with_hand:
             return map(_DrawView, *shared, _OWN_HANDS.take(self.rows["hand"]).tolist())
         return map(_ChipsView, *shared, self.reader["chips"].iter_unpack(self.data))
 
@@ -138,12 +139,27 @@ class View(Struct, frozen=True, eq=False, gc=False):
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Its own row alone, and not those of the bot's other matches."""
+    def _parts(self) -> tuple[str, bytes, Game, list[bytes]]:
+        """Its own row and history alone, and not those of the bot's other matches."""
         asked = self._asked
         row = asked.rows[self._offset // asked.rows.itemsize :][:1].copy()
+        past = asked.histories.as_rows(row["match"], row["hands_settled"])[0]
         row["match"] = 0
-        return _alone, (asked.drawing, row.tobytes(), asked.game, self.history, asked.bets)
+        return (
+            asked.decision,
+            _without_padding(row),
+            asked.game,
+            [_without_padding(hand) for hand in past[:, None]],
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return alone, self._parts()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and (self is other or self._parts() == other._parts())
+
+    def __hash__(self) -> int:
+        return hash((self.seat, self.chips, self.hand_number))
 
     def describe(self) -> str:
         """One line for each field."""
@@ -156,25 +172,24 @@ class View(Struct, frozen=True, eq=False, gc=False):
     def example(
         *,
         hand: Hand | str | None = None,
+        decision: str | None = None,
         seats: int | None = None,
         rules: RulesLike = DEFAULT,
         rank_by: RankBy = "wins",
         history: Sequence[Any] = (),
         **fields: Any,
     ) -> "View":
-        """A view for a unit test: of `draw` if there is a hand, else of `bet`. Any field can be given."""
+        """A view for a unit test, with the fields that are given. Raises ValueError if no game gives one.
+
+        It is of `draw` if there is a hand, and else of `bet`, unless `decision` names another.
+        """
+        from arena.strategy.example import example, seats_of
+
         if unknown := fields.keys() - FIELDS:
             raise TypeError(f"a view has no field {min(unknown)!r}; it has {', '.join(FIELDS)}")
-        sizes = {len(fields[name]) for name in PUBLIC_BY_SEAT if name in fields} | (
-            {seats} if seats else set()
-        )
-        if len(sizes) > 1:
-            raise ValueError(f"the fields disagree on the number of seats: {sorted(sizes)}")
-        seats = sizes.pop() if sizes else 6
-        rules = rules_from(rules).at(seats)
-        row = _example_row(_parsed(hand), seats, rules, len(history), fields)
-        bets = tuple(fields.get("legal_bets", () if hand else _all_bets(rules)))
-        return _alone(bool(hand), row, Game(rules, seats, rank_by), tuple(history), bets)
+        chosen = rules_from(rules)
+        seats = seats_of(seats, chosen, history, fields)
+        return example(decision, hand, Game(chosen.at(seats), seats, rank_by), history, fields)
 
 
 class _DrawView(View, frozen=True, eq=False, gc=False):
@@ -185,46 +200,14 @@ class _ChipsView(View, frozen=True, eq=False, gc=False):
     chips: tuple[int, ...]
 
 
-def _alone(drawing: bool, row: bytes, game: Game, history: tuple[Any, ...], bets: tuple[int, ...]) -> View:
-    asked = Questions("draw" if drawing else "", row, game, Histories.given(game, history))
-    asked.bets = bets
-    return next(asked.views())
+def _without_padding(rows: Rows) -> bytes:
+    """A copy leaves whatever was in memory in the gaps between the fields."""
+    clean = np.zeros(rows.shape, rows.dtype)
+    for name in rows.dtype.names or ():
+        clean[name] = rows[name]
+    return clean.tobytes()
 
 
-def _parsed(hand: Hand | str | None) -> Hand | None:
-    return Hand.parse(hand) if isinstance(hand, str) else hand
-
-
-def _example_row(hand: Hand | None, seats: int, rules: Rules, settled: int, given: dict[str, Any]) -> bytes:
-    """The row of a plain early hand, with the given fields in place of the plain ones."""
-    if hand and len(hand.cards) == 3:
-        raise ValueError("a bot is only asked about a hand of two cards")
-    seat = given.get("seat", given.get("banker", 0) if given.get("is_banker") else 1)
-    banker = given.get("banker", seat if given.get("is_banker") else (seat - 1) % seats)
-    if seats < 2 or seat not in range(seats) or banker not in (None, *range(seats)):
-        raise ValueError(f"a table has 2 seats or more, and those of this one run from 0 to {seats - 1}")
-    if given.get("is_banker", seat == banker) != (seat == banker):
-        raise ValueError("is_banker disagrees with seat and banker")
-    number = given.get("hand_number", settled + 1)
-    chips = getattr(rules, "buy_in", rules.starting_score)
-    values = {
-        "match": 0,
-        "hand": encode(hand),
-        "hand_number": number,
-        "hands_left": max(rules.turns(seats) - number, 0),
-        "term_left": 0,
-        "hands_settled": settled,
-        "chips": [chips] * seats,
-        "balances": [rules.starting_score - chips] * seats,
-        "seated": [True] * seats,
-        "bets": [rules.bet_sizes[0] if hand and other != banker else 0 for other in range(seats)],
-        "card_counts": [2 if hand else 0] * seats,
-        **given,
-        "seat": seat,
-        "banker": NOBODY if banker is None else banker,
-        "shown": [encode(_parsed(pok)) for pok in given.get("shown", [None] * seats)],
-    }
-    row = question_layout(seats).blank(1)
-    for name in row.dtype.names or ():
-        row[name] = values[name]
-    return row.tobytes()
+def alone(decision: str, row: bytes, game: Game, past: list[bytes]) -> View:
+    """A view that shares nothing. `past` has a row for each hand of its history."""
+    return next(Questions(decision, row, game, Histories.given(game, 1, past)).views())

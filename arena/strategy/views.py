@@ -1,20 +1,28 @@
 """What a batched bot is given: the view's fields for many questions at once, as read-only arrays."""
 
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import zip_longest
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena.game.cards import SUITS
 from arena.game.codes import NO_HAND, TWO_CARD_CODES, Ints, Mask
+from arena.game.decisions import DECISIONS
 from arena.game.rules import Rules
+from arena.game.tables import NOBODY
 from arena.strategy.features import action_masks, features, options_for, own_chips
 from arena.strategy.history import Histories
-from arena.strategy.layout import PUBLIC, PUBLIC_BY_SEAT, Game, Rows
+from arena.strategy.layout import PUBLIC, PUBLIC_BY_SEAT, Game, Rows, past_layout, question_layout
+from arena.strategy.view import Questions, View
 
 Array = NDArray[Any]
 PLAIN = {"match", "seat", *PUBLIC, *PUBLIC_BY_SEAT} - {"shown", "hands_settled"}
+
+
+MOST_SHOWN = 3
 
 
 def _fixed(values: Array) -> Array:
@@ -41,6 +49,10 @@ class Hands:
         self._codes, self._cards = hands, cards
         self._judge = rules.judge
         self._held = hands != NO_HAND
+
+    def __repr__(self) -> str:
+        hands = np.vectorize(lambda code: str(self._judge.hand(code)), otypes=[object])(self._codes)
+        return f"Hands({np.array2string(hands, separator=', ', threshold=50)})"
 
     @cached_property
     def points(self) -> Array:
@@ -77,9 +89,47 @@ class History(NamedTuple):
 
 class Views:
     def __init__(self, decision: str, rows: Rows, game: Game, histories: Histories) -> None:
-        self._decision, self._rows, self._game, self._histories = decision, rows, game, histories
+        self._decision = decision
+        self._rows = rows
+        self._game = game
+        self._histories = histories
         self.rules = game.rules
         self.rank_by = game.rank_by
+
+    @staticmethod
+    def of(views: Iterable[View]) -> "Views":
+        """Some views of one decision, as a batched bot is given them. Each is of a match of its own."""
+        parts = [view._parts() for view in views]
+        if len({(decision, game) for decision, _, game, _ in parts}) != 1:
+            raise ValueError("give one view or more, all of one decision, rules, rank_by and number of seats")
+        decisions, rows, games, pasts = zip(*parts)
+        layout = past_layout(games[0].seats)
+        sat_out = layout.blank(1)
+        sat_out["banker"] = NOBODY
+        turns = [b"".join(hands) for hands in zip_longest(*pasts, fillvalue=sat_out.tobytes())]
+        asked = question_layout(games[0].seats).parse(b"".join(rows)).copy()
+        asked["match"] = range(len(asked))
+        return Views(decisions[0], asked, games[0], Histories.given(games[0], len(asked), turns))
+
+    def __getitem__(self, row: int) -> View:
+        """One of them, as an ordinary bot is given it."""
+        return next(
+            Questions(self._decision, self._rows[[row]].tobytes(), self._game, self._histories).views()
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Views.of, ([self[row] for row in range(len(self))],)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __dir__(self) -> list[str]:
+        return sorted({*PLAIN, *(name for name in super().__dir__() if not name.startswith("_"))})
+
+    def __repr__(self) -> str:
+        shown = [f"  {self[row]!r}," for row in range(min(len(self), MOST_SHOWN))]
+        more = [f"  and {len(self) - MOST_SHOWN:,} more"] * (len(self) > MOST_SHOWN)
+        return "\n".join([f"<{len(self):,} views of {self._decision}:", *shown, *more]) + ">"
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -95,8 +145,9 @@ class Views:
         return _fixed(self._rows["seat"] == self._rows["banker"])
 
     @cached_property
-    def hand(self) -> Hands | None:
-        return Hands(self._rows["hand"], self.rules, 2) if self._decision == "draw" else None
+    def hand(self) -> Hands:
+        held = DECISIONS[self._decision].with_hand
+        return Hands(self._rows["hand"] if held else np.full(len(self), NO_HAND), self.rules, 2)
 
     @cached_property
     def shown(self) -> Hands:

@@ -48,8 +48,11 @@ def look_up(given: str, database: Path, file: LeagueFile | None = None) -> Readi
                 raise InputError(f"{given} has bots in {places}; pick one with --league")
             for version in found.values():
                 return Reading(given, version.name, submissions.code_of(db, version))
+    for code in bundled_bots() if read is None else ():
+        if code.name == given:
+            return Reading(given, given, code)
     if read is None:
-        raise InputError(f"there is no file {given}, and no submitted bot of that name")
+        raise InputError(f"there is no file {given}, and no submitted or bundled bot of that name")
     return read
 
 

@@ -2,6 +2,7 @@
 
 try:
     from arena.training.all_seats import aec_env
+    from arena.training.exporting import export
     from arena.training.one_seat import Env, VectorEnv
 except ModuleNotFoundError as error:
     error.add_note(
@@ -9,4 +10,4 @@ except ModuleNotFoundError as error:
     )
     raise
 
-__all__ = ["Env", "VectorEnv", "aec_env"]
+__all__ = ["Env", "VectorEnv", "aec_env", "export"]

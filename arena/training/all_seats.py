@@ -7,27 +7,44 @@ from gymnasium.spaces import Box, Dict, Space
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from arena.game.codes import Mask
+from arena.game.codes import Ints
 from arena.game.presets import DEFAULT, RulesLike
 from arena.game.rules import RankBy
 from arena.league.file import USUAL_SEATS
 from arena.strategy.layout import Game
-from arena.training.episode import Episode, game_of, spaces
+from arena.training.episode import (
+    RENDER_MODES,
+    Episode,
+    Reward,
+    Start,
+    check_options,
+    game_of,
+    rendered,
+    spaces,
+)
 
 
-def aec_env(seats: int = USUAL_SEATS, rules: RulesLike = DEFAULT, rank_by: RankBy = "wins") -> Any:
+def aec_env(
+    seats: int = USUAL_SEATS,
+    rules: RulesLike = DEFAULT,
+    rank_by: RankBy = "wins",
+    reward: Reward = "plain",
+    render_mode: str | None = None,
+) -> Any:
     """Seats that decide at once are asked in turn, and none sees what the others chose."""
-    return OrderEnforcingWrapper(AllSeats(game_of(seats, rules, rank_by)))
+    check_options(reward, render_mode)
+    return OrderEnforcingWrapper(AllSeats(game_of(seats, rules, rank_by), reward, render_mode))
 
 
 class AllSeats(AECEnv):  # type: ignore[misc]
-    metadata = {"name": "pok_deng_v0", "render_modes": [], "is_parallelizable": False}  # noqa: RUF012
+    metadata = {"name": "pok_deng_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}  # noqa: RUF012
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, reward: Reward, render_mode: str | None) -> None:
         super().__init__()
         self._game = game
         self._chance = np.random.default_rng()
-        self.render_mode = None
+        self._reward = reward
+        self.render_mode = render_mode
         self.possible_agents = [f"seat_{seat}" for seat in range(game.seats)]
         self._spaces = {}
         for agent in self.possible_agents:
@@ -45,11 +62,12 @@ class AllSeats(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self._chance = np.random.default_rng(seed)
         lineups = np.arange(self._game.seats)[:, None]
-        self._episode = Episode(self._game, str(self._chance.integers(2**63)), lineups, {})
+        self._episode = Episode(
+            Start(self._game, int(self._chance.integers(2**63)), lineups, {}, self._reward)
+        )
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._take_stock()
 
     def step(self, action: int | None) -> None:
@@ -64,17 +82,22 @@ class AllSeats(AECEnv):  # type: ignore[misc]
         self.rewards = dict(zip(self.agents, self._episode.rewards()[:, 0].tolist()))
         self.terminations = dict.fromkeys(self.agents, self._episode.over)
         self._accumulate_rewards()
+        _, masks, views = self._episode.observe(self.possible_agents.index(self.agent_selection))
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.infos[self.agent_selection] = {"action_mask": masks[0], "view": views and views[0]}
+        if self.render_mode == "human":
+            self.render()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        observations, masks = self._episode.observe(self.possible_agents.index(agent))
-        return {"observation": observations[0], "action_mask": masks[0].astype(np.int8)}
+        observations, masks, _ = self._episode.observe(self.possible_agents.index(agent))
+        return {"observation": observations[0], "action_mask": masks[0]}
 
-    def action_masks(self) -> Mask:
+    def action_masks(self) -> Ints:
         """For the agent whose turn it is."""
-        return np.asarray(self.observe(self.agent_selection)["action_mask"], bool)
+        return np.asarray(self.observe(self.agent_selection)["action_mask"])
 
-    def render(self) -> None:
-        """There is nothing to draw; `arena replay` tells a stored match."""
+    def render(self) -> str | None:
+        return rendered(self._episode, self.render_mode)
 
     def close(self) -> None:
         pass

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, jsonify, request
 
 from arena.contest.admission import entrant_with, is_same
 from arena.contest.contest import Refused
-from arena.entries.starter import STARTER
+from arena.entries.starters import starter
 from arena.web.rendering import pages
 from arena.web.site import ENTRANT_COOKIE, ORGANISER_COOKIE, page, reading, require_own_page, site, writing
 
@@ -56,9 +56,11 @@ def _script() -> str:
 
 
 @routes.get("/starter.py")
-def starter() -> Response:
+def starter_file() -> Response:
     return Response(
-        STARTER, mimetype="text/plain", headers={"Content-Disposition": "attachment; filename=my_bot.py"}
+        starter(site().contest.league.rules),
+        mimetype="text/plain",
+        headers={"Content-Disposition": "attachment; filename=my_bot.py"},
     )
 
 
@@ -74,7 +76,7 @@ def enter() -> Response:
     if is_same(token, site().organiser_token):
         return _let_in(ORGANISER_COOKIE, token, "/organiser")
     with reading() as db:
-        if entrant_with(db, token) is None:
+        if entrant_with(db, site().contest, token) is None:
             raise Refused(401, "That link is wrong, or has been cancelled. Ask the organiser for a new one.")
     return _let_in(ENTRANT_COOKIE, token, "/me")
 

@@ -59,7 +59,7 @@ def entrant() -> Entrant:
     """Whoever is asking."""
     bearer = request.authorization and request.authorization.token
     with reading() as db:
-        found = entrant_with(db, bearer or request.cookies.get(ENTRANT_COOKIE, ""))
+        found = entrant_with(db, contest(), bearer or request.cookies.get(ENTRANT_COOKIE, ""))
     if found is None:
         raise Refused(
             401,

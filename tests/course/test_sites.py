@@ -5,6 +5,7 @@ import re
 
 import pytest
 from classes import betting, sheet, zipped
+from serving import InProcessSite, contest_in
 
 PLAIN = "id,name,username\n1130,Aa One,aone\n2002,Bb Two,btwo\n"
 GROUPS = [
@@ -32,10 +33,10 @@ def roster(desk, rows):
     return desk.json("roster", desk.write("sheet.csv", rows if isinstance(rows, str) else sheet(rows)))
 
 
-def collect(desk, files, week="w1", status=0):
+def collect(desk, files, week="w1", *more, status=0):
     contents = {name: betting(bet) if isinstance(bet, int) else bet for name, bet in files.items()}
     return desk.arena(
-        "collect", desk.write("all.zip", zipped(contents)), "--league", f"{week}.toml", status=status
+        "collect", desk.write("all.zip", zipped(contents)), "--league", f"{week}.toml", *more, status=status
     )
 
 
@@ -114,6 +115,9 @@ def test_gradescopes_partners_are_one_entrant_until_they_part(course):
     collect(course, export(["Aa One", "Bb Two"]))
     assert (bets(course), len(course.json("bots"))) == ({"Aa One": 10, "Bb Two": 10}, 1)
     assert "Aa One + Bb Two" in course.arena("leaderboard", "--names").stdout
+    course.arena("submit", course.write("aone.py", betting(90)), "--league", "w2.toml")
+    assert bets(course, "w2") == {"Aa One": 90}
+    course.arena("withdraw", course.marks("--run", 2)["Aa One"]["bot"], "--assignment", "w2")
     collect(course, export(["Aa One"], ["Bb Two"]))
     assert (bets(course), len(course.json("bots"))) == ({"Aa One": 20, "Bb Two": 30}, 2)
 
@@ -209,3 +213,33 @@ def test_a_sheet_that_gives_no_maximum_or_a_scale_of_words_is_not_guessed_at(cou
     assert fill(course, "Mark", "--out-of", 30) == [["id", "name", "Mark"], ["1", "Aa One", "30.00"]]
     roster(course, 'Identifier,Full name,Grade,Scale\nParticipant 41,Aa One,,"Fail\nPass"')
     assert "on a scale" in fill(course, "Grade", "--out-of", 30, status=2)
+
+
+def test_new_groups_do_not_reach_back_into_an_earlier_assignment(course):
+    roster(course, "id,name\n1,Aa\n2,Bb\n3,Cc")
+    collect(course, {"Aa.py": 10})
+    roster(course, "id,name,group\n1,Aa,x\n2,Bb,x\n3,Cc,x")
+    assert "--keep-groups" in collect(course, {"Bb.py": 20}, status=2).stderr
+    collect(course, {"Aa.py": 50}, "w2")
+    collect(course, {"Bb.py": 20})
+    assert bets(course) == {"Aa": 10, "Bb": 20}
+    collect(course, {"Bb.py": 30}, "w1", "--regroup")
+    assert bets(course) == {"Aa": 30, "Bb": 30, "Cc": 30}
+
+
+def test_a_link_leads_to_the_group_that_did_the_served_assignment(course):
+    roster(course, "id,name,group\n1,Aa,x\n2,Bb,y")
+    collect(course, {"Aa.py": betting(10, "# of x"), "Bb.py": betting(20, "# of y")})
+    [token] = (row["token"] for row in course.json("invite", "Bb"))
+    roster(course, "id,name,group\n1,Aa,y\n2,Bb,x")
+    with contest_in(course, "w1.toml") as opened:
+        seen = InProcessSite(*opened).seen_by(token)
+    assert ("# of y" in seen, "# of x" in seen) == (True, False)
+
+
+def test_a_brightspace_groups_number_is_nobodys(course):
+    roster(course, PLAIN)
+    collect(course, {"501-9 - Aa One - Mar 1, 2027 1130 AM/bot.py": 10})
+    report = {"501-10 - Group 2 - Bb Two - Mar 9, 2027 1130 AM/report.zip": zipped({"notes.txt": ""})}
+    collect(course, {"501-10 - Group 2 - Bb Two - Mar 8, 2027 1130 AM/bot.py": 20} | report, "w2")
+    assert (bets(course, "w2"), len(course.json("roster"))) == ({"Bb Two": 20}, 2)

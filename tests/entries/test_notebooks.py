@@ -15,6 +15,9 @@ BETS_40 = {
     "timed value": ["BET = %time 4 * 10", BOT],
     "timed in a block": ["BET = 10\nif 'é':\n    %time BET = 40", BOT],
     "timed cell": ["BET = 10", "\n%%time\n!ls\nBET = 40", "%%capture\n" + BOT],
+    "as the main module": ["BET = 10\nif __name__ == '__main__':\n    BET = 40", BOT],
+    "timeit calls": ["BET = 10\ndef train():\n    global BET\n    BET = 40", "%timeit -n 1 -r1 train()", BOT],
+    "captured": ["%%capture out\nBET = 40", "out.show()", BOT],
     "timeit keeps nothing": ["BET = 40", "%timeit BET = 10", "%%timeit\nBET = 20", BOT],
     "shell": [
         "! pip install x",
@@ -67,6 +70,11 @@ def test_it_plays_as_it_would_in_jupyter(desk, name):
         (["%%time\nx = 1\nx = (]", betting(10)], "cell 1, line 3"),
         (["BET = 10", "%store -r BET", BOT], "cell 2, line 1"),
         (["fast = !nproc\nBET = 40 if fast else 10", BOT], "cell 1, line 2"),
+        (
+            ["%%writefile p.py\nBET = 40", "from p import BET", "%%writefile p.py\nBET = 10", BOT],
+            "cell 3, line 1",
+        ),
+        ([betting(10), "%%writefile bot.py\n" + betting(40)], "writes another to bot.py"),
         (["import math", betting("math.sqrt(-1)")], "cell 2, line 4"),
     ],
 )

@@ -155,7 +155,7 @@ def test_a_call_has_the_time_of_all_its_questions_and_no_more(desk):
     [
         (batched("return (views.hand.points <= 4).squeeze()"), "shape (1,)"),
         (batched("return [True] * len(views)").replace("batched = True", ""), "needs batched = True"),
-        (batched("return open('model.bin')"), "name its folder"),
+        (batched("return open('model.bin')"), "only the files that were entered"),
     ],
 )
 def test_check_finds_the_usual_slips(desk, source, words):

@@ -5,18 +5,92 @@ import random
 import numpy as np
 import pytest
 
-from arena import Hand, View, play
+from arena import Hand, View, Views, play
+from arena.game.presets import PRESETS
+from arena.strategy.view import FIELDS
 
 
 def test_an_example_view_of_a_draw():
-    view = View.example(hand="7d Ks", chips=[5, 900, 20], is_banker=True, shown=[None, "9c Jc", None])
-    assert (view.hand.points, view.chips, view.banker, view.seat) == (7, (5, 900, 20), 0, 0)
+    view = View.example(hand="7d Ks", chips=[50, 900, 20], is_banker=True, shown=[None, "9c Jc", None])
+    assert (view.hand.points, view.chips, view.banker, view.seat) == (7, (50, 900, 20), 0, 0)
     assert (view.shown[1], view.legal_bets, view.rules.bank_turns) == (Hand.parse("9c Jc"), (), 3)
+
+
+def test_an_example_view_fills_in_what_follows_from_the_rest():
+    last = View.example(seat=0, hands_left=0)
+    assert (last.banker, last.hand_number, len(last.history)) == (5, 12, 11)
+    gone = View.example(hand="2c 3d", seated=[True, False, True])
+    assert (gone.seat, gone.chips[1], gone.bets, gone.card_counts, gone.hands_left) == (
+        2,
+        0,
+        (0, 0, 10),
+        (2, 0, 2),
+        5,
+    )
+    casino = View.example(hand="2c 3d", rules="casino", seats=3)
+    assert (casino.bets, casino.hands_left, casino.legal_bets) == ((0, 1000, 1000), 19, ())
+    bidding = View.example(rules="casino")
+    assert (bidding.banker, bidding.legal_bets) == (None, ())
+    assert View.example(rules="casino", decision="rebuy").chips[1] == 0
+    assert len(View.example(rules="casino", decision="stay", hand_number=3).history) == 3
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"hands_left": 12},
+        {"hands_left": 0, "hand_number": 1},
+        {"is_banker": True},
+        {"seat": 1, "seated": [True, False, True]},
+        {"hand": "9c Kd"},
+        {"hand": "2c 3d", "bets": [10, 10], "banker": 0},
+        {"hand": "2c 3d", "seat": 1, "banker": 0, "card_counts": [3, 2]},
+        {"hand": "2c 3d", "rules": "casino", "shown": [None, None, "9c Kd"]},
+        {"rules": "casino", "decision": "bet"},
+        {"rules": "casino", "seats": 8},
+        {"history": [{}], "hand_number": 5},
+    ],
+)
+def test_a_view_that_no_game_gives_is_refused(fields):
+    with pytest.raises(ValueError, match=r"game|view|table|rules|history"):
+        View.example(**fields)
+
+
+@pytest.mark.parametrize("rules", PRESETS)
+def test_every_view_that_a_game_gives_can_be_made_as_an_example(rules):
+    seen = []
+
+    def method(name, answer):
+        return lambda _, view: seen.append((name, view)) or answer(view)
+
+    answers = {
+        "bet": lambda view: random.choice(view.legal_bets),
+        "bid": lambda _: random.choice((0, 1, 10)),
+        "stay": lambda _: random.random() < 0.95,
+        "draw": lambda _: random.random() < 0.5,
+    }
+    bot = type("Bot", (), {name: method(name, answer) for name, answer in answers.items()})
+    play([bot] * 3, matches=6, rules=rules)
+    for name, view in seen[::7]:
+        fields = {field: getattr(view, field) for field in FIELDS}
+        assert View.example(decision=name, rules=rules, history=view.history, **fields) == view
+
+
+def test_examples_have_histories_and_make_views_for_a_batched_bot():
+    won = {"bets": [0, 50], "hands": ["2c 3d", "9c Jc"]}
+    early, later = View.example(seats=2), View.example(history=[won, {}])
+    assert (later.chips, later.hand_number, later.history[0].hands[1].deng) == ((900, 1100), 3, 2)
+    views = Views.of([early, later])
+    assert views.history.banker.tolist() == [[-1, -1], [0, 1]]
+    assert (views.hand.points.tolist(), views.chips[1].tolist(), views[1]) == ([-1, -1], [900, 1100], later)
+    assert ("2 views of bet" in repr(views), "chips=(900, 1100)" in repr(views)) == (True, True)
+    with pytest.raises(ValueError, match="one decision"):
+        Views.of([early, View.example(seats=2, hand="2c 3d")])
 
 
 def test_an_example_view_of_a_bet():
     view = View.example(seat=0, chips=(35, 1000))
-    assert (view.hand, view.legal_bets, view.bets, view.history) == (None, (10, 20, 30), (0, 0), ())
+    assert (view.hand, view.legal_bets, view.bets, view.banker) == (None, (10, 20, 30), (0, 0), 1)
 
 
 def test_an_example_view_checks_its_fields():

@@ -11,7 +11,7 @@ from arena.league.lineups import balanced_groups
 from arena.scoring.estimates import Estimate, Samples, average, estimate, rank_ranges, student_t
 from arena.scoring.measures import CHIPS, WINS
 from arena.scoring.scores import over_rotations, scores_of
-from arena.tasks.authoring.compare import LOOKS, settle
+from arena.tasks.authoring.compare import LOOKS, look_at, settle
 
 
 class RandomPlay:
@@ -134,7 +134,7 @@ def settled(differences, negligible):
         deals, mean, variance = (
             np.array([each]) for each in (len(seen), seen.mean(), seen.var() / len(seen))
         )
-        return Estimate(deals, mean, variance, None, mean, mean, mean), np.count_nonzero(seen)
+        return look_at(Estimate(deals, mean, variance, None, mean, mean, mean), np.count_nonzero(seen))
 
     return settle(play_up_to, negligible).verdict, 6 * len(seen)
 

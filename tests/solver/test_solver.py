@@ -7,6 +7,7 @@ import referee
 from support import ROOT
 
 from arena import DECK
+from arena.game.presets.classic import Classic
 from arena.solver.charts import chart
 from arena.solver.equilibrium import banker_gains, losses, player_gains, solve
 from arena.solver.payoffs import CODES, DEALS, HIGH, JUDGE, KIND, LOW, POK, payoffs
@@ -19,7 +20,7 @@ def drawing_up_to(points):
 
 
 def value_of(player, banker):
-    standing, drawing = player_gains(banker)
+    standing, drawing = player_gains(banker, Classic())
     return float(standing @ (1 - player[0]) + drawing @ player[0])
 
 
@@ -42,24 +43,24 @@ def test_payoffs_agree_with_counting_one_by_one():
                 referee.multiple(mine + [a] * drew, theirs + [b] * bank_drew, referee.CLASSIC_ORDER)
                 for a, b in thirds
             )
-            assert payoffs()[drew, bank_drew, player, banker] * DEALS == pytest.approx(total)
+            assert payoffs(Classic().judge)[drew, bank_drew, player, banker] * DEALS == pytest.approx(total)
 
 
 def test_neither_sides_best_response_gains_anything():
     """Over all 1,326 hands, so not even by telling suits apart."""
-    draws, value = solve()
-    assert player_gains(draws).max(axis=0).sum() == pytest.approx(value, abs=1e-12)
-    assert banker_gains(draws).max(axis=1).sum() == pytest.approx(-value, abs=1e-12)
-    assert min(losses(drawing_up_to(5))) > 0.001
+    draws, value = solve(Classic())
+    assert player_gains(draws, Classic()).max(axis=0).sum() == pytest.approx(value, abs=1e-12)
+    assert banker_gains(draws, Classic()).max(axis=1).sum() == pytest.approx(-value, abs=1e-12)
+    assert min(losses(drawing_up_to(5), Classic())) > 0.001
 
 
 def test_the_solved_bot_and_the_docs_hold_the_solvers_charts():
     bot, docs = runpy.run_path(str(ROOT / "bots/solved.py")), (ROOT / "docs/solution.md").read_text()
-    charts = [chart(draws) for draws in solve().draws]
+    charts = [chart(draws) for draws in solve(Classic()).draws]
     for name, lines in zip(["PLAYER", "BANKER_AGAINST_A_STAND", "BANKER_AGAINST_A_DRAW"], charts):
         assert bot[name].strip("\n") == "\n".join(map(str.rstrip, lines))
     assert "\n".join("    ".join(row).rstrip() for row in zip(*charts)) in docs
-    assert f"{-100 * solve().value:.4f}%" in docs
+    assert f"{-100 * solve(Classic()).value:.4f}%" in docs
 
 
 def test_the_solved_bots_review_finds_no_loss(desk):
@@ -72,16 +73,16 @@ def test_a_review_measures_a_threshold_bot_exactly(desk):
     bot = desk.bot("four")
     found = desk.json("review", bot)
     assert [found["loss_as_player"], found["loss_as_banker"]] == pytest.approx(
-        100 * np.array(losses(drawing_up_to(4)))
+        100 * np.array(losses(drawing_up_to(4), Classic()))
     )
-    against_perfect = solve().value - value_of(drawing_up_to(4), solve().draws)
+    against_perfect = solve(Classic()).value - value_of(drawing_up_to(4), solve(Classic()).draws)
     assert sum(each["cost"] for each in found["mistakes"] if each["situation"] == "player") == pytest.approx(
         100 * against_perfect
     )
     text = desk.arena("review", bot).stdout
     assert all(
         words in text
-        for words in ("As banker against a draw", "s*", "should draw", "by betting as solved does")
+        for words in ("As banker against a draw", "s*", "should draw", "Under classic rules at 6 seats")
     )
 
 
@@ -94,7 +95,7 @@ def test_a_review_estimates_a_random_bot_and_sees_suits(desk):
     hearts = np.mean([LOW % 4 == 2, HIGH % 4 == 2], axis=0)
     truth = np.array([np.select([POINTS == 5, POINTS < 5], [0.3, 1], hearts)] * 3)
     assert [found["loss_as_player"], found["loss_as_banker"]] == pytest.approx(
-        100 * np.array(losses(truth)), abs=0.03
+        100 * np.array(losses(truth, Classic())), abs=0.03
     )
 
 
@@ -107,7 +108,7 @@ def test_a_league_agrees_with_the_enumerated_gain(desk):
     desk.bot("four")
     desk.league("seed = 1\n[rules]\nchips = 1_000_000\nmin_bet = 100\nmax_bet = 100", matches=100_000)
     row = desk.run()["solved"]
-    perfect, four = solve().draws, drawing_up_to(4)
+    perfect, four = solve(Classic()).draws, drawing_up_to(4)
     expected = 3 * 100 * (value_of(perfect, four) - value_of(four, perfect))
     print(f"enumerated {expected:.2f}, league {row['chips_low']:.2f} to {row['chips_high']:.2f}")
     assert 0 < row["chips_low"] < expected < row["chips_high"]

@@ -1,7 +1,12 @@
 import json
+import re
+import signal
+from functools import partial
 
 import pytest
 from support import ROOT, bot_source
+
+import arena
 
 
 def test_init_gives_a_league_that_ranks_the_starter(desk):
@@ -90,7 +95,11 @@ def test_compare_ends_on_twins_and_on_mismatches(desk):
     out = desk.arena("compare", desk.bot("reckless", "return True"), "new/mine.py", "--by", "chips").stdout
     assert all(
         words in out
-        for words in ("mine is better than reckless, by ", "6,000 matches", "among bold, cautious")
+        for words in (
+            "mine is better than reckless, by ",
+            "Each played 3,000 matches (6,000 in all)",
+            "were bold, cautious",
+        )
     )
 
 
@@ -150,3 +159,128 @@ def test_replay_tells_the_story(desk, rules, phrases):
     desk.run()
     told = "".join(desk.arena("replay", match).stdout for match in (1, 5, 9))
     assert [phrase for phrase in phrases if phrase not in told] == []
+
+
+def test_compare_predicts_the_gap_in_a_league_that_has_both(desk):
+    for name in ("chaser", "bold", "cautious"):
+        desk.write(f"bots/{name}.py", (ROOT / f"bots/{name}.py").read_text())
+    desk.league("seats = 3\nseed = 1", matches=9000)
+    board = desk.run()
+    found = desk.json("compare", "bots/chaser.py", "bots/bold.py", "--league", "league.toml", "--seed", 2)
+    assert found["low"] < board["chaser"]["win_share"] - board["bold"]["win_share"] < found["high"]
+    assert (found["meet"], found["field"], found["matches"]) == (
+        True,
+        ["cautious"],
+        2 * found["matches_each"],
+    )
+
+
+def test_compare_stops_at_a_budget_or_ctrl_c_with_what_is_known(desk):
+    bots = [
+        desk.bot(
+            name,
+            "return view.hand.points <= 4",
+            "return random.choice(view.legal_bets)",
+            f"import random; random.random() if {name!r} < 'b' else 0",
+        )
+        for name in "ab"
+    ]
+    found = desk.json("compare", *bots, "--matches", 1200, "--seed", 1)
+    assert (found["matches"], found["stopped"], found["low"] < 0 < found["high"]) == (1200, "matches", True)
+    assert "too few matches" in desk.arena("compare", *bots, "--minutes", 0.0001).stdout
+    process = desk.start("compare", *bots, "--seed", 1, "--format", "json")
+    assert "A less B is between" in next(line for line in process.stderr if "between" in line)
+    process.send_signal(signal.SIGINT)
+    found = json.load(process.stdout)
+    assert (process.wait(), found["stopped"], found["matches"] > 0) == (130, "interrupted", True)
+
+
+def test_review_judges_a_leagues_own_rules_sizes_and_measure(desk):
+    desk.arena("init", ".", "--rules", "casino")
+    desk.write("small.toml", "seats = [2, 3]\nrank_by = 'chips'\n[rules]\npreset = 'casino'\nhands = 4")
+    found = desk.json("review", "my_bot.py", "--league", "small.toml")
+    assert [found[key] for key in ("rules", "seats", "by", "against")] == ["casino", [2, 3], "chips", "shark"]
+    assert (list(found["costs"]), found["costs"]["draw"]["low"] > 0) == (
+        ["rebuy", "bid", "draw", "stay"],
+        True,
+    )
+    assert [found[key] for key in ("cost_of_bets", "bets", "loss_as_player", "mistakes")] == [None] * 4
+    itself = desk.json("review", "my_bot.py", "--league", "small.toml", "--against", "my_bot.py")
+    assert {cost["cost"] for cost in itself["costs"].values()} == {0}
+
+
+@pytest.mark.parametrize(
+    "does",
+    [
+        "open('log.txt', 'a')",
+        "import socket; socket.socket()",
+        "import subprocess; subprocess.run(['true'])",
+        "import os; os.mkdir('cache')",
+        "import sqlite3; sqlite3.connect('new.db')",
+        "open(OUTSIDE)",
+    ],
+)
+def test_a_trusted_check_fails_where_confinement_would(desk, does):
+    desk.bot("wide", top=does.replace("OUTSIDE", repr(str(desk.write("mine.txt", "")))))
+    assert (
+        "will fail when it is confined" in desk.arena("check", "bots/wide.py", "--trusted", status=1).stdout
+    )
+    desk.arena("check", "bots/wide.py", status=1)
+
+
+def test_a_trusted_check_passes_what_confinement_allows(desk):
+    top = (
+        "import os, sqlite3, scipy.stats\nopen('README.md'), open(os.devnull, 'w'), "
+        "sqlite3.connect(':memory:')"
+    )
+    desk.write("mine/bot.py", bot_source(top=top) + "    def batched(self): pass")
+    desk.write("mine/README.md", "")
+    desk.write("quick.toml", "seats = 2")
+    desk.arena("check", "mine", "--trusted", "--league", "quick.toml")
+    assert "name its folder" in desk.arena("check", "mine/bot.py", "--league", "quick.toml", status=1).stdout
+    (desk / "mine/README.md").unlink()
+    assert "name its folder" not in desk.arena("check", "mine", "--league", "quick.toml", status=1).stdout
+
+
+def test_replay_finds_a_bots_first_and_worst_match_and_one_hand(desk):
+    desk.plain_bots(4)
+    desk.league("seats = 2", matches=60)
+    desk.run()
+    own = desk.export("--bot", "plain3")
+    worst = min(own, key=lambda match: match["scores"][match["bots"].index("plain3")])
+    for match, more in ((own[0], []), (worst, ["--worst"])):
+        assert (
+            desk.arena("replay", "--bot", "plain3", *more).stdout
+            == desk.arena("replay", match["match"]).stdout
+        )
+    assert re.findall(r"Hand \d", desk.arena("replay", 1, "--hand", 2).stdout) == ["Hand 2"]
+    for words in ([], ["--worst"], [1, "--hand", 99]):
+        desk.arena("replay", *words, status=2)
+
+
+class Drawing:
+    def __init__(self, limit):
+        self.limit = limit
+
+    def bet(self, view):
+        return 100
+
+    def draw(self, view):
+        return view.hand.points <= 12 / self.limit
+
+
+def test_a_sweep_in_python_plays_the_same_deals(desk):
+    bots = [
+        partial(Drawing, 3),
+        lambda: Drawing(3),
+        desk.bot("same", bet="return 100"),
+        partial(Drawing, limit=1),
+    ]
+    first, *same, worse = found = arena.compare(
+        bots, [partial(Drawing, 3)], matches=900, seats=3, rank_by="chips"
+    )
+    assert [result.name for result in found] == ["Drawing(3)", "Drawing", "same", "Drawing(limit=1)"]
+    assert ([result.difference for result in same], worse.high < 0) == ([0, 0], True)
+    assert (first.matches, "chips a match" in repr(worse), "compare" in dir(arena)) == (900, True, True)
+    with pytest.raises(ZeroDivisionError):
+        arena.compare({"broken": lambda: Drawing(0)}, matches=60)

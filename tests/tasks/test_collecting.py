@@ -4,8 +4,9 @@ from classes import GRADEBOOK, LAYOUTS, STATUSES, WORK, WORKSHEET, betting, mood
 from arena.course.people import Directory, Person
 from arena.entries.code import MAIN, BotCode
 from arena.entries.likeness import fingerprint
-from arena.entries.starter import STARTER
+from arena.entries.starters import all_starters
 
+[STARTER, *_] = (source.decode() for source in all_starters())
 IDS = [number for *_, number in WORK]
 
 

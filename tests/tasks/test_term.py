@@ -11,7 +11,9 @@ from support import ROOT, bot_source
 
 from arena.entries.code import MAIN, BotCode
 from arena.entries.similarity import similar
-from arena.entries.starter import STARTER
+from arena.entries.starters import all_starters
+
+[STARTER, *_] = (source.decode() for source in all_starters())
 
 
 def honest_bot(chance, rules):
@@ -135,6 +137,7 @@ def test_erasing_leaves_no_byte_of_a_person_and_moves_no_figure(marked):
 def test_a_groups_code_goes_with_its_last_member(marked):
     assert "stays" in marked.arena("erase", "Ann", "--yes").stderr
     assert marked.marks()["Bo"]["status"] == "ok"
+    marked.arena("roster", "--remove", "Bo")
     marked.arena("erase", "--all", "--yes")
     assert (b"annscode" in stored_bytes(marked), marked.json("roster"), marked.json("bots")) == (
         False,

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import random
 import sys
 import warnings
@@ -11,13 +13,14 @@ from support import ROOT, bot_source
 
 from arena import play
 from arena.game.dealing import SeededDeals
+from arena.game.presets import PRESETS
 from arena.game.tables import Tables
 from arena.scoring.measures import WHOLE_WIN, results_of
 from arena.strategy.features import NAMES
 from arena.strategy.local import LocalAgent
 from arena.strategy.seating import Seating
+from arena.tasks.authoring.classes import class_of, read_opponents
 from arena.training import Env, VectorEnv, aec_env
-from arena.training.opponents import classes_of
 
 GAMES = [("classic", seats) for seats in range(2, 9)] + [("casino", seats) for seats in range(2, 8)]
 POLICY = np.random.default_rng(0).normal(size=(len(NAMES), 12))
@@ -107,7 +110,7 @@ def test_the_first_legal_action_is_the_default_move_and_opponents_may_be_paths(d
 
 
 def test_the_guides_script_learns_and_writes_a_bot_that_is_accepted(desk):
-    desk.arena(ROOT / "docs/train.py", 12, "mine.py", command=[sys.executable])
+    desk.arena("-m", "arena.training.train", 12, "mine.py", command=[sys.executable])
     assert desk.json("compare", "mine.py", ROOT / "bots/coin_flip.py", "--seed", 1)["verdict"] == "a"
     desk.arena("submit", "mine.py")
 
@@ -127,7 +130,7 @@ def test_misuse_is_explained():
     for actions in (0, [0, 0], np.zeros((3, 1))):
         with pytest.raises(ValueError, match=r"shape \(3,\)"):
             many.step(actions)
-    for opponents in (3, dict, [3], ROOT / "bots/solved.py"):
+    for opponents in (3, dict, {}, [3], ROOT / "bots/solved.py"):
         with pytest.raises(ValueError, match="a list of"):
             Env(opponents)
 
@@ -142,7 +145,7 @@ def test_opponents_keep_their_own_modules_from_folders_of_one_name(desk):
     for bet in (10, 100):
         desk.write(f"{bet}/bot.py", "from lib import tune\nclass Bot:\n  BET = tune.BET")
         desk.write(f"{bet}/lib/tune.py", f"BET = {bet}")
-    assert [each.BET for each in classes_of([desk / "10", desk / "100"])] == [10, 100]
+    assert [class_of(bot).BET for bot in read_opponents([desk / "10", desk / "100"])] == [10, 100]
 
 
 @pytest.mark.parametrize("rules", ["classic", "casino"])
@@ -153,7 +156,7 @@ def test_an_action_of_another_decision_is_the_default_move_for_a_batched_bot_too
 
         methods = dict.fromkeys(("bet", "draw", "bid", "rebuy", "stay"), answer)
         bot = type("Bot", (), {"batched": True, **methods})
-        return play([bot, classes_of(None)[0]], matches=200, seed=1, rules=rules)
+        return play([bot, class_of(read_opponents(None)[0])], matches=200, seed=1, rules=rules)
 
     assert scores(lambda masks: [0] * len(masks)) == scores(lambda masks: masks.argmax(axis=1))
 
@@ -172,3 +175,42 @@ def test_a_match_in_which_an_opponent_raised_is_never_reported_as_finished():
         [env.step(0) for _ in range(20)]
     with pytest.raises(ResetNeeded):
         env.step(0)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("rules", PRESETS)
+def test_a_copy_made_in_mid_match_goes_on_as_the_original_does(duplicate, rules):
+    def to_the_end(env):
+        steps = [env.step(env.action_masks().argmax())]
+        while not steps[-1][2]:
+            steps.append(env.step(env.action_masks().argmax()))
+        return [(observation.tolist(), reward, info["view"]) for observation, reward, *_, info in steps]
+
+    env = Env(rules=rules, render_mode="ansi")
+    _, info = env.reset(seed=3)
+    for _ in range(2):
+        *_, info = env.step(
+            env.action_space.sample(mask=info["action_mask"]) * 0 + info["action_mask"].argmax()
+        )
+    twin = duplicate(env)
+    assert (twin.render(), to_the_end(twin)) == (env.render(), to_the_end(env))
+    table = aec_env(3, rules)
+    table.reset(seed=1)
+    table.step(table.action_masks().argmax())
+    other = duplicate(table)
+    assert other.infos[other.agent_selection]["view"] == table.infos[table.agent_selection]["view"]
+    other.step(other.action_masks().argmax())
+
+
+def test_the_corrected_reward_has_the_same_mean_and_less_noise():
+    def rewards(kind):
+        env = VectorEnv(3000, reward=kind)
+        _, info = env.reset(seed=1)
+        assert info["action_mask"][np.arange(3000), env.action_space.sample(mask=info["action_mask"])].all()
+        while not env.ended:
+            _, found, *_, info = env.step(info["action_mask"].argmax(axis=1))
+        return found
+
+    plain, corrected = rewards("plain"), rewards("corrected")
+    assert corrected.var() < plain.var() / 3
+    assert abs((plain - corrected).mean()) < 4 * (plain - corrected).std() / 3000**0.5

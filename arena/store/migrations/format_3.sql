@@ -24,11 +24,11 @@ create table person_keys (  -- what else a person is known by
     late integer not null default 0  -- whether the site says that the work under this number was late
 );
 
-create table members (  -- who did an assignment in a group
+create table members (  -- how a person did an assignment, which later changes to the roster leave as it is
     person integer not null references people on delete cascade,
-    entrant integer not null references entrants,
+    entrant integer references entrants,  -- their group; null if they did it alone
     assignment text not null,
-    contest integer references contests  -- if the group's work was uploaded to one
+    contest integer references contests   -- if the work was uploaded to one
 );
 
 create index members_of_person on members (person);

@@ -35,7 +35,7 @@ def check_trials(code: BotCode, league: League | None, trusted: bool) -> list[Tr
     return [
         Trial(
             code,
-            PlaySettings(rules, limits, trusted, STRICT, rank_by(seats)),
+            PlaySettings(rules, limits, trusted, STRICT, rank_by(seats), rehearsal=trusted),
             seats,
             thorough=(rules, seats) in (kinds[0], kinds[-1]),
         )

@@ -6,15 +6,15 @@ import numpy as np
 
 from arena.entries.code import BotCode
 from arena.entries.faults import BotStats
-from arena.entries.limits import Limits
 from arena.game.codes import Floats, Ints
-from arena.league.draw_probe import DEEP_STACKS, DrawProbe
-from arena.league.resource_use import tables_in_a_batch
+from arena.league.draw_probe import DrawProbe
+from arena.league.league import League
+from arena.league.resource_use import ResourceUse, tables_in_a_batch
 from arena.sandbox.settings import PlaySettings
-from arena.solver.equilibrium import SITUATIONS, losses
+from arena.solver.equilibrium import SITUATIONS, losses, solve
 from arena.solver.mistakes import Mistake, mistakes
 from arena.solver.payoffs import CODES, POK
-from arena.tasks.authoring.fitness import measured, require_fit
+from arena.tasks.authoring.fitness import require_fit
 from arena.workers.jobs import Workers
 
 FIRST_ROUNDS = 2  # of every hand, in each order of its cards
@@ -29,12 +29,15 @@ class Draws(NamedTuple):
     chances: Floats  # [situation, hand]
     questions: int
     random: bool
+    edge: float  # the bank's under perfect play, in the losses' unit
 
 
 class _Tally:
-    def __init__(self, code: BotCode, trusted: bool, workers: Workers) -> None:
-        [self._needs] = measured([code], PlaySettings(DEEP_STACKS, Limits(), trusted), [2], workers)
-        self._code, self._trusted, self._workers = code, trusted, workers
+    def __init__(self, code: BotCode, needs: ResourceUse, settings: PlaySettings, workers: Workers) -> None:
+        self._code = code
+        self._needs = needs
+        self._settings = settings
+        self._workers = workers
         self.asked, self.drew = np.zeros((2, len(SITUATIONS), len(CODES), 2))  # [situation, hand, order]
         self.stats = BotStats()
 
@@ -42,11 +45,11 @@ class _Tally:
         """`cells` index the flattened arrays."""
         cells = np.tile(cells, rounds)
         seed = int(self.asked.sum())
-        most = tables_in_a_batch([self._needs], DEEP_STACKS, Limits(), 2)
+        most = tables_in_a_batch([self._needs], self._settings.rules, self._settings.limits, 2)
         probes = (
             DrawProbe(
                 self._code,
-                self._trusted,
+                self._settings,
                 seed + start,
                 *self._where(cells[start : start + most]),
                 self._needs.megabytes(most),
@@ -57,7 +60,7 @@ class _Tally:
             np.add.at(self.asked, (asked.situations, asked.hands, asked.swapped), 1)
             np.add.at(self.drew, (asked.situations, asked.hands, asked.swapped), drew)
             self.stats.add(stats)
-            require_fit(self._code.name, self.stats, Limits())
+            require_fit(self._code.name, self.stats, self._settings.limits)
 
     def _where(self, cells: Ints) -> tuple[Ints, Ints, Ints]:
         situations, hands, swapped = np.unravel_index(cells, self.asked.shape)
@@ -67,8 +70,9 @@ class _Tally:
         return np.flatnonzero((self.drew > 0) & (self.drew < self.asked))
 
 
-def review_draws(code: BotCode, trusted: bool, workers: Workers) -> Draws:
-    tally = _Tally(code, trusted, workers)
+def review_draws(code: BotCode, needs: ResourceUse, league: League, trusted: bool, workers: Workers) -> Draws:
+    rules = league.rules
+    tally = _Tally(code, needs, league.play_settings(trusted), workers)
     cells = np.flatnonzero(np.broadcast_to(~POK[:, None], tally.asked.shape))
     tally.ask(cells, FIRST_ROUNDS)
     if random := bool(len(tally.wavering())):
@@ -78,5 +82,13 @@ def review_draws(code: BotCode, trusted: bool, workers: Workers) -> Draws:
         tally.ask(tally.wavering(), max(budget // 2 // len(tally.wavering()), 1))
 
     draws = (tally.drew / tally.asked.clip(1)).mean(axis=2)
-    as_player, as_banker = (max(0.0, round(100 * loss, 9)) for loss in losses(draws))
-    return Draws(as_player, as_banker, mistakes(draws), draws, int(tally.asked.sum()), random)
+    as_player, as_banker = (max(0.0, round(100 * loss, 9)) for loss in losses(draws, rules))
+    return Draws(
+        loss_as_player=as_player,
+        loss_as_banker=as_banker,
+        mistakes=mistakes(draws, rules),
+        chances=draws,
+        questions=int(tally.asked.sum()),
+        random=random,
+        edge=-100 * solve(rules).value,
+    )

@@ -6,6 +6,7 @@ from arena.entries.code import BotCode
 from arena.entries.faults import BotStats
 from arena.entries.limits import AT_ENTRY, Limits
 from arena.errors import Tell, Unfit
+from arena.league.league import League
 from arena.league.resource_use import ResourceUse
 from arena.league.trial import TrialResult, entry_trials, hold_trials
 from arena.sandbox.settings import PlaySettings
@@ -21,12 +22,10 @@ def tried(
     return [results[number] for number in range(len(bots))]
 
 
-def measured(
-    bots: Sequence[BotCode], settings: PlaySettings, sizes: Sequence[int], workers: Workers
-) -> list[ResourceUse]:
-    found = tried(bots, settings, sizes, workers)
+def measured(bots: Sequence[BotCode], league: League, trusted: bool, workers: Workers) -> list[ResourceUse]:
+    found = tried(bots, league.play_settings(trusted), league.seats, workers)
     for code, result in zip(bots, found):
-        require_fit(code.name, result.stats, settings.limits)
+        require_fit(code.name, result.stats, league.limits)
     return [result.resource_use for result in found]
 
 

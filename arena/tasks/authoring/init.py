@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from arena.entries.code import write_files
-from arena.entries.starter import STARTER
+from arena.entries.starters import starter
 from arena.errors import InputError
+from arena.game.presets import DEFAULT, PRESETS, rules_from
 from arena.tasks.bots import bundled
 
 LEAGUE = """\
@@ -16,7 +17,7 @@ matches_per_bot = 20000  # more matches give narrower intervals
 rank_by = "wins"         # or "chips"
 
 [rules]
-preset = "classic"       # or "casino"
+{preset:<24} # or {others}
 """
 
 
@@ -29,6 +30,9 @@ def write_new(folder: Path, files: dict[str, bytes]) -> None:
     write_files(folder, files)
 
 
-def init(folder: Path) -> None:
+def init(folder: Path, preset: str = DEFAULT) -> None:
+    rules = rules_from(preset)
+    others = " or ".join(f'"{name}"' for name in sorted(PRESETS) if name != rules.preset)
+    league = LEAGUE.format(preset=f'preset = "{rules.preset}"', others=others)
     rivals = {f"bots/{path.name}": path.read_bytes() for path in bundled()}
-    write_new(folder, {"my_bot.py": STARTER.encode(), "league.toml": LEAGUE.encode(), **rivals})
+    write_new(folder, {"my_bot.py": starter(rules).encode(), "league.toml": league.encode(), **rivals})

@@ -1,6 +1,6 @@
 """Plays an author's own classes in their own process, for notebooks and tuning."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import ceil
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from arena.scoring.standings import OK, Contender, Estimates
 from arena.strategy.instances import OwnGenerators
 from arena.strategy.local import LocalAgent
 from arena.strategy.protocol import Strategy
+from arena.tasks.authoring.classes import named_bots
 
 
 class Result(NamedTuple):
@@ -31,9 +32,19 @@ class Result(NamedTuple):
     raw_win_share: float
     raw_chips: float
 
+    @property
+    def name(self) -> str:
+        return self.bot
+
+    def __repr__(self) -> str:
+        return (
+            f"<{self.bot}: {self.win_share:.2%} win share, {self.chips:+z,.1f} chips, {self.matches:,} "
+            f"matches>"
+        )
+
 
 def play(
-    bots: Sequence[Callable[[], Strategy]],
+    bots: Sequence[Callable[[], Strategy]] | Mapping[str, Callable[[], Strategy]],
     *,
     matches: int = 6000,
     rules: RulesLike = DEFAULT,
@@ -50,7 +61,8 @@ def play(
         raise ValueError(
             f"play takes 2 to {game.most_seats} bots under {game.preset} rules, and 1 match or more"
         )
-    if not all(map(callable, bots)):
+    names, makers = named_bots(bots)
+    if not all(map(callable, makers)):
         raise TypeError("play makes a bot for each match, so give it classes: Bot, and not Bot()")
     if rank_by not in MEASURES:
         raise ValueError(f"rank_by is {' or '.join(map(repr, MEASURES))}")
@@ -62,12 +74,11 @@ def play(
             lineups = at_one_table(str(seed), seats, numbers)
             rotations = []
             for rotation in range(seats):
-                agents = [LocalAgent(make, game, seats, len(numbers), rank_by) for make in bots]
+                agents = [LocalAgent(make, game, seats, len(numbers), rank_by) for make in makers]
                 _, scores = play_rotation(game, deals, lineups, rotation, dict(enumerate(agents)))
                 rotations.append(scores)
             parts.append(over_rotations(rotations))
 
-    names = [getattr(make, "__name__", repr(make)) for make in bots]
     entrants = [Contender(number, str(number), OK, 0, None, None) for number in range(seats)]
     rows = sorted(
         Estimates(lambda _: parts, [seats], seats, WINS).standings(entrants), key=lambda row: row.bot

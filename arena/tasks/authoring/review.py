@@ -1,77 +1,128 @@
-"""What a bot's bets and its draws each cost it, found by having the reference make them in its place."""
+"""What each of a bot's decisions costs it, found by having a yardstick make that one in its place."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from arena.entries.code import BotCode
-from arena.errors import Tell
+from arena.errors import Tell, Unfit
 from arena.game.codes import Floats
-from arena.game.replay import replay
-from arena.league.batch import Outcome
-from arena.league.file import USUAL_SEATS, usual_league
+from arena.game.rules import RankBy
+from arena.league.league import League
 from arena.league.resource_use import ResourceUse
-from arena.scoring.estimates import Figure, estimate
-from arena.scoring.habits import bets_by_standing
-from arena.scoring.measures import WINS
-from arena.scoring.scores import Scores
+from arena.scoring.estimates import LEAST_DEALS
+from arena.solver.payoffs import is_solvable
 from arena.tasks.authoring.draws import Draws, review_draws
-from arena.tasks.authoring.evaluation import Candidate, Evaluation
-from arena.tasks.authoring.fitness import measured, mention_faults
+from arena.tasks.authoring.evaluation import Candidate, Evaluation, Part, Player, estimate_of, own_scores
+from arena.tasks.authoring.fitness import mention_faults
+from arena.tasks.authoring.opponents import as_players, fit_opponents
 from arena.tasks.bots import bundled_bots
 from arena.workers.jobs import Workers
 
-REFERENCE = "solved"
+# The bundled bot to measure against, by the first of these decisions that the rules ask.
+YARDSTICKS = {"stay": "shark", "draw": "solved"}
 SEED = "\0review"  # always the same, so that two reviews differ only as the bots do
-MOST_DEALS, FEWEST_DEALS = 1200, 100
-DEAL_DECISIONS = 3 * 6 * 20
-SECONDS = 15  # for a deal's matches in all three ways; for the bot to think in
+MOST_MATCHES, FEWEST_DEALS = 7200, 100
+SECONDS = 15  # for the bot to think in
+
+
+class Cost(NamedTuple):
+    """In points of win share, or chips a match."""
+
+    cost: float
+    low: float
+    high: float
 
 
 class Review(NamedTuple):
-    cost_of_bets: Figure  # in points of win share
-    cost_of_draws: Figure
+    rules: str  # the preset
+    seats: list[int]
+    by: RankBy
+    against: str
+    house: bool  # whether it was among the league's house bots, and not the bundled ones
+    costs: dict[str, Cost]  # by decision
     matches: int
-    bets: Floats  # [the bot's or the reference's, standing, hands left]: the mean, or NaN
-    draws: Draws
+    bets: Floats | None  # [the bot's or the yardstick's, standing, hands left]: the mean, or NaN
+    draws: Draws | None
 
 
-def review(code: BotCode, trusted: bool, workers: Workers, tell: Tell) -> Review:
-    settings = usual_league().play_settings(trusted)
-    opponents = bundled_bots()
-    reference = next(opponent for opponent in opponents if opponent.name == REFERENCE)
-    [needs] = measured([code], settings, [USUAL_SEATS], workers)
-    candidates = [
-        Candidate(code, needs, advice) for advice in (None, ("bet", reference), ("draw", reference))
-    ]
-    evaluation = Evaluation(
-        candidates, [Candidate(opponent, ResourceUse()) for opponent in opponents], settings, SEED
-    )
-    deals = int(
-        np.clip(SECONDS / (DEAL_DECISIONS * needs.decision_seconds or 1e-9), FEWEST_DEALS, MOST_DEALS)
-    )
-    tallies: list[list[Floats]] = [[], []]
+class Reviewer:
+    def __init__(
+        self,
+        league: League,
+        trusted: bool,
+        workers: Workers,
+        tell: Tell,
+        against: BotCode | None = None,
+        house: Sequence[BotCode] = (),
+    ) -> None:
+        self._league = league
+        self._trusted = trusted
+        self._workers = workers
+        self._tell = tell
+        self._decisions = [decision.name for decision in league.rules.decisions]
+        ours = {code.name: code for code in bundled_bots()}
+        against = against or ours[next(bot for name, bot in YARDSTICKS.items() if name in self._decisions)]
+        bundled = against in ours.values()
+        [self._yardstick] = (
+            [Player(against.name, against)] if bundled else as_players([against], league, trusted, workers)
+        )
+        self._house = bool(house)
+        self._opponents = fit_opponents(house or list(ours.values()), league, trusted, workers, tell)
 
-    def count_bets(outcome: Outcome) -> None:
-        if (candidate := outcome.block.entrant or 0) < len(tallies):
-            tables = replay(
-                settings.rules,
-                SEED,
-                USUAL_SEATS,
-                outcome.block.deals,
-                [match[-1] for match in outcome.matches],
+    def review(self, code: BotCode, progress: Callable[[int, int], None] = lambda *_: None) -> Review:
+        league = self._league
+        [player] = as_players([code], league, self._trusted, self._workers)
+        players = [player, self._yardstick, *self._opponents]
+        opponents = range(2, len(players))
+        betting = "bet" in self._decisions
+        candidates = [Candidate(0, opponents, counts_bets=betting)]
+        candidates += [Candidate(0, opponents, (name, 1), name == "bet") for name in self._decisions]
+        evaluation = Evaluation(players, candidates, league.play_settings(self._trusted), SEED)
+        deals = {seats: self._deals(players[:2], seats) for seats in league.seats}
+        matches = sum(seats * count for seats, count in deals.items())
+        parts = list(
+            evaluation.play(
+                deals, self._workers, stepped=lambda: progress(evaluation.matches, matches * len(candidates))
             )
-            tallies[candidate].append(bets_by_standing(tables, outcome.rotation))
+        )
+        mention_faults(code.name, evaluation.stats[0], self._tell)
+        needs = player.needs or ResourceUse()
+        return Review(
+            rules=league.rules.preset,
+            seats=list(league.seats),
+            by=league.rank_by,
+            against=self._yardstick.name,
+            house=self._house,
+            costs={name: self._cost(parts, number) for number, name in enumerate(self._decisions, 1)},
+            matches=matches,
+            bets=_mean_bets(parts, 1 + self._decisions.index("bet")) if betting else None,
+            draws=review_draws(code, needs, league, self._trusted, self._workers)
+            if is_solvable(league.rules)
+            else None,
+        )
 
-    own, *advised = evaluation.play(USUAL_SEATS, range(1, deals + 1), workers, count_bets)
-    mention_faults(code.name, evaluation.stats[0], tell)
-    for_bets, for_draws = (_in_points(scores.minus(own)._replace(bots=own.bots)) for scores in advised)
-    counts, totals = np.sum(tallies, axis=1).swapaxes(0, 1)
-    means = np.where(counts > 0, totals / counts.clip(1), np.nan)
-    return Review(for_bets, for_draws, deals * USUAL_SEATS, means, review_draws(code, trusted, workers))
+    def review_or_why_not(self, code: BotCode) -> Review | str:
+        try:
+            return self.review(code._replace(name="your bot"))
+        except Unfit as error:
+            return str(error)
+
+    def _deals(self, players: list[Player], seats: int) -> int:
+        """Fewer for a slow bot."""
+        sizes = len(self._league.seats)
+        decisions = (1 + len(self._decisions)) * seats * 2 * self._league.rules.turns(seats)
+        thinking = sum(player.needs.decision_seconds for player in players if player.needs)
+        affordable = SECONDS / (decisions * thinking or 1e-9)
+        return max(int(min(affordable, MOST_MATCHES / seats) / sizes), FEWEST_DEALS // sizes, LEAST_DEALS)
+
+    def _cost(self, parts: list[Part], candidate: int) -> Cost:
+        gaps = [own_scores(part.scores[candidate]).minus(own_scores(part.scores[0])) for part in parts]
+        [figure] = estimate_of(gaps, self._league).figures()
+        return Cost._make(self._league.measure.points * (value or 0.0) for value in figure)
 
 
-def _in_points(gap: Scores) -> Figure:
-    [figure] = estimate(lambda: [gap.samples(WINS)], 1, paired=False).figures()
-    mean, low, high = (WINS.points * (value or 0.0) for value in figure)
-    return mean, low, high
+def _mean_bets(parts: list[Part], advised: int) -> Floats:
+    counts, totals = np.sum([[part.bets[0], part.bets[advised]] for part in parts], axis=0).swapaxes(0, 1)
+    return np.where(counts > 0, totals / counts.clip(1), np.nan)

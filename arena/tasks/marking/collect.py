@@ -29,7 +29,12 @@ class Collected(NamedTuple):
 
 
 def collect(
-    database: Path, path: Path, intake: Intake, progress: Callable[[int, int], None], tell: Tell
+    database: Path,
+    path: Path,
+    intake: Intake,
+    regroup: bool | None,
+    progress: Callable[[int, int], None],
+    tell: Tell,
 ) -> list[Collected]:
     """A row for everyone on the roster, to which anyone new is added."""
     workers = WorkerOptions(intake.trusted).workers(database, path)
@@ -39,7 +44,9 @@ def collect(
     with for_writing(database, create=True) as db, workers:
         by_entrant = defaultdict(list)
         unowned = []
-        for hand_in, read, owner in zip(download.hand_ins, readings, owners_of(db, download, tell)):
+        for hand_in, read, owner in zip(
+            download.hand_ins, readings, owners_of(db, download, intake.assignment, regroup, tell)
+        ):
             read = read._replace(late=hand_in.late or owner.late)
             if owner.entrant:
                 by_entrant[owner.entrant].append(named(read, entrants.with_id(db, owner.entrant).name))

@@ -37,9 +37,7 @@ def targets(db: Database, given: Sequence[str]) -> list[Target]:
         return Target(person.title, person.entrant, files[person], words)
 
     if not given:
-        others = [
-            entrant for entrant in entrants.all_entrants(db) if not (entrant.person or entrant.group_name)
-        ]
+        others = [entrant for entrant in entrants.all_entrants(db) if not entrant.person]
         return [
             *map(of_person, directory.people),
             *(Target(other.name, other.id, [], []) for other in others),
@@ -80,7 +78,7 @@ def erase(db: Database, chosen: list[Target], tell: Tell) -> None:
                 wipe(target.entrant)
             for name in target.files:
                 wipe(entrants.adopt_file(db, name))
-        for group in their_groups:
+        for group in their_groups - {target.entrant for target in chosen}:
             if erasing.is_empty(db, group):
                 wipe(group)
             else:

@@ -7,15 +7,13 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.course.marks import Mark
-from arena.entries.code import BotCode
 from arena.entries.faults import BotStats
-from arena.errors import Unfit
 from arena.scoring.standings import NOT_ENTERED, Standing
-from arena.store.entries import bot_stats, code_of
+from arena.store.entries import bot_stats, code_of, entries
 from arena.store.runs import Run
 from arena.store.snapshot import Summary, summary
 from arena.store.submissions import Refusal
-from arena.tasks.authoring.review import Review, review
+from arena.tasks.authoring.review import Review, Reviewer
 from arena.tasks.bots import bundled
 from arena.tasks.marking.marks import Marked, Work, marks
 from arena.workers.jobs import Workers
@@ -37,9 +35,11 @@ def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[i
     """How many there will be, and each in turn."""
     everyone = marks(db, run)
     ours = {path.stem for path in bundled()}
-    everyone = [marked for marked in everyone if not _is_yardstick(marked.work, ours)] or everyone
+    everyone = [marked for marked in everyone if _has_a_reader(marked.work, ours)] or everyone
     stats = bot_stats(db, run)
     ranks = _students_ranks([work for _, work in everyone])
+    house = [code for _, code in code_of(db, [entry for entry in entries(db, run) if entry.house])]
+    reviewer = Reviewer(run.league, trusted, workers, lambda _: None, house=house)
     reviews: dict[str | None, Review | str] = {}
 
     def of(marked: Marked) -> Feedback:
@@ -47,7 +47,7 @@ def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[i
         entry = work.entry
         for _, code in code_of(db, [entry] if entry and entry.status != NOT_ENTERED else []):
             if code.sha256 not in reviews:
-                reviews[code.sha256] = review_or_why_not(code._replace(name="your bot"), trusted, workers)
+                reviews[code.sha256] = reviewer.review_or_why_not(code)
         return Feedback(
             run=summary(run),
             mark=mark,
@@ -90,12 +90,9 @@ def _newer(work: Work) -> str | None:
     return None
 
 
-def _is_yardstick(work: Work, bundled_names: set[str]) -> bool:
-    return work.entry is not None and work.entry.entrant is None and work.bot in bundled_names
-
-
-def review_or_why_not(code: BotCode, trusted: bool, workers: Workers) -> Review | str:
-    try:
-        return review(code, trusted, workers, lambda _: None)
-    except Unfit as error:
-        return str(error)
+def _has_a_reader(work: Work, bundled_names: set[str]) -> bool:
+    """A yardstick has none, and nor has a bot that was erased."""
+    if work.person or work.entry is None:
+        return True
+    erased = work.entry.sha256 and not work.entry.files
+    return not erased and not (work.entry.entrant is None and work.bot in bundled_names)

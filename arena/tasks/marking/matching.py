@@ -13,6 +13,7 @@ from arena.course.people import Directory, Namesakes, Person, same_words
 from arena.entries.code import clean_name
 from arena.errors import InputError, Tell
 from arena.store import entrants, groups, people
+from arena.store.assignments import Assignment
 from arena.store.database import exists, files_of, for_reading, transaction
 from arena.tasks.marking.roster import add_person, adopt_entrants
 
@@ -71,9 +72,12 @@ def _group_named(name: str, names: Iterable[str]) -> str | None:
     return name if name in found else found[0] if len(found) == 1 else None
 
 
-def owners_of(db: Database, download: Download, tell: Tell) -> list[Owner]:
+def owners_of(
+    db: Database, download: Download, assignment: Assignment, regroup: bool | None, tell: Tell
+) -> list[Owner]:
     """One for each hand-in. Anyone new is added to the roster."""
     with transaction(db):
+        _settle_groups(db, assignment, regroup, tell)
         directory = Directory(people.people(db))
         group_ids = groups.by_name(db)
         in_groups = [_group_of(hand_in, directory, group_ids) for hand_in in download.hand_ins]
@@ -92,11 +96,12 @@ def owners_of(db: Database, download: Download, tell: Tell) -> list[Owner]:
                 if directory.people and found[person] not in directory.people:
                     tell(f"{person.title} was not on the roster, and has been added.")
             partners = [known for person in named if isinstance(known := found[person], Person)]
-            _note_partners(db, partners, taken)
+            if download.site == "Gradescope":
+                _note_partners(db, assignment, partners, taken)
             outcomes.append(partners)
         adopt_entrants(db, tell)
         roster = {person.id: person for person in people.people(db)}
-        by_hand_in = map(partial(_owner, db, roster), personal, outcomes)
+        by_hand_in = map(partial(_owner, db, assignment, roster), personal, outcomes)
         return [_group_owner(db, roster, group) if group else next(by_hand_in) for group in in_groups]
 
 
@@ -127,21 +132,55 @@ def _on_the_roster(db: Database, person: Person, known: Person | Namesakes | Non
     return known
 
 
-def _note_partners(db: Database, partners: list[Person], taken: set[str]) -> None:
-    """They are a group, until one of them hands in with someone else or alone."""
-    current = {person.group for person in partners}
-    if len(current) == 1 and not (partners[0].group or groups.PARTNERS).startswith(groups.PARTNERS):
-        return  # the roster has them in one already
-    numbers = "+".join(map(str, sorted({person.id for person in partners})))
-    for person in partners:
-        groups.put_in(db, person, groups.PARTNERS + numbers if "+" in numbers else None, taken)
+def _settle_groups(db: Database, assignment: Assignment, regroup: bool | None, tell: Tell) -> None:
+    """An assignment keeps the groups that it was first collected with, unless it is meant to have new
+    ones."""
+    now = groups.on_the_roster(db)
+    before = groups.recorded(db, assignment)
+    partners = groups.of_partners(db)
+    moved = {
+        person: now[person] for person, old in before.items() if old != now[person] and old not in partners
+    }
+    if moved and regroup is None and assignment.name:
+        if not groups.used_elsewhere(db, assignment, moved):
+            raise InputError(
+                f"the roster's groups for {len(moved):,} people are not those that {assignment.name} was "
+                "collected with; add --keep-groups if they are for another assignment, or --regroup "
+                "to correct it"
+            )
+        tell(f"{assignment.name} keeps the groups that it had. To give it the roster's, add --regroup.")
+        regroup = False
+    new = {person: group for person, group in now.items() if person not in before}
+    groups.record(db, assignment, new if regroup is False else new | moved)
 
 
-def _owner(db: Database, roster: dict[int, Person], hand_in: HandIn, outcome: list[Person] | str) -> Owner:
+def _note_partners(db: Database, assignment: Assignment, partners: list[Person], taken: set[str]) -> None:
+    """They are a group in this assignment alone, unless the roster has them in one already."""
+    numbers = sorted({person.id for person in partners})
+    [listed, *others] = {groups.on_the_roster(db)[number] for number in numbers}
+    if len(numbers) > 1 and (others or not listed):
+        group = groups.named(db, groups.PARTNERS + "+".join(map(str, numbers)), taken)
+        groups.record(db, assignment, dict.fromkeys(numbers, group))
+        return
+    before = groups.recorded(db, assignment)
+    made = groups.of_partners(db)
+    groups.record(db, assignment, {number: listed for number in numbers if before.get(number) in made})
+
+
+def _owner(
+    db: Database,
+    assignment: Assignment,
+    roster: dict[int, Person],
+    hand_in: HandIn,
+    outcome: list[Person] | str,
+) -> Owner:
     if isinstance(outcome, str):
         return Owner(None, problem=outcome)
     person = roster[outcome[0].id]
-    return Owner(groups.receiver(db, person.entrant), not set(hand_in.owners[0].keys).isdisjoint(person.late))
+    return Owner(
+        groups.receiver(db, assignment, person.entrant),
+        not set(hand_in.owners[0].keys).isdisjoint(person.late),
+    )
 
 
 def _group_owner(db: Database, roster: dict[int, Person], group: int) -> Owner:

@@ -105,7 +105,11 @@ def submit(db: Database, hand_ins: list[Reading], intake: Intake, workers: Worke
         try:
             with transaction(db):
                 entrant = entrant_meant(db, directory, read.name)
-                number = groups.receiver(db, entrant.id) if entrant else entrants.add(db, read.name)
+                number = (
+                    groups.receiver(db, intake.assignment, entrant.id)
+                    if entrant
+                    else entrants.add(db, read.name)
+                )
                 entrant = entrants.with_id(db, number)
         except NotTheirs as error:
             yield Receipt(read, "refused", reason=f"{error}; give this one another --name")
@@ -164,6 +168,8 @@ def _refusal(read: Reading, reason: str, stats: BotStats) -> Receipt:
         reason += f" ({last_line})"
     if read.garbled:
         reason += GARBLED
+    if read.advice:
+        reason += f"; {read.advice}"
     return Receipt(read, "refused", reason=reason, detail=detail)
 
 
