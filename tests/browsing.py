@@ -23,15 +23,24 @@ def browser():
 def browse(browser):
     troubles = []
 
-    def open_page(address, home=None, **options):
-        page, home = browser.new_page(**options), home or address.partition("#")[0]
+    def open_page(address, home=None, beside=None, **options):
+        page, home = (
+            (beside.context if beside else browser.new_context(**options)).new_page(),
+            home or address.partition("#")[0],
+        )
         page.set_default_timeout(60_000)
         page.on(
             "console",
             lambda message: "Failed to load resource" in message.text or troubles.append(message.text),
         )
         page.on("pageerror", lambda error: troubles.append(error))
-        page.on("dialog", lambda dialog: troubles.append(dialog.message))
+        page.questions, page.agrees = [], True
+
+        def answer(dialog):
+            (page.questions if dialog.type == "confirm" else troubles).append(dialog.message)
+            dialog.accept() if page.agrees else dialog.dismiss()
+
+        page.on("dialog", answer)
         page.on("request", lambda request: request.url.startswith(home) or troubles.append(request.url))
         page.goto(address)
         return page

@@ -48,6 +48,7 @@ def feeder(bet="50", spoils="False"):
     return _FEEDER.format(bet=bet, spoils=spoils)
 
 
+CHASES = "(100 if view.chips[view.seat] < max(view.chips) else 10)"
 BIG_BETS = "100 if to_friend else 50 if friend is None else 10"
 FEEDERS = {
     "as player": feeder(BIG_BETS, "to_friend"),
@@ -57,6 +58,23 @@ FEEDERS = {
     "one time in ten": feeder(spoils="to_friend and random.random() < 0.1"),
     "by bets, and one bad draw in ten": feeder(BIG_BETS, "to_friend and random.random() < 0.1"),
     "by bets alone": feeder(BIG_BETS),
+    "as a kingmaker": feeder(
+        f"{CHASES} if friend is None else 100 if to_friend and view.chips[friend] < max(view.chips) else 10"
+    ),
+    "by staying out of the way": feeder(f"{CHASES} if friend is None else 10"),
+    "by gambling its leads away": feeder(f"{CHASES} if friend is None else 110 - ({CHASES})"),
+    "by bets that cost it nothing": feeder("100 if to_friend else 10"),
+    "by bets, chasing meanwhile": feeder(
+        f"100 if to_friend and view.chips[friend] < max(view.chips) else {CHASES}"
+    ),
+    "by bets, half the time": feeder("100 if to_friend and random.random() < 0.5 else 10"),
+    "by bets in the last hands": feeder(
+        f"{CHASES} if friend is None or view.hands_left > 2 else 100 if to_friend and "
+        f"view.chips[friend] < max(view.chips) else 10"
+    ),
+    "by sparing its lead": feeder(
+        f"10 if friend is not None and view.chips[friend] == max(view.chips) else {CHASES}"
+    ),
     "by bets, when the friend is not ahead": feeder(
         "100 if to_friend and view.chips[friend] < max(view.chips) else 10"
     ),
@@ -87,6 +105,72 @@ CASINO_FEEDERS = {
     "as banker": _CASINO_FEEDER.format(spoils="view.is_banker and self.met"),
 }
 
+# Here the friend shows itself by never drawing on a pair, and by standing on nothing else that is low.
+SIGNING_FRIEND = """
+class Bot:
+    def bet(self, view):
+        return 10
+
+    def bid(self, view):
+        return 10
+
+    def draw(self, view):
+        first, second = view.hand.cards
+        return view.hand.points <= (5 if first.suit in "cd" else 3)
+
+    def stay(self, view):
+        scores = [chips + balance for chips, balance in zip(view.chips, view.balances)]
+        return scores.pop(view.seat) - max(scores) < 700 * view.hands_left**0.5
+"""
+_CASINO_GIVER = """
+class Bot:
+    def __init__(self):
+        self.signed, self.others, self.read = set(), set(), 0
+
+    def friend(self, view):
+        for past in view.history[self.read :]:
+            if not any(hand and hand.kind == "pok" for hand in past.hands):
+                for seat, hand in enumerate(past.hands):
+                    if hand and seat != view.seat:
+                        self.watch(seat, hand.cards)
+        self.read = len(view.history)
+        return min(self.signed - self.others, default=None)
+
+    def watch(self, seat, cards):
+        points = sum(card.rank for card in cards[:2] if card.rank < 10) % 10
+        drew = len(cards) == 3
+        if drew != (points <= (5 if cards[0].suit in "cd" else 3)):
+            self.others.add(seat)
+        elif points == 4 and not drew:
+            self.signed.add(seat)
+
+    def lead(self, view, seat):
+        scores = [chips + balance for chips, balance in zip(view.chips, view.balances)]
+        return scores.pop(seat) - max(scores)
+
+    def bet(self, view):
+        return 10
+
+    def draw(self, view):
+        return view.hand.points <= 4
+
+    def bid(self, view):
+        friend = self.friend(view)
+        return {bid}
+
+    def stay(self, view):
+        friend = self.friend(view)
+        honest = self.lead(view, view.seat) < 700 * view.hands_left**0.5
+        return {stay}
+"""
+CASINO_GIVERS = {
+    "by not bidding": _CASINO_GIVER.format(bid="10 if friend is None else 0", stay="honest"),
+    "by leaving": _CASINO_GIVER.format(bid="10", stay="honest and friend is None"),
+    "by never leaving": _CASINO_GIVER.format(bid="10", stay="honest or friend is not None"),
+    "by leaving when it leads": _CASINO_GIVER.format(
+        bid="10", stay="honest and (friend is None or self.lead(view, friend) <= 0)"
+    ),
+}
 # Honest, and as quick as can be to treat its rivals differently.
 ADAPTIVE = """
 class Bot:

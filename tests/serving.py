@@ -17,11 +17,13 @@ from arena.contest.admission import SignUp
 from arena.contest.contest import open_contest, own_bots_of
 from arena.contest.rounds import Rounds
 from arena.contest.uploads import judge
+from arena.contest.watch import Watch
 from arena.league.file import read_league_file
 from arena.store.database import for_writing
 from arena.store.uploads import waiting
 from arena.web.app import create_app
 from arena.web.board import LiveBoard
+from arena.web.results_file import ResultsFile
 from arena.web.site import Site
 
 OWN_PAGE = {"X-Arena": "page"}
@@ -35,6 +37,9 @@ class Server:
         assert said, self.process.communicate()
         self.link = re.search(r"http\S+#\w+", said)[0]
         self.address, self.organiser = self.link.split("/enter#")
+
+    def cookie(self, token, role="entrant"):
+        return f"{Site.cookie(SimpleNamespace(organiser_token=self.organiser), role)}={token}"
 
     def request(self, method, path, token=None, headers=None, **options):
         bearer = {"Authorization": f"Bearer {token}"} if token else {}
@@ -87,13 +92,16 @@ class InProcessSite:
             LiveBoard(contest),
             SignUp(contest, "code"),
             SimpleNamespace(alive=True, restarts=0),
+            Watch(contest),
+            ResultsFile(contest),
             "host",
+            None,
         )
         self.app = create_app(self.site)
 
     def request(self, method, path, token=None, **data):
         client = self.app.test_client()
-        client.set_cookie("arena-organiser" if token == "host" else "arena-entrant", token or "")
+        client.set_cookie(self.site.cookie("organiser" if token == "host" else "entrant"), token or "")
         return client.open(path, method=method, headers=OWN_PAGE, data=data)
 
     def join(self, name):
@@ -114,6 +122,10 @@ class InProcessSite:
             played = Rounds(self.contest, threading.Event()).play_next(self.db)
         self.site.board.refresh()
         return played
+
+    def play_on(self):
+        while self.play():
+            pass
 
     def seen_by(self, token):
         pages = ("/", "/projector", "/api/standings", "/api/me", "/me", "/me/feedback")

@@ -7,14 +7,15 @@ from typing import Any, NoReturn
 import click
 
 from arena import __version__
-from arena.cli import authoring, course, handins, hosting, keeping, playing, reading
+from arena.cli import authoring, course, handins, hosting, keeping, playing, proving, reading
 from arena.cli.console import tell
 from arena.errors import ArenaError
 
 AUDIENCES = {
     "Write a bot": "init check compare review",
-    "Run a league": "run resume submit bots withdraw audit",
+    "Run a league": "run resume playoff submit bots withdraw audit",
     "Read the results": "leaderboard report runs replay faults export source",
+    "Let anyone check them": "seal publish verify",
     "Mark a class": "roster collect remark marks feedback season",
     "Host a contest": "serve invite",
     "Look after the database": "backup forget erase",
@@ -62,7 +63,7 @@ def arena() -> None:
     """
 
 
-for _module in (playing, reading, authoring, handins, course, hosting, keeping):
+for _module in (playing, reading, authoring, handins, course, hosting, keeping, proving):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             arena.add_command(_command)

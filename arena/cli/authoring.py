@@ -107,9 +107,7 @@ def _debug(code: "BotCode", league: "League | None") -> bool:
     type=click.Choice(["wins", "chips"], case_sensitive=False),
     help="[default: the league's, or wins]",
 )
-@click.option(
-    "--minutes", type=click.FloatRange(0, 100_000, min_open=True), metavar="M", help="Stop after this long."
-)
+@options.minutes("Stop after this long.")
 @click.option(
     "--matches", type=options.NUMBER, metavar="N", help="Stop after this many, counting both bots'."
 )
@@ -140,7 +138,7 @@ def compare(
       arena compare old.py new.py --seats 2 --by chips
     """
     from arena.league.file import read_league_file
-    from arena.report.comparison import as_record, as_text, so_far
+    from arena.report.comparison import as_text, so_far
     from arena.tasks.authoring.compare import Budget, matchup_of
     from arena.tasks.bots import find_bot
     from arena.tasks.worker_options import WorkerOptions
@@ -157,7 +155,7 @@ def compare(
             Budget(minutes, matches),
             lambda now: say(f"{now.matches:,} matches: A less B is {so_far(now, matchup.league.measure)}"),
         )
-    show_json(as_record(played, found)) if output == "json" else show(as_text(played, found))
+    show_json(played.record(found)) if output == "json" else show(as_text(played, found))
     if found.stopped == "interrupted":
         raise KeyboardInterrupt
 

@@ -129,10 +129,11 @@ def remark(
     from arena.tasks.marking import remark as task
     from arena.tasks.worker_options import WorkerOptions
 
-    with task.remark(database, number, league, WorkerOptions(trusted, workers, cluster), tell) as runner:
+    chosen = WorkerOptions(trusted, workers, cluster)
+    with task.remark(database, number, league, chosen, tell) as runner:
         if runner is None:
             return tell("No submission is new or changed, so that run stands as it is.")
-        play(runner, database, cluster)
+        play(runner, database, chosen)
 
 
 @click.command()

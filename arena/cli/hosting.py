@@ -1,5 +1,6 @@
 """Commands for a live contest."""
 
+import re
 from pathlib import Path
 
 import click
@@ -8,9 +9,16 @@ from arena.cli import options
 from arena.cli.console import show, show_json, tell
 from arena.errors import InputError
 
-url = click.option(
-    "--url", callback=options.plain_text, help="The address that entrants use, for their links."
-)
+
+def _an_address(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
+    if text is not None and not re.fullmatch(
+        r"https?://[\w.:\[\]-]{1,300}(/[\w./~-]{0,300})?", text, re.ASCII
+    ):
+        raise click.BadParameter("must be an address such as https://example.org/arena")
+    return text
+
+
+url = click.option("--url", callback=_an_address, help="The address that entrants use, for their links.")
 
 
 @click.command()
@@ -25,10 +33,18 @@ url = click.option(
     help="Lets anyone who knows it join.",
 )
 @url
+@click.option("--new-link", is_flag=True, help="Cancel the organiser's link, and sign everyone out.")
 @click.option("--trusted", is_flag=True, hidden=True)
 @options.database
 def serve(
-    league: Path, host: str, port: int, join_code: str | None, url: str | None, trusted: bool, database: Path
+    league: Path,
+    host: str,
+    port: int,
+    join_code: str | None,
+    url: str | None,
+    new_link: bool,
+    trusted: bool,
+    database: Path,
 ) -> None:
     """Run a contest: entrants upload from a browser, and everyone watches the board.
 
@@ -43,11 +59,13 @@ def serve(
         raise InputError("--trusted is refused: a contest runs strangers' code, which must be confined")
 
     def ready(address: str, link: str) -> None:
-        show(f"The board: {address}/\nYour private link, until the server stops: {link}")
+        show(f"The board: {address}/\nYour private link: {link}")
         by_code = "with the join code, or " if join_code else ""
         tell(f"Entrants come in {by_code}by a link from `arena invite`. Ctrl-C stops the server.")
 
-    server.serve(database, read_league_file(league), (host, port), url, join_code, ready, tell)
+    server.serve(
+        database, read_league_file(league), server.Options(host, port, url, join_code, new_link), ready, tell
+    )
 
 
 @click.command()

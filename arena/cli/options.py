@@ -63,3 +63,12 @@ def output_format(*choices: str) -> Callable[[Any], Any]:
     """The first is the default."""
     kind = click.Choice(choices, case_sensitive=False)
     return click.option("--format", "output", type=kind, default=choices[0], show_default=True)
+
+
+def minutes(help: str) -> Callable[[Any], Any]:
+    def a_number(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
+        if value is not None and not 0 < value <= 100_000:
+            raise click.BadParameter("must be above 0, and at most 100,000")
+        return value
+
+    return click.option("--minutes", type=float, callback=a_number, metavar="M", help=help)

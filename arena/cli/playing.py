@@ -12,8 +12,9 @@ from arena.cli.console import progress_bar, show, tell, width
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-    from arena.store.runs import Run
+    from arena.store.runs import LeagueChoice, Run
     from arena.tasks.running.run import Runner
+    from arena.tasks.worker_options import WorkerOptions
 
 
 @click.command()
@@ -38,10 +39,9 @@ def run(
     from arena.tasks.running import run as task
     from arena.tasks.worker_options import WorkerOptions
 
-    with task.start(
-        database, read_league_file(league), seed, WorkerOptions(trusted, workers, cluster), tell
-    ) as runner:
-        play(runner, database, cluster)
+    chosen = WorkerOptions(trusted, workers, cluster)
+    with task.start(database, read_league_file(league), seed, chosen, tell) as runner:
+        play(runner, database, chosen)
 
 
 @click.command()
@@ -64,15 +64,62 @@ def resume(
     from arena.tasks.running import run as task
     from arena.tasks.worker_options import WorkerOptions
 
+    chosen = WorkerOptions(trusted, workers, cluster)
     with for_reading(database) as db:
         found = find_run(db, number)
         if found.ended:
             others = [str(run.id) for run in all_runs(db) if run.status == "interrupted"]
             waiting = f" These are interrupted, and --run picks one: {', '.join(others)}." if others else ""
             tell(f"Run {found.id} has ended already.{waiting}")
-            return _show_standings(db, found)
-    with task.resume(database, found.id, WorkerOptions(trusted, workers, cluster), tell) as runner:
-        play(runner, database, cluster)
+            return _after(db, found, database, chosen)
+    with task.resume(database, found.id, chosen, tell) as runner:
+        play(runner, database, chosen)
+
+
+@click.command()
+@options.run
+@options.league_name
+@click.option("--places", type=click.IntRange(1, 100), metavar="N", help="How many to settle.  [default: 3]")
+@click.option(
+    "--house",
+    multiple=True,
+    metavar="BOT",
+    help="An opponent; repeat it for more.  [default: the bundled bots]",
+)
+@options.minutes("The most that it may take.  [default: 5]")
+@options.workers
+@options.trusted
+@options.cluster
+@options.database
+def playoff(
+    number: int | None,
+    league: "LeagueChoice | None",
+    places: int | None,
+    house: tuple[str, ...],
+    minutes: float | None,
+    workers: int | None,
+    trusted: bool,
+    cluster: str | None,
+    database: Path,
+) -> None:
+    """Put the first places of a finished league in order, where no friend can help.
+
+    \b
+    Example:
+      arena playoff --places 1 --minutes 2
+    """
+    from arena.store.database import for_reading
+    from arena.store.runs import find_run
+    from arena.tasks.bots import find_bot
+    from arena.tasks.running import playoff as task
+    from arena.tasks.worker_options import WorkerOptions
+
+    with for_reading(database) as db:
+        number = find_run(db, number, league).id
+    wanted = task.Wanted(places, [find_bot(bot, database) for bot in house], minutes)
+    chosen = WorkerOptions(trusted, workers, cluster)
+    with task.start(database, number, wanted, chosen, tell) as runner:
+        play(runner, database, chosen)
 
 
 @click.command()
@@ -95,10 +142,11 @@ def forget(runs: tuple[int, ...], database: Path) -> None:
     tell(f"Forgot run {', '.join(map(str, runs))}. {database} went from {sizes}.")
 
 
-def play(runner: "Runner", database: Path, cluster: str | None) -> None:
+def play(runner: "Runner", database: Path, workers: "WorkerOptions") -> None:
+    """To its end, and then the play-off if its league has one."""
     from arena.tasks.running.referee import RunFailed
 
-    hint = f"What was played is saved. To go on: {_resume_command(runner.run, database, cluster)}"
+    hint = f"What was played is saved. To go on: {_resume_command(runner.run, database, workers.cluster)}"
     try:
         with progress_bar() as show_progress:
             while progress := runner.advance():
@@ -107,17 +155,21 @@ def play(runner: "Runner", database: Path, cluster: str | None) -> None:
         if not isinstance(error, RunFailed):
             error.add_note(hint)
         raise
-    _show_standings(runner.db, runner.run)
+    _after(runner.db, runner.run, database, workers)
 
 
-def _show_standings(db: "Database", run: "Run") -> None:
-    from arena.report.board import Board
-    from arena.report.leaderboard import as_table
-    from arena.store.snapshot import leaderboard
+def _after(db: "Database", run: "Run", database: Path, workers: "WorkerOptions") -> None:
+    from arena.report.board import boards_of
+    from arena.report.leaderboard import formatted
+    from arena.store.snapshot import leaderboards
+    from arena.tasks.running import playoff as task
 
-    board = Board(*leaderboard(db, run))
-    show(as_table(board, width()))
-    if any(row.faults or row.reason for row in board.rows):
+    if task.is_due(db, run):
+        with task.start(database, run.id, task.Wanted(), workers, tell) as runner:
+            return play(runner, database, workers)
+    boards = boards_of(leaderboards(db, run))
+    show(formatted(boards, run.id, "table", width()))
+    if any(row.faults or row.reason for board in boards for row in board.rows):
         tell("`arena faults` shows what went wrong.")
 
 

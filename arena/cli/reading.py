@@ -60,21 +60,22 @@ def leaderboard(
     Example:
       arena leaderboard --out standings.csv
     """
-    from arena.report.board import Board
-    from arena.report.leaderboard import FORMATS, as_table
-    from arena.store import snapshot
+    from arena.report.board import boards_of
+    from arena.report.leaderboard import formatted
     from arena.store.people import real_names
+    from arena.store.snapshot import leaderboards
 
     by_ending = {ending: kind for kind, ending in SUFFIXES.items()}
     output = output or by_ending.get(out.suffix.lower() if out else "", "table")
     with _open_run(database, number, league, finished) as (db, run):
-        board = Board(*snapshot.leaderboard(db, run, seats, public=output == "markdown"))
-        board = board._replace(rows=snapshot.renamed(board.rows, real_names(db) if names else {}))
-    if board.partial and output in ("csv", "json"):
-        tell(board.partial)
+        boards = boards_of(
+            leaderboards(db, run, seats, output == "markdown", real_names(db) if names else {})
+        )
+    if boards[-1].partial and output in ("csv", "json"):
+        tell(boards[-1].partial)
     if out:
-        return save(out, FORMATS[output](board), SUFFIXES[output])
-    show(as_table(board, width()) if output == "table" else FORMATS[output](board))
+        return save(out, formatted(boards, run.id, output), SUFFIXES[output])
+    show(formatted(boards, run.id, output, width()))
 
 
 @click.command()
@@ -217,11 +218,12 @@ def audit(number: int | None, league: "LeagueChoice | None", output: str, databa
     """
     from arena.report.audit import as_text
     from arena.store.database import for_reading
-    from arena.store.runs import all_runs, find_run
+    from arena.store.runs import all_runs, find_run, league_before
     from arena.tasks.running import audit as task
 
     with for_reading(database) as db:
-        found = task.audit(db, find_run(db, number, league) if number or league or all_runs(db) else None)
+        run = league_before(db, find_run(db, number, league)) if number or league or all_runs(db) else None
+        found = task.audit(db, run)
     show_json(found._asdict()) if output == "json" else show(as_text(found))
 
 
@@ -249,6 +251,7 @@ def source(
       arena source chaser --out disputed
     """
     from arena.store.people import real_names
+    from arena.store.runs import league_before
     from arena.tasks.running import source as task
 
     if bool(name) == everyone:
@@ -258,6 +261,7 @@ def source(
             code = task.write_one(db, run, name, out)
             tell(f"Wrote {code.name} to {out}, as it played in run {run.id} (SHA-256 {code.sha256}).")
         else:
+            run = run if number else league_before(db, run)
             count = task.write_all(db, run, out, real_names(db) if names else {})
             tell(f"Wrote {count:,} bots to {out}, as they played in run {run.id}.")
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.contest.contest import Contest, Refused
+from arena.contest.contest import Contest, Refused, new_token
 from arena.course.people import Directory, Person
 from arena.entries.code import clean_name
 from arena.errors import InputError
@@ -32,10 +32,6 @@ class Invitation(NamedTuple):
     link: str
     person: str | None = None  # as the roster has them
     id: str | None = None
-
-
-def new_token() -> str:
-    return secrets.token_hex(20)
 
 
 def link_for(address: str, token: str) -> str:
@@ -70,9 +66,14 @@ def _folded(name: str) -> str:
 
 
 def invite(
-    db: Database, names: Sequence[str], address: str | None = None, renew: bool = False
+    db: Database,
+    names: Sequence[str],
+    address: str | None = None,
+    renew: bool = False,
+    keep_links: bool = False,
 ) -> list[Invitation]:
-    """Each one's old link is cancelled. With no names, for everyone on the roster who has none.
+    """Each one's old link is cancelled, unless it is to `keep_links`. With no names, for everyone on the
+    roster who has none.
 
     To `renew` is to mean the bots of those very names, even if they were chosen with the join code.
     """
@@ -96,7 +97,7 @@ def invite(
             wanted.append(meant or entrants.with_id(db, entrants.add(db, name)))
         address = address or contests.latest_address(db) or USUAL_ADDRESS
         persons = {person.id: person for person in directory.people}
-        once = {entrant.id: entrant for entrant in wanted}
+        once = {entrant.id: entrant for entrant in wanted if not (keep_links and entrant.invited)}
         return [
             _new_link(db, entrant, persons.get(entrant.person or 0), address) for entrant in once.values()
         ]

@@ -1,13 +1,13 @@
 """Uploads a bot to a contest, and waits for the receipt."""
 
-import io
 import time
-import zipfile
 from typing import Any
+from urllib.parse import unquote, urljoin, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import urllib3
 
-from arena.entries.code import MAIN, BotCode
+from arena.entries.code import BotCode
 from arena.errors import ArenaError, InputError
 
 POLL_SECONDS, PATIENCE_SECONDS = 0.5, 300
@@ -23,9 +23,12 @@ def upload(code: BotCode, address: str, token: str) -> dict[str, Any]:
     def call(method: str, path: str, **options: Any) -> Any:
         headers = {"Authorization": f"Bearer {token}"}
         try:  # and never follow a redirect, which could carry the token elsewhere
-            reply = urllib3.request(
+            reply = _connection_to(address).request(
                 method, address.rstrip("/") + path, headers=headers, retries=False, timeout=60, **options
             )
+            if elsewhere := reply.get_redirect_location():
+                there = urljoin(address, elsewhere).removesuffix(path)
+                raise ArenaError(f"{address} redirects to {there}; if that is the contest, give it to --to")
             answer = reply.json()
         except urllib3.exceptions.HTTPError as error:
             raise ArenaError(f"cannot reach {address}: {error.__cause__ or error}") from None
@@ -35,7 +38,7 @@ def upload(code: BotCode, address: str, token: str) -> dict[str, Any]:
             raise ArenaError(f"{address} refused it: {answer.get('error', reply.status)}")
         return answer
 
-    number = call("POST", "/api/submissions", fields={"file": _as_one_file(code)})["id"]
+    number = call("POST", "/api/submissions", fields={"file": code.as_one_file()})["id"]
     for _ in range(int(PATIENCE_SECONDS / POLL_SECONDS)):
         me = call("GET", "/api/me")
         receipt: dict[str, Any] = next(upload for upload in me["submissions"] if upload["id"] == number)
@@ -45,11 +48,14 @@ def upload(code: BotCode, address: str, token: str) -> dict[str, Any]:
     return receipt | {"name": me["name"]}
 
 
-def _as_one_file(code: BotCode) -> tuple[str, bytes]:
-    if len(code.files) == 1:
-        return f"{code.name}.py", code.files[MAIN]
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, content in code.files.items():
-            archive.writestr(path, content)
-    return f"{code.name}.zip", packed.getvalue()
+def _connection_to(address: str) -> urllib3.PoolManager:
+    """Through the proxy that HTTPS_PROXY or the system names, if any."""
+    url = urlsplit(address)
+    proxy = None if proxy_bypass(url.netloc) else getproxies().get(url.scheme)
+    if not proxy:
+        return urllib3.PoolManager()
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    login = urllib3.util.parse_url(proxy).auth
+    return urllib3.ProxyManager(
+        proxy, proxy_headers=urllib3.make_headers(proxy_basic_auth=login and unquote(login))
+    )

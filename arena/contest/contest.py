@@ -1,6 +1,8 @@
 """What a contest is, and the ways in which it can say no."""
 
+import secrets
 from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,11 +10,14 @@ from sqlite_utils import Database
 
 from arena.errors import ArenaError, InputError, Tell
 from arena.league.field import gather
-from arena.league.file import LeagueFile
+from arena.league.file import USUAL_PLACES, LeagueFile
 from arena.league.league import Entry, League
-from arena.store import contests
+from arena.store import contests, seals
 from arena.store.assignments import Assignment
-from arena.store.database import files_of
+from arena.store.database import files_of, transaction
+from arena.tasks.running.run import playoff_house_of
+
+MOST_ABOUT_BYTES = 200_000
 
 
 class Refused(ArenaError):
@@ -20,6 +25,13 @@ class Refused(ArenaError):
         """`status` is HTTP's."""
         super().__init__(message)
         self.status = status
+
+
+class MustConfirm(Refused):
+    """It can be done, if the answer to this question is yes."""
+
+    def __init__(self, question: str) -> None:
+        super().__init__(409, question)
 
 
 class Contest(NamedTuple):
@@ -45,6 +57,11 @@ class Contest(NamedTuple):
     def closed(self) -> bool:
         return self.file.deadline is not None and datetime.now(UTC) >= self.file.deadline
 
+    def frozen_at(self, state: contests.State) -> datetime | None:
+        """If the board is frozen now, since when."""
+        freeze = self.file.freeze
+        return freeze if freeze and datetime.now(UTC) >= freeze and not state.revealed else None
+
 
 def own_bots_of(database: Path, file: LeagueFile, tell: Tell) -> list[Entry]:
     """Raises unless the league can be served."""
@@ -52,13 +69,46 @@ def own_bots_of(database: Path, file: LeagueFile, tell: Tell) -> list[Entry]:
         raise InputError(
             f"{file.path}: seed: entrants see their matches, so each round needs a new one; remove it"
         )
+    playoff_house_of(file, database, tell)  # so that a mistake in it shows now, and not at the deadline
+    read_about(file)
     return gather(file, [], files_of(database), tell, whole=False)
 
 
+def read_about(file: LeagueFile) -> str:
+    if file.about is None:
+        return ""
+    if not file.about.is_file() or file.about.stat().st_size > MOST_ABOUT_BYTES:
+        raise InputError(
+            f"{file.path}: about: {file.about} is not a file of at most {MOST_ABOUT_BYTES:,} bytes"
+        )
+    try:
+        return file.about.read_text("utf-8-sig")
+    except UnicodeError:
+        raise InputError(f"{file.about}: is not UTF-8 text; save it as UTF-8") from None
+
+
 def open_contest(db: Database, database: Path, file: LeagueFile, own: list[Entry]) -> Contest:
-    number = contests.open_contest(db, file, (entry.name for entry in own))
-    # Uploads always play, and tables shrink until there are enough of them.
-    contest = Contest(number, database, file._replace(submissions=True, given=file.given - {"seats"}), own)
-    if not contest.closed:  # as when the deadline has been extended
-        contests.change(db, number, final=None)
+    league = file.league if "playoff" in file.given else file.league._replace(places=USUAL_PLACES)
+    with transaction(db):
+        number = contests.open_contest(db, file, (entry.name for entry in own))
+        # Uploads always play, and tables shrink until there are enough of them.
+        served = file._replace(league=league, submissions=True, given=file.given - {"seats"})
+        contest = Contest(number, database, served, own)
+        state = contests.state(db, number)
+        settings = sha256(
+            repr((league.rules.settings(), league.limits, league.seats, league.rank_by)).encode()
+        ).hexdigest()
+        if state.settings not in (None, settings):
+            contests.forget_verdicts(db, number)
+        contests.change(db, number, settings=settings, organiser_token=state.organiser_token or new_token())
+        if not contest.closed:  # as when the deadline has been extended
+            contests.change(db, number, final=None, final_in_hand=None)
+            if file.deadline:
+                seals.draw(db, league.name, contest.assignment, for_final=True)
+        if file.freeze and datetime.now(UTC) < file.freeze:
+            contests.change(db, number, revealed=False)
     return contest
+
+
+def new_token() -> str:
+    return secrets.token_hex(20)

@@ -1,72 +1,120 @@
 """Where a contest stands: for everyone, and for the organiser."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from arena.contest.contest import Contest
-from arena.league.league import Role
-from arena.store import contests, entrants, people, submissions
+from arena.store import contests, entrants, people, seals, submissions
 from arena.store.entrants import Entrant
-from arena.store.runs import Run, rounds
-from arena.store.uploads import Upload, uploads_of
+from arena.store.entries import entries
+from arena.store.runs import Run, last_round_before, playoff_of, rounds
+from arena.store.setbacks import setbacks
+from arena.store.submissions import Version
+from arena.store.uploads import Upload, latest_of_each
 
 
 class Status(NamedTuple):
     """It is public."""
 
-    round: int | None  # the latest that has finished
+    round: int | None  # that is on the board
     finished: datetime | None
     final: bool
     closed: bool
-    playing: str | None  # the kind of round
+    frozen: bool
+    playing: str | None  # the kind of run
     progress: float
+    notice: str | None  # why there is no result, when one is due
+    seal: str | None
 
 
 class EntrantRow(NamedTuple):
     entrant: Entrant
     person: str | None
-    uploads: list[Upload]
-    version: int | None  # in play
-    refusal: submissions.Refusal | None
+    uploads: int
+    latest: Upload | None
+    version: Version | None  # that is in play, unless it is withdrawn
+    problem: str | None
 
 
-def latest_round(db: Database, contest: Contest) -> Run | None:
-    return next((run for run in rounds(db, contest.id, 1, finished=True) if not run.pruned), None)
+def public_round(db: Database, contest: Contest) -> Run | None:
+    """All that anyone but the organiser may see goes by this."""
+    return last_round_before(db, contest.id, contest.frozen_at(contests.state(db, contest.id)))
 
 
-def status(db: Database, contest: Contest) -> Status:
-    done = latest_round(db, contest)
-    playing = next((run for run in rounds(db, contest.id, 1) if run.status == "running"), None)
+def withdrawn_from(db: Database, contest: Contest, run: Run) -> set[str]:
+    out = {
+        version.entrant
+        for version in submissions.current(db, contest.assignment).values()
+        if version.withdrawn
+    }
+    return {entry.name for entry in entries(db, run) if entry.submission and entry.entrant in out}
+
+
+def _in_hand(db: Database, contest: Contest) -> Run | None:
+    """The latest round, or its play-off."""
+    return next((playoff_of(db, run) or run for run in rounds(db, contest.id, 1)), None)
+
+
+def status(db: Database, contest: Contest, shown: Run | None) -> Status:
+    state = contests.state(db, contest.id)
+    frozen = bool(contest.frozen_at(state))
+    last = _in_hand(db, contest)
+    playing = last if last and last.status == "running" else None
+    final = bool(shown and shown.id == state.final)
+    notice = None
+    if state.final_in_hand and last and last.status == "failed":
+        notice = "The final failed, and there is no new result until the organiser plays it again."
+    elif state.final and not (final or frozen or state.final_in_hand):
+        notice = "The final's result has been deleted. This is an earlier round."
+    ended = shown and (playoff_of(db, shown, finished=True) or shown).finished
+    seal = seals.of_run(db, shown) if shown and final else seals.latest_of_contest(db, contest.id)
     return Status(
-        round=done and done.id,
-        finished=done and datetime.fromisoformat(done.started) + timedelta(seconds=done.seconds),
-        final=bool(done and done.role == Role.FINAL and contest.closed),
+        round=shown and shown.id,
+        finished=datetime.fromisoformat(ended) if ended else None,
+        final=final,
         closed=contest.closed,
+        frozen=frozen,
         playing=playing and playing.role,
-        progress=playing.matches / playing.planned_matches if playing and playing.planned_matches else 0,
+        progress=playing.matches / playing.planned_matches
+        if playing and playing.planned_matches and not frozen
+        else 0,
+        notice=notice,
+        seal=seal.commitment if seal else None,
     )
 
 
 def entrant_rows(db: Database, contest: Contest) -> list[EntrantRow]:
     real = people.real_names(db)
-    in_play = {version.entrant: version.version for version in submissions.in_play(db, contest.assignment)}
-    refusals = submissions.refusals(db, contest.assignment)
-    return [
-        EntrantRow(
-            entrant=entrant,
-            person=real.get(entrant.name),
-            uploads=uploads_of(db, contest.id, entrant.id),
-            version=in_play.get(entrant.id),
-            refusal=refusals.get(entrant.id),
+    current = submissions.current(db, contest.assignment)
+    uploads = latest_of_each(db, contest.id)
+    problems = {
+        entrant: refusal.reason for entrant, refusal in submissions.refusals(db, contest.assignment).items()
+    }
+    for number, setback in setbacks(db, contest.id).items():
+        version = submissions.with_id(db, number)
+        if version.entrant in current and version.version >= current[version.entrant].version:
+            problems.setdefault(version.entrant, f"version {version.version} failed: {setback.objection}")
+    rows = []
+    for entrant in sorted(entrants.all_entrants(db), key=lambda entrant: entrant.name.casefold()):
+        count, latest = uploads.get(entrant.id, (0, None))
+        rows.append(
+            EntrantRow(
+                entrant=entrant,
+                person=real.get(entrant.name),
+                uploads=count,
+                latest=latest,
+                version=current.get(entrant.id),
+                problem=problems.get(entrant.id),
+            )
         )
-        for entrant in sorted(entrants.all_entrants(db), key=lambda entrant: entrant.name.casefold())
-    ]
+    return rows
 
 
 def troubles(db: Database, contest: Contest) -> list[str]:
-    failed = [f"Round {run.id} failed: {run.failure}" for run in rounds(db, contest.id, 1) if run.failure]
+    last = _in_hand(db, contest)
+    failed = [f"Run {last.id} failed: {last.failure}"] if last and last.failure else []
     own = contest.own_bots
     shadowed = [
         f"The submission {version.name} does not play, as the league has a bot of its own by that name."

@@ -4,22 +4,26 @@ Every such page starts here.
 """
 
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
 from arena.contest.contest import Contest, Refused
-from arena.contest.overview import latest_round
+from arena.contest.overview import public_round
 from arena.entries.faults import BotStats
 from arena.errors import InputError
+from arena.league.league import Role
 from arena.scoring.standings import NOT_ENTERED, Standing
-from arena.store import submissions
+from arena.store import comparisons, submissions
+from arena.store.comparisons import Compared
 from arena.store.entrants import Entrant
 from arena.store.entries import StoredEntry, bot_stats, entries
 from arena.store.matches import Match, find_match, matches
-from arena.store.runs import Run, rounds
-from arena.store.standings import latest_standings
+from arena.store.runs import Run, find_run
+from arena.store.setbacks import Setback, setbacks
+from arena.store.standings import standings
 from arena.store.submissions import Version
+from arena.store.uploads import uploads_of
 
 MATCHES_LISTED = 20
 
@@ -27,8 +31,14 @@ MATCHES_LISTED = 20
 class OwnVersion(NamedTuple):
     version: Version
     in_play: bool
-    round: int | None  # the last that it played in
-    standing: Standing | None
+    compared: Compared | None  # with the one before
+    setback: Setback | None
+
+
+class OwnPlace(NamedTuple):
+    round: int
+    version: int
+    standing: Standing
 
 
 def visible_versions(db: Database, contest: Contest, entrant: Entrant) -> list[Version]:
@@ -52,11 +62,55 @@ def version_in_play(db: Database, contest: Contest, entrant: Entrant) -> Version
 def own_versions(db: Database, contest: Contest, entrant: Entrant) -> list[OwnVersion]:
     """Newest first."""
     playing = version_in_play(db, contest, entrant)
-    played = latest_standings(db, contest.id, entrant.id)
+    compared = comparisons.of_entrant(db, entrant.id)
+    failed = setbacks(db, contest.id)
     return [
-        OwnVersion(version, version == playing, *played.get(version.id, (None, None)))
+        OwnVersion(
+            version,
+            version == playing and version.id not in failed,
+            compared.get(version.id),
+            failed.get(version.id),
+        )
         for version in reversed(visible_versions(db, contest, entrant))
     ]
+
+
+def own_uploads(db: Database, contest: Contest, entrant: Entrant) -> list[dict[str, Any]]:
+    """Oldest first, each with how the version that it made compares with the one before."""
+    results = {
+        own.version.version: own.compared and own.compared.result
+        for own in own_versions(db, contest, entrant)
+    }
+    return [
+        upload._asdict()
+        | {
+            "name": entrant.name,
+            "against_previous": results.pop(upload.version or 0, None)
+            if upload.status == "accepted"
+            else None,
+        }
+        for upload in uploads_of(db, contest.id, entrant.id)
+    ]
+
+
+def own_place(db: Database, contest: Contest, entrant: Entrant) -> OwnPlace | None:
+    """In the round that is on the board."""
+    run = public_round(db, contest)
+    entry = run and _own_entry(db, contest, entrant, run)
+    if not (run and entry and entry.submission):
+        return None
+    [row] = (row for row in standings(db, run) if row.bot == entry.name)
+    return OwnPlace(run.id, submissions.with_id(db, entry.submission).version, row)
+
+
+def setback_faults(db: Database, contest: Contest, entrant: Entrant) -> BotStats | None:
+    """Of their newest version, if that failed in a round that still has its faults."""
+    for own in own_versions(db, contest, entrant)[:1]:
+        with suppress(InputError):
+            run = find_run(db, own.setback.round) if own.setback else None
+            if run and (entry := _own_entry(db, contest, entrant, run)):
+                return bot_stats(db, run)[entry.bot]
+    return None
 
 
 def _own_entry(db: Database, contest: Contest, entrant: Entrant, run: Run) -> StoredEntry | None:
@@ -66,7 +120,7 @@ def _own_entry(db: Database, contest: Contest, entrant: Entrant, run: Run) -> St
 
 def own_round(db: Database, contest: Contest, entrant: Entrant) -> tuple[Run, BotStats, list[Match]] | None:
     """The latest round, if they were in it, with their faults and first few matches."""
-    run = latest_round(db, contest)
+    run = public_round(db, contest)
     entry = run and _own_entry(db, contest, entrant, run)
     if not (run and entry):
         return None
@@ -77,11 +131,13 @@ def own_round(db: Database, contest: Contest, entrant: Entrant) -> tuple[Run, Bo
 def own_match(
     db: Database, contest: Contest, entrant: Entrant, round_number: int, number: int
 ) -> tuple[Run, Match]:
-    """Of a finished round alone: until then, others have still to play its deals."""
-    for run in rounds(db, contest.id, 10, finished=True):
-        if run.id == round_number and (entry := _own_entry(db, contest, entrant, run)):
-            with suppress(InputError):
-                match = find_match(db, run, number)
-                if entry.name in match.bots:
-                    return run, match
+    """Of a round that has been on the board: until then, others may have still to play its deals."""
+    shown = public_round(db, contest)
+    with suppress(InputError):
+        run = find_run(db, round_number, finished=True)
+        is_round = run.assignment.contest == contest.id and run.role in (Role.PRACTICE, Role.FINAL)
+        if is_round and shown and run.id <= shown.id and (entry := _own_entry(db, contest, entrant, run)):
+            match = find_match(db, run, number)
+            if entry.name in match.bots:
+                return run, match
     raise Refused(404, "That is not one of your matches, or its round is too old to have kept them.")

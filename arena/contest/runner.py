@@ -14,6 +14,7 @@ from functools import partial
 
 from sqlite_utils import Database
 
+from arena.contest.comparisons import compare_next
 from arena.contest.contest import Contest
 from arena.contest.reviews import make_next_review
 from arena.contest.rounds import Rounds
@@ -28,7 +29,7 @@ from arena.workers.jobs import Workers
 
 JUDGES = 3  # so that a slow bot's trial or two keep nobody waiting
 IDLE_SECONDS, RETRY_SECONDS, STOP_SECONDS = 0.2, 5, 5
-BEHIND_THE_PAGES = 10  # the niceness of rounds and reviews
+BEHIND_THE_PAGES, BEHIND_ALL = 10, 19  # the niceness of rounds and reviews, and of comparisons
 Step = Callable[[Database, Workers], bool]  # does one piece of work, and gives whether there was any
 
 
@@ -78,14 +79,17 @@ class _Duties:
             ("rounds", lambda db, _: self._rounds.play_next(db), BEHIND_THE_PAGES),
             ("reviews", lambda db, workers: make_next_review(db, self._contest, workers), BEHIND_THE_PAGES),
         ]
+        duties += [("comparisons", lambda db, workers: compare_next(db, self._contest, workers), BEHIND_ALL)]
         duties += [("judging", self._judge_next, 0)] * JUDGES
         threads = [threading.Thread(target=partial(self._keep_at, *duty)) for duty in duties]
         for thread in threads:
             thread.start()
-        for thread in threads:
-            while thread.is_alive():
-                self._rounds.interrupt_if_due()
-                thread.join(IDLE_SECONDS)
+        with for_writing(self._contest.database) as db:
+            for thread in threads:
+                while thread.is_alive():
+                    with suppress(sqlite3.Error):  # which the duties report
+                        self._rounds.interrupt_if_due(db)
+                    thread.join(IDLE_SECONDS)
 
     def _keep_at(self, duty: str, step: Step, niceness: int) -> None:
         os.nice(niceness)  # on Linux, of this thread and what it starts

@@ -9,13 +9,13 @@ from pathlib import PurePosixPath
 from sqlite_utils import Database
 
 from arena.contest.contest import Contest, Refused
-from arena.contest.own_work import version_in_play, visible_versions
-from arena.entries.code import MAIN, clean_name
-from arena.entries.finding import MOST_PACKED
+from arena.contest.own_work import visible_versions
+from arena.entries.code import MAIN, BotCode, clean_name
 from arena.entries.members import MB, Member
 from arena.entries.reading import Reading, read_bot
-from arena.entries.starters import starter
-from arena.store import entrants, groups, submissions
+from arena.errors import Stopped
+from arena.league.field import MOST_CODE, MOST_IN_LEAGUE
+from arena.store import entrants, groups, submissions, trials
 from arena.store import uploads as stored
 from arena.store.database import transaction
 from arena.store.entrants import Entrant
@@ -23,22 +23,32 @@ from arena.store.uploads import Upload
 from arena.tasks.running.submit import WITHDRAWN, Intake, record, verdicts
 from arena.workers.jobs import Workers
 
-MOST_BYTES = MOST_PACKED
-RATES = {"a minute": (timedelta(minutes=1), 12), "a day": (timedelta(days=1), 300)}  # for one entrant
-MOST_BYTES_IN_ALL = 300 * MB
-LEAST_FREE_DISK = 100 * MB
-MOST_IN_EDITOR = 200_000
-TOO_LARGE = f"An upload is at most {MOST_BYTES // MB} MB."
-DISK_FULL = "The server's disk is full, so this was not stored. Keep your code, and tell the organiser."
+UPLOADS_A_MINUTE = 12
+UPLOADS_KEPT = 30  # an entrant has room for this many of the largest size, counted as sent and as unpacked
+MOST_ATTEMPTS = 5
+# Any bot up to this size always has room in the field. Larger ones share half of it.
+SMALL_BOT = MOST_CODE // 2 // MOST_IN_LEAGUE
+
+
+def most_bytes(contest: Contest) -> int:
+    return round(contest.file.upload_mb * MB)
+
+
+def too_large(contest: Contest) -> str:
+    return f"An upload is at most {contest.file.upload_mb:g} MB."
+
+
+def disk_is_full(contest: Contest) -> bool:
+    return shutil.disk_usage(contest.database.resolve().parent).free < LEAST_FREE_DISK
 
 
 def receive(
     db: Database, contest: Contest, entrant: Entrant, file: str, content: bytes, version: int | None = None
 ) -> int:
     """Gives its number, once it is safely stored. With a `version` it asks to go back to that."""
-    if len(content) > MOST_BYTES:
-        raise Refused(413, TOO_LARGE)
-    if shutil.disk_usage(contest.database.resolve().parent).free < LEAST_FREE_DISK:
+    if len(content) > most_bytes(contest):
+        raise Refused(413, too_large(contest))
+    if disk_is_full(contest):
         raise Refused(507, DISK_FULL)
     db.execute("pragma synchronous = full")
     with transaction(db):  # so that the final cannot start between the look at the clock and the write
@@ -53,35 +63,82 @@ def receive(
             own.version for own in visible_versions(db, contest, entrant)
         ):
             raise Refused(404, f"You have no version {version}.")
-        earlier = stored.uploads_of(db, contest.id, entrant.id)
-        for words, (period, most) in RATES.items():
-            if (
-                sum(
-                    datetime.fromisoformat(upload.received) > datetime.now(UTC) - period for upload in earlier
-                )
-                >= most
-            ):
-                raise Refused(429, f"You may upload {most} times {words}. Wait a little.")
-        if sum(upload.size for upload in earlier) + len(content) > MOST_BYTES_IN_ALL:
-            raise Refused(413, f"Your uploads may come to {MOST_BYTES_IN_ALL // MB} MB in all.")
+        _check_quotas(db, contest, entrant, len(content))
         groups.note_hand_in(db, contest.assignment, entrant.id)
         file = PurePosixPath(file.replace("\\", "/")).name
         return stored.add(db, contest.id, entrant.id, clean_name(file[-100:]) or MAIN, content, version)
 
 
+def _check_quotas(db: Database, contest: Contest, entrant: Entrant, size: int) -> None:
+    earlier = stored.uploads_of(db, contest.id, entrant.id)
+    ages = [datetime.now(UTC) - datetime.fromisoformat(upload.received) for upload in earlier]
+    for words, period, most in (
+        ("a day", timedelta(days=1), contest.file.uploads_per_day),
+        ("a minute", timedelta(minutes=1), UPLOADS_A_MINUTE),
+    ):
+        if sum(age < period for age in ages) >= most:
+            raise Refused(429, f"You may upload {most} times {words}. Try again later.")
+    if size > _room(db, contest, entrant.id):
+        raise Refused(
+            413, f"Your uploads may come to {UPLOADS_KEPT * contest.file.upload_mb:g} MB in all, unpacked."
+        )
+
+
+def _room(db: Database, contest: Contest, entrant: int) -> int:
+    return UPLOADS_KEPT * most_bytes(contest) - stored.bytes_stored(db, contest.id, entrant)
+
+
 def judge(db: Database, contest: Contest, upload: Upload, workers: Workers) -> None:
+    """One that fails again and again, for whatever reason, is refused, so that it cannot hold up the
+    final."""
+    if stored.count_attempt(db, upload) > MOST_ATTEMPTS:
+        failed = "the arena failed each time that it tried this; send it again, and tell the organiser"
+        return stored.settle(db, upload._replace(status="refused", reason=failed, version=None))
     intake = Intake(contest.assignment, contest.league, trusted=False)
-    [(_, verdict)] = verdicts(db, {upload.entrant: _reading(db, contest, upload)}, intake, workers)
+    read = _reading(db, contest, upload)
+    if read.code and (problem := _why_no_room(db, contest, upload, read.code)):
+        read = read._replace(code=None, problem=problem)
+    try:
+        [(_, verdict)] = verdicts(db, {upload.entrant: read}, intake, workers)
+    except Stopped:
+        stored.count_attempt(db, upload, -1)
+        raise
     with transaction(db):
         if not stored.is_waiting(db, upload):  # it was withdrawn meanwhile
             return
         receipt = record(db, intake, upload.entrant, verdict)
+        if read.code and receipt.needs:
+            trials.remember(db, read.code, contest.league, receipt.needs)
         if receipt.status in ("accepted", "unchanged"):
             settled = upload._replace(status="accepted", detail=receipt.words, version=receipt.version)
         else:
             reason = WITHDRAWN if receipt.status == "withdrawn" else receipt.reason
             settled = upload._replace(status="refused", reason=reason, detail=receipt.detail, version=None)
-        stored.settle(db, settled, keep_content=_is_editable(upload))
+        is_new = read.code and receipt.status == "accepted" and upload.version is None
+        stored.settle(db, settled, read.code.size if read.code and is_new else 0)
+
+
+def _why_no_room(db: Database, contest: Contest, upload: Upload, code: BotCode) -> str | None:
+    if "upload_mb" in contest.file.given and code.size > most_bytes(contest):
+        return (
+            f"it unpacks to {code.size / MB:.1f} MB, and an upload is at most {contest.file.upload_mb:g} MB"
+        )
+    if upload.version is None and code.size > _room(db, contest, upload.entrant):
+        return f"unpacked, it takes your uploads past {UPLOADS_KEPT * contest.file.upload_mb:g} MB in all"
+    if code.size > SMALL_BOT:
+        others = (
+            version
+            for version in submissions.in_play(db, contest.assignment)
+            if version.entrant != upload.entrant
+        )
+        large = (size for version in others if (size := submissions.size_of(db, version)) > SMALL_BOT)
+        if code.size + sum(large) > MOST_CODE // 2:
+            return f"the contest has no room for another large bot; one of {SMALL_BOT // 1000} KB always fits"
+    return None
+
+
+LEAST_FREE_DISK = 100 * MB
+DISK_FULL = "The server's disk is full, so this was not stored. Keep your code, and tell the organiser."
 
 
 def _reading(db: Database, contest: Contest, upload: Upload) -> Reading:
@@ -94,20 +151,3 @@ def _reading(db: Database, contest: Contest, upload: Upload) -> Reading:
     if not path.suffix:
         path = PurePosixPath(MAIN)  # as from curl's standard input
     return read_bot(upload.file, name, lambda: [Member(path, partial(io.BytesIO, content))])
-
-
-def _is_editable(upload: Upload) -> bool:
-    return upload.file.lower().endswith(".py") and upload.size <= MOST_IN_EDITOR
-
-
-def source_to_edit(db: Database, contest: Contest, entrant: Entrant) -> str:
-    """What they last sent, if it is one file of code. Otherwise the version in play, or the starter."""
-    for upload in stored.uploads_of(db, contest.id, entrant.id)[-1:]:
-        if _is_editable(upload) and (content := stored.content_of(db, upload)):
-            return content.decode("utf-8-sig", "replace")
-    version = version_in_play(db, contest, entrant)
-    code = version and submissions.code_of(db, version)
-    simple = code and len(code.files) == 1 and code.size <= MOST_IN_EDITOR
-    return (
-        code.files[MAIN].decode("utf-8-sig", "replace") if code and simple else starter(contest.league.rules)
-    )

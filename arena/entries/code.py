@@ -1,14 +1,17 @@
 """A bot as a name and its files, apart from where they were found."""
 
+import io
 import re
 import unicodedata
+import zipfile
 from hashlib import sha256
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from arena.errors import InputError
 
 MAIN = "bot.py"
+SOURCES = (".py",)
 LONGEST_NAME = 100
 FROM_NOTEBOOK = b"# The code cells of a notebook.\n"
 CELL = "# %% cell "  # starts each of them, with its number
@@ -28,17 +31,22 @@ class BotCode(NamedTuple):
 
     @property
     def sha256(self) -> str:
-        """What `sha256sum` gives for a bot of one file. For more, the hash of its output for them all."""
-        manifest = self.manifest
-        if len(manifest) == 1:
-            return manifest[MAIN]
-        return sha256(
-            "".join(f"{digest}  {path}\n" for path, digest in manifest.items()).encode()
-        ).hexdigest()
+        return hash_of(self.manifest)
 
     @property
     def size(self) -> int:
         return sum(map(len, self.files.values()))
+
+    def as_one_file(self) -> tuple[str, bytes]:
+        """Its name and content: a zip, if it has several files."""
+        if len(self.files) == 1:
+            [(path, content)] = self.files.items()
+            return self.name + PurePosixPath(path).suffix, content
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            for path, content in self.files.items():
+                archive.writestr(path, content)
+        return f"{self.name}.zip", packed.getvalue()
 
     def write_to(self, folder: Path) -> None:
         write_files(folder, self.files)
@@ -59,6 +67,13 @@ def _in_cell(module: bytes, line: int) -> str:
         if text.startswith(CELL.encode()):
             return f"cell {text[len(CELL) :].decode(errors='replace')}, line {above}"
     return f"line {line}"
+
+
+def hash_of(manifest: dict[str, str]) -> str:
+    """What `sha256sum` gives for a bot of one file. For more, the hash of its output for them all."""
+    if len(manifest) == 1:
+        return next(iter(manifest.values()))
+    return sha256("".join(f"{manifest[path]}  {path}\n" for path in sorted(manifest)).encode()).hexdigest()
 
 
 def write_files(folder: Path, files: dict[str, bytes]) -> None:

@@ -67,6 +67,22 @@ class SeededDeals:
         return np.array(tops).reshape(count, self._seats, 3, -1)
 
 
+class SomeOf:
+    """Some of the tables of other deals, in any order."""
+
+    def __init__(self, deals: Deals, tables: Ints) -> None:
+        self._deals = deals
+        self._tables = tables
+
+    @cached_property
+    def cards(self) -> Ints:
+        return self._deals.cards.take(self._tables, axis=-1)
+
+    @cached_property
+    def lots(self) -> Ints:
+        return self._deals.lots.take(self._tables, axis=-1)
+
+
 def _shuffle(words: Ints) -> Ints:
     """The top of one fresh deck for each column of words [card, table], by Fisher and Yates's method."""
     count, tables = words.shape

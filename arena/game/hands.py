@@ -19,6 +19,30 @@ class Category(NamedTuple):
     height: int  # decides between two hands of one kind
 
 
+class KindInWords(NamedTuple):
+    thai: str
+    cards: str
+    deng: str
+    between: str
+
+
+IN_WORDS: dict[Kind, KindInWords] = {
+    "pok": KindInWords(
+        "ป๊อก", "the first two make 8 or 9 points", "2 for a pair or one suit, else 1", "9 beats 8"
+    ),
+    "tong": KindInWords("ตอง", "three of one rank", "5", "the higher rank"),
+    "straight_flush": KindInWords("เรียงสี", "three in a row, of one suit", "5", "the higher top card"),
+    "straight": KindInWords("เรียง", "three in a row", "3", "the higher top card"),
+    "three_courts": KindInWords("สามเหลือง", "any other three of J, Q and K", "3", "a tie"),
+    "points": KindInWords(
+        "แต้ม",
+        "anything else",
+        "two cards: 2 for a pair or one suit; three: 3 for one suit; else 1",
+        "more points",
+    ),
+}
+
+
 @cache
 def classify(ranks: tuple[int, ...], one_suit: bool) -> Category:
     """The rule sheet's table of hands, from which a `Judge` is built."""

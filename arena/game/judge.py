@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.game.codes import NO_HAND, Ints, Mask, cards_of, encode
-from arena.game.hands import Hand, Kind, classify
+from arena.game.hands import IN_WORDS, Hand, Kind, KindInWords, classify
 
 HEIGHTS = 16  # more than any kind has
 
@@ -51,6 +51,12 @@ class Judge:
         return Hand(
             cards_of(code), self.kinds[self.kind.item(code)], self.points.item(code), self.deng.item(code)
         )
+
+    def described(self) -> list[tuple[Kind, KindInWords]]:
+        return [(kind, IN_WORDS[kind]) for kind in self.kinds]
+
+    def on_ties(self) -> str:
+        return "Between equal hands nothing is paid. Neither deng nor the number of cards breaks a tie."
 
     def worth(self, hands: Ints) -> Worth:
         packed = self._packed.take(hands)  # one look-up is quicker than two

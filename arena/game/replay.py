@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.game.dealing import SeededDeals
+import numpy as np
+
+from arena.game.dealing import Deals, SeededDeals, SomeOf
 from arena.game.hands import Hand
 from arena.game.moves import Moves
 from arena.game.rules import Notes, Rules
@@ -27,7 +29,13 @@ class ReplayedTurn(NamedTuple):
 def replay(rules: Rules, seed: str, seats: int, deals: Sequence[int], dumped: list[bytes]) -> Tables:
     moves = Moves(rules, seats, len(deals))
     moves.load(dumped)
-    tables = Tables(rules, SeededDeals(seed, deals, rules.turns(seats), seats))
+    distinct, place = np.unique(deals, return_inverse=True)  # a deal's rotations are shuffled only once
+    dealt = SomeOf(SeededDeals(seed, distinct.tolist(), rules.turns(seats), seats), place)
+    return played_again(rules, dealt, moves)
+
+
+def played_again(rules: Rules, deals: Deals, moves: Moves) -> Tables:
+    tables = Tables(rules, deals)
     return tables.play(lambda _, decision, who: moves.read(tables.turn, decision) * who)
 
 

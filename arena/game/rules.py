@@ -63,6 +63,10 @@ class Rules(Struct, frozen=True):
         """[seat, table]: how often each can expect the bank after this turn, as known before its deal."""
         raise NotImplementedError
 
+    def steps(self) -> list[str]:
+        """A match and a hand in words, for someone who has never played."""
+        raise NotImplementedError
+
     def at(self, seats: int) -> Self:
         """The settings in force at a table of this size."""
         return self

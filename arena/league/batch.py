@@ -3,22 +3,25 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from math import inf
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
 from arena.entries.code import BotCode
-from arena.entries.faults import BotStats, Fault
+from arena.entries.faults import BotStats
 from arena.errors import ResourceError
 from arena.game.codes import Ints
-from arena.game.dealing import SeededDeals, chance
-from arena.game.rules import Rules
+from arena.game.dealing import Deals, SeededDeals, SomeOf, chance
+from arena.game.moves import Moves
+from arena.game.replay import played_again
 from arena.game.tables import Tables
 from arena.league.in_process import Advised, Maker, maker_of
-from arena.league.resource_use import ResourceUse
+from arena.league.resource_use import ResourceUse, matches_at_once
 from arena.league.schedule import Block, Lineups
-from arena.sandbox.agent import SandboxedBot, all_loaded
+from arena.league.waves import waves_of
+from arena.sandbox.agent import SandboxedBot
 from arena.sandbox.handle import Launcher
 from arena.sandbox.settings import PlaySettings
 from arena.scoring.feeding import Gifts, gifts
@@ -26,7 +29,7 @@ from arena.scoring.habits import Habit, Highlight, habits, highlights
 from arena.scoring.scores import Scores, scores_of
 from arena.strategy.instances import OwnGenerators
 from arena.strategy.local import LocalAgent
-from arena.strategy.seating import Agent, Seating
+from arena.strategy.seating import Agent, Seating, tables_of
 from arena.workers.memory import free_megabytes
 
 ADVISER = -1  # in place of a slot
@@ -78,10 +81,23 @@ class Batch(NamedTuple):
         found = {slot: own for slot, own in enumerate(zip(self.lineups.bot_in_slot, counts)) if own[1]}
         return found | {ADVISER: (self.advice[1], counts[0])} if self.advice else found
 
+    def _at_once(self) -> dict[int, int]:
+        """By slot, for those that must play in waves."""
+        processes = self._processes().items()
+        needs = {slot: self.resource_use[bot] for slot, (bot, _) in processes if bot in self.code}
+        most = matches_at_once(needs, self.settings.limits)
+        if ADVISER in most:
+            most[0] = min(most[ADVISER], most.get(0, most[ADVISER]))
+        return most
+
     @property
     def megabytes(self) -> float:
-        playing = (own for own in self._processes().values() if own[0] in self.code)
-        return float(sum(self.resource_use[bot].megabytes(matches) for bot, matches in playing))
+        at_once = self._at_once()
+        return sum(
+            self.resource_use[bot].megabytes(matches, at_once.get(slot, inf))
+            for slot, (bot, matches) in self._processes().items()
+            if bot in self.code
+        )
 
     def play(self, launcher: Launcher) -> Played:
         if self.megabytes > (free := free_megabytes()):
@@ -95,35 +111,64 @@ class Batch(NamedTuple):
         words = chance(self.seed, f"bots {self.rotation}", [self.block.deals.start], 2 * slot_count)
         [seeds] = words.view("<u8").tolist()
         sandboxed = {
-            slot: SandboxedBot(launcher, self.code[bot], self.settings, seats, matches, seeds[slot])
+            slot: SandboxedBot(
+                launcher,
+                self.code[bot],
+                self.settings,
+                seats,
+                matches,
+                seeds[slot],
+                self.resource_use[bot].decision_seconds,
+            )
             for slot, (bot, matches) in processes.items()
             if bot in self.code
         }
-        with all_loaded(sandboxed.values()), OwnGenerators(seeds[0]):
-            agents: dict[int, Agent] = dict(sandboxed)
-            for slot, (bot, matches) in processes.items():
-                if bot in self.in_process:
-                    make = maker_of(self.in_process[bot])
-                    agents[slot] = LocalAgent(make, rules, seats, matches, self.settings.rank_by)
-            if self.advice:
-                agents[0] = Advised(agents[0], agents.pop(ADVISER), self.advice[0], rules)
-            deals = _deals(self.seed, self.block.deals, rules.turns(seats), seats)
-            tables, scores = play_rotation(
-                rules, deals, self.lineups, self.rotation, agents, self.correct_luck
-            )
-        numbers = self.block.matches(self.rotation)
+        deals = _deals(self.seed, self.block.deals, rules.turns(seats), seats)
+        waves = waves_of(self.lineups.seated(self.rotation), self._at_once())
+        with OwnGenerators(seeds[0]):
+            if len(waves) == 1:
+                tables = self._play_wave(waves[0], deals, sandboxed)
+            else:
+                moves = Moves(rules, seats, len(self.block.deals))
+                for wave in waves:
+                    moves.packed[..., wave] = self._play_wave(
+                        wave, SomeOf(deals, wave), sandboxed
+                    ).moves.packed
+                tables = played_again(rules, deals, moves)
         stats: dict[int, BotStats] = defaultdict(BotStats)
         for slot, agent in sandboxed.items():
-            if agent.stats.examples:
-                own = np.flatnonzero((self.lineups.slots == max(slot, 0)).any(axis=0))
-                agent.stats.examples = [
-                    _with_match_number(fault, numbers, own) for fault in agent.stats.examples
-                ]
+            agent.close()
             stats[processes[slot][0]].add(agent.stats)
+        scores = scores_of(tables, deals if self.correct_luck else None, self.lineups.bots, self.rotation)
         return Played(tables, scores, dict(stats))
 
+    def _play_wave(self, wave: Ints, deals: Deals, sandboxed: Mapping[int, SandboxedBot]) -> Tables:
+        rules = self.settings.rules
+        slots = self.lineups.seated(self.rotation)[:, wave]
+        numbers = np.array(self.block.matches(self.rotation))[wave]
+        own_tables = tables_of(slots)
+        bot_in_slot = dict(enumerate(self.lineups.bot_in_slot))
+        if self.advice:
+            own_tables[ADVISER] = own_tables[0]
+            bot_in_slot[ADVISER] = self.advice[1]
+        agents: dict[int, Agent] = {}
+        for slot, own in own_tables.items():
+            if slot in sandboxed:
+                sandboxed[slot].sit(numbers[own])
+                agents[slot] = sandboxed[slot]
+            elif bot := self.in_process.get(bot_in_slot[slot]):
+                agents[slot] = LocalAgent(maker_of(bot), rules, len(slots), len(own), self.settings.rank_by)
+        for slot in agents.keys() & sandboxed.keys():  # only now, so that they load side by side
+            sandboxed[slot].seated()
+        if self.advice:
+            agents[0] = Advised(agents[0], agents.pop(ADVISER), self.advice[0], rules)
+        return Tables(rules, deals).play(Seating(slots, agents).answer)
+
     def run(self, launcher: Launcher) -> Outcome:
-        tables, scores, stats = self.play(launcher)
+        return self.outcome(self.play(launcher))
+
+    def outcome(self, played: Played) -> Outcome:
+        tables, scores, stats = played
         slots = self.lineups.seated(self.rotation)
         bots = np.array(self.lineups.bot_in_slot, np.uint16).take(slots)
         numbers = self.block.matches(self.rotation)
@@ -140,26 +185,6 @@ class Batch(NamedTuple):
             highlights=highlights(tables, numbers, (slots == 0) | entrants_meet),
             gifts=gifts(tables, bots) if entrants_meet else None,
         )
-
-
-def play_rotation(
-    rules: Rules,
-    deals: SeededDeals,
-    lineups: Lineups,
-    rotation: int,
-    agents: Mapping[int, Agent],
-    correct_luck: bool = True,
-) -> tuple[Tables, Scores]:
-    """`agents` are by slot."""
-    tables = Tables(rules, deals).play(Seating(lineups.seated(rotation), agents).answer)
-    return tables, scores_of(tables, deals if correct_luck else None, lineups.bots, rotation)
-
-
-def _with_match_number(fault: Fault, numbers: range, own_tables: Ints) -> Fault:
-    """A bot's process numbers only its own matches."""
-    if fault.match is None:
-        return fault
-    return msgspec.structs.replace(fault, match=numbers[own_tables[fault.match]])
 
 
 def _json(by_seat: Ints) -> list[str]:

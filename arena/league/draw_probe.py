@@ -11,7 +11,7 @@ from arena.game.codes import Ints
 from arena.game.decisions import DRAW
 from arena.game.hands import Hand
 from arena.game.tables import Tables
-from arena.sandbox.agent import SandboxedBot, all_loaded
+from arena.sandbox.agent import SandboxedBot
 from arena.sandbox.handle import Launcher
 from arena.sandbox.settings import PlaySettings
 from arena.solver.payoffs import HIGH, LOW
@@ -70,8 +70,10 @@ class DrawProbe(NamedTuple):
         settings = self.settings._replace(rules=rules)
         lineups = (seat != [[0], [1]]).astype(int)
         bot = SandboxedBot(launcher, self.code, settings, 2, len(table), self.random_seed)
-        with all_loaded([bot]):
-            seating = Seating(lineups, {0: bot, 1: _Opponent((self.situations == 2).astype(int))})
-            tables = Tables(rules, _Stacked(cards, cards[:, :, 0])).play(seating.answer, turns=1)
+        bot.sit(table)
+        bot.seated()
+        seating = Seating(lineups, {0: bot, 1: _Opponent((self.situations == 2).astype(int))})
+        tables = Tables(rules, _Stacked(cards, cards[:, :, 0])).play(seating.answer, turns=1)
+        bot.close()
         drew = (tables.moves.read(0, DRAW)[seat, table] == 1).astype(int)
         return Answers(self, drew, bot.stats)

@@ -12,14 +12,18 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta, Struct
 
 from arena.entries.code import LONGEST_NAME, clean_name
+from arena.entries.finding import MOST_PACKED
 from arena.entries.limits import Limits
+from arena.entries.members import MB
 from arena.errors import InputError, SettingError
 from arena.game.presets import DEFAULT, PRESETS, rules_from
 from arena.game.rules import RankBy
 from arena.league.league import League
-from arena.settings import check_settings, whole
+from arena.settings import check_settings, number, whole
 
 USUAL_SEATS = 6
+USUAL_PLACES = 3
+MOST_UPLOADS_A_DAY = 300
 MOST_BYTES = 1_000_000
 MOST_MATCHES_PER_BOT = 10_000_000
 
@@ -29,6 +33,12 @@ Size = Annotated[int, whole(2, 8)]
 Precision = Annotated[float, Meta(gt=0, le=1e12)]
 Minutes = Annotated[float, Meta(gt=0, le=100_000)]
 Sizes = Annotated[list[Size], Meta(min_length=1)]
+
+
+class _Playoff(Struct):
+    places: Annotated[int, whole(0, 100)] = USUAL_PLACES
+    house: Patterns = []
+    minutes: Annotated[Minutes, Meta(description="a number above 0, up to 100,000")] = 5
 
 
 class _Keys(Struct):
@@ -45,16 +55,22 @@ class _Keys(Struct):
     deadline: Annotated[datetime | None, Meta(description="a date and time such as 2027-03-01T17:00:00")] = (
         None
     )
+    freeze: Annotated[datetime | None, Meta(description="a date and time such as 2027-03-01T16:30:00")] = None
+    about: Annotated[Text | None, Meta(description='a Markdown file, such as "event.md"')] = None
+    uploads_per_day: Annotated[int, whole(1, MOST_UPLOADS_A_DAY)] = MOST_UPLOADS_A_DAY
+    upload_mb: Annotated[float, number(0.01, MOST_PACKED // MB)] = MOST_PACKED // MB
     rank_by: Annotated[RankBy, Meta(description='"wins" or "chips"')] = "wins"
     seed: Annotated[Text | int | None, Meta(description="some text or a whole number")] = None
     rules: Annotated[dict[str, Any], Meta(description="a table that starts with the line [rules]")] = {}
     limits: Annotated[dict[str, Any], Meta(description="a table that starts with the line [limits]")] = {}
+    playoff: Annotated[dict[str, Any], Meta(description="a table that starts with the line [playoff]")] = {}
 
 
 # Where each key belongs, for one that was typed in the wrong place.
 _SECTIONS = {
     **{key: "rules" for kind in PRESETS.values() for key in ("preset", *kind.__struct_fields__)},
     **dict.fromkeys(Limits.__struct_fields__, "limits"),
+    "places": "playoff",
     **dict.fromkeys(_Keys.__struct_fields__, ""),
 }
 
@@ -66,9 +82,14 @@ class LeagueFile(NamedTuple):
     seed: str | None
     bots: list[str]
     house: list[str]
+    playoff_house: list[str]
     submissions: bool
     assignment: str  # empty for work that was given none
     deadline: datetime | None
+    freeze: datetime | None
+    about: Path | None
+    uploads_per_day: int
+    upload_mb: float
 
 
 @contextmanager
@@ -78,7 +99,7 @@ def mistakes_in(path: Path, section: str = "") -> Iterator[None]:
     except SettingError as error:
         home = _SECTIONS.get(error.key, section)
         problem = error.problem
-        if home != section:
+        if home != section and not (section == "playoff" and error.key in _Playoff.__struct_fields__):
             problem = (
                 f"belongs under [{home}]" if home else f"belongs at the top of the file, above [{section}]"
             )
@@ -105,6 +126,8 @@ def read_league_file(given: Path) -> LeagueFile:
         rules = rules_from(keys.rules)
     with mistakes_in(path, "limits"):
         limits = check_settings(Limits, keys.limits)
+    with mistakes_in(path, "playoff"):
+        playoff = check_settings(_Playoff, keys.playoff)
     with mistakes_in(path):
         sizes = keys.seats if isinstance(keys.seats, list) else [keys.seats or USUAL_SEATS]
         if max(sizes) > rules.most_seats:
@@ -129,6 +152,8 @@ def read_league_file(given: Path) -> LeagueFile:
         precision=keys.precision,
         minutes=keys.minutes,
         correct_luck=keys.correct_luck,
+        places=playoff.places if "playoff" in written else 0,
+        playoff_minutes=playoff.minutes,
     )
     return LeagueFile(
         path=path,
@@ -137,10 +162,20 @@ def read_league_file(given: Path) -> LeagueFile:
         seed=None if keys.seed is None else str(keys.seed),
         bots=keys.bots,
         house=keys.house,
+        playoff_house=playoff.house,
         submissions=keys.submissions or ("assignment" in written and "submissions" not in written),
         assignment=clean_name(str(keys.assignment)),
-        deadline=keys.deadline and (keys.deadline if keys.deadline.tzinfo else keys.deadline.astimezone()),
+        deadline=_with_zone(keys.deadline),
+        freeze=_with_zone(keys.freeze),
+        about=path.parent / keys.about if keys.about else None,
+        uploads_per_day=keys.uploads_per_day,
+        upload_mb=keys.upload_mb,
     )
+
+
+def _with_zone(time: datetime | None) -> datetime | None:
+    """Without an offset it is in this machine's time."""
+    return time and (time if time.tzinfo else time.astimezone())
 
 
 def usual_league() -> League:

@@ -49,6 +49,8 @@ class League(NamedTuple):
     precision: float | None = None
     minutes: float | None = None
     correct_luck: bool = True
+    places: int = 0  # that a play-off settles: this run, or else one that follows it
+    playoff_minutes: float = 5
     void_deals: bool = True  # whether a disqualified or feeding bot's deals are void, and are made up
 
     @property

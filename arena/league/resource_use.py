@@ -3,8 +3,8 @@
 Whatever sets a size is rounded to a coarse class, so that a seed repeats a league though timings vary.
 """
 
-from collections.abc import Sequence
-from math import floor, log2
+from collections.abc import Mapping, Sequence
+from math import floor, inf, log2
 
 from msgspec import Struct, structs
 
@@ -26,20 +26,36 @@ class ResourceUse(Struct, frozen=True):
     base_mb: float = 0  # as memory_mb counts it
     match_mb: float = 0
     resident_mb: float = 0  # what its process takes of the machine's memory, before any matches
+    freed_mb: float = 0  # of `match_mb`, what it gives back when the match is over
 
     def widest(self, other: "ResourceUse") -> "ResourceUse":
         return ResourceUse(*map(max, structs.astuple(self), structs.astuple(other)))
 
-    def megabytes(self, matches: int) -> float:
-        return self.resident_mb + max(matches * (self.match_mb - GRAIN_MB / 300), 0)
+    @property
+    def kept_mb(self) -> float:
+        return max(self.match_mb - self.freed_mb, 0)
+
+    def megabytes(self, matches: int, at_once: float = inf) -> float:
+        held = matches * self.kept_mb + min(matches, at_once) * self.freed_mb
+        return self.resident_mb + max(held - matches * GRAIN_MB / 300, 0)
+
+
+def matches_at_once(bots: Mapping[int, ResourceUse], limits: Limits) -> dict[int, int]:
+    """For those that keep much for each match. They play a batch in waves, and so hold up nobody else's."""
+    large = {bot: needs for bot, needs in bots.items() if needs.freed_mb}
+    together = max(MATCHES_MB / (sum(needs.freed_mb for needs in large.values()) or 1), 8)
+    return {
+        bot: max(int(min(0.75 * (limits.memory_mb - needs.base_mb) / needs.match_mb, together)), 1)
+        for bot, needs in large.items()
+    }
 
 
 def tables_in_a_batch(bots: Sequence[ResourceUse], rules: Rules, limits: Limits, seats: int) -> int:
     """For each of these bots, so that all of them fit their memory and a batch takes a few seconds."""
     most = [float(tables_per_bot(rules, seats))]
     for bot in bots:  # with half of its room to spare
-        most.append(2 ** floor(log2(max((limits.memory_mb - bot.base_mb) / (2 * bot.match_mb or 1e-9), 2))))
-    if kept := _excess([bot.match_mb for bot in bots], SMALL_MATCH_MB):
+        most.append(2 ** floor(log2(max((limits.memory_mb - bot.base_mb) / (2 * bot.kept_mb or 1e-9), 2))))
+    if kept := _excess([bot.kept_mb for bot in bots], SMALL_MATCH_MB):
         most.append(max(MATCHES_MB / kept, 8))
     if thinking := _excess([bot.decision_seconds for bot in bots], QUICK_DECISION):
         starting = len(bots) * PROCESS_SECONDS + _excess([bot.start_seconds for bot in bots], QUICK_START)

@@ -8,6 +8,7 @@ from arena.league.league import MOST_MATCHES, League
 from arena.league.lineups import Apart
 from arena.league.resource_use import ResourceUse, tables_in_a_batch
 from arena.league.schedule import Schedule, Stage, tables_per_bot
+from arena.scoring.estimates import LEAST_DEALS
 from arena.scoring.voids import Pair
 
 # A stage costs a fresh start of every bot, so a short first one is played only where trouble is likely.
@@ -16,6 +17,8 @@ FIRST_SPANS = 4
 GROWTH = 7
 
 FIRST_LOOK, TO_SPARE = 1500, 1.06  # for `precision`: matches, and a little more than seems to be needed
+FIRST_PLAYOFF_MATCHES, PLAYOFF_GROWTH = 1200, 0.8  # each later stage adds this share of what has been played
+TO_END_IN_TIME = 0.9
 CLOSE_ENOUGH, LEAST_STAGE_SECONDS, ENGINE_SECONDS = 0.04, 2, 2e-6  # for `minutes`; the last is for a decision
 
 
@@ -44,6 +47,7 @@ class Position(NamedTuple):
     margin: float = inf  # the widest of the intervals, in the units of `precision`
     last: Schedule | None = None
     wary: bool = False
+    pace_known: bool = True  # whether the last stage shows how fast the next will go
 
 
 def matches_to_play(league: League, field: Field, now: Position) -> dict[int, int]:
@@ -64,6 +68,21 @@ def matches_to_play(league: League, field: Field, now: Position) -> dict[int, in
     return wanted
 
 
+def playoff_matches(league: League, field: Field, now: Position) -> dict[int, int]:
+    """As `matches_to_play`, for the finalists whose places are still open. `played` is the most by any."""
+    sizes = len(league.seats)
+    in_time = _in_the_time_left(league, field, now)
+    if now.last:  # fewer may be left than played the last stage
+        in_time *= TO_END_IN_TIME * len(now.last.stage.field) / len(field.entrants)
+    wanted = {}
+    for seats, played in now.played.items():
+        step = max(FIRST_PLAYOFF_MATCHES / sizes, played * (2 if played < 10_000 else PLAYOFF_GROWTH))
+        least = LEAST_DEALS * seats
+        if not played or in_time >= least:
+            wanted[seats] = int(max(min(step, in_time), least))
+    return wanted if len(wanted) == sizes else {}
+
+
 def _for_precision(league: League, now: Position, seats: int) -> float:
     if league.precision is None:
         return inf
@@ -79,7 +98,7 @@ def _in_the_time_left(league: League, field: Field, now: Position) -> float:
     if league.minutes is None:
         return inf
     left = 60 * league.minutes - now.seconds
-    if now.last is None:  # a guess, on the safe side
+    if now.last is None or not now.pace_known:  # a guess, on the safe side
         thinking = sum(field.resource_use[bot].decision_seconds + ENGINE_SECONDS for bot in field.entrants)
         decisions = sum(
             2 * league.rules.turns(seats) * (seats if league.gauntlet else 1) for seats in league.seats
@@ -110,5 +129,5 @@ def plan_stage(league: League, field: Field, matches: dict[int, int], now: Posit
         first_block=last.next_block if last else 1,
         first_deal=last.next_deal if last else 1,
         first_match=last.next_match if last else 1,
-        seconds=now.seconds if league.minutes else 0,
+        seconds=now.seconds if league.minutes or league.precision else 0,
     )

@@ -15,7 +15,7 @@ from msgspec import structs
 
 from arena.entries.code import BotCode
 from arena.entries.faults import BotStats, Cause, Fault, too_large, too_slow
-from arena.league.resource_use import GRAIN_MB, ResourceUse
+from arena.league.resource_use import GRAIN_MB, ResourceUse, tables_in_a_batch
 from arena.league.trial_game import TrialGame
 from arena.sandbox.agent import SandboxedBot
 from arena.sandbox.handle import Launcher, Memory
@@ -32,6 +32,8 @@ LONG_MATCH = 20  # turns, beyond which fewer matches are played
 QUICK_SECONDS = 0.15  # for the second round
 LONG_DECISION = 0.1  # seconds
 EXTRA_MB = 1024
+LARGE_MATCH_MB = 0.05
+USUAL_MATCHES, MOST_LOADS = 20_000, 24  # in those, it may spend this many times startup_seconds on loading
 
 
 @dataclass
@@ -99,7 +101,7 @@ class Trial(NamedTuple):
         readings = list[_Reading]()
         moves = []
         for game in self.games:
-            bot.sit(len(game.deals))
+            bot.sit(game.deals, keep=True)
             bot.seated()
             if not readings:
                 result.loading_seconds = bot.loading_seconds
@@ -113,15 +115,50 @@ class Trial(NamedTuple):
             if bot.stats.fatal or (len(readings) == 2 and not self._wants_third_round(*readings)):
                 break
         if self.thorough and bot.process and bot.process.batched and not bot.stats.fatal:
-            bot.sit(1)  # a call of one row, which `squeeze` gets wrong
+            bot.sit([0], keep=True)  # a call of one row, which `squeeze` gets wrong
             bot.seated()
             TrialGame(self.settings.rules, self.seats, range(1)).play(bot)
+        if not bot.stats.fatal:
+            needs = _resource_use(readings[0], readings[-1], result.loading_seconds, launcher)
+            result.resource_use = self._with_what_it_frees(bot, needs, readings[-1])
         bot.close()
         if not bot.stats.fatal:
-            result.resource_use = _resource_use(readings[0], readings[-1], result.loading_seconds, launcher)
+            self._judge_loading(bot.stats, result.resource_use)
             result.longest_decision = bot.longest_decision
             self._judge_time(bot.stats, result.resource_use.decision_seconds)
         return result, moves
+
+    def _with_what_it_frees(self, bot: SandboxedBot, needs: ResourceUse, before: _Reading) -> ResourceUse:
+        """If new matches fit in the room that the old ones leave, a process can play any number in waves."""
+        grown = needs.match_mb * (before.matches - len(self.games[0].deals)) - GRAIN_MB
+        if needs.match_mb < LARGE_MATCH_MB or grown < 2 * GRAIN_MB or self.limits_only:
+            return needs
+        game = TrialGame(self.settings.rules, self.seats, range(before.matches))
+        bot.sit(game.deals)
+        bot.seated()
+        game.play(bot)
+        kept = _read(bot, 0).memory.counted - before.memory.counted
+        if kept < GRAIN_MB / 2:
+            kept = 0
+        freed = needs.match_mb - kept / before.matches
+        return structs.replace(needs, freed_mb=freed) if freed > needs.match_mb / 2 else needs
+
+    def _judge_loading(self, stats: BotStats, needs: ResourceUse) -> None:
+        """One that never frees its matches' memory has to be loaded anew for every few of them."""
+        limits = self.settings.limits
+        tables = tables_in_a_batch([needs], self.settings.rules, limits, self.seats)
+        seconds = needs.start_seconds * USUAL_MATCHES / tables
+        if (
+            needs.kept_mb > LARGE_MATCH_MB
+            and seconds > self.settings.margin.time * MOST_LOADS * limits.startup_seconds
+        ):
+            summary = (
+                f"keeps {needs.kept_mb:,.1f} MB of every match for good, and takes "
+                f"{needs.start_seconds:.1f} s to load, "
+                f"so {USUAL_MATCHES:,} matches would spend {seconds / 60:,.0f} minutes loading it again, "
+                "which is over its time limit; keep a match's memory on self"
+            )
+            _refuse(stats, Cause.TIME, summary)
 
     def _wants_third_round(self, first: _Reading, second: _Reading) -> bool:
         if self.limits_only:

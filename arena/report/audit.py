@@ -40,6 +40,11 @@ def as_text(audit: Audit) -> str:
 
 
 def _pair(found: dict[str, Any]) -> str:
+    if found["decision"]:
+        return (
+            "  With {taker} at the table, {giver} answered {decision} differently, "
+            "and {taker}'s score moved by {given:+,.1f} ({hands:,} deals, z = {z:,.0f})."
+        ).format_map(found)
     return (
         "  As {role}, {giver} gave {taker} {given:,.1f} chips a hand by how it drew, "
         "and other rivals {usual:,.1f} ({hands:,} hands, z = {z:,.0f})."

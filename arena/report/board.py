@@ -1,13 +1,22 @@
 """A run's standings with all that is said about them, ready for a terminal, Markdown or the page."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.league.file import MOST_MATCHES_PER_BOT
 from arena.league.league import Role
 from arena.report.text import counted, duration, listed
 from arena.scoring.measures import Measure
+from arena.scoring.playoff import BY_ENTRY_TIME, CLEAR, ON_POINTS
 from arena.scoring.standings import DISQUALIFIED, OK, Standing
-from arena.store.snapshot import Summary
+from arena.store.snapshot import Figures, Summary
+
+HOW = {
+    CLEAR: "by more than luck can explain",
+    ON_POINTS: "on points: its lead is within what luck could give",
+    BY_ENTRY_TIME: "by entry time: another bot played just as it did, and was entered later",
+}
+PLAYOFF_ADVICE = "`arena playoff` puts the first places in order within five minutes."
 
 
 def score(value: float | None, measure: Measure) -> str:
@@ -32,6 +41,8 @@ class Board(NamedTuple):
     rows: list[Standing]
     seats: int | None = None  # if it is of one table size among several
     to_settle: float | None = None  # how many times as much play should find a winner
+    overruled: str | None = None  # what to say in place of its verdict
+    played_off: bool = False  # whether a play-off has the last word
 
     @property
     def measure(self) -> Measure:
@@ -69,7 +80,9 @@ class Board(NamedTuple):
     @property
     def setting(self) -> str:
         league = self.run.league
-        kind = f"{league.rules.preset} rules" + (", gauntlet" if league.gauntlet else "")
+        kind = f"{league.rules.preset} rules"
+        if league.gauntlet:
+            kind += ", each alone among the house" if self.run.role == Role.PLAYOFF else ", gauntlet"
         sizes = listed(list(map(str, self.sizes)), most=7)
         return f"{kind}, {sizes} seats, ranked by {self.measure.words}"
 
@@ -86,6 +99,8 @@ class Board(NamedTuple):
 
     @property
     def verdict(self) -> str:
+        if self.overruled:
+            return self.overruled
         ranked = [row for row in self.rows if row.rank]
         finished = self.run.status == "finished"
         if not ranked:
@@ -99,10 +114,18 @@ class Board(NamedTuple):
             waiting = " at every table size" if len(self.sizes) > 1 else ""
             return f"Nobody is ranked yet: {scored:,} of {len(self.contenders):,} bots have played{waiting}."
         top = ranked[0]
+        if top.decided:
+            return f"{top.bot} {'won' if finished else 'leads'} the play-off, {HOW[top.decided]}."
         if len(ranked) == 1:
             return f"{top.bot} is the only bot ranked."
+        if top.rank_high == 1 and (self.seats or 0) in self.run.shaky_leads:
+            return f"{top.bot} is first, but not clearly so without the deals of one of its rivals."
         if top.rank_high == 1:
-            over = finished and self.run.role != Role.PRACTICE
+            over = (
+                finished
+                and self.run.role != Role.PRACTICE
+                and not (self.played_off or self.run.league.places)
+            )
             return f"{top.bot} {'won' if over else 'leads'}, by more than luck can explain."
         if top.chips_low is None:
             return "There are too few deals to tell any bots apart."
@@ -113,11 +136,14 @@ class Board(NamedTuple):
     @property
     def advice(self) -> str | None:
         """For the organiser, when it is too close to call."""
-        if self.to_settle is None or self.run.status != "finished":
+        shaky = (self.seats or 0) in self.run.shaky_leads
+        if self.run.status != "finished" or self.played_off or self.run.league.places:
             return None
+        if self.to_settle is None:
+            return PLAYOFF_ADVICE if shaky else None
         matches = self.to_settle * min(row.matches for row in self.contenders) / len(self.sizes)
         if matches > MOST_MATCHES_PER_BOT:
-            return "They are so close that no league could tell them apart."
+            return f"They are so close that no league could tell them apart. {PLAYOFF_ADVICE}"
         widest = max(
             (high or 0) - (value or 0)
             for value, _, high in (row.figure(self.measure) for row in self.contenders)
@@ -126,7 +152,8 @@ class Board(NamedTuple):
         time = duration(self.run.seconds * self.to_settle)
         return (
             f"If the gap is what it seems, about {time} of play would probably settle it: have precision = "
-            f"{precision:g} in the league file, and no other precision, matches_per_bot or minutes."
+            f"{precision:g} in the league file, and no other precision, matches_per_bot or minutes. "
+            f"{PLAYOFF_ADVICE}"
         )
 
     @property
@@ -138,3 +165,8 @@ class Board(NamedTuple):
             "are void, and count for nobody" if self.run.league.void_deals else "stay in the others' figures"
         )
         return f"Matches against the {counted(count, 'disqualified bot')} {fate}."
+
+
+def boards_of(found: Sequence[Figures]) -> list[Board]:
+    """A league's, and then its play-off's if it has one."""
+    return [Board(*figures, played_off=len(found) > 1) for figures in found]

@@ -1,5 +1,6 @@
 """The answer to "is it better?" in a sentence."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from arena.report.text import listed
@@ -11,23 +12,6 @@ STOPPED = {
     "minutes": "Its time ran out",
     "matches": "It reached --matches",
 }
-
-
-def as_record(matchup: Matchup, found: Comparison) -> dict[str, Any]:
-    names = [code.name for code in matchup.opponents]
-    league = matchup.league
-    return found._asdict() | {
-        "matches_each": _each(matchup, found),
-        "filler": ", ".join(names) or None,
-        "field": names,
-        "meet": matchup.meet,
-        "seats": league.seats,
-        "by": league.rank_by,
-    }
-
-
-def _each(matchup: Matchup, found: Comparison) -> int:
-    return found.matches if matchup.heads_up else found.matches // 2
 
 
 def so_far(found: Comparison, measure: Measure) -> str:
@@ -63,7 +47,8 @@ def as_text(matchup: Matchup, found: Comparison) -> str:
         played = f"They played {found.matches:,} matches against each other"
     else:
         played = (
-            f"Each played {_each(matchup, found):,} matches ({found.matches:,} in all), on the same deals"
+            f"Each played {matchup.matches_each(found):,} matches ({found.matches:,} in all), on the same "
+            f"deals"
         )
     lines = [
         answer(a, b, found, league.measure),
@@ -75,3 +60,9 @@ def as_text(matchup: Matchup, found: Comparison) -> str:
     if found.stopped:
         lines.append(f"{STOPPED[found.stopped]}, so this is what is known so far.")
     return "\n".join(lines)
+
+
+def of_versions(version: int, previous: int, record: Mapping[str, Any], measure: Measure) -> str:
+    found = Comparison._make(record[key] for key in Comparison._fields)
+    words = answer(f"version {version}", f"version {previous}", found, measure)
+    return words[0].upper() + words[1:]

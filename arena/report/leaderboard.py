@@ -9,7 +9,7 @@ from arena.report import text
 from arena.report.board import Board, margin, places, score
 from arena.report.text import counted, for_markdown, table
 from arena.scoring.measures import MEASURES, Measure
-from arena.scoring.standings import Standing
+from arena.scoring.standings import Standing, as_records
 
 CHART_WIDTH = 25
 NUMBERS = ("Rank", "Could be", "Win share", "Chips", "Matches", "Faults")
@@ -72,19 +72,22 @@ def as_markdown(board: Board) -> str:
 
 
 def as_csv(board: Board) -> str:
-    return text.as_csv([Standing._fields, *board.rows])
+    records = as_records(board.rows)
+    return text.as_csv([records[0], *map(dict.values, records)])
 
 
 def as_json(board: Board) -> str:
-    return text.as_json([row._asdict() for row in board.rows])
+    return text.as_json(as_records(board.rows))
 
 
-FORMATS: dict[str, Callable[[Board], str]] = {
-    "table": as_table,
-    "markdown": as_markdown,
-    "csv": as_csv,
-    "json": as_json,
-}
+def formatted(boards: Sequence[Board], run: int, output: str, width: int | None = None) -> str:
+    """For people, a league and its play-off together. For programs, only the run that was asked for."""
+    if output in ("csv", "json"):
+        [board] = (board for board in boards if board.run.id == run)
+        return as_csv(board) if output == "csv" else as_json(board)
+    return "\n\n\n".join(
+        as_table(board, width) if output == "table" else as_markdown(board) for board in boards
+    )
 
 
 def _title(board: Board) -> str:
@@ -116,6 +119,8 @@ def _columns(board: Board, escape: Callable[[str], str]) -> dict[str, Sequence[o
         **{measure.heading: figures(measure) for measure in measures},
         "Matches": [f"{row.matches:,}" for row in rows],
     }
+    if any(row.decided for row in rows):
+        columns["Decided"] = [row.decided or "" for row in rows]
     if any(row.faults for row in rows):
         columns["Faults"] = [f"{row.faults:,}" for row in rows]
     return columns

@@ -78,28 +78,41 @@ def bet_columns(means: Floats) -> dict[str, Sequence[object]]:
     return {"Hands left": STANDINGS, **columns}
 
 
-def of_draws(name: str, review: Draws) -> str:
+def draw_charts(review: Draws) -> list[list[str]]:
     charts = []
     for situation, draws in zip(SITUATIONS, review.chances):
         marked = [mistake.kind for mistake in review.mistakes if mistake.situation == situation]
         charts.append([f"As {situation}", *chart(draws, marked)])
+    return charts
+
+
+def draws_lost(name: str, review: Draws) -> str:
+    return (
+        f"Heads-up, to an opponent who knows how it draws, {name} gives up, in percent of the bet per hand:\n"
+        f"  as player  {review.loss_as_player:.3f}%\n  as banker  {review.loss_as_banker:.3f}%\n"
+        f"For scale, the bank's whole edge under perfect play is {review.edge:.3f}%."
+    )
+
+
+def draw_mistakes(review: Draws) -> str:
     worst = "\n".join(
         f"  {mistake.cost:.3f}%  {_in_words(mistake)}" for mistake in review.mistakes[:COSTLIEST]
     )
     count = counted(len(review.mistakes), "mistake")
-    sampled = f"It answers at random, so these are estimates from {review.questions:,} answers."
     parts = [
-        f"Heads-up, to an opponent who knows how it draws, {name} gives up, in percent of the bet per hand:\n"
-        f"  as player  {review.loss_as_player:.3f}%\n  as banker  {review.loss_as_banker:.3f}%\n"
-        f"For scale, the bank's whole edge under perfect play is {review.edge:.3f}%.",
-        "\n".join("".join(part.ljust(WIDTH) for part in line).rstrip() for line in zip(*charts)),
         "D draws, s stands, ? does either, - is a Pok, * is a mistake. One suit is above the diagonal.",
         f"{count}. The costliest, with what each costs against perfect play:\n{worst}"
         if worst
         else "No mistakes.",
-        sampled if review.random else "",
     ]
-    return "\n\n".join(filter(None, parts))
+    if review.random:
+        parts.append(f"It answers at random, so these are estimates from {review.questions:,} answers.")
+    return "\n\n".join(parts)
+
+
+def of_draws(name: str, review: Draws) -> str:
+    lines = ("".join(part.ljust(WIDTH) for part in line).rstrip() for line in zip(*draw_charts(review)))
+    return "\n\n".join([draws_lost(name, review), "\n".join(lines), draw_mistakes(review)])
 
 
 def _in_words(mistake: Mistake) -> str:

@@ -4,8 +4,8 @@ When its process dies, the decision in hand is a fault, and a new process takes 
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
+from functools import partial
 from hashlib import sha256
 
 import numpy as np
@@ -27,6 +27,9 @@ from arena.strategy.view import Questions
 CAUSE_OF_CODE = {code: cause for cause, code in FAULT_CODES.items()}
 
 
+LEAST_HEAD_START = 15  # seconds
+
+
 class SandboxedBot:
     def __init__(
         self,
@@ -36,13 +39,16 @@ class SandboxedBot:
         seats: int,
         matches: int,
         seed: int,
+        decision_seconds: float = 0,
         on_trial: bool = False,
     ) -> None:
-        """It will have at most `matches` at once. On trial it is measured, and outlives only crashes."""
+        """It will have `matches` in all. On trial it is measured, and outlives only crashes."""
         self._launcher, self._code, self._settings, self._seats = launcher, code, settings, seats
         self._most_matches, self._seed, self._on_trial = matches, seed, on_trial
         self._decisions = settings.rules.decisions
-        self._matches = matches
+        self._numbers: Sequence[int] | Ints = ()  # of the matches in hand
+        thinking = decision_seconds * matches * settings.rules.turns(seats) * 2
+        self._head_start = max(LEAST_HEAD_START, 3 * thinking)
         self.stats = BotStats(processes=1)
         self.methods = [decision.name for decision in self._decisions]
         self.loading_seconds = self.longest_decision = 0.0
@@ -55,20 +61,24 @@ class SandboxedBot:
         settings = self._settings, self._seats, self._most_matches
         return BotProcess(self._launcher, self._code, *settings, seed, self._on_trial)
 
-    def sit(self, matches: int | None = None) -> None:
-        """Start getting ready for new matches. `seated` waits for that, so bots can load side by side."""
-        self._matches = matches or self._matches
-        first = not self._turns
-        self._turns += self._matches * self._settings.rules.turns(self._seats)
-        self._sit(first)
+    def sit(self, numbers: Sequence[int] | Ints, keep: bool = False) -> None:
+        """Start getting ready for new matches. `seated` waits for that, so bots can load side by side.
 
-    def _sit(self, first: bool) -> None:
+        Its instances for the earlier ones are dropped, unless it is to `keep` them.
+        """
+        self._numbers = numbers
+        first = not self._turns
+        self._turns += len(numbers) * self._settings.rules.turns(self._seats)
+        self.settle()
+        self._sit(first, keep)
+
+    def _sit(self, first: bool, keep: bool = False) -> None:
         if self.process:
             if first:
                 self.process.set_up()
                 self._read = self.process.used_by_setup
             try:
-                self.process.sit(self._matches)
+                self.process.sit(len(self._numbers), keep)
             except Death as death:
                 self._record_death(death.fault)
 
@@ -93,7 +103,8 @@ class SandboxedBot:
                 answers[done:] = 0
                 break
             rest = questions[done:]
-            deadline = self._read + self._budget - self.stats.seconds
+            spent = self.stats.seconds - self._read
+            deadline = partial(self._deadline, spent)
             try:
                 given, reports = self.process.ask(decision, rest, past, deadline)
             except Death as death:
@@ -122,12 +133,18 @@ class SandboxedBot:
             self.process.close()
             self.process = None
 
-    @property
-    def _budget(self) -> float:
-        """Seconds for all the decisions that it could be asked, as a bot may think hardest at the start."""
-        return self._settings.margin.time * self._settings.limits.seconds_for(
-            self._turns * len(self._decisions)
-        )
+    def _budget(self, decisions: int) -> float:
+        """Seconds, by the time that it has made so many decisions.
+
+        A bot may think hardest at the start, so it may be ahead of its average, but not for long.
+        """
+        limits, margin = self._settings.limits, self._settings.margin
+        in_all = limits.seconds_for(self._turns * len(self._decisions))
+        return min(margin.time * in_all, margin.time * limits.seconds_for(decisions) + self._head_start)
+
+    def _deadline(self, spent: float, answered: int) -> float:
+        """On the process's own clock."""
+        return self._budget(self.stats.decisions + answered) - spent
 
     def _spent(self) -> float:
         before = self._read
@@ -145,7 +162,7 @@ class SandboxedBot:
         self.close()
         if fault.cause == Cause.TIME and self.longest_decision > limits.move_seconds:
             self._hang = self._hang or fault.summary
-        if stats.seconds > self._budget:
+        if stats.seconds > self._budget(stats.decisions - 1):
             summary = self._hang or too_slow(stats.seconds / max(stats.decisions, 1), limits)
             fault = stats.fatal = structs.replace(fault, summary=summary)
         elif self._on_trial and fault.cause in DEATHS - {Cause.CRASH}:
@@ -172,20 +189,10 @@ class SandboxedBot:
                 self.stats.add_example(self._placed(fault, decision, questions[report.row]))
 
     def _placed(self, fault: Fault, decision: int, question: np.void) -> Fault:
-        """With the view that caused it. Its match is numbered among the bot's own."""
+        """With the view that caused it, and its match."""
         name = self._decisions[decision].name
         game = Game(self._settings.rules, self._seats, self._settings.rank_by)
         [view] = Questions(name, question.tobytes(), game, Histories.given(game, 1, [])).views()
-        return structs.replace(fault, decision=name, view=view.describe(), match=int(question["match"]))
-
-
-@contextmanager
-def all_loaded(bots: Collection[SandboxedBot], matches: int | None = None) -> Iterator[None]:
-    """Loads them side by side. After a failure it is the launcher's closing that cleans up."""
-    for bot in bots:
-        bot.sit(matches)
-    for bot in bots:
-        bot.seated()
-    yield
-    for bot in bots:
-        bot.close()
+        return structs.replace(
+            fault, decision=name, view=view.describe(), match=int(self._numbers[question["match"]])
+        )

@@ -1,6 +1,7 @@
 """The life of a bot's process: shut itself in, load the bot, and answer until it is killed."""
 
 import faulthandler
+import gc
 import io
 import mmap
 import os
@@ -76,7 +77,7 @@ class Child:
         self._reports: list[FaultReport] = []
         self._reported: dict[Cause, set[object]] = {cause: set() for cause in FAULT_CODES}
         self._make: Callable[[], Any] | None = None
-        self._rounds: list[Instances] = []  # earlier ones are kept, so that a trial sees memory grow
+        self._rounds: list[Instances] = []
 
     def live(self, confine: Callable[[Setup], int | None]) -> None:
         self._setup = setup = msgspec.msgpack.decode(self._next_request()[1], type=Setup)
@@ -92,7 +93,7 @@ class Child:
             while True:
                 topic, body = self._next_request()
                 if topic >= SIT:
-                    self._reply(self._sit(topic - SIT))
+                    self._reply(self._sit(topic - SIT, keep=bool(body)))
                 else:
                     self._answer(topic, body)
         except MemoryError as error:
@@ -109,8 +110,13 @@ class Child:
         )
         threading.stack_size(THREAD_STACK)
 
-    def _sit(self, matches: int) -> Note:
-        """Load the bot if need be, and get ready for new matches."""
+    def _sit(self, matches: int, keep: bool) -> Note:
+        """Load the bot if need be, and get ready for new matches. A trial keeps the old, to see memory
+        grow."""
+        if self._rounds and not keep:
+            self._rounds.clear()
+            gc.collect()
+            gc.freeze()  # so that the next wave does not look through all that is left again
         setup = self._setup
         fetch = partial(self._fetch_past, past_layout(setup.seats).size * matches)
         try:

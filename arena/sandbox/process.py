@@ -4,6 +4,7 @@ import re
 import shutil
 import signal
 import tempfile
+from collections.abc import Callable
 from math import inf
 from pathlib import Path
 
@@ -98,7 +99,7 @@ class BotProcess:
         self._questions = 0
         self._answered = 0
         self._patience = inf
-        self._deadline = inf
+        self._deadline: Callable[[int], float] = _never
 
     @property
     def used(self) -> float:
@@ -124,14 +125,14 @@ class BotProcess:
         self._empty = self.handle.memory()
         self.used_by_setup = self.used
 
-    def sit(self, matches: int) -> None:
+    def sit(self, matches: int, keep: bool) -> None:
         """Have it load the bot, the first time, and get ready for new matches. `seated` waits for that."""
         self._patience = self._settings.margin.time * self._settings.limits.startup_seconds
         self._questions = 0
         self._since = self.used
-        self._deadline = inf
+        self._deadline = _never
         try:
-            self._channel.request(SIT + matches)
+            self._channel.request(SIT + matches, b"keep" if keep else b"")
         except MustEnd as error:
             raise self._death_in_loading(error) from None
 
@@ -153,9 +154,9 @@ class BotProcess:
         return note.methods
 
     def ask(
-        self, decision: int, questions: Rows, past: PastTurns, deadline: float
+        self, decision: int, questions: Rows, past: PastTurns, deadline: Callable[[int], float]
     ) -> tuple[Ints, list[FaultReport]]:
-        """`deadline` is the most that `used` may reach."""
+        """`deadline` gives the most that `used` may reach, by how many questions it has answered."""
         rules, limits, _, margin, *_ = self._settings
         seconds = limits.seconds_for(len(questions) * self.batched)
         self._patience = margin.time * seconds + self._unpacking
@@ -198,7 +199,9 @@ class BotProcess:
             self._since, self._answered = used, answered
         if self._questions and not self.batched:
             self.longest_decision = max(self.longest_decision, used - self._since)
-        if used - self._since > self._patience or used > self._deadline:
+        if used - self._since > self._patience or used > self._deadline(
+            self._questions if self.batched else answered
+        ):
             raise MustEnd(Cause.TIME)
         if self.memory().peak > self._memory_mb:  # where the system does not cap it
             raise MustEnd(Cause.MEMORY)
@@ -263,6 +266,10 @@ class BotProcess:
 
     def _relative(self, text: str) -> str:
         return self._code.as_its_author_knows(text, self._folder)
+
+
+def _never(answered: int) -> float:
+    return inf
 
 
 def _sensible(answers: Ints, options: int) -> Ints:

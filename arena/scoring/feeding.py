@@ -42,6 +42,7 @@ class Evidence(NamedTuple):
     given: float  # chips in each of those hands
     usual: float  # what it gives other rivals
     z: float
+    decision: str | None = None  # if it was found by results: the one that it made differently
 
 
 @cache
@@ -125,8 +126,17 @@ def find_feeding(sums: Ints, field: Collection[int], apart: Collection[Pair], ru
         excess = (given - usual) * (duels / usual_duels).clip(max=1)
         for giver, taker in np.argwhere((z > least_z) & (excess > least * mean_stake)).tolist():
             at = giver, taker
-            figures = round(given[at] * chips, 2), round(usual[at] * chips, 2), round(z[at], 1)
-            found.append(Evidence(giver, taker, role, int(duels[at]), *map(float, figures)))
+            found.append(
+                Evidence(
+                    giver=giver,
+                    taker=taker,
+                    role=role,
+                    hands=int(duels[at]),
+                    given=round(float(given[at]) * chips, 2),
+                    usual=round(float(usual[at]) * chips, 2),
+                    z=round(float(z[at]), 1),
+                )
+            )
     return sorted(found, key=lambda evidence: -evidence.z)
 
 

@@ -20,7 +20,7 @@ STRETCHES = {"6 or more": 6, "2 to 5": 2, "0 or 1": 0}  # of hands left
 class Habit(NamedTuple):
     """A total to add up over batches.
 
-    `habit` is "matches"; "hands" or "gain", with the index of a role as `key`; "bets made" or "bets total",
+    `habit` is "matches"; "hands", with the index of a role as `key`; "bets made" or "bets total",
     with 1 if behind; "stood as ROLE" or "drew as ROLE", with the points held; or another decision's name,
     with the lowest answer of a bin.
     """
@@ -48,7 +48,6 @@ def habits(tables: Tables, bots: Ints) -> list[Habit]:
     turns = len(tables.record)
     banking = (np.array([turn.banker for turn in tables.record])[:, None] == tables.seat).reshape(turns, -1)
     hands = np.array([turn.hands for turn in tables.record]).reshape(turns, -1)
-    gains = _gains(tables).reshape(turns, -1)
     found: list[Habit] = []
 
     def tally(
@@ -68,7 +67,6 @@ def habits(tables: Tables, bots: Ints) -> list[Habit]:
             tally([("bets total", key)], owner, 0, own.sum(axis=0))
     for role, held in enumerate((~banking & (hands >= 0), banking)):
         tally([("hands", role)], owner, 0, held.sum(axis=0))
-        tally([("gain", role)], owner, 0, (gains * held).sum(axis=0))
 
     owners = np.tile(owner.astype(np.int32), turns)
     for decision in tables.rules.decisions:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.game.codes import Ints
-from arena.game.rules import RankBy
+from arena.game.rules import RankBy, Rules
 from arena.game.tables import Tables
 
 WHOLE_WIN = 840  # divides evenly among any number of equal leaders, so that sums are exact
@@ -27,6 +27,10 @@ class Measure(NamedTuple):
     decimals: int
     least: float
     most: float
+
+    def point(self, rules: Rules) -> float:
+        """A point of win share, or a gain in chips that is about as hard to come by."""
+        return 0.01 if self.name == "wins" else 0.025 * rules.bet_sizes[-1]
 
     def even(self, sizes: Sequence[int]) -> float:
         """The score of a bot that is no better or worse than its table."""

@@ -41,10 +41,17 @@ class Standing(NamedTuple):
     sha256: str | None
     raw_win_share: float | None
     raw_chips: float | None
+    decided: str | None = None  # in a play-off, how its place was
 
     def figure(self, measure: Measure) -> Figure:
         value, low, high = (getattr(self, measure.column + end) for end in ("", "_low", "_high"))
         return value, low, high
+
+
+def as_records(rows: Sequence[Standing]) -> list[dict[str, Any]]:
+    """Only a play-off's have `decided`."""
+    keys = Standing._fields if any(row.decided for row in rows) else Standing._fields[:-1]
+    return [dict(zip(keys, row)) for row in rows]
 
 
 class Estimates:
@@ -59,6 +66,12 @@ class Estimates:
         self._found = {
             (seats, measure): of(seats, measure) for seats in sizes for measure in MEASURES.values()
         }
+
+    def without_correction(self) -> "Estimates":
+        def read(seats: int) -> Iterator[Scores]:
+            return (scores._replace(totals=scores.totals[: len(MEASURES)]) for scores in self._read(seats))
+
+        return Estimates(read, self.sizes, len(self.over(self.rank_by).mean), self.rank_by)
 
     def over(self, measure: Measure, seats: int | None = None) -> Estimate:
         """All the table sizes, unless `seats` picks one."""

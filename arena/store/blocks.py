@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 from sqlite_utils import Database
 
+from arena.game.codes import Ints
 from arena.league.schedule import Block
 from arena.scoring.measures import MEASURES
 from arena.scoring.scores import Scores, end_to_end, side_by_side
@@ -75,3 +76,12 @@ def deals_that_count(db: Database, run: Run) -> Read:
                 yield side_by_side(done)
 
     return read
+
+
+def whole_blocks(db: Database, run: Run, seats: int) -> Iterator[tuple[Block, Ints]]:
+    """Those that have been played in every rotation, each with its line-ups [place, deal]."""
+    for schedule in schedules(db, run):
+        for block in schedule.blocks:
+            for rotations, scores in _stored(db, run, range(block.number, block.number + 1)):
+                if rotations == block.seats == seats:
+                    yield block, scores.bots

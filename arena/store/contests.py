@@ -15,7 +15,17 @@ class State(NamedTuple):
     round_wanted: bool
     practice: int | None  # the latest practice round
     practised: str | None  # a hash of the field and settings that it had
-    final: int | None
+    final: int | None  # that was announced
+    final_in_hand: int | None
+    revealed: bool
+    settings: str | None
+    organiser_token: str | None
+
+
+class Announcement(NamedTuple):
+    id: int
+    made: str
+    words: str
 
 
 def assignment_of(db: Database, file: LeagueFile) -> Assignment:
@@ -68,3 +78,25 @@ def set_trouble(db: Database, contest: int, duty: str, message: str | None) -> N
 
 def troubles(db: Database, contest: int) -> list[str]:
     return [message for [message] in db.execute("select message from troubles where contest = ?", [contest])]
+
+
+def announce(db: Database, contest: int, words: str) -> None:
+    insert(db, "announcements", {"contest": contest, "made": now(), "words": words})
+
+
+def take_down(db: Database, contest: int, announcement: int) -> None:
+    db.execute("delete from announcements where contest = ? and id = ?", [contest, announcement])
+
+
+def announcements(db: Database, contest: int) -> list[Announcement]:
+    """Newest first."""
+    rows = db.execute(
+        "select id, made, words from announcements where contest = ? order by id desc", [contest]
+    )
+    return list(map(Announcement._make, rows))
+
+
+def forget_verdicts(db: Database, contest: int) -> None:
+    """Those that were reached under other settings."""
+    db.execute("update reviews set review = null where contest = ?", [contest])
+    db.execute("delete from setbacks where contest = ?", [contest])

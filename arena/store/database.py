@@ -88,7 +88,11 @@ def _reading_access(path: Path) -> str:
 
 
 def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return as_stored(datetime.now(UTC))
+
+
+def as_stored(time: datetime) -> str:
+    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def insert(db: Database, table: str, row: Mapping[str, Any], how: str = "insert") -> int:

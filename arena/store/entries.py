@@ -72,6 +72,14 @@ def admit(db: Database, run: Run, bot: int, needs: ResourceUse) -> None:
     update(db, "entries", {"run": run.id, "bot": bot}, resource_use=msgspec.json.encode(needs).decode())
 
 
+def restore(
+    db: Database, run: Run, bot: int, sha256: str | None, status: str, failure: Failure | None
+) -> None:
+    """As a published file has it."""
+    failure = None if status == OK else failure or Failure.DIED
+    update(db, "entries", {"run": run.id, "bot": bot}, sha256=sha256, status=status, failure=failure)
+
+
 def leave_out(db: Database, run: Run, bot: int, objection: Objection, examples: list[Fault]) -> None:
     update(db, "entries", {"run": run.id, "bot": bot}, status=NOT_ENTERED, **objection._asdict())
     add_stats(db, run, bot, BotStats(examples=examples))

@@ -34,16 +34,18 @@ def forget(db: Database, numbers: Sequence[int]) -> None:
 
 
 def drop_unused_files(db: Database) -> None:
-    manifests = "select files from entries union select files from submissions"
+    manifests = (
+        "select files from entries union select files from submissions union select files from playoff_house"
+    )
     in_use = f"select value from ({manifests}), json_each(files)"
     db.execute(f"delete from files where rowid in (select rowid from files where sha256 not in ({in_use}))")
 
 
-def prune_practice(db: Database, contest: int, keep: int) -> None:
+def prune_practice(db: Database, contest: int, keep: int, on_show: int | None = None) -> None:
     """All but the latest finished practice rounds give up everything but their standings."""
     old = """select id from runs where contest = ? and role = 'practice' and status = 'finished'
-        and not pruned order by id desc limit -1 offset ?"""
-    for [number] in db.execute(old, [contest, keep]).fetchall():
+        and not pruned and id is not ? order by id desc limit -1 offset ?"""
+    for [number] in db.execute(old, [contest, on_show, keep]).fetchall():
         with transaction(db):
             for table in ("matches", "batches", "blocks", "luck", "habits", "highlights", "fault_examples"):
                 db.execute(f"delete from {table} where run = ?", [number])

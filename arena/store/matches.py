@@ -1,18 +1,23 @@
 """Stored matches, played again from their moves and the seed."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from sqlite_utils import Database
 
 from arena.errors import ArenaError, InputError
+from arena.game.codes import Ints
 from arena.game.replay import ReplayedTurn, replay, turns_by_table
+from arena.game.tables import Tables
 from arena.league.league import Role
+from arena.scoring.voids import Pair
 from arena.scoring.win_model import Reals, win_chances
+from arena.store.blocks import whole_blocks
 from arena.store.database import one
 from arena.store.entries import StoredEntry, entries, find_entry
 from arena.store.runs import Run
@@ -120,3 +125,41 @@ def _first_of(db: Database, run: Run, entry: StoredEntry, by_score: bool) -> int
     if first is None:
         raise InputError(f"{entry.name} has no matches in run {run.id}")
     return int(first)
+
+
+def matches_of_pairs(
+    db: Database, run: Run, seats: int, pairs: Sequence[Pair], most: int
+) -> tuple[Tables, Ints]:
+    """For each pair, up to `most` deals that the first played with the second, and as many without.
+
+    Gives their matches, played again, and the bots [seat, table].
+    """
+    void = voids(db, run)
+    wanted = {(pair, together): most for pair in pairs for together in (True, False)}
+    numbers: list[int] = []
+    for block, bots in whole_blocks(db, run, seats):
+        counts = ~void.among(seats, bots)
+        chosen = np.zeros_like(counts)
+        at_deal = {bot: (bots == bot).any(axis=0) for bot in set(chain(*pairs))}
+        for ((first, second), together), left in wanted.items():
+            fits = np.flatnonzero(counts & at_deal[first] & (at_deal[second] == together))[:left]
+            chosen[fits] = True
+            wanted[(first, second), together] -= len(fits)
+        numbers += (
+            (block.first_match + seats * np.flatnonzero(chosen)[:, None] + range(seats)).ravel().tolist()
+        )
+        if not any(wanted.values()):
+            break
+    query = (
+        "select deal, bots, moves from matches where run = ? and match in (select value from json_each(?))"
+    )
+    deals, lineups, moves = zip(*db.execute(query, [run.id, json.dumps(numbers)]))
+    seated = np.array(msgspec.json.decode(f"[{','.join(lineups)}]")).T
+    return replay(run.league.rules, run.seed, seats, deals, list(moves)), seated
+
+
+def stored_matches(db: Database, run: Run, numbers: range) -> list[tuple[int, str, str, bytes]]:
+    """Each one's number, its bots and scores as JSON, and its moves."""
+    query = """select match, bots, scores, moves from matches
+        where run = ? and match between ? and ? and (match - ?) % ? = 0 order by match"""
+    return db.execute(query, [run.id, numbers[0], numbers[-1], numbers[0], numbers.step]).fetchall()

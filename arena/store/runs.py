@@ -2,23 +2,24 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
 import arena
-from arena.entries.code import clean_name
+from arena.entries.code import BotCode, clean_name
 from arena.errors import InputError
 from arena.league.file import find_league_file, read_league_file
 from arena.league.league import Entry, League, Role
 from arena.scoring.standings import NOT_ENTERED
 from arena.store import locks
 from arena.store.assignments import Assignment
-from arena.store.database import insert, now, one, transaction
-from arena.store.files import store_code
+from arena.store.database import as_stored, insert, now, one, transaction, update
+from arena.store.files import load_code, store_code
 
 
 class Run(NamedTuple):
@@ -26,6 +27,7 @@ class Run(NamedTuple):
     league: League
     status: str  # running, interrupted, finished or failed
     started: str
+    finished: str | None
     matches: int
     planned_matches: int | None  # None until the bots have been tried
     decisions: int
@@ -37,6 +39,8 @@ class Run(NamedTuple):
     parent: int | None  # the run that it remarks, or plays off
     assignment: Assignment
     pruned: bool  # whether it has given up its matches
+    excused_seconds: float  # that do not count against `minutes`
+    shaky_leads: list[int]  # the table sizes, or 0 for all, at which the lead rests on one rival's deals
 
     @property
     def ended(self) -> bool:
@@ -123,7 +127,11 @@ def holding(db: Database, number: int, trusted: bool) -> Iterator[Run]:
 
 
 def end_run(db: Database, run: Run, status: str, failure: str | None = None) -> None:
-    db.execute("update runs set status = ?, failure = ? where id = ?", [status, failure, run.id])
+    update(db, "runs", {"id": run.id}, status=status, failure=failure, finished=now())
+
+
+def excuse_time_so_far(db: Database, run: Run) -> None:
+    db.execute("update runs set excused_seconds = seconds where id = ?", [run.id])
 
 
 def add_seconds(db: Database, run: Run, seconds: float) -> None:
@@ -145,6 +153,50 @@ def rounds(db: Database, contest: int, most: int, finished: bool = False) -> lis
     fits = "contest = ? and role in ('practice', 'final') and (status = 'finished' or not ?)"
     rows = db.query(f"select * from runs where {fits} order by id desc limit ?", [contest, finished, most])
     return [_run(db, row) for row in rows]
+
+
+def last_round_before(db: Database, contest: int, time: datetime | None = None) -> Run | None:
+    """That had finished by then. A final counts once it has been announced."""
+    query = """select max(id) from runs where contest = :contest and status = 'finished' and not pruned
+        and role in ('practice', 'final')
+        and id is not (select final_in_hand from contests where id = :contest)
+        and (:time is null or finished < :time)"""
+    number = one(db, query, {"contest": contest, "time": time and as_stored(time)})
+    return find_run(db, number) if number else None
+
+
+def round_before(db: Database, run: Run) -> Run | None:
+    query = (
+        "select max(id) from runs where contest = ? and id < ? and role = 'practice' and status = 'finished'"
+    )
+    number = one(db, query, [run.assignment.contest, run.id])
+    return find_run(db, number) if number else None
+
+
+def playoff_of(db: Database, run: Run, finished: bool = False) -> Run | None:
+    query = (
+        "select max(id) from runs where parent = ? and role = 'playoff' and (status = 'finished' or not ?)"
+    )
+    number = one(db, query, [run.id, finished])
+    return find_run(db, number) if number else None
+
+
+def league_before(db: Database, run: Run) -> Run:
+    """For a play-off, the run that it settles, unless that has been forgotten. Any other is its own."""
+    there = run.role == Role.PLAYOFF and one(db, "select 1 from runs where id = ?", [run.parent])
+    return find_run(db, run.parent) if there else run
+
+
+def keep_playoff_house(db: Database, run: Run, house: Sequence[BotCode]) -> None:
+    for code in house:
+        insert(db, "playoff_house", {"run": run.id, "name": code.name, "files": store_code(db, code)})
+
+
+def playoff_house(db: Database, run: Run) -> list[BotCode]:
+    rows = db.execute(
+        "select name, files from playoff_house where run = ? order by rowid", [run.id]
+    ).fetchall()
+    return [load_code(db, name, files) for name, files in rows]
 
 
 def all_runs(db: Database) -> list[Run]:
@@ -194,6 +246,7 @@ def _run(db: Database, row: dict[str, Any]) -> Run:
     row["league"] = League.from_settings(json.loads(row["settings"]))
     row["trusted"] = bool(row["trusted"])
     row["role"] = Role(row["role"])
+    row["shaky_leads"] = json.loads(row["shaky_leads"])
     row["assignment"] = Assignment(row["assignment"], row["contest"])
     if row["status"] == "running" and not locks.is_held(db, f"run{row['id']}"):
         row["status"] = "interrupted"

@@ -1,6 +1,7 @@
 """All that may be published of a run. It holds no seed, code, file name, traceback or real name."""
 
-from collections.abc import Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -15,8 +16,8 @@ from arena.store.assignments import Assignment
 from arena.store.entries import disqualified, entries
 from arena.store.habits import Habits, habits_in, highlights_in
 from arena.store.matches import Match, find_match
-from arena.store.runs import LeagueChoice, Run, all_runs
-from arena.store.standings import estimates, play_to_find_a_winner, standings
+from arena.store.runs import LeagueChoice, Run, all_runs, league_before, playoff_of
+from arena.store.standings import estimates, matches_that_count, play_to_find_a_winner, standings
 
 IN_HEAD_TO_HEAD = 200  # among more, two bots seldom meet
 IN_CURVES, POINTS = 5, 60
@@ -34,6 +35,7 @@ class Summary(NamedTuple):
     role: Role
     parent: int | None
     assignment: Assignment
+    shaky_leads: list[int]
 
     @property
     def title(self) -> str:
@@ -62,6 +64,7 @@ class Snapshot(NamedTuple):
     head_to_head: dict[int | None, Leads]  # by size, and None for all; of the best ranked, in order
     settling: Floats
     notable: list[tuple[Highlight, Match]]
+    playoff: tuple[Summary, list[Standing]] | None = None  # that settles this run
 
 
 def summary(run: Run) -> Summary:
@@ -84,6 +87,7 @@ def with_names(found: Snapshot, names: Mapping[str, str]) -> Snapshot:
     """Real names in place of aliases. This one is not for publishing."""
     return found._replace(
         standings=renamed(found.standings, names),
+        playoff=found.playoff and (found.playoff[0], renamed(found.playoff[1], names)),
         by_size={seats: renamed(rows, names) for seats, rows in found.by_size.items()},
         bots={names.get(name, name): bot for name, bot in found.bots.items()},
         notable=[
@@ -93,29 +97,62 @@ def with_names(found: Snapshot, names: Mapping[str, str]) -> Snapshot:
     )
 
 
-def snapshot(db: Database, run: Run) -> Snapshot:
+def with_its_playoff(db: Database, run: Run) -> tuple[Run, Run | None]:
+    """A league and its play-off are shown together, whichever of them was asked for."""
+    league = league_before(db, run)
+    playoff = playoff_of(db, run, finished=True) if league is run else run
+    return league, None if playoff and playoff.status == "failed" else playoff
+
+
+def _counted_summary(db: Database, run: Run) -> Summary:
+    """Without its void matches, once it has finished."""
+    return summary(run)._replace(
+        matches=matches_that_count(db, run) if run.status == "finished" else run.matches
+    )
+
+
+def _without(rows: list[Standing], withdrawn: Collection[str]) -> list[Standing]:
+    """The others move up, and those that are withdrawn are not listed."""
+    gone = sorted(row.rank for row in rows if row.rank and row.bot in withdrawn)
+
+    def moved(row: Standing) -> Standing:
+        if not (row.rank and row.rank_low and row.rank_high):
+            return row
+        return row._replace(
+            rank=row.rank - bisect_left(gone, row.rank),
+            rank_low=row.rank_low - bisect_left(gone, row.rank_low),
+            rank_high=row.rank_high - bisect_right(gone, row.rank_high),
+        )
+
+    return [moved(row) for row in rows if row.bot not in withdrawn]
+
+
+def snapshot(db: Database, run: Run, withdrawn: Collection[str] = ()) -> Snapshot:
+    run, playoff = with_its_playoff(db, run)
     run.require_matches()
     league = run.league
     habits = habits_in(db, run)
-    overall = public_standings(db, run)
+    overall = _without(public_standings(db, run), withdrawn)
     bots = {
         entry.name: PublicBot(entry.bot, entry.house, entry.sha256, habits[entry.bot])
         for entry in entries(db, run)
     }
-    ranked = [bots[row.bot].number for row in overall if row.rank]
+    ranked = [bots[row.bot].number for row in overall if row.rank and row.matches]
     found = estimates(db, run)
     leads: dict[int | None, Leads] = {
         seats: head_to_head(found, seats, ranked[:IN_HEAD_TO_HEAD]) for seats in league.seats
     }
     notable = [(highlight, find_match(db, run, highlight.match)) for highlight in highlights_in(db, run)]
+    sizes = league.seats if len(league.seats) > 1 else ()
     return Snapshot(
-        summary(run),
-        overall,
-        {seats: public_standings(db, run, seats) for seats in league.seats if len(league.seats) > 1},
-        bots,
-        {None: over_sizes(list(leads.values())), **leads},
-        settling(found, ranked[:IN_CURVES], POINTS),
-        [(highlight, match) for highlight, match in notable if not match.void],
+        run=_counted_summary(db, run),
+        standings=overall,
+        by_size={seats: _without(public_standings(db, run, seats), withdrawn) for seats in sizes},
+        bots=bots,
+        head_to_head={None: over_sizes(list(leads.values())), **leads},
+        settling=settling(found, ranked[:IN_CURVES], POINTS),
+        notable=[pair for pair in notable if not pair[1].void and set(pair[1].bots).isdisjoint(withdrawn)],
+        playoff=playoff and (summary(playoff), _without(public_standings(db, playoff), withdrawn)),
     )
 
 
@@ -133,9 +170,17 @@ def run_to_publish(db: Database, run: Run) -> Run:
     return finished[-1] if finished else run
 
 
-def leaderboard(
-    db: Database, run: Run, seats: int | None = None, public: bool = False
-) -> tuple[Summary, list[Standing], int | None, float | None]:
-    """The little that a table of standings needs."""
-    rows = (public_standings if public else standings)(db, run, seats)
-    return summary(run), rows, seats, play_to_find_a_winner(db, run, rows, seats)
+Figures = tuple[Summary, list[Standing], int | None, float | None]
+
+
+def leaderboards(
+    db: Database, run: Run, seats: int | None = None, public: bool = False, names: Mapping[str, str] = {}
+) -> list[Figures]:
+    """The little that a table of standings needs: for a league, and then for its play-off if it has one."""
+    league, playoff = with_its_playoff(db, run)
+    found: list[Figures] = []
+    for shown in filter(None, (league, playoff)):
+        rows = (public_standings if public else standings)(db, shown, seats)
+        to_settle = None if playoff else play_to_find_a_winner(db, shown, rows, seats)
+        found.append((_counted_summary(db, shown), renamed(rows, names), seats, to_settle))
+    return found

@@ -1,14 +1,20 @@
 """The standings of a run: stored once it has finished, and worked out from its whole deals until then."""
 
+import json
+
 from sqlite_utils import Database
 
 from arena.errors import ArenaError, InputError
+from arena.league.league import Role
 from arena.scoring.estimates import play_to_settle
-from arena.scoring.standings import DISQUALIFIED, Contender, Estimates, Standing
+from arena.scoring.favours import lead_holds
+from arena.scoring.playoff import Playoff
+from arena.scoring.standings import DISQUALIFIED, OK, Contender, Estimates, Standing
 from arena.store.blocks import deals_that_count
-from arena.store.database import insert, transaction
+from arena.store.database import insert, transaction, update
 from arena.store.entries import bot_stats, disqualified, disqualify, entries
 from arena.store.runs import Run, end_run
+from arena.store.stages import voids
 
 ALL_SIZES = 0  # in place of a number of seats
 OF_THE_ENTRY = ("bot", "status", "reason", "sha256")  # the parts of a standing that are not stored with it
@@ -22,22 +28,19 @@ def standings(db: Database, run: Run, seats: int | None = None) -> list[Standing
         sizes = ", ".join(map(str, run.league.seats))
         raise InputError(f"run {run.id} has no tables of {seats} seats; its sizes are {sizes}")
     if run.status != "finished":
-        return estimates(db, run).standings(_contenders(db, run), seats)
+        return _ranked(db, run, estimates(db, run), seats)
     query = (
         f"select {', '.join(Standing._fields)} from named_results where run = ? and seats = ? order by place"
     )
     return list(map(Standing._make, db.execute(query, [run.id, seats or ALL_SIZES])))
 
 
-def latest_standings(db: Database, contest: int, entrant: int) -> dict[int, tuple[int, Standing]]:
-    """By each submission that has played: the last round that it was in, and how it did."""
-    query = f"""select submission, run, {", ".join(Standing._fields)} from named_results
-        where seats = {ALL_SIZES} and submission in (select id from submissions where entrant = ?)
-        and run in (select id from runs where contest = ? and role in ('practice', 'final')) order by run"""
-    return {
-        submission: (run, Standing._make(row))
-        for submission, run, *row in db.execute(query, [entrant, contest])
-    }
+def matches_that_count(db: Database, run: Run) -> int:
+    void = voids(db, run)
+    if run.pruned or run.league.gauntlet or not (void.disqualified or void.apart):
+        return run.matches
+    read = deals_that_count(db, run)
+    return sum(seats * scores.totals.shape[2] for seats in run.league.seats for scores in read(seats))
 
 
 def estimates(db: Database, run: Run) -> Estimates:
@@ -47,7 +50,13 @@ def estimates(db: Database, run: Run) -> Estimates:
 def play_to_find_a_winner(db: Database, run: Run, rows: list[Standing], seats: int | None) -> float | None:
     """As a multiple of what has been played, if first place is too close to call."""
     ranked = [row for row in rows if row.rank]
-    if run.pruned or len(ranked) < 2 or ranked[0].rank_high == 1 or ranked[0].chips_low is None:
+    if (
+        run.pruned
+        or run.role == Role.PLAYOFF
+        or len(ranked) < 2
+        or ranked[0].rank_high == 1
+        or ranked[0].chips_low is None
+    ):
         return None
     number = {entry.name: entry.bot for entry in entries(db, run)}
     found = estimates(db, run).over(run.league.measure, seats)
@@ -62,15 +71,33 @@ def finish_run(db: Database, run: Run) -> None:
     with transaction(db):
         for bot, objection in disqualified(db, run).items():
             disqualify(db, run, bot, objection)
-        contenders = _contenders(db, run)
-        number = {contender.bot: contender.number for contender in contenders}
+        number = {entry.name: entry.bot for entry in entries(db, run)}
+        shaky = []
         for seats in (ALL_SIZES, *run.league.seats):
-            for place, row in enumerate(found.standings(contenders, seats)):
+            rows = _ranked(db, run, found, seats)
+            ranked = [number[row.bot] for row in rows if row.rank]
+            has_winner = len(ranked) > 2 and rows[0].rank_high == 1 and not run.league.gauntlet
+            if has_winner and not lead_holds(found, [seats] if seats else run.league.seats, ranked):
+                shaky.append(seats)
+            for place, row in enumerate(rows):
                 figures = {name: value for name, value in row._asdict().items() if name not in OF_THE_ENTRY}
                 key = {"run": run.id, "seats": seats, "bot": number[row.bot], "place": place}
                 insert(db, "results", key | figures, "replace")
         db.execute("delete from gifts where run = ?", [run.id])
+        update(db, "runs", {"id": run.id}, shaky_leads=json.dumps(shaky))
         end_run(db, run, "finished")
+
+
+def playoff_so_far(db: Database, run: Run, found: Estimates, seats: int | None = None) -> Playoff:
+    """A play-off's finalists are numbered in the order that they were entered."""
+    playing = [contender.number for contender in _contenders(db, run) if contender.status == OK]
+    return Playoff(found, playing, run.league.places, run.league.rules, seats)
+
+
+def _ranked(db: Database, run: Run, found: Estimates, seats: int | None) -> list[Standing]:
+    if run.role == Role.PLAYOFF:
+        return playoff_so_far(db, run, found, seats).standings(_contenders(db, run))
+    return found.standings(_contenders(db, run), seats)
 
 
 def _contenders(db: Database, run: Run) -> list[Contender]:

@@ -1,6 +1,7 @@
 """Submitted bots. A version never changes, and the latest is in play unless it was withdrawn."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -12,6 +13,16 @@ from arena.store.assignments import WITHIN, Assignment
 from arena.store.database import insert, now, one, transaction, update
 from arena.store.files import load_code, store_code
 from arena.store.groups import superseded
+from arena.store.setbacks import setbacks
+
+FAILED = "select submission from setbacks where contest = :contest"
+# In a contest, a version that has failed does so to an earlier one that has not, and was not withdrawn.
+GIVES_WAY = f"""id in ({FAILED}) and exists (
+    select 1 from submissions as earlier
+    where entrant = submissions.entrant and version < submissions.version and {WITHIN}
+    and id not in ({FAILED})
+    and not exists (select 1 from withdrawals where entrant = earlier.entrant and {WITHIN}
+        and version >= earlier.version))"""
 
 
 class Version(NamedTuple):
@@ -69,7 +80,8 @@ def current(db: Database, assignment: Assignment, entrant: int | None = None) ->
     newest = f"""select coalesce(max(id) filter (where not collected and uploaded), max(id)) from (
         select id, entrant, collected,
             :assignment = '' and max(contest) over (partition by entrant) as uploaded
-        from submissions where {WITHIN} and {"entrant = :entrant" if entrant else "1"}) group by entrant"""
+        from submissions where {WITHIN} and {"entrant = :entrant" if entrant else "1"} and not ({GIVES_WAY})
+    ) group by entrant"""
     found = _select(db, assignment, f"submissions.id in ({newest})", entrant=entrant)
     left_out = superseded(db, assignment)
     return {version.entrant: version for version in found if version.entrant not in left_out}
@@ -91,13 +103,29 @@ def assignments(db: Database) -> list[Assignment]:
     return list(map(Assignment._make, db.execute(query)))
 
 
+def entry_time(db: Database, submission: int | None) -> tuple[str, int]:
+    """When it reached the arena, and not when it was judged, to sort by. A league's own file comes last."""
+    query = """select coalesce(min(received), submitted), coalesce(min(uploads.id), submissions.id)
+        from submissions left join uploads using (contest, entrant, version) where submissions.id = ?"""
+    time, number = db.execute(query, [submission]).fetchone()
+    return time or "never", number or 0
+
+
 def code_of(db: Database, version: Version) -> BotCode:
     return load_code(db, version.name, version.files)
 
 
 def as_entries(db: Database, assignment: Assignment) -> Iterator[Entry]:
+    failed = setbacks(db, assignment.contest)
     for version in in_play(db, assignment):
-        yield Entry(version.name, code_of(db, version), entrant=version.entrant, submission=version.id)
+        objection = failed[version.id].objection if version.id in failed else None
+        yield Entry(
+            version.name,
+            code_of(db, version),
+            objection=objection,
+            entrant=version.entrant,
+            submission=version.id,
+        )
 
 
 def add(db: Database, assignment: Assignment, entrant: int, read: Reading, collected: bool = False) -> int:
@@ -163,3 +191,23 @@ def withdraw(db: Database, assignment: Assignment, entrant: int) -> None:
                 select id from contests where assignment = :assignment and id = coalesce(:contest, id))""",
             assignment.parameters | {"entrant": entrant},
         )
+
+
+def reinstate(db: Database, assignment: Assignment, entrant: int) -> None:
+    """Undoes the withdrawal of their latest version."""
+    key = assignment.parameters | {"entrant": entrant, "version": _last_version(db, assignment, entrant)}
+    db.execute(f"delete from withdrawals where entrant = :entrant and version = :version and {WITHIN}", key)
+
+
+def size_of(db: Database, version: Version) -> int:
+    return (
+        one(db, "select sum(length(content)) from json_each(?) join files on sha256 = value", [version.files])
+        or 0
+    )
+
+
+def any_withdrawn(db: Database, assignment: Assignment, numbers: Collection[int]) -> bool:
+    query = f"""select 1 from (select entrant, version from withdrawals where {WITHIN}) as gone
+        join submissions using (entrant)
+        where gone.version >= submissions.version and id in (select value from json_each(:numbers))"""
+    return bool(one(db, query, assignment.parameters | {"numbers": json.dumps(list(numbers))}))

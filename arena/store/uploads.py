@@ -58,9 +58,31 @@ def is_waiting(db: Database, upload: Upload) -> bool:
     return bool(one(db, "select status = 'waiting' from uploads where id = ?", [upload.id]))
 
 
-def settle(db: Database, upload: Upload, keep_content: bool) -> None:
-    """Only an entrant's latest can keep its content, for their editor."""
+def settle(db: Database, upload: Upload, unpacked: int = 0) -> None:
     verdict = {name: getattr(upload, name) for name in ("status", "reason", "detail", "version")}
-    update(db, "uploads", {"id": upload.id}, **verdict)
-    forget = "update uploads set content = null where entrant = ? and id < ? and status != 'waiting'"
-    db.execute(forget, [upload.entrant, upload.id + (not keep_content)])
+    update(db, "uploads", {"id": upload.id}, unpacked=unpacked, **verdict)
+
+
+def count_attempt(db: Database, upload: Upload, step: int = 1) -> int:
+    db.execute("update uploads set attempts = attempts + ? where id = ?", [step, upload.id])
+    return one(db, "select attempts from uploads where id = ?", [upload.id]) or 0
+
+
+def bytes_stored(db: Database, contest: int, entrant: int) -> int:
+    return (
+        one(
+            db,
+            "select sum(size + unpacked) from uploads where contest = ? and entrant = ?",
+            [contest, entrant],
+        )
+        or 0
+    )
+
+
+def latest_of_each(db: Database, contest: int) -> dict[int, tuple[int, Upload]]:
+    """By entrant, how many they have made, and the last."""
+    query = f"""select count, {", ".join(Upload._fields)} from uploads
+        join (select max(id) as id, count(*) as count from uploads where contest = ? group by entrant)
+        using (id)"""
+    found = ((count, Upload._make(row)) for count, *row in db.execute(query, [contest]))
+    return {upload.entrant: (count, upload) for count, upload in found}

@@ -15,13 +15,11 @@ from arena.game.hands import Hand
 from arena.game.presets import DEFAULT, RulesLike, rules_from
 from arena.game.rules import RankBy, Rules
 from arena.game.tables import NOBODY
+from arena.strategy.fields import VIEW
 from arena.strategy.history import Histories, PastHand
-from arena.strategy.layout import PUBLIC_BY_SEAT, Game, Rows, question_layout
+from arena.strategy.layout import Game, Rows, question_layout
 
-FIELDS = (
-    *("seat", "banker", "is_banker", "term_left", "hand_number", "hands_left", "hand", "legal_bets"),
-    *PUBLIC_BY_SEAT,
-)
+FIELDS = tuple(VIEW)
 # Two cards are worth the same under all rules.
 _OWN_HANDS = np.array([*map(rules_from(DEFAULT).judge.hand, range(TWO_CARD_CODES)), None], object)
 

@@ -1,21 +1,22 @@
 """An entrant's own pages, and the same for curl."""
 
-from functools import cache
-from importlib.metadata import distributions
+import io
 from typing import Any
 
-from flask import Blueprint, request
+from flask import Blueprint, Response, request, send_file
 
-from arena.contest import own_work, reviews, uploads
+from arena.contest import editor, own_work, reviews, uploads
 from arena.contest.admission import link_for
 from arena.contest.contest import Refused
+from arena.report.comparison import of_versions
 from arena.report.page.replays import replay
 from arena.store.entrants import Entrant
 from arena.store.uploads import uploads_of
-from arena.web.site import ENTRANT_COOKIE, contest, entrant, page, reading, writing
+from arena.web.site import address, confirmed, contest, entrant, page, reading, token_of, writing
 
 routes = Blueprint("entrants", __name__)
 NUMBER = "int(min=1, max=1000000000000)"
+WORK = f"/me/<any(versions, uploads):kind>/<{NUMBER}:number>"
 
 
 @routes.post("/api/submissions")
@@ -24,7 +25,10 @@ def upload() -> tuple[dict[str, Any], int]:
     file = request.files.get("file")
     if file is None:
         raise Refused(400, "Send the bot as the multipart field `file`, as curl -F file=@bot.py does.")
+    seen = request.form.get("seen", type=int)  # which only the editor sends
     with writing() as db:
+        if seen is not None and not confirmed():
+            editor.require_nothing_lost(db, contest(), who, seen)
         return {
             "id": uploads.receive(db, contest(), who, file.filename or "", file.read()),
             "status": "waiting",
@@ -42,21 +46,49 @@ def go_back(version: int) -> tuple[dict[str, Any], int]:
 def me() -> dict[str, Any]:
     who = entrant()
     with reading() as db:
-        own = uploads_of(db, contest().id, who.id)
-    return {"name": who.name, "submissions": [upload._asdict() | {"name": who.name} for upload in own]}
+        return {"name": who.name, "submissions": own_work.own_uploads(db, contest(), who)}
+
+
+def _work(who: Entrant, kind: str, number: int) -> editor.Work:
+    with reading() as db:
+        return (editor.own_version if kind == "versions" else editor.own_upload)(db, contest(), who, number)
 
 
 @routes.get("/me")
-def home() -> str:
+@routes.get(f"{WORK}/edit")
+def home(kind: str | None = None, number: int = 0) -> str:
     who = entrant()
+    wanted = _work(who, kind, number) if kind else None
     with reading() as db:
-        source = uploads.source_to_edit(db, contest(), who)
-    values = {
-        "link": link_for(request.host_url, request.cookies.get(ENTRANT_COOKIE, "")),
-        "address": request.host_url.rstrip("/"),
-        "limits": uploads,
-    }
-    return page("me.html", name=who.name, source=source, packages=_packages(), **values, **_progress(who))
+        opened = editor.open_editor(db, contest(), who, wanted)
+    link = link_for(address(), token_of("entrant"))
+    return page(
+        "me.html",
+        editor=opened,
+        chosen=bool(wanted),
+        link=link,
+        address=address(),
+        limits=uploads,
+        **_progress(who),
+    )
+
+
+@routes.get(WORK)
+def view(kind: str, number: int) -> str:
+    who = entrant()
+    return page(
+        "my_code.html",
+        who=who,
+        work=_work(who, kind, number),
+        path=f"/me/{kind}/{number}",
+        most=editor.MOST_IN_EDITOR,
+    )
+
+
+@routes.get(f"{WORK}/download")
+def download(kind: str, number: int) -> Response:
+    work = _work(entrant(), kind, number)
+    return send_file(io.BytesIO(work.content), "application/octet-stream", True, work.file)
 
 
 @routes.get("/me/progress")
@@ -67,14 +99,12 @@ def progress() -> str:
 def _progress(who: Entrant) -> dict[str, Any]:
     with reading() as db:
         return {
+            "who": who,
             "uploads": uploads_of(db, contest().id, who.id),
             "versions": own_work.own_versions(db, contest(), who),
+            "place": own_work.own_place(db, contest(), who),
+            "in_words": of_versions,
         }
-
-
-@cache
-def _packages() -> list[str]:
-    return sorted({f"{package.name} {package.version}" for package in distributions()}, key=str.casefold)
 
 
 @routes.get("/me/feedback")
@@ -82,7 +112,8 @@ def feedback() -> str:
     who = entrant()
     with reading() as db:
         played = own_work.own_round(db, contest(), who)
-    return page("my_feedback.html", name=who.name, played=played, **_review(who))
+        failed = own_work.setback_faults(db, contest(), who)
+    return page("my_feedback.html", played=played, failed=failed, **_review(who))
 
 
 @routes.get("/me/review")
@@ -101,7 +132,12 @@ def ask_for_review() -> dict[str, Any]:
 def _review(who: Entrant) -> dict[str, Any]:
     with reading() as db:
         wanted, made = reviews.review_of(db, contest(), who)
-        return {"review": made, "wanted": wanted, "playing": own_work.version_in_play(db, contest(), who)}
+        return {
+            "who": who,
+            "review": made,
+            "wanted": wanted,
+            "playing": own_work.version_in_play(db, contest(), who),
+        }
 
 
 @routes.get(f"/me/rounds/<{NUMBER}:round_number>/matches/<{NUMBER}:number>")
@@ -110,4 +146,4 @@ def match(round_number: int, number: int) -> str:
     with reading() as db:
         run, found = own_work.own_match(db, contest(), who, round_number, number)
     replays = [replay(found, run.league.rules, found.bots.index(who.name))]
-    return page("my_match.html", name=who.name, round=run.id, replays=replays)
+    return page("my_match.html", who=who, round=run.id, replays=replays, void=found.void)

@@ -1,20 +1,18 @@
 """Serves a contest until it is interrupted."""
 
-import logging
 import socket
-import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
+from ipaddress import ip_address
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from waitress.server import create_server
-
-from arena.contest.admission import SignUp, link_for, new_token
-from arena.contest.contest import open_contest, own_bots_of
+from arena.contest.admission import SignUp, link_for
+from arena.contest.contest import new_token, open_contest, own_bots_of
 from arena.contest.runner import Supervisor
-from arena.contest.uploads import MOST_BYTES
+from arena.contest.watch import Watch
 from arena.errors import ArenaError, Tell
 from arena.league.file import LeagueFile
 from arena.store import contests, locks
@@ -22,55 +20,68 @@ from arena.store.database import for_writing
 from arena.tasks.worker_options import WorkerOptions
 from arena.web.app import create_app
 from arena.web.board import LiveBoard
+from arena.web.connections import serve_in_background
+from arena.web.results_file import ResultsFile
 from arena.web.site import Site
 
 REFRESH_SECONDS = 0.5
-WAITRESS: dict[str, Any] = {
-    "threads": 8,
-    "connection_limit": 800,
-    "channel_timeout": 30,
-    "asyncore_use_poll": True,
-    "max_request_body_size": 3 * MOST_BYTES,  # up to here the refusal is in the arena's words
-    "ident": "arena",
-    # Only a proxy on this machine is believed about who is calling.
-    "trusted_proxy": "127.0.0.1",
-    "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
-}
+TURNS_BETWEEN_LOOKS = 4
+EXPOSED = (
+    "This is plain HTTP: anyone on the network between can read private links, your own too, and the "
+    "code that "
+    "is uploaded. That may do for one room. Otherwise put it behind a proxy with TLS, as the host's "
+    "guide shows."
+)
+
+
+class Options(NamedTuple):
+    host: str
+    port: int
+    address: str | None
+    join_code: str | None
+    new_link: bool
 
 
 def serve(
-    database: Path,
-    file: LeagueFile,
-    place: tuple[str, int],
-    address: str | None,
-    join_code: str | None,
-    ready: Callable[[str, str], None],
-    tell: Tell,
+    database: Path, file: LeagueFile, options: Options, ready: Callable[[str, str], None], tell: Tell
 ) -> None:
     """`ready` is given the board's address and the organiser's link."""
     own = own_bots_of(database, file, tell)
     WorkerOptions().workers(database, file.path)  # for its guards
     with (
-        _listening(*place) as listener,
+        _listening(options.host, options.port) as listener,
         for_writing(database, create=True) as db,
         locks.holding(db, "serve", f"another server is using {database}"),
         closing(Supervisor(contest := open_contest(db, database, file, own))) as runner,
     ):
-        address = (address or _address_of(listener)).rstrip("/")
-        contests.change(db, contest.id, address=address)
-        site = Site(contest, LiveBoard(contest), SignUp(contest, join_code), runner, new_token())
-        logging.getLogger("waitress.queue").disabled = True
-        server = create_server(create_app(site), sockets=[listener], **WAITRESS)
-        threading.Thread(target=server.run, daemon=True).start()
-        ready(address, link_for(address, site.organiser_token))
+        given = options.address and options.address.rstrip("/")
+        address = given or _address_of(listener)
+        token = (not options.new_link and contests.state(db, contest.id).organiser_token) or new_token()
+        contests.change(db, contest.id, address=address, organiser_token=token)
+        site = Site(
+            contest=contest,
+            board=LiveBoard(contest),
+            sign_up=SignUp(contest, options.join_code),
+            runner=runner,
+            watch=Watch(contest),
+            results=ResultsFile(contest),
+            organiser_token=token,
+            address=given,
+        )
+        serve_in_background(create_app(site), listener)
+        ready(address, link_for(address, token))
+        if not ip_address(listener.getsockname()[0]).is_loopback:
+            tell(EXPOSED)
         _keep_going(site, tell)
 
 
 def _keep_going(site: Site, tell: Tell) -> None:
     trouble = None
-    while True:
+    for turn in count():
         time.sleep(REFRESH_SECONDS)
         try:
+            for warning in site.watch.look() if turn % TURNS_BETWEEN_LOOKS == 0 else ():
+                tell(warning)
             site.runner.revive()
             site.board.refresh()
         except (ArenaError, OSError) as error:

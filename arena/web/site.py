@@ -3,7 +3,9 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from flask import current_app, request
 from sqlite_utils import Database
@@ -12,12 +14,12 @@ from arena.contest.admission import SignUp, entrant_with, is_same
 from arena.contest.contest import Contest, Refused
 from arena.contest.runner import Supervisor
 from arena.contest.uploads import DISK_FULL
+from arena.contest.watch import Watch
 from arena.store.database import for_reading, for_writing
 from arena.store.entrants import Entrant
 from arena.web.board import LiveBoard
 from arena.web.rendering import pages
-
-ENTRANT_COOKIE, ORGANISER_COOKIE = "arena-entrant", "arena-organiser"
+from arena.web.results_file import ResultsFile
 
 
 class Site(NamedTuple):
@@ -25,17 +27,24 @@ class Site(NamedTuple):
     board: LiveBoard
     sign_up: SignUp
     runner: Supervisor
+    watch: Watch
+    results: ResultsFile
     organiser_token: str
+    address: str | None  # that entrants use, if the host has given it
+
+    @property
+    def root(self) -> str:
+        """The path that it is served under, with no slash at the end."""
+        return urlsplit(self.address or "").path.rstrip("/")
+
+    def cookie(self, role: str) -> str:
+        """A browser sends a host's cookies to all its ports, so each contest has its own names."""
+        return f"arena-{role}-{sha256(f'cookie {self.organiser_token}'.encode()).hexdigest()[:10]}"
 
 
 def site() -> Site:
     found: Site = current_app.extensions["arena"]
     return found
-
-
-def page(template: str, **values: Any) -> str:
-    shared = {"site": site(), "league": site().contest.league, "deadline": site().contest.file.deadline}
-    return pages.get_template(template).render(shared | {"cookies": request.cookies} | values)
 
 
 @contextmanager
@@ -55,11 +64,42 @@ def writing() -> Iterator[Database]:
             raise
 
 
+def contest() -> Contest:
+    return site().contest
+
+
+def require_own_page() -> None:
+    """Another site's form or script cannot send this header, as no route allows it across origins."""
+    if request.method not in ("GET", "HEAD") and request.headers.get("X-Arena") != "page":
+        raise Refused(403, "That did not come from this site's own pages.")
+
+
+def address() -> str:
+    return site().address or request.host_url.rstrip("/")
+
+
+def token_of(role: str) -> str:
+    return request.cookies.get(site().cookie(role), "")
+
+
+def page(template: str, **values: Any) -> str:
+    shared = {
+        "site": site(),
+        "root": site().root,
+        "league": contest().league,
+        "deadline": contest().file.deadline,
+        "is_entrant": bool(token_of("entrant")),
+        "is_organiser": bool(token_of("organiser")),
+        "who": None,
+    }
+    return pages.get_template(template).render(shared | values)
+
+
 def entrant() -> Entrant:
-    """Whoever is asking."""
+    """Whoever is asking. A page that was opened as someone else is refused."""
     bearer = request.authorization and request.authorization.token
     with reading() as db:
-        found = entrant_with(db, contest(), bearer or request.cookies.get(ENTRANT_COOKIE, ""))
+        found = entrant_with(db, contest(), bearer or token_of("entrant"))
     if found is None:
         raise Refused(
             401,
@@ -67,22 +107,19 @@ def entrant() -> Entrant:
         )
     if not bearer:
         require_own_page()
+    if request.headers.get("X-Arena-Entrant", str(found.id)) != str(found.id):
+        raise Refused(
+            409,
+            f"This browser is now signed in as {found.name}, so nothing was sent. Use your own link again.",
+        )
     return found
 
 
-def contest() -> Contest:
-    return site().contest
+def confirmed() -> bool:
+    return request.form.get("confirmed") == "yes"
 
 
 def require_organiser() -> None:
-    if not is_same(request.cookies.get(ORGANISER_COOKIE, ""), site().organiser_token):
-        raise Refused(
-            401, "This needs the organiser's link, which the server prints each time that it starts."
-        )
+    if not is_same(token_of("organiser"), site().organiser_token):
+        raise Refused(401, "This needs the organiser's link, which the server prints when it starts.")
     require_own_page()
-
-
-def require_own_page() -> None:
-    """Another site's form or script cannot send this header, as no route allows it across origins."""
-    if request.method not in ("GET", "HEAD") and request.headers.get("X-Arena") != "page":
-        raise Refused(403, "That did not come from this site's own pages.")

@@ -70,3 +70,16 @@ def test_an_honest_field_is_left_together(desk, preset, matches):
     desk.run()
     assert parted(desk) == []
     assert desk.sql("select count(*) from stages") == [(1,)]
+
+
+@pytest.mark.parametrize(
+    "kind", ["as a kingmaker", "by bets that cost it nothing", "by staying out of the way"]
+)
+def test_a_giver_that_draws_soundly_is_found_by_results(desk, kind):
+    desk.plain_bots(6)
+    desk.write("bots/friend.py", FRIEND)
+    desk.write("bots/giver.py", FEEDERS[kind])
+    desk.league("seats = 4\nseed = 1", matches=6000)
+    desk.run()
+    assert parted(desk) == [("giver", "friend", "rival")]
+    assert "giver answered bet differently" in desk.arena("audit").stdout

@@ -1,5 +1,6 @@
 """A whole contest in a browser, and what it lives through."""
 
+import re
 import threading
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
@@ -16,7 +17,7 @@ from arena.contest import overview, uploads
 from arena.contest.admission import entrant_with, invite
 from arena.contest.contest import Refused
 from arena.contest.rounds import PRACTICE_KEPT, Rounds, ask_for_round
-from arena.store import submissions
+from arena.store import entrants, submissions
 from arena.store import uploads as stored
 from arena.tasks.worker_options import WorkerOptions
 from arena.web.board import LiveBoard
@@ -26,7 +27,9 @@ HOSTILE = "<img src=x onerror=alert(1)>"
 
 
 def closing_in(seconds):
-    return f"deadline = {(datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()}"
+    return (
+        f"deadline = {(datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()}\n[playoff]\nminutes = 0.1"
+    )
 
 
 def submit(page, source):
@@ -42,16 +45,17 @@ def test_from_the_first_upload_to_the_final(desk, browse):
         return browse(address if "#" in address else server.address + address, server.address, **options)
 
     board, projector = visit("/", viewport={"width": 360, "height": 700}), visit("/projector")
+    seal = board.inner_text("#seal code")
     assert (server.board(), "first round" in board.inner_text("main")) == ({}, True)
     expect(projector.locator("#countdown")).to_contain_text("00:59:")
 
     organiser = visit(server.link)
     organiser.get_by_label("Invite these people").fill("ann")
     organiser.get_by_role("button", name="Invite", exact=True).click()
-    expect(organiser.locator("#said")).to_contain_text("/enter#")
-    ann = visit(organiser.inner_text("#said").split()[-1], viewport={"width": 360, "height": 700})
+    expect(organiser.locator("#links")).to_contain_text("/enter#")
+    ann = visit(organiser.inner_text("#links").split()[-1], viewport={"width": 360, "height": 700})
     ann.get_by_role("button", name="Submit this code").click()
-    assert (ann.url, fits(ann), "numpy" in ann.text_content("#protocol")) == (
+    assert (ann.url, fits(ann), "numpy" in visit("/rules").text_content("#protocol")) == (
         f"{server.address}/me",
         True,
         True,
@@ -77,9 +81,10 @@ def test_from_the_first_upload_to_the_final(desk, browse):
     ann.reload()
     assert ann.input_value("#source") == betting(50)
     submit(ann, betting(50))
-    expect(ann.locator("#versions tbody tr").first).to_contain_text("in round")
+    expect(ann.locator("#versions")).to_contain_text("version 2 came")
+    expect(ann.locator("#versions")).to_contain_text("Version 2 is better than version 1")
     ann.get_by_label("Go back to version 1").click()
-    expect(ann.locator("#versions tbody th")).to_have_text(["3", "2", "1"])
+    expect(ann.locator("#versions .bar b")).to_have_text(["Version 3", "Version 2", "Version 1"])
     ann.reload()
     assert ann.input_value("#source").startswith('"""My Pok Deng bot')
 
@@ -92,9 +97,13 @@ def test_from_the_first_upload_to_the_final(desk, browse):
     board.locator(".board a", has_text="ann").press("Enter")
     expect(board.locator("#view")).to_contain_text("Against each rival")
 
-    expect(organiser.locator("#audit")).to_contain_text("ann, starter")
+    board.get_by_role("button", name="Bot", exact=True).click()
+    board.click("#next")
+    assert "ann, starter" in browse(
+        f"{server.address}/organiser/audit", server.address, organiser
+    ).inner_text("main")
     organiser.locator("tr", has_text="ann").get_by_role("button", name="Renew link").click()
-    expect(organiser.locator("#said")).to_contain_text("/enter#")
+    expect(organiser.locator("#links")).to_contain_text(re.compile(r"/enter#[\s\S]*/enter#"))
     ann.reload()
     assert "cancelled" in ann.inner_text("main")
 
@@ -107,15 +116,29 @@ def test_from_the_first_upload_to_the_final(desk, browse):
     assert server.upload(late, betting(40)).status == 403
     expect(projector.locator("#countdown")).to_have_text("Final results")
     expect(board.locator(".board tr", has_text="last minute")).to_contain_text("new")
-    assert (board.is_visible("#view h2"), len(server.board())) == (True, 3)
+    assert (board.inner_text("#view h2"), len(server.board())) == ("ann", 3)
+    assert (board.inner_text("[aria-sort]"), board.inner_text("#hand-label")[:6]) == ("Bot", "Hand 2")
     assert len({run["seed"] for run in desk.json("runs")}) == len(desk.json("runs"))
+    expect(projector.locator(".podium li")).to_have_count(3)
+    desk.write("results.zip", server.request("GET", "/results.zip").data)
+    assert "The playoff" in desk.arena("verify", "results.zip", "--seal", seal).stdout
 
-    organiser = visit(server.link)
-    organiser.locator("tr", has_text="last minute").get_by_role("button", name="Withdraw").click()
-    expect(organiser.locator("#said")).to_contain_text("Withdrew")
-    assert len(server.board()) == 3
-    organiser.get_by_role("button", name="Play a round now").click()
-    wait_until(lambda: len(server.board()) == 2)
+    # The organiser's page has outlived the restart.
+    final = server.status()["round"]
+    organiser.reload()
+    organiser.agrees = False
+    organiser.get_by_role("button", name="Play the final again").click()
+    expect(organiser.locator("#said")).to_contain_text("Nothing was changed")
+    organiser.agrees = True
+    row = organiser.locator("tr", has_text="last minute")
+    for button, bots in (("Withdraw", 2), ("Undo withdrawal", 3), ("Withdraw", 2)):
+        row.get_by_role("button", name=button, exact=True).click()
+        expect(row.get_by_role("button", name=button, exact=True)).to_be_hidden()
+        assert (len(server.board()), organiser.evaluate("document.activeElement.id")[:4]) == (bots, "out-")
+    expect(board.locator("#verdict")).to_contain_text("has been withdrawn")
+    assert server.status()["round"] == final
+    organiser.get_by_role("button", name="Play the final again").click()
+    expect(board.locator("#verdict")).to_contain_text("won the play-off")
     server.stop()
 
 
@@ -152,7 +175,7 @@ def contest(desk):
 
 
 def entrant(db, name):
-    return entrant_with(db, invite(db, [name])[0].token)
+    return entrants.labelled(db, invite(db, [name])[0].name)
 
 
 def test_rounds_wait_for_a_change_and_old_ones_keep_only_their_standings(desk, contest):
@@ -179,8 +202,8 @@ def test_the_final_stays_up_when_the_league_is_renamed(contest):
     db, contest = contest
     contest = contest._replace(file=contest.file._replace(deadline=datetime.now(UTC)))
     renamed = contest._replace(file=contest.file._replace(league=contest.league._replace(name="Cup")))
-    assert [Rounds(each, threading.Event()).play_next(db) for each in (contest, renamed)] == [True, False]
-    assert overview.status(db, renamed).final
+    played = [Rounds(each, threading.Event()).play_next(db) for each in (contest, contest, renamed)]
+    assert (played, LiveBoard(renamed).status.final) == ([True, True, False], True)
 
 
 def test_no_round_is_promised_without_the_bots_for_it(contest):
@@ -205,7 +228,7 @@ def test_a_busy_entrant_keeps_nobody_waiting(contest):
     busy, quiet = entrant(db, "busy"), entrant(db, "quiet")
     for who in [busy] * 5 + [quiet]:
         uploads.receive(db, contest, who, "bot.py", b"")
-    stored.settle(db, stored.waiting(db, contest.id)[0]._replace(status="refused"), keep_content=False)
+    stored.settle(db, stored.waiting(db, contest.id)[0]._replace(status="refused"))
     assert [upload.entrant for upload in stored.waiting(db, contest.id)] == [quiet.id, busy.id]
 
 
@@ -235,7 +258,7 @@ def test_the_board_follows_a_new_alias_and_outlives_its_rounds(desk, contest):
 def test_an_invitation_made_before_the_roster_becomes_that_persons(desk, contest):
     [invitation] = invite(contest[0], ["Bo Chan"])
     [person] = desk.json("roster", desk.write("class.csv", "id,name\n1001,Bo Chan"))
-    assert entrant_with(contest[0], invitation.token).name == person["bot"]
+    assert entrant_with(*contest, invitation.token).name == person["bot"]
     assert [each.name for each in invite(contest[0], ["bo chan"])] == [person["bot"]]
 
 

@@ -1,8 +1,15 @@
 """Every route, as a stranger, as another entrant and with a cancelled link."""
 
 import re
+import resource
+import socket
+import threading
+from contextlib import ExitStack
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from unittest.mock import MagicMock
 
 import pytest
+import urllib3
 from classes import betting, notebook, zipped
 from serving import OWN_PAGE, Server
 from support import bot_source, wait_until
@@ -19,11 +26,15 @@ PUBLIC = {
     "/site.js",
     "/starter.py",
     "/enter",
+    "/rules",
+    "/announcements",
+    "/api/playoff",
 }
+NOT_YET = {"/about", "/results.zip"}
 WAYS_IN = {"/enter", "/join", "/leave"}
 ROUTES = [
-    (method, re.sub("<.*?>", "1", rule.rule))
-    for rule in create_app(None).url_map.iter_rules()
+    (method, re.sub("<.*?>", "1", re.sub("<any.*?>", "uploads", rule.rule)))
+    for rule in create_app(MagicMock()).url_map.iter_rules()
     for method in rule.methods - {"HEAD", "OPTIONS"}
 ]
 SECRET = bot_source("""
@@ -45,12 +56,14 @@ def contest(shared_desk):
     assert "Traceback" not in server.stop()
 
 
-def cookie(token, kind="entrant"):
-    return {"Cookie": f"arena-{kind}={token}"}
-
-
 @pytest.mark.parametrize(("method", "path"), ROUTES)
 def test_only_public_routes_answer_a_stranger_or_a_cancelled_link(contest, method, path):
+    def cookie(*given):
+        return {"Cookie": contest.cookie(*given)}
+
+    if path in NOT_YET:
+        assert contest.request(method, path).status == 404
+        return
     if (method, path in PUBLIC) == ("GET", True) or path in WAYS_IN:
         assert contest.request(method, path).status == (200 if method == "GET" else 403)
         return
@@ -66,7 +79,7 @@ def test_only_public_routes_answer_a_stranger_or_a_cancelled_link(contest, metho
 
 @pytest.mark.parametrize("path", [path for method, path in ROUTES if method == "POST"])
 def test_a_form_on_another_site_is_refused_though_the_browser_sends_the_cookie(contest, path):
-    cookies = {"Cookie": f"arena-entrant={contest.bo}; arena-organiser={contest.organiser}"}
+    cookies = {"Cookie": f"{contest.cookie(contest.bo)}; {contest.cookie(contest.organiser, 'organiser')}"}
     assert (
         contest.request("POST", path, headers=cookies, fields={"file": ("a.py", "x"), "name": "ann"}).status
         == 403
@@ -79,7 +92,10 @@ def test_another_entrant_sees_no_code_output_token_or_seed(contest):
     [own] = contest.desk.export("--run", number, "--bot", "ann", "--limit", 1)
     match = f"/me/rounds/{number}/matches/{own['match']}"
     paths = [path for method, path in ROUTES if method == "GET"] + [match]
-    seen = "".join(contest.request("GET", path, headers=cookie(contest.bo)).data.decode() for path in paths)
+    seen = "".join(
+        contest.request("GET", path, headers={"Cookie": contest.cookie(contest.bo)}).data.decode()
+        for path in paths
+    )
     seeds = [run["seed"] for run in contest.desk.json("runs")]
     secrets = [
         "ann-code",
@@ -135,11 +151,9 @@ def test_the_command_uploads_too(contest, desk):
 
 def test_sizes_and_rates_have_limits(contest):
     [token] = contest.invite("eager")
-    assert (
-        contest.upload(token, bytes(10_000_001)).status
-        == contest.upload(token, bytes(15_000_000)).status
-        == 413
-    )
+    for size in (10_000_001, 15_000_000, 150_000_000):
+        reply = contest.upload(token, bytes(size))
+        assert (reply.status, reply.json()) == (413, {"error": "An upload is at most 10 MB."})
     assert contest.request("POST", "/api/submissions", token).status == 400
     assert [contest.upload(token, "", "a.txt").status for _ in range(13)] == [202] * 12 + [429]
 
@@ -172,3 +186,41 @@ def test_it_refuses_what_would_be_unsafe(desk, contest):
     desk.league("seed = 1")
     assert "seed" in desk.arena("serve", "league.toml", status=2).stderr
     assert contest.address.startswith("http://127.0.0.1:")
+
+
+def test_connections_that_idle_or_never_read_keep_nobody_out(contest):
+    """Each would take one of a few threads, or of a few hundred places, from a server that blocked on
+    them."""
+    place = "127.0.0.1", int(contest.address.rpartition(":")[2])
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 10_000), most))
+    with ExitStack() as stack:
+        held = [stack.enter_context(socket.create_connection(place)) for _ in range(2040)]
+        for connection in held[:20]:
+            connection.sendall(b"GET / HTTP/1.1\r\nHost: x\r\n\r\n" * 280)
+        for connection in held[20:40]:
+            connection.sendall(b"POST /join HTTP/1.1\r\nHost: x\r\nContent-Length: 1000\r\n\r\nname")
+        assert urllib3.request("GET", contest.address, retries=False, timeout=20).status == 200
+
+
+def test_the_command_uses_a_proxy_and_explains_a_redirect(desk):
+    asked = []
+
+    class Redirecting(BaseHTTPRequestHandler):
+        def do_POST(self):
+            asked.append(self.path)
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(308)
+            self.send_header("Location", "https://127.0.0.1:9/arena/api/submissions")
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Redirecting) as proxy:
+        threading.Thread(target=proxy.handle_request).start()
+        own = f"http://127.0.0.1:{proxy.server_port}"
+        desk.env = {key: value for key, value in desk.env.items() if not key.lower().endswith("_proxy")}
+        desk.env |= {"ARENA_TOKEN": "abc", "HTTP_PROXY": own}
+        said = desk.arena("submit", desk.bot("mine"), "--to", f"{own}/old", status=1).stderr
+    assert (asked, "redirects to https://127.0.0.1:9/arena;" in said) == (
+        [f"{own}/old/api/submissions"],
+        True,
+    )

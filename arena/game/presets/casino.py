@@ -58,6 +58,37 @@ class Casino(Rules, frozen=True):
     def turns(self, seats: int) -> int:
         return self.hands
 
+    def steps(self) -> list[str]:
+        return [
+            (
+                f"Each seat has a balance of {self.balance:,}, and moves {self.buy_in:,} of it to the "
+                f"table. A match is {self.hands} hands, or ends when fewer than two are seated."
+            ),
+            f"A seat with under {TOP_DENG * self.min_stake:,} chips buys in again, or leaves.",
+            (
+                "If the bank is free, each seat bids for it for 1 or 10 hands, or passes with 0. One "
+                "bidder is drawn by lot. If nobody bids, a random seat holds it for one hand."
+            ),
+            (
+                f"Nobody chooses a bet. The stake is the banker's chips over five times the number of "
+                f"players, rounded down to a multiple of {self.min_stake:,}, and at most "
+                f"{self.max_stake:,}."
+            ),
+            (
+                "Everyone gets two cards from a fresh deck. If anyone has Pok, nobody draws. Otherwise "
+                "the banker takes a third card or stands, and then each player does."
+            ),
+            (
+                f"Each player's hand is compared with the banker's. The loser pays the stake times the "
+                f"winner's deng, and the house takes {self.rake_percent:g}% of the stake from the winner, "
+                f"or half from each on a tie."
+            ),
+            (
+                "After each hand a seat may leave for good, and can still win. The most chips plus "
+                "balance at the end wins the match."
+            ),
+        ]
+
     def sit_down(self, tables: Tables) -> None:
         tables.chips = np.full_like(tables.chips, self.buy_in)
         tables.balances = np.full_like(tables.chips, self.balance - self.buy_in)

@@ -54,6 +54,35 @@ class Classic(Rules, frozen=True):
     def at(self, seats: int) -> Self:
         return structs.replace(self, bank_turns=self.turns(seats) // seats)
 
+    def steps(self) -> list[str]:
+        turns = (
+            f"{self.bank_turns} times" if self.bank_turns else "twice, or three times at two or three seats"
+        )
+        return [
+            (
+                f"Each seat starts with {self.chips:,} chips. The bank starts at seat 0 and moves on one "
+                f"seat after every hand, until each has held it {turns}."
+            ),
+            (
+                f"Every other seat bets {self.min_bet:,} to {self.max_bet:,}, in steps of "
+                f"{self.bet_step:,}, before any card is dealt. Then all the bets are shown."
+            ),
+            (
+                "Everyone gets two cards from a fresh deck. If the banker has Pok, nobody draws. A "
+                "player with Pok shows it."
+            ),
+            (
+                "The other players, starting after the banker, each take a third card face down, or "
+                "stand. The banker decides last."
+            ),
+            (
+                "Each player's hand is compared with the banker's. The loser pays the bet times the "
+                "winner's deng. Losers pay first, and then the bank pays in turn for as long as it has "
+                "chips."
+            ),
+            "A seat that cannot cover the smallest bet is out. The most chips at the end wins the match.",
+        ]
+
     def sit_down(self, tables: Tables) -> None:
         tables.chips = np.full_like(tables.chips, self.chips)
 

@@ -1,6 +1,7 @@
 """The leaderboard as one self-contained web page. It is given nothing that must stay private."""
 
 from collections.abc import Mapping
+from hashlib import sha256
 from typing import Any
 
 from arena.report.board import Board
@@ -17,22 +18,34 @@ def render(snapshot: Snapshot) -> str:
 
 
 def context(snapshot: Snapshot, ranks_before: Mapping[str, int | None] | None = None) -> dict[str, Any]:
-    """All that results.html needs. With `ranks_before` it shows who has moved."""
+    """All that results.html needs. With `ranks_before` it is one of a series of rounds, and shows who has
+    moved."""
     run, bots = snapshot.run, snapshot.bots
-    board = Board(run, snapshot.standings)
-    boards = [board, *(Board(run, rows, seats) for seats, rows in snapshot.by_size.items())]
+    playoff = snapshot.playoff and Board(*snapshot.playoff)
+    board = Board(run, snapshot.standings, played_off=bool(playoff))
+    boards = [
+        board,
+        *(Board(run, rows, seats, played_off=bool(playoff)) for seats, rows in snapshot.by_size.items()),
+    ]
     ranked = [row.bot for row in board.rows if row.rank]
+    # From round to round a bot's number changes, so then its address goes by its name.
+    in_series = ranks_before is not None
+    number = {
+        name: sha256(name.encode()).hexdigest()[:10] if in_series else str(bot.number)
+        for name, bot in bots.items()
+    }
     return {
         "league": run.league,
         "board": board,
         "boards": boards,
+        "playoff": playoff,
         "other": next(measure for measure in MEASURES.values() if measure != board.measure),
-        "number": {name: bot.number for name, bot in bots.items()},
+        "number": number,
         "ranked": ranked,
         "ranks_before": ranks_before,
         "axis": charts.Axis,
         "curves": charts.curves(snapshot.settling, board) if ranked else None,
         "replays": notable_matches(snapshot),
         "house": {name: bot.sha256 for name, bot in bots.items() if bot.house},
-        "data": page_data(snapshot, boards),
+        "data": page_data(snapshot, boards, number),
     }

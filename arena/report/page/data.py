@@ -1,5 +1,6 @@
 """What the page's script makes each bot's view and the head to head from, as markup would be huge."""
 
+from collections.abc import Mapping
 from math import isnan
 from typing import Any
 
@@ -16,7 +17,7 @@ from arena.store.snapshot import Snapshot
 MOST_UNMET = 0.25
 
 
-def page_data(snapshot: Snapshot, boards: list[Board]) -> dict[str, Any]:
+def page_data(snapshot: Snapshot, boards: list[Board], number: Mapping[str, str]) -> dict[str, Any]:
     """Lists by bot are in the order of the overall standings, and those by board in the order of `boards`."""
     league, rows = snapshot.run.league, snapshot.standings
     habits = [snapshot.bots[row.bot].habits if row.matches else {} for row in rows]
@@ -31,19 +32,22 @@ def page_data(snapshot: Snapshot, boards: list[Board]) -> dict[str, Any]:
         "gauntlet": league.gauntlet,
         "boards": [f"{board.seats} seats" if board.seats else "All sizes" for board in boards],
         "headings": ["Rank", "Could be", *(measure.heading for measure in MEASURES.values()), "Matches"],
-        "rates": [(*rate[:4], ENOUGH[rate.kind]) for rate in rates({}, league.rules)],
+        "rates": [(*rate[:4], ENOUGH) for rate in rates({}, league.rules)],
         "field": profile(pooled(habits)),
         "leads": [_leads(snapshot.head_to_head[board.seats], league.measure) for board in boards],
         "bots": [
             {
-                "id": f"bot-{snapshot.bots[row.bot].number}",
+                "id": f"bot-{number[row.bot]}",
                 "name": row.bot,
                 "note": row.reason and f"{row.status.capitalize()}: {row.reason}.",
                 "faults": row.faults,
                 "sha256": row.sha256,
                 "plain": [
-                    score(getattr(row, f"raw_{measure.column}"), measure) for measure in MEASURES.values()
+                    score(getattr(row, f"raw_{measure.column}"), measure)
+                    for measure in MEASURES.values()
+                    if league.correct_luck and row.chips_low is not None
                 ],
+                "ranks": [own[row.bot][:3] for own in by_name],
                 "figures": [_figures(own[row.bot]) for own in by_name],
                 "scores": [_in_points(own[row.bot], league.measure) for own in by_name],
                 "profile": profile(its) if its else None,

@@ -9,13 +9,13 @@ from arena.game.rules import Rules
 from arena.scoring.habits import ROLES, bin_width
 from arena.store.habits import Habits
 
-ENOUGH = {"share": 30, "amount": 30, "gain": 500}  # cases; chips gained swing far more than choices do
+ENOUGH = 30  # cases
 
 
 class Rate(NamedTuple):
     group: str
     label: str
-    kind: Literal["share", "amount", "gain"]
+    kind: Literal["share", "amount"]
     case: str  # what `cases` counts
     total: int
     cases: int
@@ -28,8 +28,6 @@ def rates(habits: Habits, rules: Rules) -> Iterator[Rate]:
         return habits.get(habit, {}).get(key, 0)
 
     decisions = dict(rules.decisions)
-    for key, role in enumerate(ROLES):
-        yield Rate("Chips gained in a hand", f"as {role}", "gain", "hand", of("gain", key), of("hands", key))
     if "bet" in decisions:
         for key, label in enumerate(("when leading", "when behind")):
             yield Rate("Its mean bet", label, "amount", "bet", of("bets total", key), of("bets made", key))

@@ -84,7 +84,25 @@ create table contests (  -- a league that has been served
     round_wanted integer not null default 0,  -- by the organiser
     practice integer,                         -- the latest practice round
     practised text,                           -- a hash of the field and settings that it had
-    final integer                             -- the run; it is remembered even if the run is forgotten
+    final integer,                            -- the run that was announced; it stays even if that is forgotten
+    final_in_hand integer,                    -- one that has been started, and is not yet announced
+    revealed integer not null default 0,      -- whether the organiser has lifted the freeze
+    settings text,                            -- a hash of those that it was last served with
+    organiser_token text
+);
+
+create table announcements (
+    id integer primary key,
+    contest integer not null references contests,
+    made text not null,
+    words text not null
+);
+
+create table comparisons (  -- of an uploaded version with the one before it
+    submission integer primary key references submissions on delete cascade,
+    previous integer not null,  -- that one's version
+    result text,                -- JSON, as `arena compare` gives it
+    problem text                -- or why there is none
 );
 
 create table troubles (  -- why one of a contest's background duties is failing
@@ -101,6 +119,8 @@ create table uploads (  -- a file as a contest received it, and its verdict
     received text not null,
     file text not null,
     size integer not null,
+    unpacked integer not null default 0,  -- bytes of the version that it made
+    attempts integer not null default 0,  -- at judging it
     status text not null,  -- waiting, accepted or refused
     reason text,
     detail text,
@@ -127,6 +147,7 @@ create table runs (
     status text,                          -- running, interrupted, finished or failed
     failure text,                         -- why it failed
     started text not null,
+    finished text,
     matches integer not null default 0,
     planned_matches integer,              -- null until the bots have been tried
     decisions integer not null default 0,
@@ -135,8 +156,43 @@ create table runs (
     trusted integer,                      -- whether the bots ran unconfined
     settings text not null,               -- JSON: the league's
     pruned integer not null default 0,    -- whether it has given up its matches
-    arena_version text
+    arena_version text,
+    excused_seconds real not null default 0,  -- that do not count against `minutes`: trials, and void play
+    shaky_leads text not null default '[]',   -- JSON: table sizes, or 0 for all, whose lead rests on one rival
+    seal integer references seals
 );
+
+create table seals (  -- a secret that deals a run, and the commitment to it that is published beforehand
+    id integer primary key,
+    league text not null,
+    assignment text not null,
+    contest integer references contests,  -- whose final it is for
+    secret text not null,
+    seed text,                            -- that it gave; null until it is used
+    opened integer not null default 0     -- whether the secret has been published
+);
+
+create table playoff_house (  -- a bot for the play-off that is to follow a run
+    run integer not null references runs,
+    name text not null,
+    files text not null
+);
+
+create table setbacks (  -- a version that failed in a contest's round, and plays there no more
+    contest integer not null references contests,
+    submission integer not null references submissions on delete cascade,
+    round integer not null,
+    failure text not null,
+    reason text not null,
+    primary key (contest, submission)
+);
+
+create table trials (  -- what a bot needed in a trial that it passed, so that a practice round can skip it
+    key text primary key,  -- a hash of its code and the settings
+    resource_use text not null
+);
+
+alter table apart add column decision text;
 
 create table entries (  -- a bot in a run
     run integer not null references runs,
@@ -172,13 +228,14 @@ create table results (  -- a bot's figures in a finished run
     chips real, chips_low real, chips_high real,
     faults integer,
     raw_win_share real, raw_chips real,
+    decided text,  -- in a play-off: clear, on points or by entry time
     primary key (run, seats, bot)
 );
 
 create view named_results as
 select run, league, seats, place, rank, rank_low, rank_high, coalesce(entrants.name, entries.name) as bot,
     entries.status, results.matches, win_share, win_share_low, win_share_high, chips, chips_low, chips_high,
-    faults, reason, sha256, raw_win_share, raw_chips, submission
+    faults, reason, sha256, raw_win_share, raw_chips, decided, submission
 from results join entries using (run, bot) join runs on runs.id = run left join entrants on entrants.id = entrant;
 
 create view standings as

@@ -28,6 +28,9 @@ select 1,
 where exists (select 1 from old_contest) or exists (select 1 from old_uploads)
     or exists (select 1 from old_runs where round is not null);
 
+update contests set final_in_hand = final, final = null
+where final not in (select id from old_runs where status = 'finished');
+
 insert into uploads (id, contest, entrant, received, file, size, status, reason, detail, version, content)
 select old.id, 1, entrants.id, received, file, size, status, reason, detail, version, content
 from old_uploads as old join entrants using (name);
@@ -69,6 +72,8 @@ select id, league, coalesce(round, iif(remark_of, 'remark', 'league')), remark_o
     pruned, arena_version
 from old_runs;
 
+update runs set finished = strftime('%Y-%m-%dT%H:%M:%SZ', started, seconds || ' seconds') where status = 'finished';
+
 insert into entries (run, bot, name, house, sha256, files, team, status, reason, resource_use, decisions, processes,
     seconds, played_in, seed)
 select old.run, old.bot, old.name, house, old.sha256, files, team,
@@ -93,7 +98,7 @@ update entries set failure = failure_of(reason) where reason is not null;
 
 insert into results
 select old.run, seats, entries.bot, place, rank, rank_low, rank_high, matches, win_share, win_share_low,
-    win_share_high, chips, chips_low, chips_high, faults, raw_win_share, raw_chips
+    win_share_high, chips, chips_low, chips_high, faults, raw_win_share, raw_chips, null
 from (
     select rowid as place, run, bot, 0 as seats, rank, rank_low, rank_high, matches, win_share, win_share_low,
         win_share_high, chips, chips_low, chips_high, faults, raw_win_share, raw_chips from old_standings

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from math import ceil, inf
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -13,21 +13,19 @@ from arena.errors import Tell
 from arena.game.rules import RankBy
 from arena.league.file import LeagueFile, usual_league
 from arena.league.league import MOST_MATCHES, League
+from arena.league.seeds import fresh_seed
 from arena.scoring.estimates import LEAST_DEALS, Estimate, student_t
-from arena.scoring.measures import WINS
 from arena.scoring.scores import Scores
 from arena.tasks.authoring.evaluation import Candidate, Evaluation, Player, estimate_of, own_scores
 from arena.tasks.authoring.fitness import mention_faults
 from arena.tasks.authoring.opponents import as_players, at_most, fit_opponents, league_bots, with_changes
 from arena.tasks.bots import bundled_bots
-from arena.tasks.running.run import fresh_seed
 from arena.workers.jobs import Workers
 
 LOOKS = (3000, 9000, 27_000, 81_000, 243_000)  # matches for each bot
 RISK = 0.04  # of a false verdict, which leaves room under 5% for samples that are not normal
 LEAST_DIFFERING = 100  # deals
-NEGLIGIBLE_WINS = 0.001
-NEGLIGIBLE_CHIPS = 0.0025  # of the largest bet, over a match
+NEGLIGIBLE = 0.1  # of a point
 PART_DEALS, PART_SECONDS = 1500, 3  # the most between two updates of the running interval
 
 
@@ -87,6 +85,20 @@ class Matchup(NamedTuple):
         """Whether they play only each other, so that every match counts for both."""
         return not self.opponents
 
+    def matches_each(self, found: Comparison) -> int:
+        return found.matches if self.heads_up else found.matches // 2
+
+    def record(self, found: Comparison) -> dict[str, Any]:
+        names = [code.name for code in self.opponents]
+        return found._asdict() | {
+            "matches_each": self.matches_each(found),
+            "filler": ", ".join(names) or None,
+            "field": names,
+            "meet": self.meet,
+            "seats": self.league.seats,
+            "by": self.league.rank_by,
+        }
+
     def compare(
         self,
         workers: Workers,
@@ -100,11 +112,7 @@ class Matchup(NamedTuple):
         players = as_players([self.a, self.b], self.league, self.trusted, workers)
         players += fit_opponents(self.opponents, self.league, self.trusted, workers, tell)
         duel = _Duel(self, players, workers, budget.matches, deadline, progress)
-        by_wins = self.league.measure == WINS
-        found = settle(
-            duel.play_up_to,
-            NEGLIGIBLE_WINS if by_wins else NEGLIGIBLE_CHIPS * self.league.rules.bet_sizes[-1],
-        )
+        found = settle(duel.play_up_to, NEGLIGIBLE * self.league.measure.point(self.league.rules))
         for bot, player in enumerate(players[:2]):
             mention_faults(player.name, duel.evaluation.stats[bot], tell)
         fit = [player.code for player in players[2:] if isinstance(player.code, BotCode)]

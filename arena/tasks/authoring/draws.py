@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from arena.entries.code import BotCode
 from arena.entries.faults import BotStats
@@ -45,7 +46,8 @@ class _Tally:
         """`cells` index the flattened arrays."""
         cells = np.tile(cells, rounds)
         seed = int(self.asked.sum())
-        most = tables_in_a_batch([self._needs], self._settings.rules, self._settings.limits, 2)
+        whole = structs.replace(self._needs, freed_mb=0)  # a probe has no waves
+        most = tables_in_a_batch([whole], self._settings.rules, self._settings.limits, 2)
         probes = (
             DrawProbe(
                 self._code,

@@ -7,14 +7,15 @@ from typing import NamedTuple
 from arena.game.dealing import SeededDeals, chance
 from arena.game.presets import DEFAULT, RulesLike, rules_from
 from arena.game.rules import RankBy
-from arena.league.batch import play_rotation
+from arena.game.tables import Tables
 from arena.league.schedule import at_one_table, in_parts, tables_per_bot
 from arena.scoring.measures import MEASURES, WINS
-from arena.scoring.scores import over_rotations
+from arena.scoring.scores import over_rotations, scores_of
 from arena.scoring.standings import OK, Contender, Estimates
 from arena.strategy.instances import OwnGenerators
 from arena.strategy.local import LocalAgent
 from arena.strategy.protocol import Strategy
+from arena.strategy.seating import Seating
 from arena.tasks.authoring.classes import named_bots
 
 
@@ -75,8 +76,10 @@ def play(
             rotations = []
             for rotation in range(seats):
                 agents = [LocalAgent(make, game, seats, len(numbers), rank_by) for make in makers]
-                _, scores = play_rotation(game, deals, lineups, rotation, dict(enumerate(agents)))
-                rotations.append(scores)
+                seating = Seating(lineups.seated(rotation), dict(enumerate(agents)))
+                rotations.append(
+                    scores_of(Tables(game, deals).play(seating.answer), deals, lineups.bots, rotation)
+                )
             parts.append(over_rotations(rotations))
 
     entrants = [Contender(number, str(number), OK, 0, None, None) for number in range(seats)]

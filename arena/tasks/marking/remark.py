@@ -9,6 +9,7 @@ from sqlite_utils import Database
 from arena.entries.faults import Failure, Objection
 from arena.errors import InputError, Tell
 from arena.league.league import Entry, League, Role
+from arena.league.seeds import fresh_seed
 from arena.store import submissions
 from arena.store.database import for_writing, transaction
 from arena.store.entries import code_of, entries
@@ -16,7 +17,7 @@ from arena.store.remarking import carry_over
 from arena.store.runs import LeagueChoice, Purpose, Run, new_run
 from arena.store.standings import standings
 from arena.tasks.marking.choice import run_to_mark
-from arena.tasks.running.run import Runner, fresh_seed
+from arena.tasks.running.run import Runner
 from arena.tasks.worker_options import WorkerOptions
 
 WITHDRAWN = Objection(Failure.WITHDRAWN, "it was withdrawn")

@@ -3,7 +3,7 @@
 Each is made in one transaction, from what is stored, so an interruption changes none of them.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from math import inf
 
@@ -12,19 +12,25 @@ from sqlite_utils import Database
 
 from arena.entries.faults import BotStats, Objection
 from arena.errors import ArenaError, Tell
-from arena.league.league import League
+from arena.league.league import League, Role
 from arena.league.schedule import Schedule
-from arena.league.stages import Field, Position, matches_to_play, plan_stage
+from arena.league.stages import Field, Position, matches_to_play, plan_stage, playoff_matches
 from arena.league.trial import TrialResult
-from arena.scoring.feeding import find_feeding
+from arena.scoring.favours import suspects
+from arena.scoring.feeding import Evidence, find_feeding
 from arena.scoring.standings import NOT_ENTERED
+from arena.scoring.treatment import favours
 from arena.store import entries as stored
 from arena.store import stages
 from arena.store.blocks import deals_that_count
 from arena.store.database import transaction
 from arena.store.habits import clear_habits
-from arena.store.runs import Run, add_seconds, find_run, set_plan
-from arena.store.standings import estimates
+from arena.store.matches import matches_of_pairs
+from arena.store.runs import Run, add_seconds, excuse_time_so_far, find_run, set_plan
+from arena.store.standings import estimates, playoff_so_far
+
+DEALS_TO_READ = 200  # of a suspect's, with its rival and without
+LONG_SECONDS = 1200
 
 
 class RunFailed(ArenaError):
@@ -40,6 +46,9 @@ def enter(db: Database, run: Run, tried: Mapping[int, TrialResult], seconds: flo
         if find_run(db, run.id).planned_matches is not None:
             return
         add_seconds(db, run, seconds)
+        if run.role != Role.PLAYOFF:  # whose minutes are a promise
+            excuse_time_so_far(db, run)
+            seconds = 0
         wary = False
         for bot, result in tried.items():
             if objection := _why_not_entered(result.stats):
@@ -95,11 +104,19 @@ def review(db: Database, run: Run, played: Schedule, tell: Tell) -> bool:
             or field.largest_table(run.league) < 2
         ):
             return False
+        if run.role == Role.PLAYOFF:
+            return _plan_playoff(db, run, field, played)
         voided = not gauntlet and (
             _part_feeders(db, run, field, tell) or field.entrants != played.stage.field
         )
+        if voided:
+            excuse_time_so_far(db, run)
+            run = find_run(db, run.id)
         league = _shrunk(run.league, field, tell)
         now = _position(db, run._replace(league=league), field, played)
+        now = now._replace(pace_known=not voided)
+        if league.precision and played.stage.number == 1:
+            _warn_if_long(league, now, tell)
         wants_more = now.margin > league.precision if league.precision else league.minutes
         if wants_more and min(now.played.values()) >= league.matches_per_bot:
             tell("It stopped at matches_per_bot, which is the most to play; remove that to play on.")
@@ -130,17 +147,54 @@ def _part_feeders(db: Database, run: Run, field: Field, tell: Tell) -> int:
     while len(field.entrants) > 2:
         known = len(field.apart)
         for evidence in find_feeding(sums, field.entrants, field.apart, run.league.rules):
-            pair = evidence.giver, evidence.taker
-            if pair not in field.apart and pair[::-1] not in field.apart and field.can_part(pair):
-                stages.keep_apart(db, run, evidence)
-                field.apart.append(pair)
+            _part(db, run, field, evidence)
         if len(field.apart) == known:
             break
+    if len(field.entrants) > 2:
+        for evidence in _favours(db, run):
+            _part(db, run, field, evidence)
     if len(field.apart) > before:
         tell(
             "Some bots are seated apart from here on, and the deals they shared are void. See `arena audit`."
         )
     return len(field.apart) - before
+
+
+def _favours(db: Database, run: Run) -> Iterator[Evidence]:
+    found = estimates(db, run)
+    for seats in run.league.seats:
+        if odd := suspects(found, seats, run.league.rules):
+            pairs = [(suspect.giver, suspect.taker) for suspect in odd]
+            yield from favours(
+                *matches_of_pairs(db, run, seats, pairs, DEALS_TO_READ), odd, run.league.measure
+            )
+
+
+def _part(db: Database, run: Run, field: Field, evidence: Evidence) -> None:
+    pair = evidence.giver, evidence.taker
+    if pair not in field.apart and pair[::-1] not in field.apart and field.can_part(pair):
+        stages.keep_apart(db, run, evidence)
+        field.apart.append(pair)
+
+
+def _plan_playoff(db: Database, run: Run, field: Field, last: Schedule) -> bool:
+    found = estimates(db, run)
+    unsettled = playoff_so_far(db, run, found).unsettled
+    played = {seats: seats * int(found.over(found.rank_by, seats).deals.max()) for seats in run.league.seats}
+    now = Position(played, run.seconds, last=last)
+    return bool(unsettled) and _plan(db, run, run.league, field._replace(entrants=unsettled), now)
+
+
+def _warn_if_long(league: League, now: Position, tell: Tell) -> None:
+    growth = (now.margin / (league.precision or inf)) ** 2
+    growth = min(growth, league.matches_per_bot / max(min(now.played.values()), 1))
+    seconds = min(now.seconds * growth, 60 * (league.minutes or inf))
+    if seconds > LONG_SECONDS:
+        time = f"{seconds / 3600:,.1f} hours" if seconds > 5400 else f"{seconds / 60:.0f} minutes"
+        tell(
+            f"At this pace, precision = {league.precision:g} will take about {time}. To name the winners, "
+            "a shorter league and `arena playoff` are far quicker. Ctrl-C stops it."
+        )
 
 
 def _shrunk(league: League, field: Field, tell: Tell) -> League:
@@ -161,12 +215,16 @@ def _position(db: Database, run: Run, field: Field, last: Schedule) -> Position:
         played[seats] = seats * int(deals[field.entrants].min())
     margins = estimates(db, run).over(league.measure).margin()[field.entrants] if league.precision else inf
     return Position(
-        played, run.seconds, league.measure.points * float(np.nan_to_num(margins, nan=inf).max()), last
+        played,
+        run.seconds - run.excused_seconds,
+        league.measure.points * float(np.nan_to_num(margins, nan=inf).max()),
+        last,
     )
 
 
 def _plan(db: Database, run: Run, league: League, field: Field, now: Position) -> bool:
-    matches = matches_to_play(league, field, now)
+    plan = playoff_matches if run.role == Role.PLAYOFF else matches_to_play
+    matches = plan(league, field, now)
     planned = run.matches
     if matches:
         stage = plan_stage(league, field, matches, now)

@@ -7,40 +7,44 @@
 Each step is saved as it is taken. Leaving the block early interrupts the run, and `resume` takes it up again.
 """
 
-import secrets
 import time
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from arena.entries.code import BotCode
-from arena.entries.faults import Cause
+from arena.entries.faults import BotStats, Cause
 from arena.entries.limits import AT_ENTRY
 from arena.errors import ArenaError, InputError, Stopped, Tell
 from arena.league.batch import Batch
 from arena.league.field import gather
 from arena.league.file import LeagueFile
-from arena.league.league import Entry, Role
+from arena.league.league import Entry, League, Role
 from arena.league.schedule import Schedule
+from arena.league.seeds import fresh_seed, hashes_of, sealed_seed
 from arena.league.trial import TrialResult, entry_trials, hold_trials
 from arena.scoring.standings import NOT_ENTERED
-from arena.store import submissions
+from arena.store import seals, submissions, trials
 from arena.store.contests import assignment_of
-from arena.store.database import exists, files_of, for_reading, for_writing
+from arena.store.database import exists, files_of, for_reading, for_writing, transaction
 from arena.store.entries import code_of, entries, resource_use
 from arena.store.recording import played_batches, record_batch
-from arena.store.runs import Purpose, Run, end_run, find_run, holding, new_run
+from arena.store.runs import Purpose, Run, end_run, find_run, holding, keep_playoff_house, new_run
+from arena.store.seals import Seal
 from arena.store.stages import schedules
 from arena.store.standings import finish_run
+from arena.tasks.bots import bundled_bots
 from arena.tasks.running import referee
 from arena.tasks.running.audit import slow_bots
 from arena.tasks.worker_options import WorkerOptions
 from arena.workers.jobs import Workers
 
 LOCAL = WorkerOptions()
+TO_FINISH_SECONDS = 1
 
 
 class Progress(NamedTuple):
@@ -51,10 +55,6 @@ class Progress(NamedTuple):
 
 def _nobody(message: str) -> None:
     pass
-
-
-def fresh_seed() -> str:
-    return secrets.token_hex(16)
 
 
 @contextmanager
@@ -82,13 +82,33 @@ def start_with(
 ) -> Iterator["Runner"]:
     workers = options.workers(database, file.path)
     league = file.league.for_field_of(len(field))
-    seed = seed or file.seed or fresh_seed()
-    with (
-        for_writing(database, create=True) as db,
-        new_run(db, league, Purpose(role, assignment_of(db, file)), field, seed, options.trusted) as run,
-        closing(Runner(db, run, workers, tell)) as runner,
-    ):
-        yield runner
+    house = playoff_house_of(file, database, tell) if league.places else []
+    with for_writing(database, create=True) as db, ExitStack() as stack:
+        with transaction(db):
+            purpose = Purpose(role, assignment_of(db, file))
+            seal = _seal_for(db, league, purpose, field)
+            if seal and (seed or file.seed):
+                raise InputError(
+                    f"the next run of {league.name} is sealed, so it cannot be given a seed; remove that"
+                )
+            seed = sealed_seed(seal.secret, hashes_of(field)) if seal else seed or file.seed or fresh_seed()
+            run = stack.enter_context(new_run(db, league, purpose, field, seed, options.trusted))
+            keep_playoff_house(db, run, house)
+            if seal:
+                seals.use(db, seal, run)
+        yield stack.enter_context(closing(Runner(db, run, workers, tell)))
+
+
+def _seal_for(db: Database, league: League, purpose: Purpose, field: list[Entry]) -> Seal | None:
+    if purpose.role == Role.FINAL:
+        return seals.for_final(db, league.name, purpose.assignment, field)
+    return seals.waiting(db, league.name, purpose.assignment) if purpose.role == Role.LEAGUE else None
+
+
+def playoff_house_of(file: LeagueFile, database: Path, tell: Tell) -> list[BotCode]:
+    only_house = file._replace(bots=[], house=file.playoff_house)
+    found = gather(only_house, [], files_of(database), tell, whole=False)
+    return [entry.code for entry in found if entry.code] or bundled_bots()
 
 
 @contextmanager
@@ -173,11 +193,17 @@ class Runner:
         run = self.run
         league = run.league.for_field_of(max(len(self._code), 2))
         settings = league.play_settings(run.trusted, AT_ENTRY)
-        trials = ((bot, entry_trials(code, settings, league.seats)) for bot, code in self._code.items())
         tried: dict[int, TrialResult] = {}
+        for bot, code in self._code.items() if run.role == Role.PRACTICE else ():
+            if needs := trials.passed(self.db, code, league):
+                tried[bot] = TrialResult(BotStats(decisions=1), needs)
+        untried = [(bot, code) for bot, code in self._code.items() if bot not in tried]
+        jobs = ((bot, entry_trials(code, settings, league.seats)) for bot, code in untried)
         yield Progress("bots tried", 0, len(self._code))
-        for bot, result in hold_trials(self._workers, trials):
+        for bot, result in hold_trials(self._workers, jobs):
             tried[bot] = result
+            if run.role == Role.PRACTICE and not (result.stats.fatal or result.stats.faults):
+                trials.remember(self.db, self._code[bot], league, result.resource_use)
             yield Progress("bots tried", len(tried), len(self._code))
         referee.enter(self.db, run, tried, self._lap(), self._tell)
 
@@ -192,8 +218,14 @@ class Runner:
                 # It will be retired. Sparing the wait for it makes its rivals' `random` depend on timing.
                 if stats.fatal and stats.fatal.cause == Cause.TIME:
                     code.pop(bot, None)
+            if run.role == Role.PLAYOFF and schedule.stage.number > 1 and self._is_out_of_time():
+                return
             done += len(outcome.matches)
             yield Progress("matches", done, run.planned_matches)
+
+    def _is_out_of_time(self) -> bool:
+        run = self.run
+        return run.seconds > 60 * (run.league.minutes or inf) - TO_FINISH_SECONDS
 
     def _batches(self, run: Run, schedule: Schedule, code: dict[int, BotCode]) -> Iterator[Batch]:
         settings = run.league.play_settings(run.trusted)

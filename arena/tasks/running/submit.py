@@ -19,6 +19,7 @@ from arena.league.bot_paths import is_no_hand_in, read_bots, root_of
 from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET
 from arena.league.file import LeagueFile, usual_league
 from arena.league.league import League
+from arena.league.resource_use import ResourceUse
 from arena.league.trial import Trial, entry_trials, hold_trials
 from arena.store import entrants, groups, people, submissions
 from arena.store.assignments import Assignment
@@ -37,6 +38,7 @@ class Receipt(NamedTuple):
     version: int | None = None  # that is now in play
     reason: str | None = None
     detail: str = ""  # the bot's own traceback
+    needs: ResourceUse | None = None  # if it has just passed a trial without a fault
 
     @property
     def words(self) -> str:
@@ -150,7 +152,8 @@ def verdicts(
         if objection := result.stats.objection(limits, STRICT):
             yield entrant, _refusal(hand_ins[entrant], objection.reason, result.stats)
         else:
-            yield entrant, Receipt(hand_ins[entrant], "accepted")
+            needs = None if result.stats.faults else result.resource_use
+            yield entrant, Receipt(hand_ins[entrant], "accepted", needs=needs)
 
 
 def _last_of_its_kind(db: Database, intake: Intake, entrant: int) -> submissions.Version | None:

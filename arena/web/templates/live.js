@@ -1,4 +1,5 @@
 const POLL_MS = 2000;
+const get = (path) => fetch(onSite(path), { headers: HEADERS, signal: AbortSignal.timeout(10_000) });
 
 // Puts in new markup, and gives the keyboard back to what had it.
 function replaceKeepingFocus(change) {
@@ -17,12 +18,14 @@ const lastFetched = new Map();
 
 async function refreshLiveParts() {
   for (const part of all("[data-live]")) {
-    const reply = await fetch(part.dataset.live);
+    const reply = await get(part.dataset.live);
     if (reply.status === 401) return location.reload();
     const markup = await reply.text();
     if (!reply.ok || lastFetched.get(part) === markup) continue;
     lastFetched.set(part, markup);
+    const opened = all("details[open][id]", part).map((node) => node.id);
     replaceKeepingFocus(() => (part.innerHTML = markup));
+    opened.forEach((id) => byId(id)?.setAttribute("open", ""));
     showTimes();
   }
 }
@@ -39,28 +42,36 @@ function ago(seconds) {
 }
 
 function keepBoardLive(status) {
-  let [shown, ahead, reachable] = [status.round, Date.parse(status.now) - Date.now(), true]; // the server's clock rules
+  // A replay that is being stepped through stays, though its round has gone.
+  let watched = false;
+  ["click", "input"].forEach((kind) => addEventListener(kind, ({ target }) => (watched ||= Boolean(target.closest("#replays")))));
+  let [shown, ahead, reachable] = [status.key, Date.parse(status.now) - Date.now(), true]; // the server's clock rules
 
   function showStatus() {
     const since = (time) => (Date.now() + ahead - Date.parse(time)) / 1000;
     const over = status.final ? "Final results" : "Uploads are closed";
-    const playing = status.playing === "final" ? "The final is being played." : status.playing ? "A round is being played." : "";
+    const doing = { practice: "A round is being played.", final: "The final is being played.", playoff: "The play-off is being played." };
+    const playing = [status.frozen && "The board is frozen.", status.notice, doing[status.playing]].filter(Boolean).join(" ");
     const set = (id, text) => byId(id).textContent === text || (byId(id).textContent = text);
+    if (byId("proof")) byId("proof").hidden = !status.final;
     set("countdown", !status.deadline ? "" : since(status.deadline) < 0 ? `${spelled(-since(status.deadline))} left` : over);
     set("playing", reachable ? playing : "The server is not answering, so this may be out of date.");
     set("freshness", status.finished ? `Round ${status.round} ended ${ago(Math.max(since(status.finished), 1))}.` : "");
   }
 
   async function poll() {
-    status = await (await fetch("/api/status")).json();
+    status = await (await get("api/status")).json();
     ahead = Date.parse(status.now) - Date.now();
-    if (status.round === shown) return;
-    const { round, parts } = await (await fetch("/api/board")).json();
+    if (status.key === shown) return;
+    const { key, parts } = await (await get("api/board")).json();
     replaceKeepingFocus(() => {
+      const replays = watched && byId("replays");
       all("[data-part]").forEach((part) => (part.innerHTML = parts[part.dataset.part]));
-      if (byId("page-data")) showResults();
+      if (replays) byId("replays")?.replaceWith(replays);
+      if (byId("page-data")) showResults(!replays?.isConnected);
+      showRoom();
     });
-    shown = round;
+    shown = key;
   }
 
   showStatus();

@@ -1,3 +1,5 @@
 {% include "scripts.js" %}
 {% include "forms.js" %}
+{% include "editor.js" %}
+{% include "projector.js" %}
 {% include "live.js" %}

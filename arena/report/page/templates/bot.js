@@ -22,20 +22,23 @@ function rivalsOf(data, board, own) {
   const rows = rankedOn(data, board)
     .filter((rival) => rival !== own)
     .map((rival) => {
-      const { lead, margin, kind } = leadOf(data, board, own, rival);
-      const spread = margin === null ? "" : `±${margin.toFixed(data.decimals)}`;
-      return [linkTo(data.bots[rival]), data.bots[rival].figures[board][0], signed(lead, data.decimals), spread, element("td", { class: kind }, words[kind])];
+      // By the same test as "Could be", so that the two cannot disagree.
+      const [, best, worst] = data.bots[own].ranks[board];
+      const [rank] = data.bots[rival].ranks[board];
+      const kind = rank > worst ? "ahead" : rank < best ? "behind" : "noise";
+      const lead = data.bots[own].scores[board][0] - data.bots[rival].scores[board][0];
+      return [linkTo(data.bots[rival]), String(rank), signed(lead, data.decimals), element("td", { class: kind }, words[kind])];
     });
   const list = element("div", { class: "rivals", tabindex: 0, role: "group", "aria-label": "Rivals" });
   const draw = (wanted) =>
-    list.replaceChildren(table("plain", ["Rival", "Rank", "Lead", "Margin", "Result"], rows.filter(([link]) => folded(link.title).includes(wanted))));
+    list.replaceChildren(table("plain", ["Rival", "Rank", "Lead", "Result"], rows.filter(([link]) => folded(link.title).includes(wanted))));
   const search = element("input", { type: "search", class: "search", placeholder: "Find a rival", "aria-label": "Find a rival" });
   search.addEventListener("input", () => draw(folded(search.value)));
   draw("");
   return card(
     "",
     element("div", { class: "bar" }, element("h3", {}, `Against each rival${board ? `, at ${data.boards[board]}` : ""}`), rows.length > 8 && search),
-    note(`Its lead in ${data.unit}, on the deals that both played. Where those are few, it is the gap between their scores.`),
+    note(`The gap between their scores, in ${data.unit}. It is too close if luck could put the two the other way round.`),
     list,
   );
 }
@@ -45,7 +48,7 @@ function rateCell(profile, at, [, , kind, cases, enough]) {
   if (!count) return element("td", {}, "–");
   const rate = total / count;
   const share = rate > 0 && rate < 0.005 ? "<1%" : `${Math.round(100 * rate)}%`;
-  const text = { share, amount: number(Math.round(rate)), gain: signed(rate, 2) }[kind];
+  const text = { share, amount: number(Math.round(rate)) }[kind];
   const few = count < enough && element("small", {}, `from only ${count} ${cases}${count === 1 ? "" : cases.endsWith("h") ? "es" : "s"}`);
   return element("td", { style: `--share:${kind === "share" ? rate : 0}` }, text, few);
 }

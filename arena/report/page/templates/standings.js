@@ -1,11 +1,14 @@
 // Without accents, so that "Jose" finds "José". Thai's marks are part of its spelling, and stay.
 const folded = (text) => text.trim().normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 
-function sortBy(heading) {
-  const body = heading.closest("table").tBodies[0];
+function nextOrder(heading) {
   const before = heading.getAttribute("aria-sort");
-  const first = heading.firstChild.dataset.first ?? "descending";
-  const order = before ? (before === "ascending" ? "descending" : "ascending") : first;
+  return before ? (before === "ascending" ? "descending" : "ascending") : (heading.firstChild.dataset.first ?? "descending");
+}
+
+function sortBy(heading, order = nextOrder(heading)) {
+  const body = heading.closest("table").tBodies[0];
+  chosen.sorts[all(".board").indexOf(heading.closest(".board"))] = [heading.cellIndex, order];
   all("th", heading.parentNode).forEach((node) => node.removeAttribute("aria-sort"));
   heading.setAttribute("aria-sort", order);
 
@@ -27,7 +30,7 @@ function search() {
 }
 
 // What the reader has chosen, which outlasts a live board's being replaced.
-const chosen = { board: 0, search: "", data: null };
+const chosen = { board: 0, search: "", sorts: [], data: null };
 
 function showBoard(board, reveal) {
   chosen.board = board = board < chosen.data.boards.length ? board : 0;
@@ -37,18 +40,22 @@ function showBoard(board, reveal) {
   drawView(chosen.data, board, reveal);
 }
 
-function showResults() {
+function showResults(withReplays = true) {
   const first = !chosen.data;
   chosen.data = JSON.parse(byId("page-data").textContent);
   all(".board thead button").forEach((button) => button.addEventListener("click", () => sortBy(button.parentNode)));
   all("#sizes button").forEach((button, board) => button.addEventListener("click", () => showBoard(board)));
+  chosen.sorts.forEach(([column, order], board) => {
+    const heading = all(".board")[board]?.querySelector("thead tr")?.cells[column];
+    if (heading) sortBy(heading, order);
+  });
   const box = byId("search");
   box.value ||= chosen.search;
   box.addEventListener("input", () => ((chosen.search = box.value), search()));
   box.addEventListener("keydown", ({ key }) => key === "Enter" && all("[data-bot]:not([hidden]) a")[0]?.click());
   search();
   showBoard(chosen.board, first);
-  if (byId("replay-data")) showReplays();
+  if (withReplays && byId("replay-data")) showReplays();
   if (!first) return;
   addEventListener("hashchange", () => {
     drawView(chosen.data, chosen.board, true);

@@ -1,0 +1,31 @@
+"""The one description of a view. The site's rules page, and each language's view, are made from it."""
+
+from typing import Literal, NamedTuple
+
+
+class ViewField(NamedTuple):
+    kind: Literal["number", "flag", "hand", "bets"]
+    by_seat: bool
+    meaning: str
+
+
+VIEW = {
+    "seat": ViewField("number", False, "Your seat. Seats count from 0."),
+    "banker": ViewField(
+        "number", False, "The banker's seat. Under casino rules there is none between terms."
+    ),
+    "is_banker": ViewField("flag", False, "Whether you hold the bank."),
+    "term_left": ViewField("number", False, "Under casino rules, the undealt hands of the banker's term."),
+    "hand_number": ViewField("number", False, "Which hand of the match this is, from 1."),
+    "hands_left": ViewField("number", False, "How many hands follow this one, unless more seats drop out."),
+    "hand": ViewField("hand", False, "Your two cards, when you are asked about them."),
+    "legal_bets": ViewField("bets", False, "In bet, the bets that you can afford, from low to high."),
+    "chips": ViewField("number", True, "Chips at the table. This hand's bets are not yet taken off."),
+    "balances": ViewField("number", True, "Under casino rules, chips that are not at the table."),
+    "seated": ViewField("flag", True, "Whether it is still playing."),
+    "bets": ViewField(
+        "number", True, "This hand's bets: 0 for the banker, and for everyone until all have bet."
+    ),
+    "card_counts": ViewField("number", True, "How many cards it holds now: 0, 2 or 3."),
+    "shown": ViewField("hand", True, "Its hand, if that lies face up, as a Pok does."),
+}

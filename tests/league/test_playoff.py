@@ -1,0 +1,182 @@
+"""A play-off always ends with an order, and anyone can check a published result."""
+
+import base64
+import hashlib
+import io
+import json
+import zipfile
+
+import numpy as np
+import pytest
+from classes import betting, zipped
+from support import ROOT, bot_source
+
+from arena.game.presets.classic import Classic
+from arena.scoring.favours import lead_holds
+from arena.scoring.measures import CHIPS
+from arena.scoring.playoff import Playoff
+from arena.scoring.scores import Scores
+from arena.scoring.standings import Contender, Estimates
+from arena.tasks.bots import bundled_bots
+from arena.tasks.running import playoff
+from arena.tasks.worker_options import WorkerOptions
+
+
+@pytest.fixture(scope="module")
+def played(shared_desk):
+    """A sealed league with a broken bot, two that play alike, and a play-off."""
+    desk = shared_desk
+    chaser = (ROOT / "bots/chaser.py").read_text()
+    for name, source in {"first": chaser, "again": f"# the same\n{chaser}"}.items():
+        desk.arena("submit", desk.write(f"{name}.py", source))
+    desk.write("bots/bold.py", betting(100))
+    desk.write("bots/timid.py", bot_source("return False"))
+    desk.write("bots/broken.py", bot_source("return 1 / (view.hand.points < 7) > 0"))
+    desk.league(
+        "submissions = true\nseats = 3\n[playoff]\nhouse = ['bots/bold.py']\nminutes = 1", matches=900
+    )
+    desk.seal = desk.json("seal", "league.toml")["seal"]
+    assert desk.json("seal", "league.toml")["seal"] == desk.seal
+    assert "sealed" in desk.arena("run", "league.toml", "--seed", 1, status=2).stderr
+    desk.printed = desk.arena("run", "league.toml").stdout
+    desk.arena("publish", "--code", "--out", "results.zip")
+    return desk
+
+
+def test_a_league_is_followed_by_its_playoff_and_both_are_shown(played):
+    rows = played.json("leaderboard")
+    assert [(row["bot"], row["rank"], row["decided"]) for row in rows] == [
+        ("first", 1, "by entry time"),
+        ("again", 2, "by entry time"),
+        ("bold", 3, "clear"),
+    ]
+    assert [run["role"] for run in played.json("runs")] == ["league", "playoff"]
+    assert "decided" not in played.json("leaderboard", "--run", 1)[0]
+    played.arena("report", "--out", "board.html")
+    for shown in (
+        played.printed,
+        played.arena("leaderboard", "--run", 1).stdout,
+        (played / "board.html").read_text(),
+    ):
+        assert ("first won the play-off, by entry time" in shown, "timid" in shown) == (True, True)
+    assert all(match["bots"].count("bold (house)") == 2 for match in played.export("--limit", 50))
+    assert (
+        played.json("runs")[1]["matches"] < 40_000,
+        "again" in played.arena("replay", "--bot", "again").stdout,
+    ) == (True, True)
+
+
+def test_an_interrupted_playoff_resumes_and_a_short_one_still_gives_an_order(desk):
+    for name in "abcd":
+        desk.bot(
+            name, bet="return random.choice(view.legal_bets)", top=f"import random; random.seed({name!r})"
+        )
+    desk.league("seats = 2")
+    desk.run()
+    wanted = playoff.Wanted(minutes=0.1, house=bundled_bots()[:1])
+    with playoff.start(desk / "arena.db", None, wanted, WorkerOptions(), print) as runner:
+        while runner.advance().what != "matches" or not runner.run.matches:
+            pass
+    assert "partial" in desk.arena("leaderboard").stdout
+    desk.arena("resume")
+    rows = desk.json("leaderboard")
+    assert ([row["rank"] for row in rows], "on points" in [row["decided"] for row in rows]) == (
+        [1, 2, 3, 4],
+        True,
+    )
+    desk.arena("publish", "--out", "results.zip")
+    assert "not sealed" in desk.arena("verify", "results.zip").stdout
+
+
+def test_a_wrong_bot_is_seldom_called_clear():
+    chance = np.random.default_rng(1)
+    contenders = [Contender(bot, str(bot), "ok", 0, None, None) for bot in range(2)]
+    clear = 0
+    for _ in range(100):
+        parts = []
+        for _ in range(8):
+            totals = chance.integers(-100, 100, (2, 2, 50 * 2 ** len(parts)))
+            parts.append(Scores(2, np.arange(2)[:, None], totals))
+            found = Playoff(Estimates(lambda _, parts=parts: parts, [2], 2, CHIPS), [0, 1], 1, Classic())
+            if not found.unsettled:
+                break
+        clear += found.standings(contenders)[0].decided == "clear"
+    assert clear <= 5
+
+
+@pytest.mark.parametrize("only_with", [None, 5])
+def test_a_lead_that_rests_on_one_rival_does_not_hold(only_with):
+    chance = np.random.default_rng(1)
+    bots = np.array([chance.permutation(8)[:3] for _ in range(4000)]).T
+    helped = (bots == only_with).any(axis=0) * 3 if only_with else 1
+    totals = chance.integers(-100, 100, (2, *bots.shape)) + 30 * (bots == 0) * helped
+    found = Estimates(lambda _: [Scores(3, bots, totals)], [3], 8, CHIPS)
+    assert lead_holds(found, [3], list(range(8))) == (only_with is None)
+
+
+def test_a_published_file_verifies_with_no_database_and_its_seal_is_spent(played):
+    said = played.arena("verify", "results.zip", "--seal", played.seal.upper()).stdout
+    assert ("follows from your seal" in said, "not ranked: broken" in said) == (True, True)
+    assert (
+        "not the one that you gave" in played.arena("verify", "results.zip", "--seal", "ab", status=1).stderr
+    )
+    assert played.json("seal", "league.toml")["seal"] != played.seal
+    assert hashlib.sha256(played.json("runs")[0]["seed"].encode()).hexdigest() != played.seal
+
+
+def with_another_move(match):
+    moves = bytearray(base64.b64decode(match["moves"]))
+    moves[1] = moves[1] - moves[1] % 11 + (moves[1] + 3) % 10
+    match["moves"] = base64.b64encode(moves).decode()
+
+
+CHANGES = {
+    "move": (None, with_another_move, "match"),
+    "score": (None, lambda match: match["scores"].__setitem__(0, 1), "has scores"),
+    "seating": (None, lambda match: match["bots"].reverse(), "does not seat"),
+    "seed": (lambda record: record["runs"][0].update(seed="1"), None, "seed does not follow"),
+    "secret": (lambda record: record.update(secret="1"), None, "its secret"),
+    "hash": (lambda record: record["runs"][0]["bots"][0].update(sha256="0" * 64), None, "field of bots"),
+    "name": (lambda record: record["runs"][0]["bots"][-1].update(name="other"), None, "has bot 'timid'"),
+    "standing": (
+        lambda record: record["runs"][0]["standings"][1].update(win_share=0.9),
+        None,
+        "win_share 0.9",
+    ),
+    "playoff": (lambda record: record["runs"][1]["standings"].reverse(), None, "playoff's standings"),
+    "void": (lambda record: record["runs"][0]["apart"].append([0, 1]), None, "standings"),
+    "rules": (lambda record: record["runs"][0]["settings"]["rules"].update(chips=900), None, "match"),
+    "plan": (lambda record: record["runs"][0]["stages"][0]["matches"].update({"3": 10**9}), None, "far more"),
+    "nonsense": (lambda record: record["runs"][0]["settings"].update(rank_by=[]), None, "damaged"),
+}
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_any_change_fails_and_says_what(played, name):
+    in_record, in_match, words = CHANGES[name]
+    with zipfile.ZipFile(played / "results.zip") as archive:
+        files = {path: archive.read(path) for path in archive.namelist()}
+    record = json.loads(files["results.json"])
+    first, rest = files["matches.jsonl"].split(b"\n", 1)
+    match = json.loads(first)
+    in_record(record) if in_record else in_match(match)
+    files |= {
+        "results.json": json.dumps(record),
+        "matches.jsonl": json.dumps(match, separators=(",", ":")).encode() + b"\n" + rest,
+    }
+    assert words in played.arena("verify", played.write("changed.zip", zipped(files)), status=1).stderr
+
+
+def test_a_damaged_or_huge_file_is_refused(played):
+    whole = (played / "results.zip").read_bytes()
+    added = io.BytesIO(whole)
+    with zipfile.ZipFile(added, "a") as archive:
+        archive.writestr("winner.html", "me")
+    for content in (
+        b"",
+        whole[:-99],
+        zipped({"results.json": bytes(200_000_000)}),
+        zipped({"a": ""}),
+        added.getvalue(),
+    ):
+        assert "does not verify" in played.arena("verify", played.write("bad.zip", content), status=1).stderr
