@@ -279,7 +279,7 @@ LAYERS = list(layers())
 
 def liking(views):
     """[question, action]: for ten sizes of bet, for standing and for drawing."""
-    values = views.features
+    values = views.features[:, : len(LAYERS[0]) - 1]  # a table with catching has more
     for layer in LAYERS[:-1]:
         values = np.maximum(values @ layer[:-1] + layer[-1], 0)
     return values @ LAYERS[-1][:-1] + LAYERS[-1][-1]

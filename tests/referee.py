@@ -10,7 +10,7 @@ CLASSIC_ORDER = ["points", "three_courts", "straight", "straight_flush", "tong",
 CASINO_ORDER = ["points", "three_courts", "straight", "tong", "straight_flush", "pok"]
 
 
-def value(cards):
+def value(cards, aces="low"):
     """Kind, what decides within the kind, and deng."""
     ranks = sorted(RANKS.index(card[0]) + 1 for card in cards)
     points = sum(rank if rank <= 9 else 0 for rank in ranks) % 10
@@ -18,18 +18,22 @@ def value(cards):
     if len(cards) == 2:
         return "pok" if points in (8, 9) else "points", points, 2 if suited or ranks[0] == ranks[1] else 1
     if ranks[0] == ranks[2]:
-        return "tong", ranks[0], 5
-    if ranks[1] - ranks[0] == ranks[2] - ranks[1] == 1:
+        return "tong", 14 if ranks[0] == 1 and aces != "low" else ranks[0], 5
+    if ranks == [1, 12, 13] and aces != "low":
+        return ("straight_flush", 14, 5) if suited else ("straight", 14, 3)
+    if ranks[1] - ranks[0] == ranks[2] - ranks[1] == 1 and not (ranks[0] == 1 and aces == "high"):
         return ("straight_flush", ranks[2], 5) if suited else ("straight", ranks[2], 3)
     if all(card[0] in "JQK" for card in cards):
         return "three_courts", 0, 3
     return "points", points, 3 if suited else 1
 
 
-def multiple(player, banker, order):
-    (kind, height, deng), (bank_kind, bank_height, bank_deng) = value(player), value(banker)
+def multiple(player, banker, order, aces="low", ties="push"):
+    (kind, height, deng), (bank_kind, bank_height, bank_deng) = value(player, aces), value(banker, aces)
     mine, theirs = (order.index(kind), height), (order.index(bank_kind), bank_height)
-    return deng if mine > theirs else -bank_deng if mine < theirs else 0
+    if mine == theirs:
+        return deng - bank_deng if ties == "difference" else 0
+    return deng if mine > theirs else -bank_deng
 
 
 class Table:
@@ -41,6 +45,7 @@ class Table:
         self.clear()
 
     def clear(self):
+        self.caught = [False] * self.size
         self.bets, self.hands, self.shown = [0] * self.size, [None] * self.size, [None] * self.size
 
     def ask(self, name, seat, legal_bets=()):
@@ -56,7 +61,8 @@ class Table:
             "seated": tuple(self.seated),
             "bets": tuple(self.bets),
             "legal_bets": tuple(legal_bets),
-            "hand": self.hands[seat] if name == "draw" else None,
+            "hand": self.hands[seat] if name in ("draw", "catch") else None,
+            "caught": tuple(self.caught),
             "card_counts": tuple(len(hand or ()) for hand in self.hands),
             "shown": tuple(self.shown),
             "history": list(self.history),
@@ -77,13 +83,14 @@ class Table:
         return [seat for seat in self.present() if value(self.hands[seat])[0] == "pok"]
 
     def offer(self, seat):
-        if self.ask("draw", seat):
+        if value(self.hands[seat])[1] < getattr(self.rules, "must_draw_below", 0) or self.ask("draw", seat):
             self.hands[seat] = tuple(self.cards[seat])
 
-    def settle(self, order):
+    def settle(self, order, seats=None):
+        house = getattr(self.rules, "aces", "low"), getattr(self.rules, "ties", "push")
         due = {
-            seat: self.bets[seat] * multiple(self.hands[seat], self.hands[self.banker], order)
-            for seat in self.players()
+            seat: self.bets[seat] * multiple(self.hands[seat], self.hands[self.banker], order, *house)
+            for seat in (self.players() if seats is None else seats)
         }
         for seat, amount in due.items():
             if amount < 0:
@@ -102,7 +109,14 @@ class Table:
 
     def end_hand(self):
         self.history.append(
-            (self.banker, tuple(self.bets), tuple(self.hands), self.before, tuple(self.chips))
+            (
+                self.banker,
+                tuple(self.bets),
+                tuple(self.hands),
+                self.before,
+                tuple(self.chips),
+                tuple(self.caught),
+            )
         )
         self.clear()
 
@@ -129,13 +143,27 @@ class ClassicTable(Table):
             if self.banker not in poks:
                 for seat in poks:
                     self.shown[seat] = self.hands[seat]
-                for seat in [*self.players(), self.banker]:
-                    if seat not in poks:
-                        self.offer(seat)
-            self.settle(CLASSIC_ORDER)
+                drawing = [seat for seat in self.players() if seat not in poks]
+                for seat in drawing:
+                    self.offer(seat)
+                self.catch(drawing)
+                self.offer(self.banker)
+            self.settle(CLASSIC_ORDER, [seat for seat in self.players() if not self.caught[seat]])
             self.end_hand()
             self.seated = [chips >= rules.min_bet for chips in self.chips]
         return self
+
+    def catch(self, players):
+        able = self.rules.catching and value(self.hands[self.banker])[1] >= self.rules.catch_min
+        if able and {len(self.hands[seat]) for seat in players} == {2, 3}:
+            wanted = self.ask("catch", self.banker)
+            group = [seat for seat in players if len(self.hands[seat]) == wanted]
+            for seat in group:
+                self.caught[seat] = True
+                self.shown[seat], self.shown[self.banker] = self.hands[seat], self.hands[self.banker]
+            self.settle(CLASSIC_ORDER, group)
+            if group and not self.chips[self.banker]:
+                self.events.append("emptied by a catch")
 
 
 class CasinoTable(Table):

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("folder", type=options.PATH)
-@click.option("--rules", "preset", default="classic", show_default=True, metavar="PRESET", help="Or casino.")
+@click.option(
+    "--rules", "preset", default="classic", show_default=True, metavar="PRESET", help="The rules to play by."
+)
 def init(folder: Path, preset: str) -> None:
     """Make a folder with a starter bot, the bundled bots and a league.
 

@@ -25,6 +25,11 @@ def drawn(code: Code, third: Code) -> Code:
     return code + TWO_CARD_CODES * (third + 1)
 
 
+def whole_hand(two: Any, third: Any) -> Any:
+    """From the code of its first two cards, and one more than its third card or else 0."""
+    return two + TWO_CARD_CODES * third
+
+
 def encode(hand: Hand | None) -> int:
     if hand is None:
         return NO_HAND

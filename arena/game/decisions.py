@@ -25,7 +25,6 @@ class Description(NamedTuple):
     chart: str | None = None  # the heading of a chart of its answers, where there are more than yes and no
 
 
-# Trained bots' observations start with a flag for each, in this order.
 DECISIONS = {
     "bet": Description(
         "bets", "Before the deal: the chips to bet against the bank.", True, chart="The bets that it makes"
@@ -38,9 +37,16 @@ DECISIONS = {
     ),
     "rebuy": Description("rebuys", "When short of chips: whether to buy in again."),
     "stay": Description("choices to stay", "After each hand but the last: whether to stay at the table."),
+    "catch": Description(
+        "catches",
+        "As banker, before you draw: whom to settle with now, by how many cards they hold, or 0 for nobody.",
+        with_hand=True,
+        chart="Whom it catches, by their cards",
+    ),
 }
 
 
 REQUIRED = tuple(name for name, description in DECISIONS.items() if description.required)
 
 DRAW = Decision("draw", (False, True))
+CATCH = Decision("catch", (0, 2, 3))

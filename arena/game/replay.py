@@ -22,6 +22,7 @@ class ReplayedTurn(NamedTuple):
     chips_after: list[int]
     due: list[int]
     paid: list[int]
+    caught: list[bool]
     faults: list[tuple[int, str]]  # seat and decision
     notes: Notes
 
@@ -46,13 +47,23 @@ def turns_by_table(tables: Tables) -> list[list[ReplayedTurn]]:
         for decision in tables.rules.decisions:
             for seat, table in zip(*(tables.moves.read(number, decision) == len(decision.options)).nonzero()):
                 faults[table].append((int(seat), decision.name))
-        arrays = turn.banker, turn.bets, turn.hands, turn.chips_before, turn.chips_after, *turn.payments
+        arrays = (
+            turn.banker,
+            turn.bets,
+            turn.hands,
+            turn.chips_before,
+            turn.chips_after,
+            *turn.payments,
+            turn.caught,
+        )
         columns = [array.T.tolist() for array in (*arrays, *notes.values())]
         for match, faulted, row in zip(matches, faults, zip(*columns)):
-            banker, bets, hands, before, after, due, paid, *noted = row
+            banker, bets, hands, before, after, due, paid, caught, *noted = row
             banker = None if banker == NOBODY else banker
             hands = list(map(tables.judge.hand, hands))
             match.append(
-                ReplayedTurn(banker, bets, hands, before, after, due, paid, faulted, dict(zip(notes, noted)))
+                ReplayedTurn(
+                    banker, bets, hands, before, after, due, paid, caught, faulted, dict(zip(notes, noted))
+                )
             )
     return matches

@@ -33,7 +33,24 @@ class Rules(Struct, frozen=True):
 
     @property
     def judge(self) -> Judge:
-        return judge_of(self.kinds)
+        return judge_of(self.kinds, "low", "push")
+
+    @property
+    def forced_below(self) -> int:
+        """A seat with fewer points takes its card unasked."""
+        return 0
+
+    @property
+    def yardstick(self) -> str:
+        """The bundled bot that a review measures against."""
+        raise NotImplementedError
+
+    def words(self) -> dict[str, str]:
+        """That a reader of its results may not know, each with its meaning."""
+        return {}
+
+    def asks(self, decision: str) -> bool:
+        return any(known.name == decision for known in self.decisions)
 
     @property
     def decisions(self) -> tuple[Decision, ...]:

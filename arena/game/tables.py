@@ -48,6 +48,7 @@ class Turn(NamedTuple):
     chips_after: Ints
     payments: Payments
     term_left: Ints
+    caught: Mask
 
 
 class Tables:
@@ -69,12 +70,15 @@ class Tables:
         self.hand_number = self.hands_left = self.term_left = self.hands_settled = self._none[0]
         self.chips = self.balances = self._none
         self.seated: Mask = np.ones_like(self._none, bool)
+        self._nobody: Mask = ~self.seated
         self._clear()
         rules.sit_down(self)
 
     def _clear(self) -> None:
         self.bets = self.card_counts = self._none
-        self.shown: Ints = self._none + NO_HAND
+        self.shown: Ints = self._none + NO_HAND  # the first two cards of each hand that lies face up
+        self.shown_third = self._none  # one more than its third card, if it has one
+        self.caught = self._nobody
         self.hands: Ints = self.shown  # the one secret: a seat may know only its own
 
     def questions(self, turns: int | None = None) -> Steps[None]:
@@ -146,14 +150,34 @@ class Tables:
         self.shown = np.where(who, self.hands, self.shown)
 
     def offer_card(self, who: Mask) -> Steps[None]:
-        draws = yield from self.ask(DRAW, who)
+        if limit := self.rules.forced_below:
+            forced = who & (self.judge.points.take(self.hands) < limit)
+            draws = (yield from self.ask(DRAW, who & ~forced)) | forced
+        else:
+            draws = yield from self.ask(DRAW, who)
         self.hands = self.hands + draws * codes.drawn(self._none, self._third)
         self.card_counts = self.card_counts + draws
 
+    def catch(self, who: Mask) -> None:
+        """Shows their hands and the banker's two cards, and settles with them now."""
+        face_up = who | (self.is_banker & who.any(axis=0))
+        self.shown_third = self.hands // codes.TWO_CARD_CODES * who
+        self.shown = np.where(face_up, self.hands - self.shown_third * codes.TWO_CARD_CODES, self.shown)
+        self._payments = self._pay(self.bets * who)
+        self.caught = who
+
     def settle(self) -> Payments:
+        """With all who have not been caught."""
+        if self.caught is self._nobody:
+            self._payments = self._pay(self.bets)
+        else:
+            self._payments = Payments._make(map(np.add, self._payments, self._pay(self.bets * ~self.caught)))
+        return self._payments
+
+    def _pay(self, bets: Ints) -> Payments:
         """The losers pay, and then the bank pays in turn order, each as far as its chips go."""
         worth = self.judge.worth(self.hands)
-        due = self.bets * self.judge.pays(worth, self.judge.worth(self.of_banker(self.hands)))
+        due = bets * self.judge.pays(worth, self.judge.worth(self.of_banker(self.hands)))
         won = np.maximum(due, 0)
         lost = np.maximum(-due, 0)
 
@@ -165,14 +189,15 @@ class Tables:
         paid = np.clip(bank - owed_first, 0, won) - collected
 
         self.chips = self.chips + paid - self.is_banker * paid.sum(axis=0, dtype=np.int32)
-        self._payments = Payments(due, paid)
-        return self._payments
+        return Payments(due, paid)
 
     def end_hand(self) -> None:
         """Put the hand into the record, where every seat can read it, and clear the tables."""
         played = self._dealt_in.any(axis=0)
         banker = np.where(played, self.banker, NOBODY)
         chips = self._chips_before, self.chips
-        self.record.append(Turn(banker, self.bets, self.hands, *chips, self._payments, self.term_left))
+        self.record.append(
+            Turn(banker, self.bets, self.hands, *chips, self._payments, self.term_left, self.caught)
+        )
         self.hands_settled = self.hands_settled + played
         self._clear()

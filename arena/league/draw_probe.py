@@ -7,7 +7,7 @@ from msgspec import structs
 
 from arena.entries.code import BotCode
 from arena.entries.faults import BotStats
-from arena.game.codes import Ints
+from arena.game.codes import TWO_CARD_CODES, Ints
 from arena.game.decisions import DRAW
 from arena.game.hands import Hand
 from arena.game.tables import Tables
@@ -19,7 +19,7 @@ from arena.strategy.layout import Rows
 from arena.strategy.seating import PastTurns, Seating
 
 DEEP_STACKS = 1_000_000
-NO_POK = [card.index for card in Hand.parse("Kc Kd").cards]
+NO_POK = [card.index for card in Hand.parse("7c Kd").cards]
 
 
 class _Stacked(NamedTuple):
@@ -75,5 +75,5 @@ class DrawProbe(NamedTuple):
         seating = Seating(lineups, {0: bot, 1: _Opponent((self.situations == 2).astype(int))})
         tables = Tables(rules, _Stacked(cards, cards[:, :, 0])).play(seating.answer, turns=1)
         bot.close()
-        drew = (tables.moves.read(0, DRAW)[seat, table] == 1).astype(int)
+        drew = (tables.record[0].hands[seat, table] >= TWO_CARD_CODES).astype(int)
         return Answers(self, drew, bot.stats)

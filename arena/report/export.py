@@ -14,6 +14,11 @@ def as_json_line(match: Match, rules: Rules) -> bytes:
             "cards": [str(hand).split() if hand else [] for hand in turn.hands],
             "chips_before": turn.chips_before,
             "chips_after": turn.chips_after,
+            **(
+                {"caught": [seat for seat, was in enumerate(turn.caught) if was]}
+                if rules.asks("catch")
+                else {}
+            ),
             **rules.export(turn.notes),
         }
         for turn in match.turns

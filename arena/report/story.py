@@ -91,8 +91,19 @@ def _worth(hand: Hand | None) -> str:
 
 
 def _payments(turn: ReplayedTurn, banker: int, names: list[str]) -> Iterator[str]:
-    """In the order that the chips move: the losers first."""
+    """In the order that the chips move: any who are caught, and then the rest, each with the losers first."""
     players = [seat % len(names) for seat in range(banker + 1, banker + len(names))]
+    caught = [seat for seat in players if turn.caught[seat]]
+    if caught:
+        cards = _cards(turn.hands[banker])
+        who = listed([names[seat] for seat in caught], 8)
+        yield f"{names[banker]} catches {who}, on {' '.join(cards[:2])}."
+        yield from _paid(turn, banker, caught, names)
+        yield f"{names[banker]} then {f'draws {cards[2]}' if cards[2:] else 'stands'}."
+    yield from _paid(turn, banker, [seat for seat in players if seat not in caught], names)
+
+
+def _paid(turn: ReplayedTurn, banker: int, players: list[int], names: list[str]) -> Iterator[str]:
     for seat in sorted(players, key=lambda seat: turn.due[seat] >= 0):
         due = abs(turn.due[seat])
         paid = abs(turn.paid[seat])

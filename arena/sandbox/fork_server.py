@@ -31,7 +31,7 @@ OPEN_FILES = 256
 def serve(control: socket.socket, parent_folder: str) -> None:
     seed_generators(0)  # loads numpy.random
     for preset in PRESETS.values():
-        _ = preset().judge  # or every bot's process would work it out
+        _ = preset().judge.own_hands  # or every bot's process would work it out
     with suppress(ArenaError):  # each child that needs it reports why not
         confinement.require()
         confinement.readable()

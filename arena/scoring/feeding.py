@@ -77,7 +77,9 @@ def gifts(tables: Tables, bots: Ints) -> Gifts:
         np.array([getattr(turn, name) for turn in tables.record]) for name in ("bets", "hands", "banker")
     )
     # Places in the flattened [turn, seat, table].
-    player = np.flatnonzero(tables.asked[DRAW.name] & (bets > 0))
+    player = np.flatnonzero(
+        tables.asked[DRAW.name] & (bets > 0) & ~np.array([turn.caught for turn in tables.record])
+    )
     turn = player // bots.size
     table = player % tables.count
     banker = turn * bots.size + bankers.take(turn * tables.count + table) * tables.count + table
@@ -91,7 +93,7 @@ def gifts(tables: Tables, bots: Ints) -> Gifts:
     for role in range(len(ROLES)):
         choice = 2 * (role != first) * (1 + drew[first]) + drew[role]
         losses = _losses(tables.judge).take(choice * TWO_CARD_CODES + held[role] % TWO_CARD_CODES)
-        gave = (stake * losses).round()
+        gave = (stake * losses * tables.asked[DRAW.name].take((player, banker)[role])).round()
         columns += [gave, gave**2]
     cell = pair + drew[first] * len(present) ** 2
     sums = np.array([np.bincount(cell, column, 2 * len(present) ** 2) for column in columns], np.int64)

@@ -5,7 +5,8 @@ It is a control variate, in the manner of AIVAT (Burch and others, 2018). A hand
 - The deal's: what it is worth if everyone draws on 4 or less, less the same for other deals, with the same
   scores and bets. No bet is made with sight of the cards, so any deal was as likely as the real one.
 - The third cards', where someone drew otherwise: what that changed, less what it would have changed with
-  other cards from the undealt deck. No choice is made with sight of a third card either.
+  other cards from the undealt deck. Only cards that were unseen when a choice was made are changed for it:
+  a banker who has caught those who drew has seen their third cards.
 
 Worth is chips, or the chance of winning. The other cards depend on the deal alone, so they are the same in
 every rotation. Arrays here are by position, in which the banker comes first, and not by seat.
@@ -69,6 +70,7 @@ def luck_of(tables: Tables, deals: SeededDeals) -> Ints:
     spare_for = (np.arange(SPARES)[:, None] + np.arange(seats)) % SPARES  # [outcome, position]
     luck = np.zeros((2, seats * tables.count))
     table = np.arange(tables.count)
+    catching = rules.asks("catch")
     # [position or seat, banker]: where its row starts in a flattened array by seat, or by position.
     to_seat, to_position = ((tables.seat + way * np.arange(seats)) % seats * tables.count for way in (1, -1))
     for number, turn in enumerate(tables.record):
@@ -84,31 +86,64 @@ def luck_of(tables: Tables, deals: SeededDeals) -> Ints:
         usual = _usual_draws(rules, held)
         drew = np.where(hands == NO_HAND, usual, hands >= TWO_CARD_CODES)
 
-        found = stakes.worth(_payoffs(rules.judge, *_with_and_without(rules.judge, held, third[None]), drew))
+        caught = turn.caught.take(places) if catching else None
+        real = _with_and_without(rules.judge, held, third[None])
+        found = stakes.worth(_payoffs(rules.judge, *real, drew, caught))
         found -= stakes.worth(_share(others, number, len(tables.record) - 1 - number))
-        if len(odd := np.flatnonzero((drew != usual).any(axis=0))):
-            some = stakes.at(odd)
-            thirds = deals.spares[number].take(odd, axis=1).astype(np.intp)[spare_for]
-            worths = _with_and_without(rules.judge, held.take(odd, axis=1), thirds)
-            as_usual, as_played = (
-                some.worth(_payoffs(rules.judge, *worths, draws.take(odd, axis=1))) for draws in (usual, drew)
-            )
-            found[:, :, odd] += as_usual - as_played
+        spares = deals.spares[number].astype(np.intp)
+        unusual = drew != usual
+        blind = drew  # the draws, but for any that was chosen with sight of a third card
+        if caught is not None:
+            saw = (caught & drew).any(axis=0) & unusual[0]
+            blind = np.vstack([drew[:1] ^ saw, drew[1:]])
+            unusual = (blind != usual) | caught
+            if len(odd := np.flatnonzero(saw)):
+                thirds = np.where(caught[:, odd], third[:, odd], spares.take(odd, axis=1)[spare_for])
+                found[:, :, odd] += _cost(
+                    rules.judge, stakes, held, thirds, odd, (blind, caught), (drew, caught)
+                )
+        if len(odd := np.flatnonzero(unusual.any(axis=0))):
+            thirds = spares.take(odd, axis=1)[spare_for]
+            found[:, :, odd] += _cost(rules.judge, stakes, held, thirds, odd, (usual, None), (blind, caught))
         luck += found.reshape(2, -1).take(back.ravel(), axis=1)
     return np.asarray(np.rint(luck * FINE * [[WHOLE_WIN], [1]]), np.int64).reshape(2, seats, -1)
+
+
+def _cost(
+    judge: Judge, stakes: _Stakes, held: Ints, thirds: Ints, tables: Ints, *plays: tuple[Mask, Mask | None]
+) -> Reals:
+    """At those tables, over `thirds`: the worth of one way to draw and catch, less that of another."""
+    worths = _with_and_without(judge, held.take(tables, axis=1), thirds)
+    some = stakes.at(tables)
+    first, second = (
+        some.worth(
+            _payoffs(
+                judge,
+                *worths,
+                draws.take(tables, axis=1),
+                None if caught is None else caught.take(tables, axis=1),
+            )
+        )
+        for draws, caught in plays
+    )
+    return first - second
 
 
 def _usual_draws(rules: Rules, held: Ints) -> Mask:
     enders = held if rules.any_pok_ends_the_hand else held[..., :1, :]
     ended = rules.judge.pok.take(enders).any(axis=-2, keepdims=True)
-    return np.asarray((rules.judge.points.take(held) <= 4) & ~ended)
+    return np.asarray((rules.judge.points.take(held) < max(5, rules.forced_below)) & ~ended)
 
 
-def _payoffs(judge: Judge, stood: Worth, drawn: Worth, draws: Mask) -> Ints:
+def _payoffs(judge: Judge, stood: Worth, drawn: Worth, draws: Mask, caught: Mask | None = None) -> Ints:
     """[outcome, position, table]: each position's gain from the first, in bets."""
     drew = draws.view(np.int8)
     final = Worth(*(without + (with_card - without) * drew for without, with_card in zip(stood, drawn)))
-    return judge.pays(final, final.at(np.s_[:, :1]))
+    banker = final.at(np.s_[:, :1])
+    if caught is not None:
+        early = caught.view(np.int8)
+        banker = Worth(*(last + (two[:, :1] - last) * early for two, last in zip(stood, banker)))
+    return judge.pays(final, banker)
 
 
 def _with_and_without(judge: Judge, held: Ints, thirds: Ints) -> tuple[Worth, Worth]:

@@ -25,12 +25,12 @@ def _mix(draws: Floats) -> Floats:
 
 def player_gains(draws: Floats, rules: Rules) -> Floats:
     """[player draws, hand]: against a banker who plays `draws` [situation, hand]."""
-    return np.asarray(np.einsum("xypb,yxb->xp", payoffs(rules.judge), _mix(draws[1:])))
+    return np.asarray(np.einsum("xypb,yxb->xp", payoffs(rules), _mix(draws[1:])))
 
 
 def banker_gains(draws: Floats, rules: Rules) -> Floats:
     """[player drew, banker draws, hand]: against a player who plays `draws` [situation, hand]."""
-    return np.asarray(-np.einsum("xypb,xp->xyb", payoffs(rules.judge), _mix(draws[0])))
+    return np.asarray(-np.einsum("xypb,xp->xyb", payoffs(rules), _mix(draws[0])))
 
 
 def losses(draws: Floats, rules: Rules) -> tuple[float, float]:
@@ -50,7 +50,7 @@ def solve(rules: Rules) -> Solution:
     """
     member = np.eye(KINDS)[KIND]
     scale = 1e6  # lifts the entries clear of the solver's tolerances
-    stands, draws = (member.T @ payoffs(rules.judge) @ member * scale).swapaxes(
+    stands, draws = (member.T @ payoffs(rules) @ member * scale).swapaxes(
         2, 3
     )  # [banker draws, banker, player]
     one = np.eye(KINDS)

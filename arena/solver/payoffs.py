@@ -1,16 +1,15 @@
 """What the player gains for every two starting hands and every two choices, by counting all third cards."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
 from arena.game import codes
 from arena.game.codes import Floats
-from arena.game.judge import Judge
 from arena.game.presets.classic import Classic
 from arena.game.rules import Rules
 
-JUDGE = Classic().judge  # two cards are worth the same under all rules
+JUDGE = Classic().judge  # for two cards' points, which are the same under all rules
 
 # The 1,326 starting hands, as places in the deck.
 LOW, HIGH = np.triu_indices(52, 1)
@@ -28,14 +27,14 @@ def is_solvable(rules: Rules) -> bool:
     return not (rules.banker_draws_first or rules.any_pok_ends_the_hand)
 
 
-@cache
-def payoffs(judge: Judge) -> Floats:
+@lru_cache(2)
+def payoffs(rules: Rules) -> Floats:
     """[player draws, banker draws, player's hand, banker's hand]: its part of the player's mean gain."""
     hands = np.arange(len(CODES))
     cards = np.arange(52)[:, None]
     free = (cards != LOW) & (cards != HIGH)  # [card, hand]
 
-    class_of, pays = judge.payoff_table()
+    class_of, pays = rules.judge.payoff_table()
     impossible = len(pays)  # a class of its own, which never pays
     pays = np.pad(pays, (0, 1))
     stood = class_of[CODES]
@@ -57,6 +56,9 @@ def payoffs(judge: Judge) -> Floats:
         counts[1, 0] += against_stand[drew[card]] * free[card] * 47
         counts[1, 1] += (against_draw(drew[card]) - against_card[drew[card], card]) * free[card]
 
+    forced = JUDGE.points[CODES] < rules.forced_below  # for these, to stand is to draw
+    counts[0, :, forced] = counts[1, :, forced]
+    counts[:, 0, :, forced] = counts[:, 1, :, forced]
     # With a Pok on either side no draw changes the result.
     counts = np.where(POK[:, None] | POK, counts[0, 0], counts)
     return np.asarray(counts * (free[LOW] & free[HIGH]) / DEALS)

@@ -39,6 +39,8 @@ def example(
     given = {name: tuple(value) if isinstance(value, Iterable) else value for name, value in given.items()}
     if "shown" in given:
         given["shown"] = tuple(_parsed(shown, rules) for shown in given["shown"])
+    if decision == "catch" or any(given.get("caught", ())):
+        given = _with_two_groups(given, seats)
     past = _past_rows(history, game)
     if history:
         given = {"chips": tuple(past[-1]["chips_after"][0].tolist())} | given
@@ -68,6 +70,15 @@ def seats_of(seats: int | None, rules: Rules, history: Sequence[Any], given: dic
     if not 2 <= seats <= rules.most_seats:
         raise ValueError(f"a {rules.preset} table has 2 to {rules.most_seats} seats")
     return seats
+
+
+def _with_two_groups(given: dict[str, Any], seats: int) -> dict[str, Any]:
+    """Catching needs a player who drew. Unless it is told otherwise, those are the caught, or else the
+    last."""
+    banker = given.get("banker", given.get("seat", 0))
+    drew = given.get("caught", ())
+    drew = drew if any(drew) else [seat == (banker - 1) % seats for seat in range(seats)]
+    return {"is_banker": True, "card_counts": tuple(2 + own for own in drew)} | given
 
 
 def _parsed(hand: Hand | str | None, rules: Rules) -> Hand | None:
@@ -152,7 +163,7 @@ class _Setting(NamedTuple):
             tables.chips[seat] = legal[-1]
         for name in {"chips", "balances"} & self.given.keys():
             setattr(tables, name, np.array(self.given[name], np.int32)[:, None])
-        if betting:
+        if betting and not (any(self.given.get("caught", ())) and "seated" in self.given):
             tables.seated = tables.chips >= rules.bet_sizes[0]
         elif "seated" in self.given:
             tables.seated = np.array(self.given["seated"], bool)[:, None]
@@ -180,6 +191,9 @@ class _Setting(NamedTuple):
             ]
         if decision.name == "draw" and "card_counts" in self.given:
             answers = [int(count == 3) for count in self.given["card_counts"]]
+        if decision.name == "catch" and any(caught := self.given.get("caught", ())):
+            count = self.given.get("card_counts", [2] * self.game.seats)[caught.index(True)]
+            answers = [count - 1] * self.game.seats
         return np.array(answers)[:, None]
 
     def _view(self, tables: Tables, seat: int, past: list[Rows]) -> View:

@@ -37,11 +37,13 @@ TABLE = (
     "drew",
 )
 BY_SEAT = ("seated", "banker", "gain", "chips", "bet", "drew", "pok")
-NAMES = (*DECISIONS, *HAND, *TABLE, *(f"{name} {place}" for name in BY_SEAT for place in range(MOST_SEATS)))
+FLAGS = ("bet", "draw", "bid", "rebuy", "stay")
+OF_CATCHING = ("catch", *(f"caught {place}" for place in range(MOST_SEATS)))  # only where there is any
+NAMES = (*FLAGS, *HAND, *TABLE, *(f"{name} {place}" for name in BY_SEAT for place in range(MOST_SEATS)))
 
 
 def names_of(rules: Rules) -> tuple[str, ...]:
-    return NAMES
+    return NAMES + OF_CATCHING if rules.asks("catch") else NAMES
 
 
 @cache
@@ -59,11 +61,12 @@ def features(decision: str | None, rows: Rows, game: Game) -> NDArray[np.float32
     rules, seats, rank_by = game
     count = len(rows)
     largest = np.float32(rules.bet_sizes[-1])
-    found = np.zeros((len(NAMES), count), np.float32)
-    flags, hand, table, by_seat = np.split(found, np.cumsum([len(DECISIONS), len(HAND), len(TABLE)]))
-    if decision in DECISIONS:
-        flags[list(DECISIONS).index(decision)] = 1
-    if decision == "draw":
+    found = np.zeros((len(names_of(rules)), count), np.float32)
+    sizes = len(FLAGS), len(HAND), len(TABLE), len(BY_SEAT) * MOST_SEATS
+    flags, hand, table, by_seat, catching = np.split(found, np.cumsum(sizes))
+    if decision in FLAGS:
+        flags[FLAGS.index(decision)] = 1
+    if decision and DECISIONS[decision].with_hand:
         hand[:] = _of_hands(rules).take(rows["hand"], axis=0).T
 
     order = (rows["seat"] + np.arange(seats)[:, None]) % seats  # [place, question], from its own seat round
@@ -76,7 +79,12 @@ def features(decision: str | None, rows: Rows, game: Game) -> NDArray[np.float32
     banking = order == rows["banker"]
     gains = (chips + balances - rules.starting_score).astype(np.float32) / unit
     stakes = bets.astype(np.float32) / largest
-    each_seat = seated, banking, gains, chips.astype(np.float32) / unit, stakes, cards == 3, shown >= 0
+    pok = shown >= 0
+    if len(catching):
+        catching[0] = decision == "catch"
+        catching[1 : 1 + seats] = caught = np.ascontiguousarray(rows["caught"]).take(places)
+        pok &= ~caught & ~banking
+    each_seat = seated, banking, gains, chips.astype(np.float32) / unit, stakes, cards == 3, pok
     by_seat.reshape(len(BY_SEAT), MOST_SEATS, count)[:, :seats] = each_seat
 
     # What its own cards are played for: each player's stake if it is the banker, and else its own.

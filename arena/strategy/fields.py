@@ -28,4 +28,5 @@ VIEW = {
     ),
     "card_counts": ViewField("number", True, "How many cards it holds now: 0, 2 or 3."),
     "shown": ViewField("hand", True, "Its hand, if that lies face up, as a Pok does."),
+    "caught": ViewField("flag", True, "Whether the banker has settled with it early, where it may catch."),
 }

@@ -43,6 +43,10 @@ class _Turn:
         return self._unpack("bets")
 
     @cached_property
+    def caught(self) -> list[tuple[bool, ...]]:
+        return list(self._layout.reader["caught"].iter_unpack(self._rows))
+
+    @cached_property
     def chips_before(self) -> list[tuple[int, ...]]:
         return self._unpack("chips_before")
 
@@ -71,6 +75,10 @@ class PastHand(Struct, frozen=True, eq=False, gc=False):
     def hands(self) -> tuple[Hand | None, ...]:
         """None for a seat that was out."""
         return self._turn.hands[self._match]
+
+    @property
+    def caught(self) -> tuple[bool, ...]:
+        return self._turn.caught[self._match]
 
     @property
     def chips_before(self) -> tuple[int, ...]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.game.codes import Ints, whole_hand
 from arena.game.rules import RankBy, Rules
 
 Rows = NDArray[np.void]
@@ -16,10 +17,19 @@ Rows = NDArray[np.void]
 PRIVATE = {"match": "H", "seat": "h", "hand": "h"}
 # These are the attributes of `Tables` with the same names,
 PUBLIC = dict.fromkeys(("banker", "hand_number", "hands_left", "term_left", "hands_settled"), "h")
-PUBLIC_BY_SEAT = {"chips": "i", "balances": "i", "seated": "?", "bets": "i", "card_counts": "b", "shown": "h"}
+PUBLIC_BY_SEAT = {
+    "chips": "i",
+    "balances": "i",
+    "seated": "?",
+    "bets": "i",
+    "card_counts": "b",
+    "shown": "h",
+    "shown_third": "b",
+    "caught": "?",
+}
 # and these of a `Turn` in its record.
 PAST = {"banker": "i"}
-PAST_BY_SEAT = dict.fromkeys(("bets", "hands", "chips_before", "chips_after"), "i")
+PAST_BY_SEAT = dict.fromkeys(("bets", "hands", "chips_before", "chips_after"), "i") | {"caught": "?"}
 
 
 class Layout:
@@ -50,6 +60,12 @@ def question_layout(seats: int) -> Layout:
 @cache
 def past_layout(seats: int) -> Layout:
     return Layout(PAST, PAST_BY_SEAT, seats)
+
+
+def shown_in(rows: Rows) -> Ints:
+    """[question, seat]: the code of each hand that lies face up."""
+    codes: Ints = whole_hand(rows["shown"], rows["shown_third"].astype(np.int32))
+    return codes
 
 
 class Game(NamedTuple):

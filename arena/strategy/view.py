@@ -9,7 +9,7 @@ from typing import Any, Self, cast
 import numpy as np
 from msgspec import Struct
 
-from arena.game.codes import TWO_CARD_CODES
+from arena.game.codes import whole_hand
 from arena.game.decisions import DECISIONS
 from arena.game.hands import Hand
 from arena.game.presets import DEFAULT, RulesLike, rules_from
@@ -20,8 +20,6 @@ from arena.strategy.history import Histories, PastHand
 from arena.strategy.layout import Game, Rows, question_layout
 
 FIELDS = tuple(VIEW)
-# Two cards are worth the same under all rules.
-_OWN_HANDS = np.array([*map(rules_from(DEFAULT).judge.hand, range(TWO_CARD_CODES)), None], object)
 
 
 @cache
@@ -44,7 +42,7 @@ class Questions:
         # The hottest path of a run: what nearly every bot reads is unpacked in bulk, the rest on demand.
         shared = repeat(self), range(0, len(self.data), self.rows.itemsize), self.rows["seat"].tolist()
         if DECISIONS[self.decision].with_hand:
-            return map(_DrawView, *shared, _OWN_HANDS.take(self.rows["hand"]).tolist())
+            return map(_DrawView, *shared, self.game.rules.judge.own_hands.take(self.rows["hand"]).tolist())
         return map(_ChipsView, *shared, self.reader["chips"].iter_unpack(self.data))
 
 
@@ -117,8 +115,14 @@ class View(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def shown(self) -> tuple[Hand | None, ...]:
-        """The Poks that lie face up."""
-        return tuple(map(self.rules.judge.hand, self._read("shown")))
+        """The Poks that lie face up, and after a catch, the caught hands and the banker's two cards."""
+        thirds = self._read("shown_third")
+        codes = map(whole_hand, self._read("shown"), thirds) if any(thirds) else self._read("shown")
+        return tuple(map(self.rules.judge.hand, codes))
+
+    @property
+    def caught(self) -> tuple[bool, ...]:
+        return self._read("caught")
 
     @property
     def history(self) -> tuple[PastHand, ...]:

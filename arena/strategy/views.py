@@ -15,11 +15,11 @@ from arena.game.rules import Rules
 from arena.game.tables import NOBODY
 from arena.strategy.features import action_masks, features, options_for, own_chips
 from arena.strategy.history import Histories
-from arena.strategy.layout import PUBLIC, PUBLIC_BY_SEAT, Game, Rows, past_layout, question_layout
+from arena.strategy.layout import PUBLIC, PUBLIC_BY_SEAT, Game, Rows, past_layout, question_layout, shown_in
 from arena.strategy.view import Questions, View
 
 Array = NDArray[Any]
-PLAIN = {"match", "seat", *PUBLIC, *PUBLIC_BY_SEAT} - {"shown", "hands_settled"}
+PLAIN = {"match", "seat", *PUBLIC, *PUBLIC_BY_SEAT} - {"shown", "shown_third", "hands_settled"}
 
 
 MOST_SHOWN = 3
@@ -85,6 +85,7 @@ class History(NamedTuple):
     hands: Hands
     chips_before: Array
     chips_after: Array
+    caught: Array
 
 
 class Views:
@@ -151,7 +152,7 @@ class Views:
 
     @cached_property
     def shown(self) -> Hands:
-        return Hands(self._rows["shown"], self.rules, 2)
+        return Hands(shown_in(self._rows), self.rules, 3 if self.rules.asks("catch") else 2)
 
     @cached_property
     def legal_bets(self) -> Array:
@@ -169,6 +170,7 @@ class Views:
             hands=Hands(rows["hands"], self.rules, 3),
             chips_before=_fixed(rows["chips_before"]),
             chips_after=_fixed(rows["chips_after"]),
+            caught=_fixed(rows["caught"]),
         )
 
     @cached_property

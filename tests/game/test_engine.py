@@ -55,7 +55,8 @@ def in_words(view):
         return hand and tuple(map(str, hand.cards))
 
     history = [
-        (p.banker, p.bets, tuple(map(cards, p.hands)), p.chips_before, p.chips_after) for p in view.history
+        (p.banker, p.bets, tuple(map(cards, p.hands)), p.chips_before, p.chips_after, p.caught)
+        for p in view.history
     ]
     words = {"hand": cards(view.hand), "shown": tuple(map(cards, view.shown)), "history": history}
     return {name: getattr(view, name) for name in FIELDS} | words
@@ -159,3 +160,18 @@ def test_a_caller_can_own_the_loop():
 def test_the_largest_settings_do_not_overflow():
     most = {"chips": 100_000_000, "min_bet": 5_000_000, "max_bet": 10_000_000, "bet_step": 5_000_000}
     assert all(min(table.scores()) >= 0 for table in refereed(most, 8, 20))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_referee_agrees_under_any_mix_of_house_rules(seed):
+    chance = random.Random(seed)
+    settings = {
+        "preset": "thai",
+        "aces": chance.choice(["low", "high", "both"]),
+        "ties": chance.choice(["push", "difference"]),
+        "must_draw_below": chance.choice([0, 4, 7]),
+        "catch_min": chance.choice([0, 4]) * bool(seed % 4),
+        "catching": bool(seed % 4),
+        "chips": chance.choice([120, 1000]),
+    }
+    assert len(refereed(settings, chance.randint(3, 8))) == 40

@@ -68,6 +68,7 @@ def test_every_view_that_a_game_gives_can_be_made_as_an_example(rules):
         "bid": lambda _: random.choice((0, 1, 10)),
         "stay": lambda _: random.random() < 0.95,
         "draw": lambda _: random.random() < 0.5,
+        "catch": lambda _: random.choice((0, 2, 3)),
     }
     bot = type("Bot", (), {name: method(name, answer) for name, answer in answers.items()})
     play([bot] * 3, matches=6, rules=rules)

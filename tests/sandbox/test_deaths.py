@@ -15,7 +15,7 @@ from arena.errors import ResourceError
 from arena.game.decisions import DRAW
 from arena.game.presets import rules_from
 from arena.league.trial_game import TrialGame
-from arena.sandbox.agent import SandboxedBot, all_loaded
+from arena.sandbox.agent import SandboxedBot
 from arena.sandbox.forked import Forked, ForkLauncher
 from arena.sandbox.settings import PlaySettings
 
@@ -42,10 +42,12 @@ def play_source(launcher, source, game=GAME, meddle=None, **limits):
     bot = SandboxedBot(
         launcher, code, PlaySettings(game.rules, Limits(**limits), False), 3, len(game.deals), 1
     )
-    with all_loaded([bot]):
-        if meddle:
-            meddle()
-        tables = game.play(bot)
+    bot.sit(range(len(game.deals)))
+    bot.seated()
+    if meddle:
+        meddle()
+    tables = game.play(bot)
+    bot.close()
     return bot.stats, tables.moves.digits(tables.moves.packed, DRAW)
 
 

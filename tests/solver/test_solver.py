@@ -1,12 +1,16 @@
+import base64
 import runpy
 from itertools import permutations
 
 import numpy as np
 import pytest
 import referee
+from draw_tables import closers_table
 from support import ROOT
 
-from arena import DECK
+from arena import DECK, Hand
+from arena.game.codes import encode
+from arena.game.presets import rules_from
 from arena.game.presets.classic import Classic
 from arena.solver.charts import chart
 from arena.solver.equilibrium import banker_gains, losses, player_gains, solve
@@ -43,7 +47,7 @@ def test_payoffs_agree_with_counting_one_by_one():
                 referee.multiple(mine + [a] * drew, theirs + [b] * bank_drew, referee.CLASSIC_ORDER)
                 for a, b in thirds
             )
-            assert payoffs(Classic().judge)[drew, bank_drew, player, banker] * DEALS == pytest.approx(total)
+            assert payoffs(Classic())[drew, bank_drew, player, banker] * DEALS == pytest.approx(total)
 
 
 def test_neither_sides_best_response_gains_anything():
@@ -112,3 +116,20 @@ def test_a_league_agrees_with_the_enumerated_gain(desk):
     expected = 3 * 100 * (value_of(perfect, four) - value_of(four, perfect))
     print(f"enumerated {expected:.2f}, league {row['chips_low']:.2f} to {row['chips_high']:.2f}")
     assert 0 < row["chips_low"] < expected < row["chips_high"]
+
+
+def test_closers_table_is_the_judges():
+    assert base64.b64decode(runpy.run_path(ROOT / "bots/closer.py")["TABLE"]) == closers_table().tobytes()
+
+
+def test_the_solver_follows_house_rules():
+    thai, forced = (
+        solve(rules_from(rules)) for rules in ("thai", {"must_draw_below": 6, "ties": "difference"})
+    )
+    queen_king = np.flatnonzero(np.isin(CODES, [encode(Hand.parse("Qc Kd"))]))
+    gains = [
+        player_gains(solution.draws, rules)[1, queen_king]
+        for solution, rules in ((thai, rules_from("thai")), (thai, Classic()))
+    ]
+    assert (gains[0] > gains[1]).all()
+    assert len({round(solution.value, 6) for solution in (thai, forced, solve(Classic()))}) == 3

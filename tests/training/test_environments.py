@@ -22,7 +22,11 @@ from arena.strategy.seating import Seating
 from arena.tasks.authoring.classes import class_of, read_opponents
 from arena.training import Env, VectorEnv, aec_env
 
-GAMES = [("classic", seats) for seats in range(2, 9)] + [("casino", seats) for seats in range(2, 8)]
+GAMES = (
+    [("classic", seats) for seats in range(2, 9)]
+    + [("casino", seats) for seats in range(2, 8)]
+    + [("thai", 2), ("thai", 5)]
+)
 POLICY = np.random.default_rng(0).normal(size=(len(NAMES), 12))
 
 

@@ -13,7 +13,12 @@ from arena.settings import check_settings
 for _module in iter_modules(__path__):
     import_module(f"{__name__}.{_module.name}")
 
-PRESETS = {kind.preset: kind for kind in Rules.__subclasses__()}
+
+def _descendants(kind: type[Rules]) -> list[type[Rules]]:
+    return [found for child in kind.__subclasses__() for found in (child, *_descendants(child))]
+
+
+PRESETS = {kind.preset: kind for kind in _descendants(Rules)}
 DEFAULT = "classic"
 
 RulesLike = Rules | str | Mapping[str, Any]

@@ -58,6 +58,27 @@ class Casino(Rules, frozen=True):
     def turns(self, seats: int) -> int:
         return self.hands
 
+    @property
+    def yardstick(self) -> str:
+        return "shark"
+
+    def words(self) -> dict[str, str]:
+        return {
+            "Bid": (
+                "When the bank is free, each bot asks for it for 1 or 10 hands, or passes with 0. One "
+                "bidder is drawn by lot."
+            ),
+            "Rake": (
+                f"The {self.rake_percent:g}% of each stake that the house takes, so playing costs chips "
+                f"on average."
+            ),
+            "Rebuy": (
+                f"A bot that runs short may move another {self.buy_in:,} from its balance to the table. "
+                f"Its score is its chips plus its balance, so that is no gain."
+            ),
+            "Leaving": "After any hand a bot may leave for good. It keeps its score, and can still win.",
+        }
+
     def steps(self) -> list[str]:
         return [
             (

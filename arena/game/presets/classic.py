@@ -6,14 +6,21 @@ import numpy as np
 from msgspec import Meta, structs
 
 from arena.errors import SettingError
-from arena.game.codes import Floats, Ints
-from arena.game.decisions import DRAW, Decision
+from arena.game.codes import Floats, Ints, Mask
+from arena.game.decisions import CATCH, DRAW, Decision
+from arena.game.hands import Aces
+from arena.game.judge import Judge, Ties, judge_of
 from arena.game.rules import Rules, Stack, Stake
 from arena.game.tables import Steps, Tables
 from arena.settings import whole
 
 MOST_BET_SIZES = 10_000
 BankTurns = Annotated[int, whole(1, 100)]
+
+
+AcesSetting = Annotated[Aces, Meta(description='"low", "high" or "both"')]
+Flag = Annotated[bool, Meta(description="true or false")]
+Points = Annotated[int, whole(0, 7)]
 
 
 class Classic(Rules, frozen=True):
@@ -27,8 +34,17 @@ class Classic(Rules, frozen=True):
     max_bet: Stake = 100
     bet_step: Stake = 10
     bank_turns: Annotated[BankTurns | None, Meta(description=whole(1, 100).description)] = None
+    aces: AcesSetting = "low"
+    ties: Annotated[Ties, Meta(description='"push" or "difference"')] = "push"
+    must_draw_below: Points = 0
+    catching: Flag = False
+    catch_min: Points = 0
 
     def __post_init__(self) -> None:
+        if self.catch_min and not self.catching:
+            raise SettingError(
+                "catch_min", "means nothing without catching; set catching = true, or remove it"
+            )
         if self.max_bet < self.min_bet:
             raise SettingError("max_bet", f"is below min_bet; raise it to {self.min_bet}, or lower min_bet")
         if self.chips < self.min_bet:
@@ -42,7 +58,30 @@ class Classic(Rules, frozen=True):
 
     @property
     def decisions(self) -> tuple[Decision, ...]:
-        return Decision("bet", self.bet_sizes), DRAW
+        bet = Decision("bet", self.bet_sizes)
+        return (bet, DRAW, CATCH) if self.catching else (bet, DRAW)
+
+    @property
+    def judge(self) -> Judge:
+        return judge_of(self.kinds, self.aces, self.ties)
+
+    @property
+    def forced_below(self) -> int:
+        return self.must_draw_below
+
+    @property
+    def yardstick(self) -> str:
+        return "catcher" if self.catching else "solved"
+
+    def words(self) -> dict[str, str]:
+        return {"Catching": f"{self._catching()} That result stands."} if self.catching else {}
+
+    def _catching(self) -> str:
+        able = f"with {self.catch_min} points or more " if self.catch_min else ""
+        return (
+            f"If some players stood and some drew, a banker {able}may catch (จับ) one of those groups before "
+            "drawing: their hands are shown, and settled at once against its two cards."
+        )
 
     @property
     def starting_score(self) -> int:
@@ -103,7 +142,7 @@ class Classic(Rules, frozen=True):
         players = in_hand & ~tables.is_banker
 
         # 1. Bet. A bet above the seat's chips becomes its largest legal one.
-        bet, _ = self.decisions
+        bet = self.decisions[0]
         affordable = (tables.chips - self.min_bet) // self.bet_step * self.bet_step + self.min_bet
         wanted = yield from tables.ask(bet, players)
         tables.bets = players * np.minimum(wanted, affordable)
@@ -113,12 +152,23 @@ class Classic(Rules, frozen=True):
         tables.show(pok)
         may_draw = in_hand & ~pok & ~pok[banker]
 
-        # 3. Draw, the banker last.
+        # 3. Draw, the banker last. Before that it may catch.
         for player in tables.in_turn_order(may_draw):
             yield from tables.offer_card(player)
+        if self.catching:
+            yield from self._catch(tables, may_draw)
         yield from tables.offer_card(may_draw & tables.is_banker)
 
         # 4. Show and settle. A seat that cannot cover the smallest bet is out.
         tables.settle()
         tables.end_hand()
         tables.seated = tables.chips >= self.min_bet
+
+    def _catch(self, tables: Tables, may_draw: Mask) -> Steps[None]:
+        counts = tables.card_counts * (may_draw & ~tables.is_banker)
+        two_groups = (counts == 2).any(axis=0) & (counts == 3).any(axis=0)
+        able = tables.judge.points.take(tables.hands) >= self.catch_min
+        wanted = tables.of_banker(
+            (yield from tables.ask(CATCH, may_draw & tables.is_banker & two_groups & able))
+        )
+        tables.catch((counts == wanted) & (wanted > 0))

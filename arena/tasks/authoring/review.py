@@ -20,8 +20,6 @@ from arena.tasks.authoring.opponents import as_players, fit_opponents
 from arena.tasks.bots import bundled_bots
 from arena.workers.jobs import Workers
 
-# The bundled bot to measure against, by the first of these decisions that the rules ask.
-YARDSTICKS = {"stay": "shark", "draw": "solved"}
 SEED = "\0review"  # always the same, so that two reviews differ only as the bots do
 MOST_MATCHES, FEWEST_DEALS = 7200, 100
 SECONDS = 15  # for the bot to think in
@@ -63,7 +61,7 @@ class Reviewer:
         self._tell = tell
         self._decisions = [decision.name for decision in league.rules.decisions]
         ours = {code.name: code for code in bundled_bots()}
-        against = against or ours[next(bot for name, bot in YARDSTICKS.items() if name in self._decisions)]
+        against = against or ours[league.rules.yardstick]
         bundled = against in ours.values()
         [self._yardstick] = (
             [Player(against.name, against)] if bundled else as_players([against], league, trusted, workers)
