@@ -3,7 +3,6 @@ ahead."""
 
 import math
 
-
 # The charts of `solved`. In casino it is the banker who decides first.
 FIRST = """
   A 2 3 4 5 6 7 8 9 T J Q K

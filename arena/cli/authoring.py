@@ -23,7 +23,13 @@ if TYPE_CHECKING:
 @click.option(
     "--rules", "preset", default="classic", show_default=True, metavar="PRESET", help="The rules to play by."
 )
-def init(folder: Path, preset: str) -> None:
+@click.option(
+    "--language",
+    type=click.Choice(["python", "js", "c", "cpp", "rust"], case_sensitive=False),
+    default="python",
+    show_default=True,
+)
+def init(folder: Path, preset: str, language: str) -> None:
     """Make a folder with a starter bot, the bundled bots and a league.
 
     \b
@@ -32,14 +38,15 @@ def init(folder: Path, preset: str) -> None:
     """
     from arena.tasks.authoring import init as task
 
-    task.init(folder, preset)
+    made = task.init(folder, preset, language)
     trusted = " --trusted" if sys.platform != "linux" else ""
     steps = [
         f"cd {shlex.quote(str(folder))}",
-        f"arena check my_bot.py{trusted}",
+        *filter(None, [made.build]),
+        f"arena check {made.bot}{trusted}",
         f"arena run league.toml{trusted}",
     ]
-    tell("\n  ".join([f"Your bot is {folder / 'my_bot.py'}. Edit it, and then:", *steps]))
+    tell("\n  ".join([f"Your bot is {folder / made.source}. Edit it, and then:", *steps]))
 
 
 @click.command()

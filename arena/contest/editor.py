@@ -27,6 +27,8 @@ class Work(NamedTuple):
     def text(self) -> str | None:
         """If the editor can hold all of it."""
         [source, *others] = self.files.values() or [None]
+        if not all(name.lower().endswith(SOURCES) or "." not in name for name in self.files):
+            return None
         if source is None or others or len(source) > MOST_IN_EDITOR or source.startswith(FROM_NOTEBOOK):
             return None
         return source.decode("utf-8-sig", "replace")
@@ -76,13 +78,19 @@ def open_editor(db: Database, contest: Contest, entrant: Entrant, wanted: Work |
     latest, newest = _newest(db, contest, entrant)
     work = wanted or newest
     if work is None:
-        return Editor("the starter", starter(contest.league.rules), MAIN, latest)
+        return starter_editor(contest, "python", latest)
     if (text := work.text) is not None:
-        return Editor(work.title, text, MAIN, latest)
+        return Editor(work.title, text, "bot.js" if work.file.lower().endswith(".js") else MAIN, latest)
     holds = (
         f"nothing: {work.title} is not one small file of code, so download it, edit it and upload it again"
     )
     return Editor(holds, "", MAIN, latest)
+
+
+def starter_editor(contest: Contest, language: str, latest: int) -> Editor:
+    return Editor(
+        "the starter", starter(contest.league.rules, language), "bot.js" if language == "js" else MAIN, latest
+    )
 
 
 def require_nothing_lost(db: Database, contest: Contest, entrant: Entrant, seen: int) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from arena.course.people import Person
 from arena.course.sites import SITES, IsPerson, Part, may_be_bot
-from arena.entries.code import MAIN, BadBot
+from arena.entries.code import MAINS, BadBot
 from arena.entries.finding import MOST_HANDED_IN, MOST_LISTED, some_of
 from arena.entries.members import MB, Member, in_folder, in_zip
 from arena.errors import InputError, Tell
@@ -113,7 +113,7 @@ def _is_wrapper(members: list[Member], is_person: IsPerson) -> bool:
     """Whether the one folder at the top holds the class, and not one person's work."""
     inside = {file.path.parts[1].lower() for file in members if len(file.path.parts) > 1}
     top = members[0].path.parts[0]
-    if not inside or is_person(top) or not inside.isdisjoint((MAIN, "my_bot.py", "src")):
+    if not inside or is_person(top) or not inside.isdisjoint((*MAINS, "my_bot.py", "my_bot.js", "src")):
         return False
     return (
         len(inside) > 1

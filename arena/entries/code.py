@@ -11,7 +11,8 @@ from typing import NamedTuple
 from arena.errors import InputError
 
 MAIN = "bot.py"
-SOURCES = (".py",)
+MAINS = (MAIN, "bot.js", "bot.wasm")  # a bot's main file is the first of these that it has
+SOURCES = (".py", ".js")
 LONGEST_NAME = 100
 FROM_NOTEBOOK = b"# The code cells of a notebook.\n"
 CELL = "# %% cell "  # starts each of them, with its number
@@ -23,7 +24,11 @@ class BadBot(InputError):
 
 class BotCode(NamedTuple):
     name: str
-    files: dict[str, bytes]  # by path within the bot; a bot of one file has it as MAIN
+    files: dict[str, bytes]  # by path within the bot; its main file is one of MAINS
+
+    @property
+    def main(self) -> str:
+        return next(main for main in MAINS if main in self.files)
 
     @property
     def manifest(self) -> dict[str, str]:
@@ -53,12 +58,12 @@ class BotCode(NamedTuple):
 
     def as_its_author_knows(self, text: str, copy: Path) -> str:
         """A traceback without the path of the copy that ran, and with a notebook's own cells."""
-        main = self.files[MAIN]
+        main = self.files[self.main]
         if main.startswith(FROM_NOTEBOOK):
             frame = rf'"{re.escape(str(copy / MAIN))}", line (\d{{1,9}})'
             text = re.sub(frame, lambda found: f'"{self.name}.ipynb", {_in_cell(main, int(found[1]))}', text)
         if len(self.files) == 1:
-            text = text.replace(str(copy / MAIN), f"{self.name}.py")
+            text = text.replace(str(copy / self.main), self.name + PurePosixPath(self.main).suffix)
         return text.replace(str(copy), self.name)
 
 

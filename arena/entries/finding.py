@@ -4,12 +4,12 @@ import codecs
 import io
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import PurePath, PurePosixPath
 from typing import NamedTuple
 
-from arena.entries.code import MAIN, BadBot, clean_name, is_plain
+from arena.entries.code import MAIN, MAINS, SOURCES, BadBot, clean_name, is_plain
 from arena.entries.members import MB, Member, in_zip
 from arena.entries.notebooks import convert
 from arena.entries.starters import all_starters
@@ -22,7 +22,22 @@ MOST_HANDED_IN = 100 * MB
 MOST_LISTED = 50_000
 MOST_ZIPS_DEEP = 2  # with all that lies round it
 
-CODE = (".py", ".ipynb")
+PYTHON = (".py", ".ipynb")
+JAVASCRIPT = (".js", ".mjs", ".cjs")
+CODE = (*PYTHON, *JAVASCRIPT, ".wasm")
+COMPILED = {".c": "C", ".cpp": "C++", ".cc": "C++", ".rs": "Rust", ".go": "Go", ".zig": "Zig"}
+UNSUPPORTED = {
+    ".java": "Java",
+    ".class": "Java",
+    ".jar": "Java",
+    ".kt": "Kotlin",
+    ".cs": "C#",
+    ".ts": "TypeScript",
+}
+DEFINES_JS_BOT = (
+    rb"\b(class|function)\s+Bot\b|\bBot\s*=[^=]"
+    rb"|(export\s+default|module\.exports\s*=)\s*class\b|\bexport\s*{[^}]*\bBot\b"
+)
 DOCUMENT = (
     r"(?i).*\.(pdf|docx?|pptx?|odt|odp|pages|key|mp4|mov)|readme(\.\w+)?"  # kept only if the bot names it
 )
@@ -44,6 +59,7 @@ def find_bot(members: list[Member]) -> Found:
     members = _latest(members)
     search = _Search()
     main, beside = search.at_the_top(members) or search.anywhere(members)
+    stored_as = MAIN if _kind(main) in PYTHON else "bot.js" if _kind(main) in JAVASCRIPT else "bot.wasm"
     home = main.path.parent
     source = search.source(main)
     written = search.written.get(main.path, {})
@@ -51,14 +67,15 @@ def find_bot(members: list[Member]) -> Found:
     others = [member.under(home) for member in near if search.may_be_read(member, [main, *near])]
     others = [member for member in others if str(member.path) not in written]
     others += [Member(PurePosixPath(path), partial(io.BytesIO, text)) for path, text in written.items()]
-    if any(str(member.path) == MAIN for member in others):
-        twice = main.path.name == MAIN
-        raise BadBot(
-            f"it has {MAIN} twice" if twice else f"its bot is {_shown(main)}; rename or remove {MAIN}"
-        )
+    for other in others:
+        if (name := str(other.path)) in MAINS[: MAINS.index(stored_as) + 1]:
+            twice = main.path.name == name
+            raise BadBot(
+                f"it has {name} twice" if twice else f"its bot is {_shown(main)}; rename or remove {name}"
+            )
     if main.packed + sum(member.packed for member in others) > MOST_PACKED:
         raise BadBot(f"the zip is over {MOST_PACKED // MB} MB")
-    files = _read(others, {MAIN: source})
+    files = _read(others, {stored_as: source})
     return Found(
         files, _shown(main), any(member.garbled and not str(member.path).isascii() for member in others)
     )
@@ -106,22 +123,28 @@ class _Search:
         if not re.fullmatch(DOCUMENT, name):
             return not re.fullmatch(DATABASE, name)
         quoted = rf"""['"/\\]{re.escape(name)}['"]""".encode()
-        code = [files[0], *(file for file in files if _kind(file) == ".py")]
+        code = [files[0], *(file for file in files if _kind(file) in SOURCES)]
         return any(re.search(quoted, self.source(file)) for file in code)
 
     def at_the_top(self, members: list[Member]) -> tuple[Member, list[Member]] | None:
         """A bot.py is the bot if all the other code lies beside or below it."""
-        code = [file for file in members if _kind(file) in (*CODE, ".zip")]
+        code = [file for file in members if _kind(file) in (*PYTHON, ".zip")]
         main = min((file for file in code if file.path.name == MAIN), key=_depth, default=None)
         on_top = main and all(file.path.is_relative_to(main.path.parent) for file in code)
         return (main, members) if main and on_top and self._is_bot(main) else None
 
     def anywhere(self, members: list[Member]) -> tuple[Member, list[Member]]:
         members = _latest(list(self._unzipped(members, 0)))
-        code = sorted((file for file in members if _kind(file) in CODE), key=_depth)
-        if not code:
-            raise BadBot(f"it has no .py file or notebook{_only(members)}")
+        code = sorted((file for file in members if _kind(file) in PYTHON), key=_depth)
         bots = [file for file in code if self._is_bot(file)]
+        # A bot in another language may come with the starter, or with Python bots to test it against.
+        if not self._not_set_aside(bots, members) and (other := self._in_another_language(members)):
+            return other, [file for file in members if not (_kind(file) in PYTHON and self._is_bot(file))]
+        if not code:
+            raise BadBot(
+                why_no_code([member.path for member in members])
+                or f"it has no .py, .js or .wasm file or notebook{_only(members)}"
+            )
         attempts = [file for file in code if self._is_bot(file) or re.search(PLAYS, self.source(file))]
         current = self._not_set_aside(attempts)
         meant = [file for file in current if self._is_bot(file)]
@@ -143,15 +166,44 @@ class _Search:
             f"it could be any of {some_of(distinct)}; leave in only one, or put it at the top as {MAIN}"
         )
 
-    def _not_set_aside(self, code: list[Member]) -> list[Member]:
+    def _in_another_language(self, members: list[Member]) -> Member | None:
+        scripts = [file for file in members if _kind(file) in JAVASCRIPT]
+        modules = [file for file in members if _kind(file) == ".wasm"]
+        defining = [
+            file
+            for file in scripts
+            if file.path.stem == "bot" or re.search(DEFINES_JS_BOT, self.source(file))
+        ]
+        found = defining + modules
+        if not any(_kind(file) in PYTHON for file in members):
+            found = found or scripts
+        found = sorted(self._not_set_aside(found, members) or found, key=_depth)
+        if (
+            found
+            and found[0].path.stem == "bot"
+            and all(file.path.stem != "bot" or _depth(file) > _depth(found[0]) for file in found[1:])
+        ):
+            return found[0]
+        distinct = list({self.source(file): file for file in reversed(found)}.values())[::-1]
+        if len(distinct) > 1:
+            raise BadBot(
+                f"it could be any of {some_of(distinct)}; leave in only one, or put it at the top as "
+                f"bot{_kind(distinct[0])}"
+            )
+        return next(iter(distinct), None)
+
+    def _not_set_aside(self, code: list[Member], among: Sequence[Member] = ()) -> list[Member]:
         shared = len(
-            PurePosixPath(posixpath.commonpath([str(file.path.parent) for file in code] or [""])).parts
+            PurePosixPath(
+                posixpath.commonpath([str(file.path.parent) for file in [*code, *among]] or [""])
+            ).parts
         )
         return [
             file
             for file in code
             if not re.search(SET_ASIDE, "/".join(file.path.parts[shared:]))
-            and self.source(file).split() not in map(bytes.split, all_starters())
+            and self.source(file).split()
+            not in (own.split() for code in all_starters() for own in code.files.values())
         ]
 
     def _is_bot(self, member: Member) -> bool:
@@ -177,10 +229,11 @@ class _Search:
 
 
 def _read(members: list[Member], files: dict[str, bytes]) -> dict[str, bytes]:
-    if files[MAIN].startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise BadBot("it is saved as UTF-16, which Python cannot read; save it as UTF-8")
+    [main] = files.values()
+    if main.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise BadBot("it is saved as UTF-16, which cannot be read; save it as UTF-8")
     folders = set[str]()
-    room = MOST_UNPACKED - len(files[MAIN])
+    room = MOST_UNPACKED - len(main)
     for member in members:
         path = str(member.path)
         if not all(map(is_plain, path)) or len(path.encode()) > LONGEST_PATH:
@@ -197,6 +250,18 @@ def _read(members: list[Member], files: dict[str, bytes]) -> dict[str, bytes]:
     if clash := files.keys() & folders:
         raise BadBot(f"it has {min(clash)} as both a file and a folder")
     return files
+
+
+def why_no_code(paths: Iterable[PurePath]) -> str | None:
+    """If they are in a language that cannot play as it is."""
+    endings = {path.suffix.lower() for path in paths}
+    for ending in sorted(endings & UNSUPPORTED.keys()):
+        return (
+            f"{UNSUPPORTED[ending]} is not supported; a bot is Python, JavaScript, or compiled to WebAssembly"
+        )
+    for ending in sorted(endings & COMPILED.keys()):
+        return f"it is {COMPILED[ending]} source; compile it to WebAssembly, and hand in the .wasm file"
+    return None
 
 
 def _kind(member: Member) -> str:

@@ -4,7 +4,8 @@ import ast
 import re
 from hashlib import sha256
 
-from arena.entries.code import MAIN, BotCode
+from arena.entries.code import SOURCES, BotCode
+from arena.entries.similarity import is_own_name, words_of
 from arena.game.decisions import DECISIONS
 
 MOST_BYTES = 1_000_000  # of a module that is parsed; a larger one must match exactly
@@ -20,12 +21,25 @@ NAME_FIELDS = {
 
 def fingerprint(code: BotCode) -> str:
     """Of its main file, and of the other files that this or they name."""
-    used = [MAIN]
+    used = [code.main]
     for path in used:
-        words = _words(code.files[path].decode(errors="replace")) if path.endswith(".py") else set()
+        words = _words(code.files[path].decode(errors="replace")) if path.endswith(SOURCES) else set()
         used += [other for other in sorted(code.files) if other not in used and _is_named(other, words)]
-    parts = (_normalised(code.files[path]) if path.endswith(".py") else code.files[path] for path in used)
+    parts = (_plain_form(path, code.files[path]) for path in used)
     return sha256(b"\0".join(parts)).hexdigest()
+
+
+def _plain_form(path: str, content: bytes) -> bytes:
+    if path.endswith(".js") and len(content) <= MOST_BYTES:
+        numbers: dict[str, str] = {}
+        words = words_of(path, content)
+        return " ".join(
+            numbers.setdefault(word, f"n{len(numbers)}")
+            if is_own_name(word) and word not in PROTOCOL and word[0] != "."
+            else word
+            for word in words
+        ).encode()
+    return _normalised(content) if path.endswith(".py") else content
 
 
 def _words(text: str) -> set[str]:
@@ -34,7 +48,7 @@ def _words(text: str) -> set[str]:
 
 def _is_named(path: str, words: set[str]) -> bool:
     """By itself, by a folder that it is in, as a package is, or by its kind, as in `*.npy`."""
-    return any(_words(part) <= words for part in re.split("[/.]", path.removesuffix(".py")) if part)
+    return any(_words(part) <= words for part in re.split("[/.]", re.sub(r"\.(py|js)$", "", path)) if part)
 
 
 def _normalised(source: bytes) -> bytes:

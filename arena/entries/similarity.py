@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.entries.code import BotCode
+from arena.entries.code import SOURCES, BotCode
 from arena.strategy.view import FIELDS
 
 RUN = 10  # words and signs
@@ -19,9 +19,41 @@ LEAST_SHARE = 0.7
 COMMON = 0.5  # of a class of ten or more: what so many have came from the lecturer
 MOST_CHARACTERS = 200_000  # of each bot
 COMMENT = r'''\#[^\n]*|"""[\s\S]*?(?:"""|\Z)|\'\'\'[\s\S]*?(?:\'\'\'|\Z)'''
-WORD = re.compile(rf"""{COMMENT}|("[^"\n]*"?|'[^'\n]*'?|\d[\w.]*|\.?\w+|\S)""")
+
+
+def words_of(path: str, source: bytes) -> list[str]:
+    """Its words and signs, without its comments."""
+    comment = JAVASCRIPT_COMMENT if path.endswith(".js") else COMMENT
+    return [
+        word for word in re.findall(f"{comment}|({WORD})", source.decode(errors="replace")) if word.strip(";")
+    ]
+
+
+def is_own_name(word: str) -> bool:
+    return word not in KEPT and word.lstrip(".").isidentifier()
+
+
+def _runs(code: BotCode) -> set[int]:
+    words: list[str] = []
+    room = MOST_CHARACTERS
+    for path in sorted(path for path in code.files if path.endswith(SOURCES)):
+        words += map(_plain, words_of(path, code.files[path][: max(room, 0)]))
+        room -= len(code.files[path])
+    return set(map(hash, zip(*(words[start:] for start in range(RUN)))))
+
+
+def _plain(word: str) -> str:
+    """The author's own names and texts all read alike."""
+    if word[0] in "\"'":
+        return "text"
+    return "name" if is_own_name(word) else word
+
+
 ATTRIBUTES = (*FIELDS, "history", "rules", "points", "deng", "cards", "rank", "suit", "kind", "hands")
-KEPT = {*keyword.kwlist, *dir(builtins), *(f".{name}" for name in ATTRIBUTES)}
+JAVASCRIPT_COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
+WORD = r""""[^"\n]*"?|'[^'\n]*'?|\d[\w.]*|\.?\w+|\S"""
+JAVASCRIPT_WORDS = "const let var function this new of true false null Math switch case export"
+KEPT = {*keyword.kwlist, *dir(builtins), *JAVASCRIPT_WORDS.split(), *(f".{name}" for name in ATTRIBUTES)}
 
 
 class Similar(NamedTuple):
@@ -49,19 +81,3 @@ def similar(bots: Sequence[BotCode], given: Iterable[BotCode]) -> list[Similar]:
     pairs = zip(shared.row[close], shared.col[close], share[close].round(3).tolist())
     found = (Similar(bots[a].name, bots[b].name, part) for a, b, part in pairs)
     return sorted(found, key=lambda pair: (-pair.share, pair.a, pair.b))
-
-
-def _runs(code: BotCode) -> set[int]:
-    sources = (content for path, content in sorted(code.files.items()) if path.endswith(".py"))
-    text = b"\n".join(sources)[:MOST_CHARACTERS].decode(errors="replace")
-    words = [_plain(word) for word in WORD.findall(text) if word]
-    return set(map(hash, zip(*(words[start:] for start in range(RUN)))))
-
-
-def _plain(word: str) -> str:
-    """The author's own names and texts all read alike."""
-    if word in KEPT:
-        return word
-    if word[0] in "\"'":
-        return "text"
-    return "name" if word.lstrip(".").isidentifier() else word

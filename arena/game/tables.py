@@ -152,7 +152,7 @@ class Tables:
     def offer_card(self, who: Mask) -> Steps[None]:
         if limit := self.rules.forced_below:
             forced = who & (self.judge.points.take(self.hands) < limit)
-            draws = (yield from self.ask(DRAW, who & ~forced)) | forced
+            draws: Ints = (yield from self.ask(DRAW, who & ~forced)) | forced
         else:
             draws = yield from self.ask(DRAW, who)
         self.hands = self.hands + draws * codes.drawn(self._none, self._third)

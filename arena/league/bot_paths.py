@@ -7,12 +7,20 @@ from functools import partial
 from pathlib import Path
 
 from arena.course.downloads import site_of
-from arena.entries.code import MAIN, BadBot, BotCode, clean_name
-from arena.entries.finding import CODE, MOST_HANDED_IN, MOST_LISTED
+from arena.entries.code import MAINS, BadBot, BotCode, clean_name
+from arena.entries.finding import (
+    CODE,
+    JAVASCRIPT,
+    MOST_HANDED_IN,
+    MOST_LISTED,
+    PYTHON,
+    UNSUPPORTED,
+    why_no_code,
+)
 from arena.entries.members import MB, TOOL_FOLDERS, Member, in_folder, in_zip, is_clutter, of_file
 from arena.entries.reading import Reading, read_bot
 
-KINDS = "a .py file, a notebook, a folder or a .zip"
+KINDS = "a .py, .js or .wasm file, a notebook, a folder or a .zip"
 
 
 def is_no_hand_in(path: Path) -> bool:
@@ -25,13 +33,13 @@ def is_no_hand_in(path: Path) -> bool:
 
 
 def looks_like_bot(path: Path) -> bool:
-    return path.is_dir() or path.suffix.lower() in (*CODE, ".zip")
+    return path.is_dir() or path.suffix.lower() in (*CODE, ".zip", *UNSUPPORTED)
 
 
 def root_of(path: Path) -> Path:
     """What gives the bot its name: for `ann/bot.py`, the folder."""
     path = Path(os.path.abspath(path))
-    return path.parent if path.name == MAIN else path
+    return path.parent if path.name in MAINS else path
 
 
 def read_bots(paths: Sequence[Path], secrets: Iterable[Path]) -> Iterator[Reading]:
@@ -50,9 +58,14 @@ def read_bots(paths: Sequence[Path], secrets: Iterable[Path]) -> Iterator[Readin
 
 def _left_behind(path: Path, code: BotCode) -> str | None:
     """A module that it imports, or a file that it names, which lies beside it."""
-    source = code.files[MAIN].decode(errors="replace") if path.suffix.lower() in CODE else ""
+    source = (
+        code.files[code.main].decode(errors="replace")
+        if path.suffix.lower() in (*PYTHON, *JAVASCRIPT)
+        else ""
+    )
     modules = re.findall(r"(?m)^[ \t]*(?:from|import) +\.?(\w+)", source)
     names = re.findall(r"""["']([\w ./-]{1,100}\.\w{1,8})["']""", source)
+    names += [f"{name}.js" for name in re.findall(r"""["']\./([\w/-]{1,100})["']""", source)]
     files = [*names, *(f"{module}{ending}" for module in modules for ending in (".py", "/__init__.py"))]
     missing = (
         name for name in files[:1000] if name not in (path.name, *code.files) and not os.path.isabs(name)
@@ -68,7 +81,9 @@ def _members(path: Path, hidden: Collection[Path]) -> list[Member]:
     if path.is_dir():
         members = in_folder(path, hidden, MOST_LISTED)
     elif path.suffix.lower() != ".zip" or not path.is_file():
-        raise BadBot(f"it is not {KINDS}" if path.exists() else "there is no such file")
+        raise BadBot(
+            why_no_code([path]) or f"it is not {KINDS}" if path.exists() else "there is no such file"
+        )
     elif path.stat().st_size > MOST_HANDED_IN:
         raise BadBot(f"the zip is over {MOST_HANDED_IN // MB} MB")
     else:

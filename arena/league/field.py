@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from arena.entries.faults import Failure, Objection
+from arena.entries.finding import why_no_code
 from arena.entries.members import MB
 from arena.errors import SettingError, Tell
 from arena.league.bot_paths import KINDS, is_no_hand_in, looks_like_bot, read_bots, root_of
@@ -85,7 +86,9 @@ def _find(file: LeagueFile, key: str, most: int, secrets: list[Path], tell: Tell
         if os.path.lexists(base / pattern):
             paths = [base / pattern]
             if not looks_like_bot(paths[0]):
-                raise SettingError(key, f"{written!r} is not {KINDS}; remove it")
+                raise SettingError(
+                    key, f"{written!r}: {why_no_code(paths) or f'it is not {KINDS}; remove it'}"
+                )
         elif glob.escape(pattern) == pattern:
             raise SettingError(
                 key, f"there is no file {base / pattern}; paths start from the league file's folder"

@@ -96,7 +96,7 @@ class Trial(NamedTuple):
         # It is let past its memory limit where the machine has room, so that it can be told how far it went.
         extra = max(min(EXTRA_MB, (free_megabytes() - limits.memory_mb) // 2), margin.megabytes)
         settings = self.settings._replace(margin=margin._replace(megabytes=extra))
-        bot = SandboxedBot(launcher, self.code, settings, self.seats, max(ROUNDS), BOT_SEED, on_trial=True)
+        bot = SandboxedBot(launcher, self.code, settings, self.seats, sum(ROUNDS), BOT_SEED, on_trial=True)
         result = TrialResult(bot.stats)
         readings = list[_Reading]()
         moves = []

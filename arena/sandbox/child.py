@@ -25,6 +25,7 @@ from arena.sandbox.rehearsal import rehearse_confinement
 from arena.sandbox.wire import (
     FAULT_CODES,
     OUT_OF_MEMORY,
+    OUT_OF_TIME,
     REPLY,
     REQUEST,
     RESERVE,
@@ -34,7 +35,18 @@ from arena.sandbox.wire import (
     Note,
     Setup,
 )
-from arena.strategy.instances import IllegalAnswer, Incomplete, Instances, WrongShape, seed_generators
+from arena.strategy.instances import (
+    Answering,
+    EngineExit,
+    EngineFault,
+    EngineOutOfTime,
+    IllegalAnswer,
+    Incomplete,
+    OtherLanguage,
+    WrongShape,
+    seed_generators,
+    sit,
+)
 from arena.strategy.layout import Game, past_layout, question_layout
 from arena.strategy.view import View
 
@@ -65,6 +77,7 @@ CAUSES = {
     IllegalAnswer: Cause.ILLEGAL,
     WrongShape: Cause.ILLEGAL,
     SystemExit: Cause.EXIT,
+    EngineExit: Cause.EXIT,
     NoInput: Cause.INPUT,
 }
 
@@ -77,7 +90,7 @@ class Child:
         self._reports: list[FaultReport] = []
         self._reported: dict[Cause, set[object]] = {cause: set() for cause in FAULT_CODES}
         self._make: Callable[[], Any] | None = None
-        self._rounds: list[Instances] = []
+        self._rounds: list[Answering] = []
 
     def live(self, confine: Callable[[Setup], int | None]) -> None:
         self._setup = setup = msgspec.msgpack.decode(self._next_request()[1], type=Setup)
@@ -123,10 +136,10 @@ class Child:
             if self._make is None:
                 seed_generators(setup.random_seed)
                 self._make = load(setup.folder)
+                if isinstance(self._make, OtherLanguage):
+                    self._make.move_seconds = setup.move_seconds
             self._rounds.append(
-                Instances(
-                    self._make, Game(rules_from(setup.rules), setup.seats, setup.rank_by), matches, fetch
-                )
+                sit(self._make, Game(rules_from(setup.rules), setup.seats, setup.rank_by), matches, fetch)
             )
         except Incomplete as missing:
             return Note(lacks=missing.name, methods=list(missing.instead[-1:]))
@@ -174,21 +187,28 @@ class Child:
             self._reserve.close()
             self._crash_log.write_trace(explain(error))
             os._exit(OUT_OF_MEMORY)
+        if isinstance(error, EngineOutOfTime):
+            self._crash_log.write_trace(explain(error))
+            os._exit(OUT_OF_TIME)
         cause = CAUSES.get(type(error), Cause.EXCEPTION)
         reported = self._reported[cause]
         if len(reported) < MOST_EXAMPLES:
             lines = [0, *(line for _, line in traceback.walk_tb(error.__traceback__))]
             mark = error.args[0].name if isinstance(error, IllegalAnswer) else (type(error), lines[-1])
+            name = type(error).__name__
+            if isinstance(error, EngineFault):
+                name, story = error.args
+                mark = name, tuple(re.findall(r":\d+", story)[:1])
             if mark not in reported:
                 reported.add(mark)
-                kind = "".join(re.findall(r"[A-Za-z]\w*", type(error).__name__, re.ASCII))[:60] or "Exception"
+                kind = "".join(re.findall(r"[A-Za-z]\w*", name, re.ASCII))[:60] or "Exception"
                 self._reports.append(FaultReport(row, kind, explain(error), self._crash_log.output))
         return FAULT_CODES[cause]
 
 
 def explain(error: BaseException) -> str:
     """The traceback, without the arena's own frames."""
-    if isinstance(error, IllegalAnswer):
+    if isinstance(error, IllegalAnswer | EngineFault):
         text = str(error)
     else:
         story = traceback.TracebackException.from_exception(error)

@@ -18,11 +18,13 @@ from typing import NoReturn
 
 import psutil
 
+from arena.entries.code import MAINS
 from arena.errors import ArenaError
 from arena.game.presets import PRESETS
 from arena.sandbox import confinement
 from arena.sandbox.child import Child
-from arena.sandbox.wire import FORK, NUMBER, RESERVE, Setup
+from arena.sandbox.loading import engine_for
+from arena.sandbox.wire import FORK, NUMBER, PREPARE, RESERVE, Setup
 from arena.strategy.instances import seed_generators
 
 OPEN_FILES = 256
@@ -48,6 +50,13 @@ def serve(control: socket.socket, parent_folder: str) -> None:
                 if not request:
                     break
                 [pid] = NUMBER.unpack(request)
+                if pid >= PREPARE:
+                    with suppress(Exception):  # each child that needs it reports why not
+                        engine_for(MAINS[pid - PREPARE]).warm_up()
+                    gc.freeze()
+                    address_space = psutil.Process().memory_info().vms
+                    control.sendall(NUMBER.pack(0))
+                    continue
                 if pid < FORK:
                     dead = os.waitid(os.P_PID, -pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
                     control.sendall(NUMBER.pack(bool(dead)))

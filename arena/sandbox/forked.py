@@ -13,10 +13,12 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from arena.entries.code import MAINS
 from arena.errors import ResourceError
 from arena.sandbox.handle import Memory
+from arena.sandbox.loading import require_engine
 from arena.sandbox.python import ENVIRONMENT, command
-from arena.sandbox.wire import FORK, NUMBER
+from arena.sandbox.wire import FORK, NUMBER, PREPARE
 
 LOST = "the process that starts bots has died; if it did not say why, check free memory"
 
@@ -46,6 +48,10 @@ class ForkLauncher:
         while not path.endswith(b"\0"):
             path += self._receive(4096)
         return Path(os.fsdecode(path[:-1]))
+
+    def prepare(self, main: str) -> None:
+        require_engine(main)
+        self.request(PREPARE + MAINS.index(main))
 
     def start(self, measured: bool) -> "Forked":
         ours, theirs = socket.socketpair()

@@ -46,6 +46,9 @@ class Launcher(Protocol):
     def scratch(self) -> Path:
         """A private folder that goes when the launcher does."""
 
+    def prepare(self, main: str) -> None:
+        """For bots with this main file to be started."""
+
     def start(self, measured: bool) -> Handle:
         """A process that waits for its setup. Only if `measured` need it know its memory."""
 

@@ -4,15 +4,35 @@ import importlib.util
 import os
 import sys
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any
 
-from arena.entries.code import MAIN
+from arena.entries.code import MAIN, MAINS
+from arena.errors import ArenaError
 from arena.strategy.instances import Incomplete
+
+# By a bot's main file: the module that runs it, and the package that that needs.
+ENGINES = {"bot.js": ("javascript", "quickjs"), "bot.wasm": ("webassembly", "wasmtime")}
+
+
+@cache
+def require_engine(main: str) -> None:
+    package = ENGINES[main][1]
+    if importlib.util.find_spec(package) is None:
+        raise ArenaError(f"{package} is missing, and a {main} needs it; install the arena again, with pip")
+
+
+def engine_for(main: str) -> Any:
+    return importlib.import_module(f"arena.languages.{ENGINES[main][0]}")
 
 
 def load(folder: str) -> Callable[[], Any]:
     """The class `Bot` of the bot in `folder`, which becomes the working directory."""
     os.chdir(folder)
+    if (first := next(filter(os.path.isfile, MAINS), MAIN)) != MAIN:
+        made: Callable[[], Any] = engine_for(first).load(Path(folder))
+        return made
     sys.path.insert(0, folder)
     # Its own modules and packages come first, whatever the arena had imported.
     own = {

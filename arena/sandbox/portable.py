@@ -19,6 +19,7 @@ import psutil
 
 from arena.sandbox.child import Child
 from arena.sandbox.handle import Memory
+from arena.sandbox.loading import require_engine
 from arena.sandbox.python import ENVIRONMENT, command
 
 
@@ -31,6 +32,9 @@ class PortableLauncher:
     @cached_property
     def scratch(self) -> Path:
         return Path(tempfile.mkdtemp(prefix="arena-")).resolve()
+
+    def prepare(self, main: str) -> None:
+        require_engine(main)
 
     def start(self, measured: bool) -> "Spawned":
         self._started = [*(process for process in self._started if not process.is_dead()), Spawned()]

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from arena.entries.code import BotCode, clean_name
+from arena.entries.code import MAIN, MAINS, BotCode, clean_name
 from arena.entries.faults import Cause, Fault, too_large
 from arena.entries.limits import IN_PLAY, MOST_THREADS
 from arena.errors import ArenaError, ResourceError
@@ -22,7 +22,7 @@ from arena.sandbox.channel import Channel, MustEnd
 from arena.sandbox.handle import Launcher, Memory
 from arena.sandbox.hints import hint
 from arena.sandbox.settings import PlaySettings
-from arena.sandbox.wire import FAULT_CODES, OUT_OF_MEMORY, SIT, FaultReport, Setup
+from arena.sandbox.wire import FAULT_CODES, OUT_OF_MEMORY, OUT_OF_TIME, SIT, FaultReport, Setup
 from arena.strategy.layout import Rows
 from arena.strategy.seating import PastTurns
 
@@ -40,6 +40,7 @@ OUTSIDE_SIGNALS = {
 }
 FLOOD = 100_000  # bytes printed, from which a bot that ran out of time is said to have been printing
 SETUP_SECONDS = 60
+ENGINE_SECONDS = 0.25  # for another language's engine to stop a decision itself
 WINDOWS_CRASHES = 0xC0000000
 UNPACKING_SECONDS = 2e-6  # for a seat's part of one hand of history, which one decision may need all at once
 
@@ -81,6 +82,7 @@ class BotProcess:
             crash_log=str(self._crash_log),
             confined=not trusted,
             memory_mb=memory_mb,
+            move_seconds=margin.time * limits.move_seconds,
             rules=rules.settings(),
             rank_by=rank_by,
             seats=seats,
@@ -88,6 +90,9 @@ class BotProcess:
             rehearsal=rehearsal,
         )
 
+        if code.main != MAIN:
+            launcher.prepare(code.main)
+            self._unpacking += ENGINE_SECONDS
         self.handle = launcher.start(measured)
         self._channel = Channel(self.handle, self._watch)
         self._memory_mb = memory_mb  # that it really has
@@ -95,6 +100,7 @@ class BotProcess:
         self.batched = False  # if so, all the questions of a request are in hand at once
         self._status: int | None = None
         self._empty: Memory | None = None  # before the bot is loaded
+        self._peak = 0.0  # kept, as a dead process shows none
         self._since: float | None = None
         self._questions = 0
         self._answered = 0
@@ -142,6 +148,8 @@ class BotProcess:
             _, note = self._channel.reply()
         except MustEnd as error:
             raise self._death_in_loading(error) from None
+        if note.lacks and self._code.main == MAINS[-1]:
+            raise Death(Fault(Cause.LOAD, f"has no function {note.lacks}"))
         if note.lacks:
             lacks = f"method {note.lacks} in its class Bot" if note.lacks in REQUIRED else "class named Bot"
             fix = "".join(f"; rename the class {clean_name(name)} to Bot" for name in note.methods[:1])
@@ -203,7 +211,8 @@ class BotProcess:
             self._questions if self.batched else answered
         ):
             raise MustEnd(Cause.TIME)
-        if self.memory().peak > self._memory_mb:  # where the system does not cap it
+        self._peak = max(self._peak, self.memory().peak)
+        if self._peak > self._memory_mb:  # where the system does not cap it
             raise MustEnd(Cause.MEMORY)
 
     def _answers_so_far(self) -> Ints:
@@ -216,12 +225,14 @@ class BotProcess:
     def _explain_death(self, cause: Cause, seconds: float) -> Fault:
         self._require_room()
         asleep = 2 * self._channel.clock.asleep > self.used - self.used_by_setup
-        peak = self.memory().peak
+        peak = max(self._peak, self.memory().peak)
         if cause == Cause.TIME:
             self.handle.abort()
             self._channel.dies()
         status = self._end()
         last = crash_log.read(self._crash_log)
+        if cause == Cause.CRASH and status == OUT_OF_TIME:
+            cause = Cause.TIME
         if cause == Cause.TIME and peak > self._settings.limits.memory_mb + IN_PLAY.megabytes:
             cause = Cause.MEMORY
             summary = too_large(f"over {peak:,.0f}", self._settings.limits)  # as a trial lets it
@@ -245,7 +256,9 @@ class BotProcess:
         else:
             summary = f"exited with status {status}"
         trace = re.sub(
-            r'\A.*Fatal Python error.*\s*|  File ".*arena.(sandbox|strategy)(?s:.*)', "", last.trace
+            r'\A.*Fatal Python error.*\s*|  File ".*(arena.(sandbox|strategy|languages)|wasmtime)(?s:.*)',
+            "",
+            last.trace,
         )
         return Fault(cause, summary, self._relative(trace).strip(), last.output)
 

@@ -19,12 +19,13 @@ WANTS_PAST = 1 << 20  # plus a turn, in place of a note's size: the reply waits 
 # whether it is dead. FORK is answered with the new child's id, or minus an errno.
 NUMBER = struct.Struct("=i")
 FORK = 0
+PREPARE = 1 << 30  # plus the place of a language's file among MAINS: has it import that engine, once for all
 
 # Answers that are no option's index.
 FAULT_CODES = {Cause.EXCEPTION: 0xFFF0, Cause.ILLEGAL: 0xFFF1, Cause.EXIT: 0xFFF2, Cause.INPUT: 0xFFF3}
 UNANSWERED = 0xFFFF
 
-OUT_OF_MEMORY = 121  # exit status
+OUT_OF_MEMORY, OUT_OF_TIME = 121, 122  # exit statuses
 RESERVE = 8 << 20  # address space that a process gives back, to have room to explain running out
 
 Text = Annotated[str, Meta(max_length=MOST_DETAIL)]
@@ -37,6 +38,7 @@ class Setup(Struct):
     crash_log: str
     confined: bool
     memory_mb: int
+    move_seconds: float
     rules: dict[str, Any]
     rank_by: RankBy
     seats: int

@@ -2,18 +2,24 @@
 
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from arena.game.codes import NO_HAND, Ints
+from arena.game.decisions import DECISIONS
+from arena.game.rules import Rules
+from arena.strategy.features import own_chips
+from arena.strategy.layout import Rows, shown_in
+
 
 class ViewField(NamedTuple):
-    kind: Literal["number", "flag", "hand", "bets"]
+    kind: Literal["number", "seat", "flag", "hand", "bets"]  # a seat may be none
     by_seat: bool
     meaning: str
 
 
 VIEW = {
     "seat": ViewField("number", False, "Your seat. Seats count from 0."),
-    "banker": ViewField(
-        "number", False, "The banker's seat. Under casino rules there is none between terms."
-    ),
+    "banker": ViewField("seat", False, "The banker's seat. Under casino rules there is none between terms."),
     "is_banker": ViewField("flag", False, "Whether you hold the bank."),
     "term_left": ViewField("number", False, "Under casino rules, the undealt hands of the banker's term."),
     "hand_number": ViewField("number", False, "Which hand of the match this is, from 1."),
@@ -30,3 +36,27 @@ VIEW = {
     "shown": ViewField("hand", True, "Its hand, if that lies face up, as a Pok does."),
     "caught": ViewField("flag", True, "Whether the banker has settled with it early, where it may catch."),
 }
+
+
+PAST_HAND = {
+    "banker": ViewField("number", False, "Who held the bank."),
+    "bets": ViewField("number", True, "Its bet."),
+    "hands": ViewField("hand", True, "Its hand, unless it was out."),
+    "chips_before": ViewField("number", True, "Its chips before the deal."),
+    "chips_after": ViewField("number", True, "Its chips afterwards."),
+    "caught": ViewField("flag", True, "Whether it was settled early."),
+}
+
+
+def values_of(name: str, decision: str, rows: Rows, rules: Rules) -> Ints:
+    """A field for many questions, in numbers: a hand as its code, and legal bets as how many there are."""
+    if name == "is_banker":
+        return np.asarray(rows["seat"] == rows["banker"])
+    if name == "shown":
+        return shown_in(rows)
+    if name == "hand" and not DECISIONS[decision].with_hand:
+        return np.full(len(rows), NO_HAND)
+    if name == "legal_bets":
+        sizes = rules.bet_sizes if decision == "bet" else ()
+        return np.searchsorted(sizes, own_chips(rows), "right") if sizes else np.zeros(len(rows), int)
+    return rows[name]

@@ -4,9 +4,9 @@ import random
 import reprlib
 from collections.abc import Callable, Sequence
 from itertools import islice
-from math import nan
+from math import inf, nan
 from numbers import Real
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,15 +14,21 @@ from numpy.typing import NDArray
 from arena.game.codes import Ints, Mask
 from arena.game.decisions import REQUIRED, Decision
 from arena.strategy.history import Fetch, Histories
-from arena.strategy.layout import Game
-from arena.strategy.view import Questions, View
+from arena.strategy.layout import Game, question_layout
+from arena.strategy.view import Questions, View, alone
 from arena.strategy.views import Views
 
 # What to do about a fault, given its row: raise, or give the number to answer with.
 OnFault = Callable[[BaseException, int, View], int]
 
 
+class Written(str):
+    """An answer as another language writes it."""
+
+
 def _shown(answer: object) -> str:
+    if isinstance(answer, Written):
+        return answer
     try:
         return reprlib.repr(answer) + (" (is a return missing?)" if answer is None else "")
     except ValueError:  # Python will not print one
@@ -34,7 +40,10 @@ class IllegalAnswer(Exception):
 
     def __str__(self) -> str:
         decision, answer = self.args
-        return f"{decision.name} returned {_shown(answer)}; allowed: {decision.allowed()}"
+        return (
+            f"{decision.name} returned {_shown(answer)}; allowed: "
+            f"{decision.allowed().lower() if isinstance(answer, Written) else decision.allowed()}"
+        )
 
 
 class WrongShape(IllegalAnswer):
@@ -74,6 +83,59 @@ class OwnGenerators:
 
     def __exit__(self, *_: object) -> None:
         self.__enter__()  # which swaps them back
+
+
+class Answering(Protocol):
+    """A bot's side of some matches."""
+
+    methods: list[str]
+    batched: bool
+
+    def answer(self, number: int, rows: bytes, answers: memoryview, on_fault: OnFault) -> None:
+        """Fill `answers` in order, with the index of the option chosen for each row."""
+
+
+class OtherLanguage:
+    """A bot that an engine runs. It stands where a Python bot's class does."""
+
+    move_seconds = inf  # after which the engine stops a decision, so as to say where it was
+
+    def __call__(self) -> Any:
+        raise TypeError("only a Python bot can be made on its own")
+
+    def sit(self, game: Game, matches: int, fetch: Fetch) -> Answering:
+        raise NotImplementedError
+
+
+class EngineFault(Exception):
+    """Its arguments are the kind of error, and the whole story in its own language's terms."""
+
+    def __str__(self) -> str:
+        return str(self.args[1])
+
+
+class EngineOutOfMemory(EngineFault, MemoryError):
+    pass
+
+
+class EngineOutOfTime(EngineFault):
+    pass
+
+
+class EngineExit(EngineFault):
+    pass
+
+
+def sit(make: Callable[[], Any], game: Game, matches: int, fetch: Fetch) -> Answering:
+    if isinstance(make, OtherLanguage):
+        return make.sit(game._replace(rules=game.rules.at(game.seats)), matches, fetch)
+    return Instances(make, game, matches, fetch)
+
+
+def view_at(row: int, decision: str, rows: bytes, game: Game) -> View:
+    """For the report of a fault."""
+    size = question_layout(game.seats).size
+    return alone(decision, rows[row * size : (row + 1) * size], game, [])
 
 
 class Instances:
@@ -139,7 +201,7 @@ class Instances:
             )
             if values.shape != (count,):
                 raise WrongShape(decision, given, count)
-            indexes, legal = _indexes(np.asarray(values), decision)
+            indexes, legal = indexes_of(np.asarray(values), decision)
         except BaseException as error:
             chosen[:] = on_fault(error, 0, next(asked.views()))
             return
@@ -150,7 +212,7 @@ class Instances:
         chosen[:] = indexes
 
 
-def _indexes(values: NDArray[Any], decision: Decision) -> tuple[Ints, Mask]:
+def indexes_of(values: NDArray[Any], decision: Decision) -> tuple[Ints, Mask]:
     """Each one's place among the options, and whether it is there at all."""
     if values.dtype == bool and decision.options == (False, True):
         return values.view(np.uint8), np.ones(len(values), bool)

@@ -8,7 +8,7 @@ import numpy as np
 from arena.game.codes import Ints
 from arena.game.rules import RankBy, Rules
 from arena.strategy.history import no_past
-from arena.strategy.instances import Instances
+from arena.strategy.instances import sit
 from arena.strategy.layout import Game, Rows
 from arena.strategy.seating import PastTurns
 from arena.strategy.view import View
@@ -24,7 +24,7 @@ class LocalAgent:
         self, make: Callable[[], Any], rules: Rules, seats: int, matches: int, rank_by: RankBy = "wins"
     ) -> None:
         self._past: PastTurns = no_past
-        self._instances = Instances(
+        self._instances = sit(
             make,
             Game(rules, seats, rank_by),
             matches,

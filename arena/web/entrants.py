@@ -61,11 +61,13 @@ def home(kind: str | None = None, number: int = 0) -> str:
     wanted = _work(who, kind, number) if kind else None
     with reading() as db:
         opened = editor.open_editor(db, contest(), who, wanted)
+    if language := request.args.get("starter"):
+        opened = editor.starter_editor(contest(), "js" if language == "js" else "python", opened.latest)
     link = link_for(address(), token_of("entrant"))
     return page(
         "me.html",
         editor=opened,
-        chosen=bool(wanted),
+        chosen=bool(wanted or language),
         link=link,
         address=address(),
         limits=uploads,

@@ -79,7 +79,7 @@ def refereed(settings, seats, count=40):
         result = kind(seats, rules, decide).play(cards[..., table].tolist(), deals.lots[..., table].tolist())
         assert tables.scores[:, table].tolist() == result.scores()
         assert [tuple(turn.chips_after) for turn in turns if turn.banker is not None] == [
-            past[-1] for past in result.history
+            past[4] for past in result.history
         ]
         assert sum(result.scores()) + result.rake == seats * rules.starting_score
         assert result.rake == sum(sum(turn.notes.get("rake", [])) for turn in turns)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+import wasmtime
 from support import ROOT, Desk, follow_guide, wait_until
 
 WINDOWS = os.environ.get("ARENA_TEST_WINDOWS")
@@ -85,6 +86,22 @@ def test_limits_fire(elsewhere):
     ).stdout
     for name in ("spins", "sleeps"):
         assert re.search(rf'time limit of 0.3 s.*\s+File "{name}.py", line 7', out), out
+
+
+def test_javascript_and_webassembly_play_as_they_do_confined(elsewhere, tmp_path_factory):
+    here = Desk(tmp_path_factory.mktemp("here"))
+    module = """(module (memory (export "memory") 40) (global $free (mut i32) (i32.const 8))
+      (func (export "pokdeng_version") (result i32) (i32.const 1))
+      (func (export "pokdeng_reserve") (param i32) (result i32)
+        (global.get $free) (global.set $free (i32.add (global.get $free) (local.get 0))))
+      (func (export "bet") (param i32) (result i32) (i32.const 20))
+      (func (export "draw") (param i32) (result i32) (i32.const 1)))"""
+    for each in (here, elsewhere):
+        each.write("bots/ann.js", "class Bot { bet() { return 10; } draw() { return Math.random() < 0.5; } }")
+        each.write("bots/bo.wasm", bytes(wasmtime.wat2wasm(module)))
+        each.league("seed = 1", matches=200)
+    elsewhere.arena("run", "league.toml", "--trusted", "--workers", 1)
+    assert elsewhere.json("leaderboard") == list(here.run().values())
 
 
 @pytest.mark.slow

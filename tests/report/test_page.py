@@ -1,6 +1,5 @@
 import re
 import subprocess
-from collections import Counter
 
 import pytest
 from browsing import fits

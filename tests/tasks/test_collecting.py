@@ -6,7 +6,7 @@ from arena.entries.code import MAIN, BotCode
 from arena.entries.likeness import fingerprint
 from arena.entries.starters import all_starters
 
-[STARTER, *_] = (source.decode() for source in all_starters())
+STARTER = all_starters()[0].files["bot.py"].decode()
 IDS = [number for *_, number in WORK]
 
 
@@ -173,7 +173,7 @@ def test_refusals_say_what_to_do(desk):
         "rename the class MyBot to Bot",
         "save it again",
         "garbled",
-        "no .py file or notebook, only d.docx",
+        ".wasm file or notebook, only d.docx",
         "no class Bot in e.zip/mine.py",
         "any of f.zip/my_bot.py, f.zip/old_faithful.py",
     ]

@@ -13,7 +13,7 @@ from arena.entries.code import MAIN, BotCode
 from arena.entries.similarity import similar
 from arena.entries.starters import all_starters
 
-[STARTER, *_] = (source.decode() for source in all_starters())
+STARTER = all_starters()[0].files["bot.py"].decode()
 
 
 def honest_bot(chance, rules):

@@ -114,6 +114,12 @@ class Classic(Rules, frozen=True):
                 "The other players, starting after the banker, each take a third card face down, or "
                 "stand. The banker decides last."
             ),
+            *(
+                [f"A seat with under {self.must_draw_below} points takes its card unasked."]
+                if self.must_draw_below
+                else []
+            ),
+            *([self._catching()] if self.catching else []),
             (
                 "Each player's hand is compared with the banker's. The loser pays the bet times the "
                 "winner's deng. Losers pay first, and then the bank pays in turn for as long as it has "

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from arena.entries.code import write_files
-from arena.entries.starters import starter
+from arena.entries.starters import LANGUAGES, Language, starter_files
 from arena.errors import InputError
 from arena.game.presets import DEFAULT, PRESETS, rules_from
 from arena.tasks.bots import bundled
 
 LEAGUE = """\
 # Play this with: arena run league.toml
-bots = ["my_bot.py", "bots/*.py"]
+bots = ["{bot}", "bots/*.py"]
 submissions = true       # also enter the bots given to `arena submit`
 seats = 6
 matches_per_bot = 20000  # more matches give narrower intervals
@@ -30,9 +30,10 @@ def write_new(folder: Path, files: dict[str, bytes]) -> None:
     write_files(folder, files)
 
 
-def init(folder: Path, preset: str = DEFAULT) -> None:
+def init(folder: Path, preset: str = DEFAULT, language: str = "python") -> Language:
     rules = rules_from(preset)
     others = " or ".join(f'"{name}"' for name in sorted(PRESETS) if name != rules.preset)
-    league = LEAGUE.format(preset=f'preset = "{rules.preset}"', others=others)
+    league = LEAGUE.format(preset=f'preset = "{rules.preset}"', others=others, bot=LANGUAGES[language].bot)
     rivals = {f"bots/{path.name}": path.read_bytes() for path in bundled()}
-    write_new(folder, {"my_bot.py": starter(rules).encode(), "league.toml": league.encode(), **rivals})
+    write_new(folder, {**starter_files(rules, language), "league.toml": league.encode(), **rivals})
+    return LANGUAGES[language]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
-from arena.entries.code import MAIN, BotCode
+from arena.entries.code import BotCode
 from arena.entries.likeness import fingerprint
 from arena.entries.similarity import similar
 from arena.entries.starters import all_starters
@@ -28,7 +28,7 @@ class Audit(NamedTuple):
 
 def _alike(bots: list[BotCode], house: list[BotCode]) -> tuple[list[list[str]], list[dict[str, Any]]]:
     """The copies, with the starter and the bundled bots among them, and the other pairs that are close."""
-    ours = [BotCode("starter", {MAIN: source}) for source in all_starters()] + bundled_bots()
+    ours = all_starters() + bundled_bots()
     alike: dict[str, dict[str, None]] = defaultdict(dict)
     for code in bots + ours:
         alike[fingerprint(code)][code.name] = None

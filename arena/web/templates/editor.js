@@ -17,7 +17,7 @@ function showLines() {
 function keepDraft() {
   showLines();
   if (editor.value === sent) return localStorage.removeItem(draftKey);
-  localStorage[draftKey] = JSON.stringify({ text: editor.value, seen: byId("edit").seen.value, time: Date.now() });
+  localStorage[draftKey] = JSON.stringify({ text: editor.value, file: byId("edit").elements.name.value, seen: byId("edit").seen.value, time: Date.now() });
   byId("holds").textContent = "changes that you have not sent, which this browser keeps";
 }
 
@@ -31,7 +31,8 @@ function noteSent(code, upload) {
 }
 
 // It goes on as a new draft, so that two tabs never write over each other's.
-function openDraft({ key, text, seen }) {
+function openDraft({ key, text, file, seen }) {
+  byId("edit").elements.name.value = file;
   draftKey = `${owner} draft ${Date.now()} ${Math.random()}`;
   editor.value = text;
   byId("edit").seen.value = seen;

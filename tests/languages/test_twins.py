@@ -1,0 +1,282 @@
+"""A bot in each language plays move for move as its Python twin does, and fails in its own language's terms."""
+
+import os
+import shlex
+import shutil
+import subprocess
+
+import pytest
+import wasmtime
+from classes import zipped
+from support import follow_guide
+
+from arena.entries.starters import LANGUAGES
+from arena.game.presets import PRESETS
+from arena.languages.layout import PAST, ROW, RULES, VERSION
+
+# Each adds up all that it can see, and its own memory, and answers by the sum.
+PYTHON = """
+def of(hand):
+    return hand.points + 3 * hand.deng + (hand.kind == "pok") + sum(card.rank + ord(card.suit) for card in hand.cards) if hand else 0
+
+class Bot:
+    asked = 0
+
+    def total(self, v):
+        self.asked += 1
+        n = self.asked + v.seat + (-1 if v.banker is None else v.banker) + v.is_banker + v.term_left + v.hand_number + v.hands_left
+        n += of(v.hand) + len(v.legal_bets) + len(v.rules.preset) + (v.rank_by == "chips")
+        for s in range(len(v.chips)):
+            n += (s + 1) * (v.chips[s] // 10 + v.balances[s] + v.seated[s] + v.bets[s] + v.card_counts[s] + of(v.shown[s]) + v.caught[s])
+            for p in v.history:
+                n += p.banker + p.bets[s] + of(p.hands[s]) + s * (p.chips_before[s] + p.chips_after[s] + p.caught[s])
+        return n
+
+    def bet(self, v): return v.legal_bets[self.total(v) % len(v.legal_bets)]
+    def draw(self, v): return self.total(v) % 7 < 3
+    def catch(self, v): return (0, 2, 3)[self.total(v) % 3]
+    def bid(self, v): return (0, 1, 10)[self.total(v) % 3]
+    def stay(self, v): return self.total(v) % 31 > 0
+"""
+JS = """
+import { of } from "./lib/hands.js";
+
+export default class {
+  asked = 0;
+  total(v) {
+    let n = ++this.asked + v.seat + (v.banker ?? -1) + v.is_banker + v.term_left + v.hand_number + v.hands_left;
+    n += of(v.hand) + v.legal_bets.length + v.rules.preset.length + (v.rank_by === "chips");
+    v.chips.forEach((chips, s) => {
+      n += (s + 1) * (Math.floor(chips / 10) + v.balances[s] + v.seated[s] + v.bets[s] + v.card_counts[s] + of(v.shown[s]) + v.caught[s]);
+      for (const p of v.history) n += p.banker + p.bets[s] + of(p.hands[s]) + s * (p.chips_before[s] + p.chips_after[s] + p.caught[s]);
+    });
+    return n;
+  }
+  bet(v) { return v.legal_bets[this.total(v) % v.legal_bets.length]; }
+  draw(v) { return this.total(v) % 7 < 3; }
+  catch(v) { return [0, 2, 3][this.total(v) % 3]; }
+  bid(v) { return [0, 1, 10][this.total(v) % 3]; }
+  stay(v) { return this.total(v) % 31 > 0; }
+}
+"""
+JS_HANDS = """
+const { weight } = require("../table.json");
+exports.of = (h) => h ? h.points + weight * h.deng + (h.kind === "pok") + h.cards.reduce((n, c) => n + c.rank + c.suit.charCodeAt(), 0) : 0;
+"""
+C = """
+#include <string.h>
+#include "pokdeng.h"
+typedef struct { int asked; } Bot;
+static int of(Hand h) {
+    int n = h.points + 3 * h.deng + (h.kind == POK);
+    for (int c = 0; c < h.card_count; c++) n += h.cards[c].rank + h.cards[c].suit;
+    return h.points < 0 ? 0 : n;
+}
+static int total(const View *v) {
+    int n = ++SELF(v)->asked + v->seat + v->banker + v->is_banker + v->term_left + v->hand_number + v->hands_left;
+    n += of(v->hand) + v->legal_bet_count + strlen(v->rules->preset) + v->rank_by_chips;
+    for (int s = 0; s < v->seats; s++) {
+        n += (s + 1) * (v->chips[s] / 10 + v->balances[s] + v->seated[s] + v->bets[s] + v->card_counts[s] + of(v->shown[s]) + v->caught[s]);
+        for (const PastHand *p = history(v); p < history(v) + v->history_length; p++)
+            n += p->banker + p->bets[s] + of(p->hands[s]) + s * (p->chips_before[s] + p->chips_after[s] + p->caught[s]);
+    }
+    return n;
+}
+int bet(const View *v) { return v->legal_bets[total(v) % v->legal_bet_count]; }
+bool draw(const View *v) { return total(v) % 7 < 3; }
+int catch_players(const View *v) { int options[] = {0, 2, 3}; return options[total(v) % 3]; }
+int bid(const View *v) { int options[] = {0, 1, 10}; return options[total(v) % 3]; }
+bool stay(const View *v) { return total(v) % 31 > 0; }
+"""
+RUST = """
+#[macro_use] mod pokdeng;
+use pokdeng::*;
+#[derive(Default)] struct Bot { asked: i32 }
+export_bot!(Bot);
+fn of(h: &Hand) -> i32 {
+    let cards: i32 = h.cards.iter().map(|c| c.rank as i32 + c.suit as i32).sum();
+    if h.points < 0 { 0 } else { (h.points + 3 * h.deng + (h.kind == POK) as i8) as i32 + cards }
+}
+impl Bot {
+    fn total(&mut self, v: &View) -> usize {
+        self.asked += 1;
+        let mut n = self.asked + v.seat + v.banker + v.is_banker as i32 + v.term_left + v.hand_number + v.hands_left;
+        n += of(&v.hand) + v.legal_bet_count + v.rules().preset.iter().filter(|&&c| c > 0).count() as i32 + v.rank_by_chips as i32;
+        for s in 0..v.seats as usize {
+            n += (s as i32 + 1) * (v.chips[s] / 10 + v.balances[s] + v.seated[s] as i32 + v.bets[s] + v.card_counts[s] + of(&v.shown[s]) + v.caught[s] as i32);
+            for p in v.history() { n += p.banker + p.bets[s] + of(&p.hands[s]) + s as i32 * (p.chips_before[s] + p.chips_after[s] + p.caught[s] as i32); }
+        }
+        n as usize
+    }
+}
+impl Strategy for Bot {
+    fn bet(&mut self, v: &View) -> i32 { v.legal_bets()[self.total(v) % v.legal_bets().len()] }
+    fn draw(&mut self, v: &View) -> bool { self.total(v) % 7 < 3 }
+    fn catch(&mut self, v: &View) -> i32 { [0, 2, 3][self.total(v) % 3] }
+    fn bid(&mut self, v: &View) -> i32 { [0, 1, 10][self.total(v) % 3] }
+    fn stay(&mut self, v: &View) -> bool { self.total(v) % 31 > 0 }
+}
+"""
+
+
+def built(desk, language, source=None, rules="classic", name=None):
+    """Gives the bot's path. It is the starter, unless there is a `source`."""
+    folder, chosen = desk / f"{name or language}-{rules}", LANGUAGES[language]
+    desk.arena("init", folder, "--language", language, "--rules", rules)
+    if source:
+        (folder / chosen.source).write_text(source)
+    if chosen.build:
+        program, *words = shlex.split(chosen.build)
+        found = shutil.which(program, path=f"/usr/bin:{os.environ['PATH']}")  # the system's has the libraries
+        if not found:
+            assert not os.environ.get("CI"), f"CI must have {program}"
+            pytest.skip(f"this needs {program}")
+        done = subprocess.run([found, *words], cwd=folder, capture_output=True, text=True)
+        assert (done.returncode, "" if source else done.stderr) == (0, ""), done.stderr
+    return folder / chosen.bot
+
+
+def assert_all_score_alike(desk, bots, rules):
+    desk.write("house.py", PYTHON)
+    for path in bots:
+        desk.write(f"bots/{path.parent.name}{path.suffix}", path.read_bytes())
+    desk.league(f"house = ['house.py']\nseats = 4\n[rules]\npreset = '{rules}'", matches=120)
+    board = desk.run()
+    assert [row for row in board.values() if (row["status"], row["matches"]) != ("ok", 120)] == []
+    assert len({str([match["hands"] for match in desk.export("--bot", name)]) for name in board}) == 1
+    assert len(board) == len(bots)
+
+
+@pytest.fixture(scope="module")
+def twins(shared_desk):
+    packed = zipped({"mine/main.js": JS, "mine/lib/hands.js": JS_HANDS, "mine/table.json": '{"weight": 3}'})
+    sources = {"python": PYTHON, "c": C, "cpp": C, "rust": RUST}
+    return [
+        shared_desk.write("js/mine.zip", packed),
+        *(built(shared_desk, *pair) for pair in sources.items()),
+    ]
+
+
+@pytest.mark.parametrize("rules", PRESETS)
+def test_twins_that_read_the_whole_view_make_the_same_moves(desk, twins, rules):
+    assert_all_score_alike(desk, twins, rules)
+
+
+@pytest.mark.parametrize("rules", ["casino", "thai"])
+def test_every_starter_builds_and_plays_as_the_python_one(desk, rules):
+    assert_all_score_alike(desk, [built(desk, language, rules=rules) for language in LANGUAGES], rules)
+
+
+def test_compiled_bots_depend_on_this_layout():
+    offsets = {name: ROW.fields[name][1] for name in ("history", "seat", "hand", "chips", "shown", "caught")}
+    assert (VERSION, PAST.itemsize, RULES.itemsize, list(offsets.values())) == (
+        1,
+        188,
+        92,
+        [12, 24, 48, 68, 204, 284],
+    )
+
+
+def refusal(desk, path):
+    desk.write("quick.toml", "seats = 2\n[limits]\nmove_seconds = 0.2\nmemory_mb = 100")
+    return desk.arena("check", path, "--league", "quick.toml", status=1).stdout
+
+
+def js(draw, top=""):
+    return f"{top}\nclass Bot {{\n  bet(view) {{ return 10; }}\n  draw(view) {{\n    {draw}\n  }}\n}}\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (
+            js("console.log('seen', view.hand.points > -1); return view.hnad.points;"),
+            ["TypeError", "mine.js:5", "seen true"],
+        ),
+        (js("while (true) {}"), ["time limit of 0.2 s", "at draw (mine.js"]),
+        (js("return this.draw(view);"), ["RangeError", "Maximum call stack"]),
+        (js("for (const all = []; ; ) all.push(new Array(1e6).fill(0));"), ["memory limit"]),
+        (
+            js("view.hand.points <= 4;"),
+            ["draw returned undefined (is a return missing?); allowed: false or true"],
+        ),
+        (js("return (;"), ["SyntaxError", "mine.js:5"]),
+        (js("return true;", "const fs = require('fs');"), ['no module "fs"', "mine.js:1"]),
+        (js("process.exit(1);"), ["called exit"]),
+        (js("return true;").replace("draw", "async draw"), ["remove async"]),
+        ("class Mine {}", ["no class named Bot"]),
+    ],
+)
+def test_a_javascript_fault_is_told_in_its_own_terms(desk, source, words):
+    said = refusal(desk, desk.write("mine.js", source))
+    assert ([word for word in words if word not in said], ".py" in said) == ([], False), said
+
+
+@pytest.mark.parametrize(
+    ("draw", "words"),
+    [
+        ('printf("seen %d\\n", 7); abort();', ["Trap", "my_bot.c:6", "seen 7"]),
+        ("for (volatile int n = 0; ; n++) {}", ["time limit of 0.2 s", "my_bot.c:6"]),
+        ("static volatile int n; bool next = draw(view); return n++ ^ next;", ["recursion is too deep"]),
+        (
+            "for (;;) { volatile char *more = malloc(1 << 20); if (!more) abort(); *more = 1; }",
+            ["memory limit"],
+        ),
+        ('return fopen("x", "r");', ["wasi_snapshot_preview1.", "does not offer"]),
+    ],
+)
+def test_and_one_in_c(desk, draw, words):
+    source = f'#include <stdio.h>\n#include "pokdeng.h"\nint bet(const View *view) {{ return 10; }}\n\nbool draw(const View *view) {{\n{draw}\n}}'
+    said = refusal(desk, built(desk, "c", source))
+    assert ([word for word in words if word not in said], ".py" in said) == ([], False), said
+
+
+def test_a_panic_in_rust_names_its_line(desk):
+    assert "my_bot.rs:24" in refusal(
+        desk, built(desk, "rust", RUST.replace("% 7 < 3", "< v.legal_bets()[0] as usize"))
+    )
+
+
+BY_HAND = """(module (memory (export "memory") 40) (global $free (mut i32) (i32.const 8))
+  (func (export "pokdeng_version") (result i32) (i32.const 1))
+  (func (export "pokdeng_reserve") (param i32) (result i32) (global.get $free) (global.set $free (i32.add (global.get $free) (local.get 0))))
+  (func (export "bet") (param i32) (result i32) (i32.const 15))
+  (func (export "draw") (param i32) (result i32) (i32.const 0)))"""
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (BY_HAND, "bet returned 15"),
+        (BY_HAND.replace("(i32.const 1))", "(i32.const 2))"), "version 2 of the interface"),
+        (BY_HAND.replace("(result i32) (i32.const 0)", ""), "is a return missing?"),
+        ('(module (import "env" "system" (func)))', "env.system"),
+        (b"MZ", "not a WebAssembly module"),
+    ],
+)
+def test_a_module_that_does_not_fit_is_refused_by_name(desk, content, words):
+    assert words in refusal(
+        desk,
+        desk.write("mine.wasm", content if isinstance(content, bytes) else bytes(wasmtime.wat2wasm(content))),
+    )
+
+
+def test_java_is_not_supported_and_source_must_be_built(desk):
+    assert "Java is not supported" in refusal(desk, desk.write("Bot.java", ""))
+    assert "compile it to WebAssembly" in refusal(desk, desk.write("mine.zip", zipped({"bot.c": ""})))
+
+
+def test_javascript_repeats_under_a_seed_and_is_audited(desk):
+    source = js("const limit = 4; return view.hand.points <= limit + Math.random();", "module.exports = {};")
+    desk.write("bots/ann.js", source)
+    desk.write("bots/bo.js", "// mine\n" + source.replace("limit", "most").replace(";\n", "\n"))
+    desk.league("seed = 1")
+    assert desk.run() == desk.run()
+    assert desk.json("audit")["copies"] == [["ann", "bo"]]
+    desk.arena("source", "ann", "--out", "again")
+    assert (desk / "again/bot.js").read_text() == source
+    assert "draw" in desk.json("review", "bots/ann.js")["costs"]
+
+
+def test_the_guide(desk):
+    assert "my_bot: ok" in follow_guide(desk, "languages")
