@@ -1,5 +1,6 @@
 """Commands that only read a run."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import options
-from arena.cli.console import save, show, show_json, tell, width, write
+from arena.cli.console import progress_bar, save, show, show_json, tell, width, write
 from arena.errors import InputError
 
 if TYPE_CHECKING:
@@ -129,15 +130,19 @@ def export(
     Example:
       arena export --bot chaser --limit 100 > chaser.jsonl
     """
-    from arena.report.export import as_json_line
+    from arena.report.export import as_json_lines
     from arena.store.entries import find_entry
-    from arena.store.matches import matches
+    from arena.store.matches import replayed
 
-    with _open_run(database, number, league) as (db, run):
+    with _open_run(database, number, league) as (db, run), progress_bar() as progress:
         wanted = None if bot is None else find_entry(db, run, bot).bot
-        for match in matches(db, run, wanted, -1 if limit is None else limit):
-            if not write(as_json_line(match, run.league.rules)):
+        done = 0
+        for some in replayed(db, run, wanted, -1 if limit is None else limit):
+            if not write(as_json_lines(some)):
                 break
+            done += len(some.numbers)
+            if not sys.stdout.isatty():  # where the lines themselves show it
+                progress("matches", done, limit or (None if bot else run.matches))
 
 
 @click.command()

@@ -45,6 +45,7 @@ HARMLESS_CALLS = """
 """
 
 OWN_SIGNALS = "SIGINT SIGILL SIGTRAP SIGABRT SIGBUS SIGFPE SIGSEGV SIGALRM SIGSTOP"
+SIGNAL_CALLS = {"kill": 1, "tgkill": 2}  # and which argument is the signal
 CLONE_THREAD, CLONE_VFORK = 0x10000, 0x4000
 FUTEX_PRIVATE = 0x80
 FUTEX_COMMAND = 0x7F
@@ -63,10 +64,20 @@ def require() -> None:
     except (ImportError, OSError, RuntimeError):
         cure = "Install it: apt install libseccomp2, or dnf install libseccomp"
         raise _refusal("libseccomp is missing", cure) from None
-    import_module("landlockpy")  # once, in the fork server, and not in every child
     libc = ctypes.CDLL(None, use_errno=True)
     if libc.syscall(*map(ctypes.c_long, LANDLOCK_VERSION_CALL)) < LANDLOCK_ABI:
         raise _no_landlock(ctypes.get_errno())
+    # Its first call starts a process, so that is done once in the fork server, and not in every child.
+    import_module("landlockpy").abi_version()
+
+
+_require_once = cache(require)
+
+
+def prepare() -> None:
+    """Do now what each process that is forked from this one would have to."""
+    _require_once()
+    readable()
 
 
 def _no_landlock(number: int | None) -> ArenaError:
@@ -101,7 +112,7 @@ def require_hidden(path: Path) -> None:
 
 
 def confine(folder: str) -> None:
-    require()
+    _require_once()
     try:
         _confine(folder)
     except OSError as error:
@@ -131,7 +142,7 @@ def _hold(place: Path | str) -> None:
 
 def _confine(folder: str) -> None:
     from landlockpy import AccessFS, AccessNet, Ruleset, fs_for_abi
-    from pyseccomp import ALLOW, EQ, Arg
+    from pyseccomp import ALLOW, ERRNO, NE, Arg, SyscallFilter
 
     # Should the fork server be killed, so is this. And no other process may look into this one's memory.
     prctl = ctypes.CDLL(None).prctl
@@ -150,13 +161,12 @@ def _confine(folder: str) -> None:
         ruleset.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
         ruleset.restrict()
 
-    # It may signal itself, as abort() does. Not as a kill from outside would, which gets a batch replayed.
-    calls = _common_filter()
-    itself = Arg(0, EQ, os.getpid())
-    for call, number in (("kill", 1), ("tgkill", 2)):
-        for own in (0, *(signal.Signals[name] for name in OWN_SIGNALS.split())):
-            calls.add_rule(ALLOW, call, itself, Arg(number, EQ, own))
-    calls.load()
+    # A filter of its own, as adding a rule to the large one takes longer than all the rest.
+    only_itself = SyscallFilter(ALLOW)
+    for call in SIGNAL_CALLS:
+        only_itself.add_rule(ERRNO(errno.EPERM), call, Arg(0, NE, os.getpid()))
+    only_itself.load()
+    _common_filter().load()
 
 
 @cache
@@ -188,6 +198,10 @@ def _common_filter() -> Any:
         calls.add_rule(ALLOW, "madvise", Arg(2, EQ, advice))
     for command in DESCRIPTOR_COMMANDS:
         calls.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
+    # It may signal itself, as abort() does. Not as a kill from outside would, which gets a batch replayed.
+    for call, number in SIGNAL_CALLS.items():
+        for own in (0, *(signal.Signals[name] for name in OWN_SIGNALS.split())):
+            calls.add_rule(ALLOW, call, Arg(number, EQ, own))
     calls.add_rule(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))
     calls.add_rule(ERRNO(errno.ENOTTY), "ioctl")
     return calls

@@ -35,8 +35,7 @@ def serve(control: socket.socket, parent_folder: str) -> None:
     for preset in PRESETS.values():
         _ = preset().judge.own_hands  # or every bot's process would work it out
     with suppress(ArenaError):  # each child that needs it reports why not
-        confinement.require()
-        confinement.readable()
+        confinement.prepare()
     address_space = psutil.Process().memory_info().vms
     os.environ.pop("PYTHONUSERBASE", None)
     gc.freeze()

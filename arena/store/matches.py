@@ -23,7 +23,7 @@ from arena.store.entries import StoredEntry, entries, find_entry
 from arena.store.runs import Run
 from arena.store.stages import voids
 
-HANDS_AT_ONCE = 10_000
+HANDS_AT_ONCE = 20_000
 MOST_VOID = 10_000  # that are passed over in looking for one that counts
 
 
@@ -37,9 +37,28 @@ class Match(NamedTuple):
     chances: Reals  # [turn, seat]: of winning, after each
 
 
+class Replayed(NamedTuple):
+    """Matches at one table size. Each sequence is by table."""
+
+    numbers: Sequence[int]
+    deals: Sequence[int]
+    bots: list[list[str]]
+    scores: Sequence[list[int]]
+    void: list[bool]
+    tables: Tables
+
+
 def matches(
     db: Database, run: Run, bot: int | None = None, limit: int = -1, start: int = 1
 ) -> Iterator[Match]:
+    for numbers, deals, bots, scores, void, tables in replayed(db, run, bot, limit, start):
+        chances = win_chances(tables).transpose(2, 0, 1)
+        yield from map(Match, numbers, deals, bots, scores, turns_by_table(tables), void, chances)
+
+
+def replayed(
+    db: Database, run: Run, bot: int | None = None, limit: int = -1, start: int = 1
+) -> Iterator[Replayed]:
     """The run's own, or all that are behind one bot's score, even if that was carried over."""
     run.require_matches()
     field = entries(db, run)
@@ -63,7 +82,7 @@ def matches(
     rules = run.league.rules
     while some := rows.fetchmany(HANDS_AT_ONCE // rules.turns(max(run.league.seats)) + 1):
         parsed = (
-            (number, deal, json.loads(bots), json.loads(scores), moves)
+            (number, deal, msgspec.json.decode(bots), msgspec.json.decode(scores), moves)
             for number, deal, bots, scores, moves in some
         )
         for (seats, seed), group in groupby(parsed, lambda row: kind_of(row[2])):
@@ -71,10 +90,9 @@ def matches(
             tables = replay(rules, seed, seats, deals, list(moves))
             if tables.scores.T.tolist() != list(scores):
                 raise ArenaError(f"run {run.id} has matches that do not replay to their stored scores")
-            names = ([field[bot].name for bot in lineup] for lineup in lineups)
+            names = [[field[bot].name for bot in lineup] for lineup in lineups]
             lost = void.among(seats, np.array(lineups).T).tolist()
-            chances = win_chances(tables).transpose(2, 0, 1)
-            yield from map(Match, numbers, deals, names, scores, turns_by_table(tables), lost, chances)
+            yield Replayed(numbers, deals, names, scores, lost, tables)
 
 
 def find_match(db: Database, run: Run, number: int) -> Match:
