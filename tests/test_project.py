@@ -67,7 +67,7 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists()
         if anchor:
-            assert re.search(f"^#+ {anchor.replace('-', ' ')}$", target.read_text(), re.I | re.M)
+            assert re.search(f"^#+ {anchor.replace('-', '[- ]')}$", target.read_text(), re.I | re.M)
 
 
 def test_each_folder_imports_only_those_before_it():

@@ -1,14 +1,15 @@
-"""The benchmark: `python tests/benchmark [PART...]`. Linux only, with two cores or more."""
+"""The benchmark: `python tests/benchmark [all | PART...]`. Linux only, with two cores or more."""
 
 import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ["precision", "speed", "scale", "training", "course", "server", "feeding"]
+PARTS = ["waits", "languages", "sweep"]
+LONG_PARTS = ["precision", "speed", "scale", "training", "course", "server", "feeding", "playoff"]
 
 sys.path.append(str(Path(__file__).parents[1]))
-for part in sys.argv[1:] or PARTS:
+for part in PARTS + LONG_PARTS if sys.argv[1:] == ["all"] else sys.argv[1:] or PARTS:
     print(f"\n{part}")
     with tempfile.TemporaryDirectory() as folder:
         import_module(part).main(Path(folder))

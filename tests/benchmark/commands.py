@@ -62,8 +62,9 @@ def league(folder, source, *, bots=6, matches=120_000, cores=1, more=""):
 def play(folder, sources, settings, cores=1, seed=1):
     (folder / "bots").mkdir(parents=True)
     for name, source in sources.items():
-        (folder / "bots" / f"{name}.py").write_text(source)
-    (folder / "league.toml").write_text(f'bots = ["bots/*.py"]\nseed = {seed}\n{settings}')
+        path = folder / "bots" / (name if "." in name else f"{name}.py")
+        path.write_bytes(source if isinstance(source, bytes) else source.encode())
+    (folder / "league.toml").write_text(f'bots = ["bots/*"]\nseed = {seed}\n{settings}')
 
     def restrict():
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])

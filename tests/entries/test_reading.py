@@ -124,7 +124,7 @@ def test_the_database_is_left_out_of_a_folder(desk, folder):
         ({f"{n}.zip": packed({"x.py": bytes(19_000_000)}) for n in range(6)}, "over 100 MB"),
         ({"C:/bot.py": ""}, "leaves"),
         ({"bot.py": "x".encode("utf-16")}, "save it as UTF-8"),
-        ({}, "no .py file"),
+        ({}, "no .py, .js or .wasm file"),
         ({"bot.py": "", "a": "", "a/b": ""}, "both a file and a folder"),
         ({"bot.py": A, "./bot.py": A}, "twice"),
         ({"bot.py": "", "x" * 300: ""}, "path"),

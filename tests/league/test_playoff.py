@@ -9,7 +9,7 @@ import zipfile
 import numpy as np
 import pytest
 from classes import betting, zipped
-from support import ROOT, bot_source
+from support import ROOT, bot_source, follow_guide
 
 from arena.game.presets.classic import Classic
 from arena.scoring.favours import lead_holds
@@ -180,3 +180,7 @@ def test_a_damaged_or_huge_file_is_refused(played):
         added.getvalue(),
     ):
         assert "does not verify" in played.arena("verify", played.write("bad.zip", content), status=1).stderr
+
+
+def test_the_guide(desk):
+    assert "Verified" in follow_guide(desk, "winners", matches=600)

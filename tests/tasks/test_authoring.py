@@ -38,7 +38,7 @@ def test_every_bundled_bot_passes_the_check(desk):
     ("condition", "where"),
     [("len(view.chips) == 7", "classic rules at 7 seats"), ("view.rules.preset == 'casino'", "casino rules")],
 )
-def test_check_finds_a_fault_at_any_size_and_under_either_rules(desk, condition, where):
+def test_check_finds_a_fault_at_any_size_and_under_any_rules(desk, condition, where):
     desk.bot("picky", f"if {condition}:\n    print('about to fail')\n    return 1 / 0\nreturn True")
     out = desk.arena("check", "bots/picky.py", status=1).stdout
     assert all(
@@ -98,7 +98,7 @@ def test_compare_ends_on_twins_and_on_mismatches(desk):
         for words in (
             "mine is better than reckless, by ",
             "Each played 3,000 matches (6,000 in all)",
-            "were bold, cautious",
+            "were bold, catcher, cautious",
         )
     )
 

@@ -137,6 +137,7 @@ def test_what_is_published_has_aliases_alone(course):
     )
 
 
+@pytest.mark.slow
 def test_changed_withdrawn_and_disqualified_work_over_two_remarks(desk):
     desk.write("house.py", bot_source())
     desk.write(

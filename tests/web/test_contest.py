@@ -142,6 +142,7 @@ def test_from_the_first_upload_to_the_final(desk, browse):
     server.stop()
 
 
+@pytest.mark.slow
 def test_kills_lose_no_upload_and_ctrl_c_leaves_nothing(desk):
     desk.plain_bots(1)
     desk.league("seats = 2")

@@ -112,7 +112,12 @@ class Matchup(NamedTuple):
         players = as_players([self.a, self.b], self.league, self.trusted, workers)
         players += fit_opponents(self.opponents, self.league, self.trusted, workers, tell)
         duel = _Duel(self, players, workers, budget.matches, deadline, progress)
-        found = settle(duel.play_up_to, NEGLIGIBLE * self.league.measure.point(self.league.rules))
+        try:
+            found = settle(duel.play_up_to, NEGLIGIBLE * self.league.measure.point(self.league.rules))
+        except KeyboardInterrupt:
+            found = duel.known()._replace(stopped="interrupted")
+        except _OutOfTime:
+            found = duel.known()._replace(stopped="minutes")
         for bot, player in enumerate(players[:2]):
             mention_faults(player.name, duel.evaluation.stats[bot], tell)
         fit = [player.code for player in players[2:] if isinstance(player.code, BotCode)]
@@ -150,18 +155,13 @@ class _Duel:
         for seats in sizes:
             wanted = min(ceil(matches / len(sizes) / seats), self._most_each // (len(sizes) * seats))
             deals[seats] = wanted - sum(gap.totals.shape[2] for gap in self._gaps if gap.seats == seats)
-        try:
-            for part in self.evaluation.play(deals, self._workers, self._part_deals, self._check_the_time):
-                first, *second = part.scores
-                self._gaps.append(
-                    own_scores(first).minus(own_scores(second[0]) if second else own_scores(first, 1))
-                )
-                self._progress(self._known())
-        except KeyboardInterrupt:
-            return self._known()._replace(stopped="interrupted")
-        except _OutOfTime:
-            return self._known()._replace(stopped="minutes")
-        found = self._known()
+        for part in self.evaluation.play(deals, self._workers, self._part_deals, self._check_the_time):
+            first, *second = part.scores
+            self._gaps.append(
+                own_scores(first).minus(own_scores(second[0]) if second else own_scores(first, 1))
+            )
+            self._progress(self.known())
+        found = self.known()
         spent = matches >= self._most_each and found.verdict == "undecided"
         return found._replace(stopped="matches") if spent else found
 
@@ -169,7 +169,7 @@ class _Duel:
         if time.monotonic() > self._deadline:
             raise _OutOfTime
 
-    def _known(self) -> Comparison:
+    def known(self) -> Comparison:
         totals = [gap.samples(self._league.measure).totals for gap in self._gaps]
         found = look_at(estimate_of(self._gaps, self._league), sum(map(np.count_nonzero, totals)))
         return found._replace(
