@@ -5,8 +5,6 @@ from itertools import cycle, islice
 
 from commands import bundled, play, read, say, timed
 
-import arena
-
 RUNS = int(os.environ.get("RUNS", 10))
 LEAD = 0.1
 GAPS = [0, *(LEAD * step for step in range(1, 10))]  # of the ten best, in points
@@ -28,19 +26,16 @@ class Bot:
 WEAKER = ["cautious", "coin_flip", "steady"]
 
 
-def cost_of_carelessness():
+def cost_of_carelessness(scratch):
     """In points, among the play-off's house."""
-    classes = []
-    for share in (0, 1):
-        names = {}
-        exec(BOT.replace("SHARE", str(share)), names)
-        classes.append(names["Bot"])
-    best, worst = (arena.play(each, matches=30_000, seed=1).win_share for each in classes)
-    return 100 * (best - worst)
+    paths = [scratch / "careful.py", scratch / "careless.py"]
+    for share, path in enumerate(paths):
+        path.write_text(BOT.replace("SHARE", str(share)))
+    return 100 * read(scratch / "none.db", "compare", *paths, "--seed", "1")["difference"]
 
 
 def main(scratch):
-    cost = cost_of_carelessness()
+    cost = cost_of_carelessness(scratch)
     field = {f"top{place}": BOT.replace("SHARE", str(gap / cost)) for place, gap in enumerate(GAPS)}
     field |= {f"{name}{n}": bundled()[name] for n, name in enumerate(islice(cycle(WEAKER), 90))}
     for seed in range(RUNS):

@@ -21,7 +21,8 @@ SWEEP = f"""
 import arena
 {BOT.replace("GAP", "0")}
 if __name__ == "__main__":
-    arena.compare([type(f"gap{{n}}", (Bot,), {{"gap": 20 * n}}) for n in range({SETTINGS})], matches={MATCHES})
+    bots = [type(f"gap{{n}}", (Bot,), {{"gap": 20 * n}}) for n in range({SETTINGS})]
+    arena.compare(bots, matches={MATCHES})
 """
 
 

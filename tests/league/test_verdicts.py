@@ -58,8 +58,7 @@ def test_cutting_blocks_finer_for_one_bot_changes_no_match(desk):
     desk.write("bots/third.py", keeping(1))
     desk.league(f"seats = 2\nseed = 1\n{SMALL}", matches=600)
     desk.run()
-    desk.write("bots/third.py", f"KEPT = []\n{keeping(200_000)}; KEPT.append(self)").replace("def __init__(self):", "def __init__(self):\n        KEPT.append(self)"),
-    )
+    desk.write("bots/third.py", f"KEPT = []\n{keeping(200_000)}; KEPT.append(self)")
     desk.run()
     [(whole,), (cut,)] = desk.sql("select count(*) from blocks group by run")
     assert (whole, cut > 3) == (1, True)
