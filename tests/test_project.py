@@ -5,7 +5,7 @@ import doctest
 import re
 
 import pytest
-from support import ROOT, blocks, follow_guide
+from support import ROOT, assert_shows, blocks, follow_guide
 
 from arena.cli import arena
 from arena.league.file import read_league_file
@@ -39,6 +39,12 @@ def test_the_authors_guide_works_when_followed(desk):
     assert ("my_bot is better than old" in printed, "accepted  ann" in printed) == (True, True)
 
 
+@pytest.mark.slow
+def test_the_readme_shows_what_its_first_command_prints(desk):
+    printed = desk.arena("run", ROOT / "tournaments/league.toml").stdout
+    assert_shows(blocks(ROOT / "README.md", "text")[0], printed)
+
+
 @pytest.mark.parametrize("page", ["bots.md", "training.md"])
 def test_the_python_examples(page):
     failed, tried = doctest.testfile(str(DOCS / page), module_relative=False)
@@ -46,7 +52,7 @@ def test_the_python_examples(page):
 
 
 def test_the_other_examples(desk):
-    desk.write("bots/readme_bot.py", blocks(ROOT / "README.md", "python")[0])
+    desk.write("bots/readme_bot.py", blocks(DOCS / "authors.md", "python")[0])
     desk.write("bots/batched.py", blocks(DOCS / "bots.md", "python")[0])
     desk.league()
     assert {(row["faults"], row["chips"]) for row in desk.run().values()} == {(0, 0)}

@@ -58,7 +58,7 @@ def init(folder: Path, preset: str, language: str) -> None:
 @options.trusted
 @options.database
 def check(bots: tuple[str, ...], league: Path | None, debug: bool, trusted: bool, database: Path) -> None:
-    """Try bots at every table size under both rule sets. Any fault fails.
+    """Try bots at every table size under each rule set. Any fault fails.
 
     \b
     Example:

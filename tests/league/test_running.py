@@ -6,7 +6,7 @@ from statistics import mean, stdev
 
 import pytest
 from scipy.stats import t
-from support import ROOT, assert_shows, blocks, bot_source
+from support import ROOT, bot_source
 
 
 @pytest.fixture(scope="module", params=["classic", "casino"])
@@ -165,10 +165,7 @@ def test_the_shipped_leagues_run_without_a_fault_and_set_no_seed(desk, path):
     lines = [line for line in path.read_text().splitlines() if not line.startswith("matches_per_bot")]
     assert not any(line.startswith("seed") for line in lines)
     desk.write("league.toml", "\n".join(["matches_per_bot = 60", *lines]).replace("../", f"{ROOT}/"))
-    printed = desk.arena("run", "league.toml").stdout
-    assert {(row["status"], row["faults"]) for row in desk.json("leaderboard")} == {("ok", 0)}
-    if path.stem == "league":
-        assert_shows(blocks(ROOT / "README.md", "text")[0], printed)
+    assert {(row["status"], row["faults"]) for row in desk.run().values()} == {("ok", 0)}
 
 
 def test_partial_standings_wait_for_every_table_size(desk):
