@@ -33,7 +33,7 @@
     throw new Error(`${name} is not here: a bot answers at once, and has no timers or network`);
   };
   Object.assign(globalThis, {
-    console: { log, info: log, warn: log, error: log, debug: log, dir: log, table: log },
+    console: { log, info: log, warn: log, error: log, debug: log, dir: log, table: log, assert: (holds, ...values) => holds || log("Assertion failed:", ...values) },
     process: { env: {}, argv: [], exit, stdout: { write: print }, stderr: { write: print } },
     global: globalThis,
     ...Object.fromEntries(["setTimeout", "setInterval", "fetch"].map((name) => [name, unavailable(name)])),
@@ -44,9 +44,32 @@
     if (!module.exports) {
       if (module.error) throw Object.assign(new SyntaxError(), { told: module.error });
       module.exports = {};
-      module.Bot = module.run((wanted) => load(resolve(path, wanted)).exports, module, module.exports);
+      const require = (wanted, names) => imported(load(resolve(path, wanted)), wanted, names);
+      require.offer = (getters, changing) => {
+        Object.defineProperties(module.exports, Object.getOwnPropertyDescriptors(getters));
+        module.changing = changing;
+      };
+      module.Bot = module.run(require, module, module.exports);
     }
     return module;
+  }
+
+  function imported({ exports, changing = [] }, path, names = []) {
+    for (const name of names) {
+      if (!(name in exports)) throw new SyntaxError(`"${path}" does not export ${name}`);
+      if (changing.includes(name)) {
+        throw new SyntaxError(`"${path}" changes ${name} later, which this import would miss; write import * as other from "${path}", and read other.${name}`);
+      }
+    }
+    return exports;
+  }
+
+  function parsed(path, text) {
+    try {
+      return JSON.parse(text);
+    } catch (error) {
+      throw new SyntaxError(`${path} is not JSON: ${error.message}`);
+    }
   }
 
   function resolve(from, wanted) {
@@ -63,7 +86,7 @@
   function told(error) {
     if (error === null) return ["InternalError", "InternalError: out of memory"];
     if (!(error instanceof Error)) return ["Error", `It threw ${shown(error)}`];
-    return [error.name, error.told ?? `${error.name}: ${error.message}\n${error.stack}`];
+    return [String(error.name) || "Error", error.told ?? `${error.name}: ${error.message}\n${error.stack}`];
   }
 
   // A hand's number has its cards in the low 18 bits, and then its points, deng and kind.
@@ -147,12 +170,12 @@
 
   const calls = {
     add: (path, run, error) => void modules.set(path, { run, error }),
-    addData: (path, text) => void modules.set(path, { run: (_, module) => void (module.exports = JSON.parse(text)) }),
+    addData: (path, text) => void modules.set(path, { run: (_, module) => void (module.exports = parsed(path, text)) }),
     printed: () => [printed, (printed = "")][0],
     sit(...given) {
       try {
         const { Bot, exports } = load("bot.js");
-        const found = [Bot, exports.Bot, exports.default, exports, globalThis.Bot].find((value) => typeof value === "function");
+        const found = [exports.default, exports, exports.Bot, Bot, globalThis.Bot].find((value) => typeof value === "function" && value.prototype);
         return found ? sit(found, ...given) : null;
       } catch (error) {
         return JSON.stringify(told(error));

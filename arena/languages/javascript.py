@@ -45,6 +45,7 @@ MOST_FRAMES = 10
 # Where these appear, a bot may read fields that it does not name.
 READS_ANYTHING = (
     r"stringify|console|Object\s*\.|Reflect|structuredClone|\{\s*\.\.\.|,\s*\.\.\.\w+\s*\}|\bin\b|\[\s*[`'\"]"
+    r"|\$\{|['\"]\s*\+|\+\s*['\"]"
 )
 Column = tuple[str, Ints]  # JavaScript for one value, with {} for each number; and [row, number]
 
@@ -70,10 +71,12 @@ class JavaScript(OtherLanguage):
         self.words: set[str] = set()
         self.reads_anything = False
         line = HOST.count("\n") + 2
-        for path in sorted(folder.rglob("*")):
+        for path in sorted(filter(Path.is_file, folder.rglob("*"))):
             name = path.relative_to(folder).as_posix()
             if path.suffix == ".json":
-                self._host("addData", name, path.read_text("utf-8-sig", "replace"))
+                text = path.read_text("utf-8-sig", "replace")
+                self.words.update(field for field in (*VIEW, "history") if field in text)
+                self._host("addData", name, text)
             elif path.suffix in (".js", ".mjs", ".cjs"):
                 line = self._add(name, path.read_text("utf-8-sig", "replace").replace("\0", " "), line)
 

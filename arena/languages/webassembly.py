@@ -139,6 +139,10 @@ class _Instance:
                     "LinkError", f"Its {name} must take a view and return its answer; is a return missing?"
                 ) from None
 
+    def close(self) -> None:
+        """Its imports refer to it, so it would never be freed."""
+        self._store.close()
+
     def _guarded(self, function: Any, *arguments: object) -> Any:
         try:
             return function(self._store, *arguments)
@@ -205,6 +209,7 @@ class WebAssembly(OtherLanguage):
         return self._matches
 
     def restart(self) -> None:
+        self.instance.close()
         self.instance = _Instance(self.module, self._load_history)
 
     def _load_history(self) -> None:

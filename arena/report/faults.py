@@ -25,7 +25,9 @@ def describe_faults(name: str, stats: BotStats, verdict: str | None = None) -> s
     lines = [f"{name}: {verdict}"] if verdict else []
     if stats.faults and stats.decisions:
         causes = ", ".join(f"{cause} {count:,}" for cause, count in sorted(stats.counts.items()))
-        lines.append(f"{name}: {counted(stats.faults, 'fault')} in {stats.decisions:,} decisions ({causes})")
+        lines.append(
+            f"{name}: {counted(stats.faults, 'fault')} in {counted(stats.decisions, 'decision')} ({causes})"
+        )
     heading = "\n".join(lines) or f"{name}: {'cannot play' if stats.fatal else 'no faults'}"
     return "\n\n".join([heading, *(indent(example(fault), "  ") for fault in stats.examples)])
 

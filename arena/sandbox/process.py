@@ -153,6 +153,8 @@ class BotProcess:
         if note.lacks:
             lacks = f"method {note.lacks} in its class Bot" if note.lacks in REQUIRED else "class named Bot"
             fix = "".join(f"; rename the class {clean_name(name)} to Bot" for name in note.methods[:1])
+            if self._code.main != MAIN and note.lacks not in REQUIRED:
+                fix = "; write class Bot { bet(view) { ... } draw(view) { ... } }"
             raise Death(Fault(Cause.LOAD, f"has no {lacks}{fix}"))
         if note.reports:
             [report, *_] = note.reports

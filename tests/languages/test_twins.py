@@ -204,7 +204,9 @@ def js(draw, top=""):
         (js("return true;", "const fs = require('fs');"), ['no module "fs"', "mine.js:1"]),
         (js("process.exit(1);"), ["called exit"]),
         (js("return true;").replace("draw", "async draw"), ["remove async"]),
-        ("class Mine {}", ["no class named Bot"]),
+        ("export default { bet() {}, draw() {} }", ["no class named Bot; write class Bot"]),
+        (js("throw Object.assign(new Error('lost'), { name: 404 });"), ["lost", "mine.js:5"]),
+        (js("return true;") + "export default class extends Bot { bet() { return 1; } }", ["bet returned 1"]),
     ],
 )
 def test_a_javascript_fault_is_told_in_its_own_terms(desk, source, words):
@@ -235,6 +237,12 @@ def test_a_panic_in_rust_names_its_line(desk):
     assert "my_bot.rs:24" in refusal(
         desk, built(desk, "rust", RUST.replace("% 7 < 3", "< v.legal_bets()[0] as usize"))
     )
+
+
+def test_a_trap_costs_no_memory(desk):
+    source = '#include "pokdeng.h"\nint bet(const View *v) { if (v->hand_number == 2) abort(); return 10; }\n'
+    said = refusal(desk, built(desk, "c", source + "bool draw(const View *v) { return true; }"))
+    assert ("Trap" in said, "memory limit" in said) == (True, False), said
 
 
 BY_HAND = """(module (memory (export "memory") 40) (global $free (mut i32) (i32.const 8))
