@@ -75,7 +75,7 @@ class JavaScript(OtherLanguage):
             name = path.relative_to(folder).as_posix()
             if path.suffix == ".json":
                 text = path.read_text("utf-8-sig", "replace")
-                self.words.update(field for field in (*VIEW, "history") if field in text)
+                self.words.update(re.findall(r"[a-z_]+", text))
                 self._host("addData", name, text)
             elif path.suffix in (".js", ".mjs", ".cjs"):
                 line = self._add(name, path.read_text("utf-8-sig", "replace").replace("\0", " "), line)
@@ -160,7 +160,8 @@ class JavaScript(OtherLanguage):
         return self.reads_anything or name in self.words
 
     def _shared(self) -> list[str]:
-        return ["rules", "rank_by", *(["history: histories[n[at]]"] if self.reads("history") else [])]
+        sources = {"rules": "rules", "rank_by": "rank_by", "history": "histories[n[at]]"}
+        return [f"{name}: {source}" for name, source in sources.items() if self.reads(name)]
 
     def columns(self, decision: str, rows: Rows, game: Game) -> dict[str, Column]:
         """Only for the fields that the bot can read, as making the rest would take most of its time."""
