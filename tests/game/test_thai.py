@@ -101,7 +101,9 @@ def test_a_thai_league_from_start_to_finish(desk):
     desk.write("league.toml", (desk / "league.toml").read_text().replace("20000", "300"))
     assert {row["faults"] for row in desk.run().values()} == {0}
     match = next(
-        match for match in desk.export("--bot", "my_bot") if any(hand["caught"] for hand in match["hands"])
+        match
+        for match in desk.export("--bot", "my_bot")
+        if any(hand["caught"] and len(hand["cards"][hand["banker"]]) == 3 for hand in match["hands"])
     )
     assert re.search(r"catches .*\n(.*\n)+.*then draws", desk.arena("replay", match["match"]).stdout)
     desk.arena("publish", "--out", "results.zip")

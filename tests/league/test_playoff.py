@@ -182,5 +182,6 @@ def test_a_damaged_or_huge_file_is_refused(played):
         assert "does not verify" in played.arena("verify", played.write("bad.zip", content), status=1).stderr
 
 
+@pytest.mark.slow
 def test_the_guide(desk):
     assert "Verified" in follow_guide(desk, "winners", matches=600)

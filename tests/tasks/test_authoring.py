@@ -23,6 +23,7 @@ def test_init_overwrites_nothing(desk):
     assert [path.read_text() for path in (desk / "mine").iterdir()] == ["my work"]
 
 
+@pytest.mark.slow
 def test_every_bundled_bot_passes_the_check(desk):
     bots = sorted((ROOT / "bots").glob("*.py"))
     out = desk.arena("check", *bots).stdout
