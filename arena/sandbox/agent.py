@@ -69,7 +69,8 @@ class SandboxedBot:
         self._numbers = numbers
         first = not self._turns
         self._turns += len(numbers) * self._settings.rules.turns(self._seats)
-        self.settle()
+        if not first:  # the time that its process took to start is the arena's
+            self.settle()
         self._sit(first, keep)
 
     def _sit(self, first: bool, keep: bool = False) -> None:

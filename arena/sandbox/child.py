@@ -122,6 +122,7 @@ class Child:
             _Output(crash_log, "utf-8", "replace", write_through=True) for _ in range(2)
         )
         threading.stack_size(THREAD_STACK)
+        _ = rules_from(setup.rules).judge.own_hands  # now, or the bot would be charged for it
 
     def _sit(self, matches: int, keep: bool) -> Note:
         """Load the bot if need be, and get ready for new matches. A trial keeps the old, to see memory

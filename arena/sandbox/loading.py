@@ -19,8 +19,12 @@ ENGINES = {"bot.js": ("javascript", "quickjs"), "bot.wasm": ("webassembly", "was
 @cache
 def require_engine(main: str) -> None:
     package = ENGINES[main][1]
-    if importlib.util.find_spec(package) is None:
-        raise ArenaError(f"{package} is missing, and a {main} needs it; install the arena again, with pip")
+    try:
+        importlib.import_module(package)
+    except (ImportError, OSError) as error:
+        raise ArenaError(
+            f"a {main} needs {package}, which does not load ({error}); install it again"
+        ) from None
 
 
 def engine_for(main: str) -> Any:

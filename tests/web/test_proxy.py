@@ -104,15 +104,15 @@ def test_in_firefox(desk):
     service = webdriver.FirefoxService(needed("geckodriver"))
     server = behind_nginx(desk, "/")
     with webdriver.Firefox(options, service) as firefox:
-        firefox.implicitly_wait(60)
+        firefox.implicitly_wait(30)
 
         def find(selector):
             return firefox.find_element("css selector", selector)
 
         firefox.get(f"{server.address}/enter")
         find("[name=name]").send_keys("ann")
-        find("[name=code]").send_keys("mango\n")
-        find("#source").send_keys("\t# mine")
+        find("[name=code]").send_keys("mango", webdriver.Keys.ENTER)
+        find("#source").send_keys(webdriver.Keys.TAB, "# mine")
         find("#edit > button").click()
         find(".receipt.accepted")
         assert find("#source").get_property("value").endswith("    # mine")
