@@ -112,6 +112,7 @@ def test_in_firefox(desk):
         firefox.get(f"{server.address}/enter")
         find("[name=name]").send_keys("ann")
         find("[name=code]").send_keys("mango", webdriver.Keys.ENTER)
+        find("#keep-link:not([hidden])")  # so its script has run
         find("#source").send_keys(webdriver.Keys.TAB, "# mine")
         find("#edit > button").click()
         find(".receipt.accepted")
