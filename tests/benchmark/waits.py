@@ -10,7 +10,7 @@ import time
 from itertools import cycle
 from pathlib import Path
 
-from commands import say
+from commands import ARENA, say
 
 ROOT = Path(__file__).parents[2]
 RELEASE = "ab39d34"
@@ -23,36 +23,42 @@ LEAGUES = {
 }
 
 
-def seconds(source, folder, words):
-    command = [sys.executable, "-c", "from arena.cli import main; main()", *words]
-    env = os.environ | {"PYTHONPATH": str(source)}
+def seconds(arena, folder, words):
     start = time.perf_counter()
-    subprocess.run(
-        command, cwd=folder, env=env, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    )
+    subprocess.run([arena, *words], cwd=folder, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     return time.perf_counter() - start
 
 
-def write_league(folder, bots, count, settings):
-    shutil.copytree(bots, folder / "house")
-    (folder / "bots").mkdir()
-    for number, path in zip(range(count), cycle(sorted(bots.glob("*.py")))):
+def write_league(folder, bots, house, count, settings):
+    (folder / "bots").mkdir(parents=True)
+    (folder / "house").mkdir()
+    for path in bots:
+        shutil.copy(house / path.name, folder / "house")
+    for number, path in zip(range(count), cycle(bots)):
         (folder / f"bots/{path.stem}{number}.py").write_text(f"{path.read_text()}\n# {number}\n")
     (folder / "league.toml").write_text(f"bots = ['bots/*.py']\nseed = 1\n{settings}")
 
 
-def main(scratch):
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+def install_release(folder):
+    """Gives its command."""
     archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True).stdout
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(scratch / "release", filter="data")
-    sources = {"before": scratch / "release", "now": ROOT}
+        files.extractall(folder, filter="data")
+    subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+    subprocess.run([folder / "venv/bin/pip", "install", folder], check=True, capture_output=True)
+    return folder / "venv/bin/arena"
+
+
+def main(scratch):
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    release = scratch / "release"
+    earlier = install_release(release)
+    bots = sorted(release.glob("bots/*.py"))
     for name, (count, settings, commands) in LEAGUES.items():
-        for when, source in sources.items():  # its own bots, which each release knows and need not confine
-            bots = scratch / "release/bots"
-            write_league(scratch / name / when, bots, count, settings)
-            for path in (scratch / name / when / "house").iterdir():
-                shutil.copy(source / "bots" / path.name, path)
+        folder = scratch / name
+        # Each has its own copies as the house, since it need not confine those in a review.
+        write_league(folder / "before", bots, release / "bots", count, settings)
+        write_league(folder / "now", bots, ROOT / "bots", count, settings)
         for words in commands:
-            before, now = (seconds(source, scratch / name / when, words) for when, source in sources.items())
+            before, now = seconds(earlier, folder / "before", words), seconds(ARENA, folder / "now", words)
             say(f"{name}: {words[0]}", f"{now:.1f} s against {before:.1f} s: {before / now:.2f} times sooner")
