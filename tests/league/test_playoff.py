@@ -17,6 +17,7 @@ from arena.scoring.measures import CHIPS
 from arena.scoring.playoff import Playoff
 from arena.scoring.scores import Scores
 from arena.scoring.standings import Contender, Estimates
+from arena.store.stages import schedules
 from arena.tasks.bots import bundled_bots
 from arena.tasks.running import playoff
 from arena.tasks.worker_options import WorkerOptions
@@ -66,24 +67,39 @@ def test_a_league_is_followed_by_its_playoff_and_both_are_shown(played):
     ) == (True, True)
 
 
-def test_an_interrupted_playoff_resumes_and_a_short_one_still_gives_an_order(desk):
+@pytest.fixture
+def close_league(desk):
     for name in "abcd":
         desk.bot(
             name, bet="return random.choice(view.legal_bets)", top=f"import random; random.seed({name!r})"
         )
     desk.league("seats = 2")
     desk.run()
+    return desk
+
+
+def test_an_interrupted_playoff_resumes_and_a_short_one_still_gives_an_order(close_league):
+    desk = close_league
     wanted = playoff.Wanted(minutes=0.1, house=bundled_bots()[:1])
     with playoff.start(desk / "arena.db", None, wanted, WorkerOptions(), print) as runner:
         while runner.advance().what != "matches" or not runner.run.matches:
             pass
     assert "partial" in desk.arena("leaderboard").stdout
     desk.arena("resume")
-    rows = desk.json("leaderboard")
-    assert ([row["rank"] for row in rows], "on points" in [row["decided"] for row in rows]) == (
-        [1, 2, 3, 4],
-        True,
-    )
+    assert [row["rank"] for row in desk.json("leaderboard")] == [1, 2, 3, 4]
+    desk.arena("publish", "--out", "results.zip")
+    assert "not sealed" in desk.arena("verify", "results.zip").stdout
+
+
+def test_a_playoff_that_runs_out_of_time_ends_there_and_verifies(close_league, monkeypatch):
+    desk = close_league
+    monkeypatch.setattr("arena.tasks.running.run.TO_FINISH_SECONDS", 600)
+    wanted = playoff.Wanted(minutes=10, house=bundled_bots()[:1])
+    with playoff.start(desk / "arena.db", None, wanted, WorkerOptions(), print) as runner:
+        while runner.advance():
+            pass
+        assert len(schedules(runner.db, runner.run)) == 2
+    assert "on points" in [row["decided"] for row in desk.json("leaderboard")]
     desk.arena("publish", "--out", "results.zip")
     assert "not sealed" in desk.arena("verify", "results.zip").stdout
 

@@ -178,6 +178,8 @@ def _part(db: Database, run: Run, field: Field, evidence: Evidence) -> None:
 
 
 def _plan_playoff(db: Database, run: Run, field: Field, last: Schedule) -> bool:
+    if run.matches != run.planned_matches:  # its time ran out, and only a last stage may have gaps
+        return False
     found = estimates(db, run)
     unsettled = playoff_so_far(db, run, found).unsettled
     played = {seats: seats * int(found.over(found.rank_by, seats).deals.max()) for seats in run.league.seats}
