@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Mapping
 from difflib import get_close_matches
+from functools import cache
 from typing import Any, TypeVar, get_args
 
 import msgspec
@@ -20,9 +21,14 @@ def number(least: float, most: float) -> msgspec.Meta:
     return msgspec.Meta(ge=least, le=most, description=f"a number from {least:,} to {most:,}")
 
 
+@cache
+def _types_of(kind: type[msgspec.Struct]) -> dict[str, Any]:
+    return {field.name: field.type for field in msgspec.structs.fields(kind)}
+
+
 def check_settings(kind: type[S], given: Mapping[str, Any]) -> S:
     """Build `kind`, each of whose fields is annotated with a description of what it takes."""
-    types = {field.name: field.type for field in msgspec.structs.fields(kind)}
+    types = _types_of(kind)
     values = {}
     for key, value in given.items():
         if key not in types:

@@ -5,7 +5,6 @@ from itertools import product
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arena.game.codes import NO_HAND, TWO_CARD_CODES, Ints, Mask, cards_of, encode
 from arena.game.hands import IN_WORDS, Aces, Hand, Kind, KindInWords, classify
@@ -63,9 +62,9 @@ class Judge:
         )
 
     @cached_property
-    def own_hands(self) -> NDArray[np.object_]:
+    def own_hands(self) -> list[Hand | None]:
         """By code, each hand of two cards, and then None for NO_HAND."""
-        return np.array([*map(self.hand, range(TWO_CARD_CODES)), None], object)
+        return [*map(self.hand, range(TWO_CARD_CODES)), None]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return judge_of, (self.kinds, self.aces, self.ties)

@@ -37,6 +37,7 @@ class Stage(Struct, frozen=True):
     first_deal: int = 1
     first_match: int = 1
     seconds: float = 0  # that the run had taken before it
+    double_spans: bool = False  # in a large field, so that each bot is started half as often
 
 
 class Block(NamedTuple):
@@ -121,6 +122,7 @@ class Schedule:
         deals_in_round, deals_each = self._round(seats)
         rounds = ceil(matches / (seats * deals_each))
         most_tables = min(MOST_TABLES, MOST_HANDS // (self._league.rules.turns(seats) * seats))
+        most_tables *= 2 if self.stage.double_spans else 1
         most = max(
             min(tables_per_bot(self._league.rules, seats) // deals_each, most_tables // deals_in_round), 1
         )

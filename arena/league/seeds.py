@@ -1,6 +1,7 @@
 """Where a run's seed comes from. The SHA-256 of a seed is its dealing key, so each hash here has its own
 prefix."""
 
+import re
 import secrets
 from collections.abc import Sequence
 from hashlib import sha256
@@ -8,8 +9,14 @@ from hashlib import sha256
 from arena.league.league import Entry
 
 
-def fresh_seed() -> str:
-    return secrets.token_hex(16)
+def fresh_seed(workers: int | None = None) -> str:
+    """How a run is cut into batches follows from its seed, so that the seed repeats it on any machine."""
+    return secrets.token_hex(16) + (f"-for-{workers}-workers" if workers else "")
+
+
+def workers_in(seed: str) -> int | None:
+    found = re.search(r"-for-([1-9][0-9]{0,3})-workers\Z", seed)
+    return int(found[1]) if found else None
 
 
 def commitment(secret: str) -> str:

@@ -15,6 +15,7 @@ from arena.scoring.voids import Pair
 WARY_MATCHES = 1200
 FIRST_SPANS = 4
 GROWTH = 7
+LEAST_TABLES = 500  # for a bot in a batch; with fewer, starting it takes longer than its play
 
 FIRST_LOOK, TO_SPARE = 1500, 1.06  # for `precision`: matches, and a little more than seems to be needed
 FIRST_PLAYOFF_MATCHES, PLAYOFF_GROWTH = 1200, 0.8  # each later stage adds this share of what has been played
@@ -112,12 +113,21 @@ def _in_the_time_left(league: League, field: Field, now: Position) -> float:
     return matches * (left / 2 if left > 120 else left) / took
 
 
-def plan_stage(league: League, field: Field, matches: dict[int, int], now: Position) -> Stage:
+def plan_stage(
+    league: League, field: Field, matches: dict[int, int], now: Position, workers: int | None
+) -> Stage:
+    """With `workers`, in as many batches as can be played at once. More would only start each bot more
+    often."""
+    together = [[bot, *field.house] for bot in field.entrants] if league.gauntlet else [field.entrants]
+    fewest_batches = len(together) * sum(matches)
+    parts = max((workers or 0) // fewest_batches, 1)
+
     def tables(bots: Sequence[int], seats: int) -> int:
         needs = [field.resource_use[bot] for bot in bots]
-        return tables_in_a_batch(needs, league.rules, league.limits, seats)
+        most = tables_in_a_batch(needs, league.rules, league.limits, seats)
+        shared_out = max(matches[seats] // (seats * parts) + seats, LEAST_TABLES)
+        return min(most, shared_out) if parts > 1 else most
 
-    together = [[bot, *field.house] for bot in field.entrants] if league.gauntlet else [field.entrants]
     playing = set(field.entrants)
     last = now.last
     return Stage(
@@ -130,4 +140,5 @@ def plan_stage(league: League, field: Field, matches: dict[int, int], now: Posit
         first_deal=last.next_deal if last else 1,
         first_match=last.next_match if last else 1,
         seconds=now.seconds if league.minutes or league.precision else 0,
+        double_spans=workers is not None and workers <= fewest_batches,
     )

@@ -1,5 +1,6 @@
 """Matches for one bot against varied styles of play, on deals that belong to no league."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from arena.strategy.seating import Agent, Seating
 SEED = "\0trial"  # no league's seed can hold this character
 BET_STYLES, DRAW_STYLES = 5, 4
 
+_deals = lru_cache(8)(SeededDeals)  # every bot is tried on the same ones
+
 
 class TrialGame(NamedTuple):
     rules: Rules
@@ -22,7 +25,7 @@ class TrialGame(NamedTuple):
 
     def play(self, bot: Agent) -> Tables:
         others = np.arange(self.seats)[:, None] != np.array(self.deals) % self.seats
-        deals = SeededDeals(SEED, self.deals, self.rules.turns(self.seats), self.seats)
+        deals = _deals(SEED, self.deals, self.rules.turns(self.seats), self.seats)
         seating = Seating(others.astype(np.uint16), {0: bot})
         styles = _Styles(self.deals, self.seats)
 
@@ -37,23 +40,23 @@ class _Styles:
     """Each seat at each table has its own. Arrays are [seat, table]."""
 
     def __init__(self, deals: range, seats: int) -> None:
-        self._style = chance(SEED, "styles", deals, seats).T
+        style = chance(SEED, "styles", deals, seats).T
         # At some tables everyone plays alike, as they do in a field of copies of the starter.
-        self._style = np.where(np.array(deals) % 3 == 0, self._style[0], self._style)
-        self._asked = deals.start << 20
+        style = np.where(np.array(deals) % 3 == 0, style[0], style)
+        self._bets = style % BET_STYLES
+        self._draws = style % DRAW_STYLES
+        self._restless = style % 7 == 0
+        self._chance = np.random.RandomState(deals.start)  # whose numbers NumPy promises never to change
 
     def answers(self, tables: Tables, decision: Decision) -> Ints:
-        self._asked += 1
-        picks, whims = chance(SEED, "whims", [self._asked], 2 * self._style.size).reshape(
-            2, *self._style.shape
-        )
         last = len(decision.options) - 1
-        at_random = picks % (last + 1)
+        at_random = self._chance.randint(0, last + 1, self._bets.shape, np.int32)
         if decision.name == "bet":
             behind = tables.chips < tables.chips.max(axis=0)
-            return np.choose(self._style % BET_STYLES, [at_random, 0, last, last // 2, last * behind])
+            return np.choose(self._bets, [at_random, 0, last, last // 2, last * behind])
         if decision == DRAW:
             low = tables.judge.points.take(tables.hands) <= 4
-            return np.choose(self._style % DRAW_STYLES, [at_random, 0, 1, low])
+            return np.asarray((self._draws == 0) * at_random | (self._draws == 1) | (self._draws == 2) & low)
         # Otherwise most make the default move, and so stay on.
-        return np.asarray(at_random * ((whims % 10 == 0) | (self._style % 7 == 0)))
+        whim = self._chance.random_sample(at_random.shape) < 0.1
+        return np.asarray(at_random * (whim | self._restless))

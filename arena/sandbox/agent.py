@@ -94,7 +94,8 @@ class SandboxedBot:
             self.methods = [name for name in self.methods if name in REQUIRED or name in methods]
 
     def ask(self, decision: int, questions: Rows, past: PastTurns) -> Ints:
-        answers = np.full(len(questions), UNANSWERED, np.uint16)
+        answers = np.empty(len(questions), np.uint16)
+        answers.fill(UNANSWERED)
         done = 0
         while done < len(questions) and not self.stats.fatal:
             if not self.process:
@@ -177,7 +178,7 @@ class SandboxedBot:
     def _count(self, decision: int, questions: Rows, answers: Ints, reports: list[FaultReport]) -> None:
         name, options = self._decisions[decision]
         self.stats.decisions += len(answers)
-        if answers.max(initial=0) < len(options):
+        if not len(answers) or answers[answers.argmax()] < len(options):  # `max` is slower
             return
         self.stats.counts.update(map(CAUSE_OF_CODE.__getitem__, answers[answers >= len(options)].tolist()))
         for report in reports:

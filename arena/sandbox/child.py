@@ -122,11 +122,12 @@ class Child:
             _Output(crash_log, "utf-8", "replace", write_through=True) for _ in range(2)
         )
         threading.stack_size(THREAD_STACK)
-        _ = rules_from(setup.rules).judge.own_hands  # now, or the bot would be charged for it
+        self._game = Game(rules_from(setup.rules), setup.seats, setup.rank_by)
+        self._row_size = question_layout(setup.seats).size
+        _ = self._game.rules.judge.own_hands  # now, or the bot would be charged for it
 
     def _sit(self, matches: int, keep: bool) -> Note:
-        """Load the bot if need be, and get ready for new matches. A trial keeps the old, to see memory
-        grow."""
+        """Load the bot if need be, and get ready for new matches. A trial keeps the old ones' memory."""
         if self._rounds and not keep:
             self._rounds.clear()
             gc.collect()
@@ -139,9 +140,7 @@ class Child:
                 self._make = load(setup.folder)
                 if isinstance(self._make, OtherLanguage):
                     self._make.move_seconds = setup.move_seconds
-            self._rounds.append(
-                sit(self._make, Game(rules_from(setup.rules), setup.seats, setup.rank_by), matches, fetch)
-            )
+            self._rounds.append(sit(self._make, self._game, matches, fetch))
         except Incomplete as missing:
             return Note(lacks=missing.name, methods=list(missing.instead[-1:]))
         except BaseException as error:
@@ -150,9 +149,7 @@ class Child:
         return Note(methods=self._rounds[-1].methods, batched=self._rounds[-1].batched)
 
     def _answer(self, decision: int, rows: bytes) -> None:
-        answers = self._crash_log.blank_answers(
-            self._ticket, len(rows) // question_layout(self._setup.seats).size
-        )
+        answers = self._crash_log.blank_answers(self._ticket, len(rows) // self._row_size)
         self._channel_in_use.release()
         self._rounds[-1].answer(decision, rows, answers, self._on_fault)
         self._channel_in_use.acquire()

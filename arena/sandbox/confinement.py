@@ -77,7 +77,7 @@ _require_once = cache(require)
 def prepare() -> None:
     """Do now what each process that is forked from this one would have to."""
     _require_once()
-    readable()
+    _library_rights()
 
 
 def _no_landlock(number: int | None) -> ArenaError:
@@ -140,6 +140,16 @@ def _hold(place: Path | str) -> None:
     os.open(place, os.O_PATH)
 
 
+@cache
+def _library_rights() -> list[tuple[str, Any]]:
+    from landlockpy import AccessFS
+
+    for place in readable():
+        _hold(place)
+    to_list = AccessFS.READ_FILE | AccessFS.READ_DIR
+    return [(str(place), to_list if place.is_dir() else AccessFS.READ_FILE) for place in readable()]
+
+
 def _confine(folder: str) -> None:
     from landlockpy import AccessFS, AccessNet, Ruleset, fs_for_abi
     from pyseccomp import ALLOW, ERRNO, NE, Arg, SyscallFilter
@@ -150,10 +160,9 @@ def _confine(folder: str) -> None:
     prctl(SET_DUMPABLE, ctypes.c_ulong(0))
 
     with Ruleset(handled_fs=fs_for_abi(LANDLOCK_ABI), handled_net=AccessNet.NONE) as ruleset:
-        for place in (*readable(), Path(folder)):
-            _hold(place)
-            listing = AccessFS.READ_DIR if place.is_dir() else AccessFS(0)
-            ruleset.allow_path(place, AccessFS.READ_FILE | listing)
+        _hold(folder)
+        for place, rights in (*_library_rights(), (folder, AccessFS.READ_FILE | AccessFS.READ_DIR)):
+            ruleset.allow_path(place, rights)
         for path in (f"/proc/self/{name}" for name in OWN_FACTS):
             with suppress(OSError):
                 _hold(path)

@@ -19,23 +19,17 @@ from typing import NoReturn
 import psutil
 
 from arena.entries.code import MAINS
-from arena.errors import ArenaError
-from arena.game.presets import PRESETS
 from arena.sandbox import confinement
 from arena.sandbox.child import Child
 from arena.sandbox.loading import engine_for
+from arena.sandbox.warming import warm_up
 from arena.sandbox.wire import FORK, NUMBER, PREPARE, RESERVE, Setup
-from arena.strategy.instances import seed_generators
 
 OPEN_FILES = 256
 
 
 def serve(control: socket.socket, parent_folder: str) -> None:
-    seed_generators(0)  # loads numpy.random
-    for preset in PRESETS.values():
-        _ = preset().judge.own_hands  # or every bot's process would work it out
-    with suppress(ArenaError):  # each child that needs it reports why not
-        confinement.prepare()
+    warm_up()
     address_space = psutil.Process().memory_info().vms
     os.environ.pop("PYTHONUSERBASE", None)
     gc.freeze()

@@ -66,6 +66,7 @@ class BotProcess:
         """It will have at most `matches` at once."""
         self._code, self._settings = code, settings
         rules, limits, trusted, margin, rank_by, rehearsal = settings
+        self._options = [len(decision.options) for decision in rules.decisions]
         self._unpacking = UNPACKING_SECONDS * matches * rules.turns(seats) * seats
 
         if not trusted:
@@ -167,19 +168,18 @@ class BotProcess:
         self, decision: int, questions: Rows, past: PastTurns, deadline: Callable[[int], float]
     ) -> tuple[Ints, list[FaultReport]]:
         """`deadline` gives the most that `used` may reach, by how many questions it has answered."""
-        rules, limits, _, margin, *_ = self._settings
-        seconds = limits.seconds_for(len(questions) * self.batched)
-        self._patience = margin.time * seconds + self._unpacking
+        seconds = self._settings.limits.seconds_for(len(questions) * self.batched)
+        self._patience = self._settings.margin.time * seconds + self._unpacking
         self._questions = len(questions)
         self._answered = 0
         self._since = None
         self._deadline = deadline
-        options = len(rules.decisions[decision].options)
+        options = self._options[decision]
         try:
-            self._channel.request(decision, questions.view(np.uint8).data)
+            self._channel.request(decision, questions.tobytes())
             given, note = self._channel.reply(len(questions), past)
             answers = np.frombuffer(given, np.uint16)
-            if answers.max() >= options and not _sensible(answers, options).all():
+            if answers[answers.argmax()] >= options and not _sensible(answers, options).all():
                 raise MustEnd(Cause.GARBAGE)
         except MustEnd as error:
             fault = self._explain_death(error.cause, seconds)

@@ -27,7 +27,9 @@ class _Turn:
     def __init__(self, rows: bytes, game: Game) -> None:
         self._rows, self._game = rows, game
         self._layout = past_layout(game.seats)
+        self._hand = game.rules.judge.hand
         self.banker = self._layout.parse(rows)["banker"].tolist()
+        self.known_hands: list[tuple[Hand | None, ...]] = [()] * len(self.banker)
 
     def only(self, match: int) -> "_Turn":
         return _Turn(self._layout.parse(self._rows)[match].tobytes(), self._game)
@@ -54,10 +56,11 @@ class _Turn:
     def chips_after(self) -> list[tuple[int, ...]]:
         return self._unpack("chips_after")
 
-    @cached_property
-    def hands(self) -> list[tuple[Hand | None, ...]]:
-        by_seat = self._layout.parse(self._rows)["hands"].T.tolist()
-        return list(zip(*(map(self._game.rules.judge.hand, column) for column in by_seat)))
+    def hands(self, match: int) -> tuple[Hand | None, ...]:
+        """One match at a time, as a hand of three cards is slow to make."""
+        codes = self._layout.reader["hands"].unpack_from(self._rows, match * self._layout.size)
+        self.known_hands[match] = tuple(map(self._hand, codes))
+        return self.known_hands[match]
 
 
 class PastHand(Struct, frozen=True, eq=False, gc=False):
@@ -74,7 +77,7 @@ class PastHand(Struct, frozen=True, eq=False, gc=False):
     @property
     def hands(self) -> tuple[Hand | None, ...]:
         """None for a seat that was out."""
-        return self._turn.hands[self._match]
+        return self._turn.known_hands[self._match] or self._turn.hands(self._match)
 
     @property
     def caught(self) -> tuple[bool, ...]:

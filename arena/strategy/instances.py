@@ -3,7 +3,7 @@
 import random
 import reprlib
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import count, islice
 from math import inf, nan
 from numbers import Real
 from typing import Any, Protocol
@@ -50,10 +50,10 @@ class WrongShape(IllegalAnswer):
     """Its arguments are the decision, the answer and the number of questions."""
 
     def __str__(self) -> str:
-        decision, answer, count = self.args
+        decision, answer, views = self.args
         shape = getattr(answer, "shape", None)
         given = f"shape {shape}" if shape else _shown(answer)
-        return f"{decision.name} returned {given}; expected an answer for each of the views: shape ({count},)"
+        return f"{decision.name} returned {given}; expected an answer for each of the views: shape ({views},)"
 
 
 class Incomplete(Exception):
@@ -147,11 +147,11 @@ class Instances:
         self._histories = Histories(self._game, matches, fetch)
         self._decisions = rules.decisions
         self._indexes = [{option: index for index, option in enumerate(d.options)} for d in self._decisions]
+        # The fields that it has read so far, by decision and by whether it held the bank.
+        self._ready: dict[tuple[str, bool], tuple[str, ...]] = {}
         first = self._bots[0] = make()
-        flag = getattr(first, "batched", False)
-        self.batched = isinstance(flag, int | np.bool_) and bool(
-            flag
-        )  # a bot may use the name for its own ends
+        flag = getattr(first, "batched", False)  # a bot may use the name for its own ends
+        self.batched = isinstance(flag, int | np.bool_) and bool(flag)
 
         for name in REQUIRED:
             if not callable(getattr(first, name, None)):
@@ -171,7 +171,9 @@ class Instances:
         asked = Questions(name, rows, self._game, self._histories)
         if self.batched:
             return self._answer_all(decision, asked, answers, on_fault)
-        for row, match, view in zip(range(len(answers)), asked.rows["match"].tolist(), asked.views()):
+        situation = name, asked.numbers("seat")[0] == asked.numbers("banker")[0]
+        ready = self._ready.get(situation, ())
+        for row, match, view in zip(count(), asked.numbers("match").tolist(), asked.views(ready)):
             try:
                 bot = bots[match]
                 if bot is None:
@@ -184,11 +186,12 @@ class Instances:
                     raise IllegalAnswer(decision, answer) from None
             except BaseException as error:
                 answers[row] = on_fault(error, row, view)
+        if asked.unpacked:
+            self._ready[situation] = tuple(sorted({*ready, *asked.unpacked}))
 
     def _answer_all(
         self, decision: Decision, asked: Questions, answers: memoryview, on_fault: OnFault
     ) -> None:
-        count = len(answers)
         chosen = np.asarray(answers)
         try:
             given = getattr(self._bots[0], decision.name)(
@@ -199,8 +202,8 @@ class Instances:
                 if isinstance(given, np.ndarray) and given.dtype.kind in "biuf"
                 else np.array(given, object)
             )
-            if values.shape != (count,):
-                raise WrongShape(decision, given, count)
+            if values.shape != (len(answers),):
+                raise WrongShape(decision, given, len(answers))
             indexes, legal = indexes_of(np.asarray(values), decision)
         except BaseException as error:
             chosen[:] = on_fault(error, 0, next(asked.views()))

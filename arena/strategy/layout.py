@@ -39,11 +39,19 @@ class Layout:
         self.size = self.dtype.itemsize
         # Each spans a whole row and picks out one field, so it can read one row or iterate over all.
         self.reader = dict[str, struct.Struct]()
+        self._strides = dict[str, tuple[Any, slice]]()
         kinds = {**single, **by_seat}
         for name, (field, start, *_) in (self.dtype.fields or {}).items():
             count = seats if name in by_seat else 1
             rest = self.size - start - field.itemsize
             self.reader[name] = struct.Struct(f"={start}x{count}{kinds[name]}{rest}x")
+            step = field.base.itemsize
+            self._strides[name] = kinds[name], slice(start // step, None, self.size // step)
+
+    def numbers(self, data: bytes, name: str) -> memoryview:
+        """A field that is one number. In a process that has just woken, NumPy takes far longer over this."""
+        kind, places = self._strides[name]
+        return memoryview(data).cast(kind)[places]
 
     def blank(self, count: int) -> Rows:
         return np.zeros(count, self.dtype)

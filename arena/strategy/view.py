@@ -1,137 +1,136 @@
 """What a seat may know at the moment of a decision."""
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import repeat
-from typing import Any, Self, cast
+from operator import eq
+from typing import Any, Generic, Self, TypeVar, cast
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, defstruct
 
-from arena.game.codes import whole_hand
+from arena.game.codes import Ints
 from arena.game.decisions import DECISIONS
 from arena.game.hands import Hand
 from arena.game.presets import DEFAULT, RulesLike, rules_from
 from arena.game.rules import RankBy, Rules
 from arena.game.tables import NOBODY
-from arena.strategy.fields import VIEW
+from arena.strategy.fields import VIEW, values_of
 from arena.strategy.history import Histories, PastHand
-from arena.strategy.layout import Game, Rows, question_layout
+from arena.strategy.layout import Game, Rows, question_layout, shown_in
 
 FIELDS = tuple(VIEW)
+T = TypeVar("T")
 
 
-@cache
-def _all_bets(rules: Rules) -> tuple[int, ...]:
-    return tuple(rules.bet_sizes)
+@lru_cache(300)
+def _lowest_bets(sizes: range, count: int) -> tuple[int, ...]:
+    return tuple(sizes[:count])
 
 
 class Questions:
     """One decision, put to a bot for many of its matches at once."""
 
     def __init__(self, decision: str, data: bytes, game: Game, histories: Histories) -> None:
-        self.data, self.game, self.histories = data, game, histories
-        layout = question_layout(game.seats)
-        self.rows = layout.parse(data)
-        self.reader = layout.reader
         self.decision = decision
-        self.bets = _all_bets(game.rules) if decision == "bet" else ()
+        self.data = data
+        self.game = game
+        self.histories = histories
+        self._layout = question_layout(game.seats)
+        self.unpacked: dict[str, list[Any]] = {}  # the fields that views have had to ask for
 
-    def views(self) -> Iterator["View"]:
-        # The hottest path of a run: what nearly every bot reads is unpacked in bulk, the rest on demand.
-        shared = repeat(self), range(0, len(self.data), self.rows.itemsize), self.rows["seat"].tolist()
-        if DECISIONS[self.decision].with_hand:
-            return map(_DrawView, *shared, self.game.rules.judge.own_hands.take(self.rows["hand"]).tolist())
-        return map(_ChipsView, *shared, self.reader["chips"].iter_unpack(self.data))
+    @property
+    def rows(self) -> Rows:
+        return self._layout.parse(self.data)
+
+    def numbers(self, name: str) -> memoryview:
+        return self._layout.numbers(self.data, name)
+
+    def views(self, ready: tuple[str, ...] = ()) -> Iterator["View"]:
+        """The hottest path of a run. The fields that are `ready` are the quickest to read."""
+        rows = range(len(self.data) // self._layout.size)
+        return map(_view_with(ready), repeat(self), rows, *map(self.column, ready))
+
+    def column(self, name: str) -> Iterable[Any]:
+        """A field's value for each question."""
+        rules = self.game.rules
+        match name:
+            case "hand" if DECISIONS[self.decision].with_hand:
+                hands = rules.judge.own_hands
+                return [hands[code] for code in self.numbers("hand").tolist()]
+            case "hand":
+                return [None] * len(self.rows)
+            case "is_banker":
+                return map(eq, self.numbers("seat").tolist(), self.numbers("banker").tolist())
+            case "banker":
+                return [None if seat == NOBODY else seat for seat in self.numbers("banker").tolist()]
+            case "legal_bets":
+                return _legal_bets(values_of(name, self.decision, self.rows, rules), rules)
+            case "shown":
+                return zip(*(map(rules.judge.hand, codes) for codes in shown_in(self.rows).T.tolist()))
+            case "rules":
+                return [rules] * len(self.numbers("seat"))
+            case "_history_place":
+                return zip(self.numbers("match").tolist(), self.numbers("hands_settled").tolist())
+        if VIEW[name].by_seat:
+            return self._layout.reader[name].iter_unpack(self.data)
+        return self.numbers(name).tolist()
+
+
+def _legal_bets(counts: Ints, rules: Rules) -> list[tuple[int, ...]]:
+    """Nearly every seat can afford the same number of them."""
+    most = int(counts.max())
+    found = [_lowest_bets(rules.bet_sizes, most)] * len(counts)
+    for row in np.flatnonzero(counts < most).tolist():
+        found[row] = _lowest_bets(rules.bet_sizes, counts.item(row))
+    return found
+
+
+class _Field(Generic[T]):
+    """When one view is asked for it, it is unpacked for all that came with that one."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+        self.__doc__ = VIEW[name].meaning if name in VIEW else None
+
+    def __get__(self, view: "View | None", owner: type) -> T:
+        if view is None:
+            return cast(T, self)
+        unpacked = view._asked.unpacked
+        if self._name not in unpacked:
+            unpacked[self._name] = list(view._asked.column(self._name))
+        value: T = unpacked[self._name][view._row]
+        return value
 
 
 class View(Struct, frozen=True, eq=False, gc=False):
     """A snapshot that never changes. Its tuples are by seat, and seats count from 0."""
 
     _asked: Questions
-    _offset: int
-    seat: int
+    _row: int
 
-    def _read(self, name: str) -> tuple[Any, ...]:
-        return self._asked.reader[name].unpack_from(self._asked.data, self._offset)
-
-    @property
-    def hand(self) -> Hand:
-        """None outside `draw`, and typed for the one place where it is read."""
-        return cast(Hand, None)
-
-    @property
-    def chips(self) -> tuple[int, ...]:
-        return self._read("chips")
-
-    @property
-    def banker(self) -> int | None:
-        """None in casino while no term is running."""
-        [banker] = self._read("banker")
-        return None if banker == NOBODY else banker
-
-    @property
-    def is_banker(self) -> bool:
-        return self._read("banker") == (self.seat,)
-
-    @property
-    def term_left(self) -> int:
-        """In casino, the hands of the banker's term not yet dealt."""
-        return int(self._read("term_left")[0])
-
-    @property
-    def hand_number(self) -> int:
-        """From 1. In `stay` the hand just played, in `rebuy` and `bid` the coming one."""
-        return int(self._read("hand_number")[0])
-
-    @property
-    def hands_left(self) -> int:
-        """Hands to come after this one, if nobody else goes out."""
-        return int(self._read("hands_left")[0])
-
-    @property
-    def balances(self) -> tuple[int, ...]:
-        return self._read("balances")
-
-    @property
-    def seated(self) -> tuple[bool, ...]:
-        return self._read("seated")
-
-    @property
-    def bets(self) -> tuple[int, ...]:
-        """All 0 while bets are being made."""
-        return self._read("bets")
-
-    @property
-    def legal_bets(self) -> tuple[int, ...]:
-        """Ascending, and empty outside `bet`."""
-        bets = self._asked.bets
-        return bets[: bisect_right(bets, self.chips[self.seat])]
-
-    @property
-    def card_counts(self) -> tuple[int, ...]:
-        return self._read("card_counts")
-
-    @property
-    def shown(self) -> tuple[Hand | None, ...]:
-        """The Poks that lie face up, and after a catch, the caught hands and the banker's two cards."""
-        thirds = self._read("shown_third")
-        codes = map(whole_hand, self._read("shown"), thirds) if any(thirds) else self._read("shown")
-        return tuple(map(self.rules.judge.hand, codes))
-
-    @property
-    def caught(self) -> tuple[bool, ...]:
-        return self._read("caught")
+    seat = _Field[int]()
+    banker = _Field[int | None]()
+    is_banker = _Field[bool]()
+    term_left = _Field[int]()
+    hand_number = _Field[int]()
+    hands_left = _Field[int]()
+    hand = _Field[Hand]()  # None where it has none, but typed for where it is read
+    legal_bets = _Field[tuple[int, ...]]()
+    chips = _Field[tuple[int, ...]]()
+    balances = _Field[tuple[int, ...]]()
+    seated = _Field[tuple[bool, ...]]()
+    bets = _Field[tuple[int, ...]]()
+    card_counts = _Field[tuple[int, ...]]()
+    shown = _Field[tuple[Hand | None, ...]]()
+    caught = _Field[tuple[bool, ...]]()
+    rules = _Field[Rules]()
+    _history_place = _Field[tuple[int, int]]()  # its match, and the hands settled in it
 
     @property
     def history(self) -> tuple[PastHand, ...]:
         """This match's settled hands, oldest first."""
-        return self._asked.histories.as_objects(self._read("match")[0], self._read("hands_settled")[0])
-
-    @property
-    def rules(self) -> Rules:
-        return self._asked.game.rules
+        return self._asked.histories.as_objects(*self._history_place)
 
     @property
     def rank_by(self) -> RankBy:
@@ -144,7 +143,7 @@ class View(Struct, frozen=True, eq=False, gc=False):
     def _parts(self) -> tuple[str, bytes, Game, list[bytes]]:
         """Its own row and history alone, and not those of the bot's other matches."""
         asked = self._asked
-        row = asked.rows[self._offset // asked.rows.itemsize :][:1].copy()
+        row = asked.rows[self._row :][:1].copy()
         past = asked.histories.as_rows(row["match"], row["hands_settled"])[0]
         row["match"] = 0
         return (
@@ -194,12 +193,11 @@ class View(Struct, frozen=True, eq=False, gc=False):
         return example(decision, hand, Game(chosen.at(seats), seats, rank_by), history, fields)
 
 
-class _DrawView(View, frozen=True, eq=False, gc=False):
-    hand: Hand
-
-
-class _ChipsView(View, frozen=True, eq=False, gc=False):
-    chips: tuple[int, ...]
+@cache
+def _view_with(ready: tuple[str, ...]) -> Callable[..., View]:
+    """A kind of view that holds these fields itself."""
+    made = defstruct("View", ready, bases=(View,), frozen=True, eq=False, gc=False)
+    return cast(type[View], made)
 
 
 def _without_padding(rows: Rows) -> bytes:

@@ -36,7 +36,7 @@ def spy(rules, log):
         def method(name, options):
             def decide(self, view):
                 answer = chance.random() < 0.93 if name in ("stay", "rebuy") else chance.choice(options)
-                log[tables[view._read("match")[0]], view.seat].append((name, view, answer))
+                log[tables[view._history_place[0]], view.seat].append((name, view, answer))
                 if chance.random() < 0.1:
                     assert len(view.history) == view.hand_number - (name != "stay")
                 return answer

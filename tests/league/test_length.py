@@ -60,7 +60,7 @@ def test_stages_fill_the_minutes(minutes, matches_a_second):
     )
     now = Position({6: 0}, 1)
     while matches := matches_to_play(league, field, now):
-        last = Schedule(league, "s", field.entrants, [], plan_stage(league, field, matches, now))
+        last = Schedule(league, "s", field.entrants, [], plan_stage(league, field, matches, now, None))
         now = Position(
             {6: now.played[6] + matches[6]}, now.seconds + 0.5 + matches[6] / matches_a_second, inf, last
         )

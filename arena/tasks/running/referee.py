@@ -14,6 +14,7 @@ from arena.entries.faults import BotStats, Objection
 from arena.errors import ArenaError, Tell
 from arena.league.league import League, Role
 from arena.league.schedule import Schedule
+from arena.league.seeds import workers_in
 from arena.league.stages import Field, Position, matches_to_play, plan_stage, playoff_matches
 from arena.league.trial import TrialResult
 from arena.scoring.favours import suspects
@@ -229,7 +230,7 @@ def _plan(db: Database, run: Run, league: League, field: Field, now: Position) -
     matches = plan(league, field, now)
     planned = run.matches
     if matches:
-        stage = plan_stage(league, field, matches, now)
+        stage = plan_stage(league, field, matches, now, workers_in(run.seed))
         stages.add_stage(db, run, stage)
         planned += Schedule(league, run.seed, field.entrants, field.house, stage).matches
     if not (league.precision or league.minutes):

@@ -91,7 +91,9 @@ def start_with(
                 raise InputError(
                     f"the next run of {league.name} is sealed, so it cannot be given a seed; remove that"
                 )
-            seed = sealed_seed(seal.secret, hashes_of(field)) if seal else seed or file.seed or fresh_seed()
+            if seal:
+                seed = sealed_seed(seal.secret, hashes_of(field))
+            seed = seed or file.seed or fresh_seed(options.number)
             run = stack.enter_context(new_run(db, league, purpose, field, seed, options.trusted))
             keep_playoff_house(db, run, house)
             if seal:
@@ -146,6 +148,7 @@ class Runner:
                 [entry for entry in entries(db, run) if not entry.played_in and entry.status != NOT_ENTERED],
             )
         )
+        self._in_process = self._bundled_house()
         self._steps = self._play()
         self._since = time.monotonic()
 
@@ -170,6 +173,12 @@ class Runner:
 
     def close(self) -> None:
         self._steps.close()
+
+    def _bundled_house(self) -> dict[int, BotCode]:
+        """House bots that are the arena's own, byte for byte, need no sandbox and keep no deal in mind."""
+        ours = [code.files for code in bundled_bots()]
+        house = [entry.bot for entry in entries(self.db, self._started) if entry.house]
+        return {bot: code for bot, code in self._code.items() if bot in house and code.files in ours}
 
     def _lap(self) -> float:
         before = self._since
@@ -210,7 +219,7 @@ class Runner:
     def _play_stage(self, schedule: Schedule) -> Iterator[Progress]:
         run = self.run
         done = run.matches
-        code = dict(self._code)
+        code = {bot: its for bot, its in self._code.items() if bot not in self._in_process}
         yield Progress("matches", done, run.planned_matches)
         for outcome in self._workers.results(self._batches(run, schedule, code)):
             record_batch(self.db, run, outcome, self._lap())
@@ -235,5 +244,7 @@ class Runner:
             left = {rotation for rotation in range(block.seats) if (block.number, rotation) not in played}
             if left:
                 lineups = schedule.lineups(block)
-                batch = Batch(run.seed, settings, block, lineups, code, needs, run.league.correct_luck)
+                batch = Batch(
+                    run.seed, settings, block, lineups, code, needs, run.league.correct_luck, self._in_process
+                )
                 yield from (job for job in batch.rotations() if job.rotation in left)
