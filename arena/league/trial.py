@@ -2,6 +2,7 @@
 
 It plays three rounds of matches in one process, each larger than the last. What the later ones add is its
 steady use. The third is only for a bot that is quick and small, to show finely just how quick and small.
+One that is plainly both from the start plays the second and third as one, which saves a third of the time.
 """
 
 from collections import defaultdict
@@ -29,7 +30,7 @@ BOT_SEED = 1
 ROUNDS = (8, 32, 280)  # matches
 MUST_FIT = sum(ROUNDS[:2])
 LONG_MATCH = 20  # turns, beyond which fewer matches are played
-QUICK_SECONDS = 0.15  # for the second round
+QUICK_SECONDS, QUICK_FIRST_SECONDS = 0.15, 0.03  # for the second round, and for the first
 LONG_DECISION = 0.1  # seconds
 EXTRA_MB = 1024
 LARGE_MATCH_MB = 0.05
@@ -100,20 +101,26 @@ class Trial(NamedTuple):
         result = TrialResult(bot.stats)
         readings = list[_Reading]()
         moves = []
-        for game in self.games:
+        games = self.games
+        while games:
+            game = games.pop(0)
             bot.sit(game.deals, keep=True)
             bot.seated()
             if not readings:
                 result.loading_seconds = bot.loading_seconds
-                self._judge_memory(bot, _read(bot, 0))
+                loaded = _read(bot, 0)
+                self._judge_memory(bot, loaded)
             if bot.stats.fatal:
                 break
             moves.append(game.play(bot).moves.packed.tobytes())
             readings.append(_read(bot, game.deals.stop))
             self._judge_memory(bot, readings[-1])
-            result.megabytes = readings[:2][-1].memory.peak
+            if game.deals.stop <= MUST_FIT:
+                result.megabytes = readings[-1].memory.peak
             if bot.stats.fatal or (len(readings) == 2 and not self._wants_third_round(*readings)):
                 break
+            if len(readings) == 1 and self._is_plainly_light(loaded, readings[0]):
+                games = [game._replace(deals=range(game.deals.stop, games[-1].deals.stop))]
         if self.thorough and bot.process and bot.process.batched and not bot.stats.fatal:
             bot.sit([0], keep=True)  # a call of one row, which `squeeze` gets wrong
             bot.seated()
@@ -159,6 +166,16 @@ class Trial(NamedTuple):
                 "which is over its time limit; keep a match's memory on self"
             )
             _refuse(stats, Cause.TIME, summary)
+
+    def _is_plainly_light(self, loaded: _Reading, first: _Reading) -> bool:
+        grown = first.memory.counted - loaded.memory.counted
+        projected = first.memory.peak + 2 * GRAIN_MB * sum(ROUNDS) / ROUNDS[0]
+        return (
+            not (self.thorough or self.limits_only)
+            and first.seconds - loaded.seconds < QUICK_FIRST_SECONDS
+            and grown < GRAIN_MB
+            and projected < self.settings.limits.memory_mb
+        )
 
     def _wants_third_round(self, first: _Reading, second: _Reading) -> bool:
         if self.limits_only:

@@ -3,6 +3,7 @@
 import socket
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from typing import TypeVar
 
@@ -41,12 +42,16 @@ class Channel:
         self.ticket = 0
         self._unread = b""
 
-    def request(self, topic: int, body: bytes | memoryview = b"") -> None:
+    def request(self, topic: int, body: bytes = b"") -> None:
         """The process runs only from here until its reply."""
         self.ticket = UNSEEDED.getrandbits(64)
+        unsent = self._message(topic, body)
+        self._socket.settimeout(0)
+        with suppress(OSError):  # what fits goes first, so that the process wakes once and not twice
+            unsent = unsent[self._socket.send(unsent) :]
         self._handle.resume()
         self.clock.start()
-        self._send(topic, body)
+        self._send(unsent)
         self.clock.stop()
 
     def reply(self, questions: int = 0, past: PastTurns = no_past) -> tuple[bytes, Note]:
@@ -59,7 +64,7 @@ class Channel:
                 break
             if fetches == MOST_FETCHES:
                 raise MustEnd(Cause.GARBAGE)
-            self._send(0, b"".join(turn.tobytes() for turn in past(note_size - WANTS_PAST)))
+            self._send(self._message(0, b"".join(turn.tobytes() for turn in past(note_size - WANTS_PAST))))
         answers = self._receive(2 * questions)
         note = self._receive(note_size)
         self._handle.pause()
@@ -82,8 +87,10 @@ class Channel:
                 clock.tick(self._handle.asleep())
         return True
 
-    def _send(self, topic: int, body: bytes | memoryview) -> None:
-        unsent = memoryview(REQUEST.pack(self.ticket, topic, len(body)) + body)
+    def _message(self, topic: int, body: bytes) -> memoryview:
+        return memoryview(REQUEST.pack(self.ticket, topic, len(body)) + body)
+
+    def _send(self, unsent: memoryview) -> None:
         while unsent:
             unsent = unsent[self._timed(self._socket.send, unsent) :]
 

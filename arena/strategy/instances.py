@@ -3,7 +3,7 @@
 import random
 import reprlib
 from collections.abc import Callable, Sequence
-from itertools import count, islice
+from itertools import islice
 from math import inf, nan
 from numbers import Real
 from typing import Any, Protocol
@@ -173,7 +173,8 @@ class Instances:
             return self._answer_all(decision, asked, answers, on_fault)
         situation = name, asked.numbers("seat")[0] == asked.numbers("banker")[0]
         ready = self._ready.get(situation, ())
-        for row, match, view in zip(count(), asked.numbers("match").tolist(), asked.views(ready)):
+        views = asked.views(ready) if situation in self._ready else asked.views_like_the_first()
+        for match, view in zip(asked.numbers("match").tolist(), views):
             try:
                 bot = bots[match]
                 if bot is None:
@@ -181,11 +182,11 @@ class Instances:
                 # Named outright, the two usual calls are a tenth faster.
                 answer = bot.bet(view) if betting else bot.draw(view) if drawing else getattr(bot, name)(view)
                 try:
-                    answers[row] = index_of[answer]  # by equality, so 50.0 and NumPy's scalars count
+                    answers[view._row] = index_of[answer]  # by equality, so 50.0 and NumPy's scalars count
                 except (KeyError, TypeError):
                     raise IllegalAnswer(decision, answer) from None
             except BaseException as error:
-                answers[row] = on_fault(error, row, view)
+                answers[view._row] = on_fault(error, view._row, view)
         if asked.unpacked:
             self._ready[situation] = tuple(sorted({*ready, *asked.unpacked}))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import repeat
+from itertools import islice, repeat
 from operator import eq
 from typing import Any, Generic, Self, TypeVar, cast
 
@@ -49,7 +49,13 @@ class Questions:
     def views(self, ready: tuple[str, ...] = ()) -> Iterator["View"]:
         """The hottest path of a run. The fields that are `ready` are the quickest to read."""
         rows = range(len(self.data) // self._layout.size)
-        return map(_view_with(ready), repeat(self), rows, *map(self.column, ready))
+        columns = (self.unpacked.get(name) or self.column(name) for name in ready)
+        return map(_view_with(ready), repeat(self), rows, *columns)
+
+    def views_like_the_first(self) -> Iterator["View"]:
+        """Whatever is read from the first is ready in the rest."""
+        yield View(self, 0)
+        yield from islice(self.views(tuple(sorted(self.unpacked))), 1, None)
 
     def column(self, name: str) -> Iterable[Any]:
         """A field's value for each question."""

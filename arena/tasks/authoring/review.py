@@ -15,7 +15,7 @@ from arena.scoring.estimates import LEAST_DEALS
 from arena.solver.payoffs import is_solvable
 from arena.tasks.authoring.draws import Draws, review_draws
 from arena.tasks.authoring.evaluation import Candidate, Evaluation, Part, Player, estimate_of, own_scores
-from arena.tasks.authoring.fitness import mention_faults
+from arena.tasks.authoring.fitness import measured, mention_faults
 from arena.tasks.authoring.opponents import as_players, fit_opponents
 from arena.tasks.bots import bundled_bots
 from arena.workers.jobs import Workers
@@ -69,9 +69,17 @@ class Reviewer:
         self._house = bool(house)
         self._opponents = fit_opponents(house or list(ours.values()), league, trusted, workers, tell)
 
-    def review(self, code: BotCode, progress: Callable[[int, int], None] = lambda *_: None) -> Review:
+    def review(
+        self,
+        code: BotCode,
+        progress: Callable[[int, int], None] = lambda *_: None,
+        needs: ResourceUse | None = None,
+    ) -> Review:
+        """With the `needs` that a trial found, it is not tried again."""
         league = self._league
-        [player] = as_players([code], league, self._trusted, self._workers)
+        if needs is None:
+            [needs] = measured([code], league, self._trusted, self._workers)
+        player = Player(code.name, code, needs)
         players = [player, self._yardstick, *self._opponents]
         opponents = range(2, len(players))
         betting = "bet" in self._decisions
@@ -86,7 +94,6 @@ class Reviewer:
             )
         )
         mention_faults(code.name, evaluation.stats[0], self._tell)
-        needs = player.needs or ResourceUse()
         return Review(
             rules=league.rules.preset,
             seats=list(league.seats),
@@ -101,9 +108,9 @@ class Reviewer:
             else None,
         )
 
-    def review_or_why_not(self, code: BotCode) -> Review | str:
+    def review_or_why_not(self, code: BotCode, needs: ResourceUse | None = None) -> Review | str:
         try:
-            return self.review(code._replace(name="your bot"))
+            return self.review(code._replace(name="your bot"), needs=needs)
         except Unfit as error:
             return str(error)
 

@@ -9,7 +9,7 @@ from sqlite_utils import Database
 from arena.course.marks import Mark
 from arena.entries.faults import BotStats
 from arena.scoring.standings import NOT_ENTERED, Standing
-from arena.store.entries import bot_stats, code_of, entries
+from arena.store.entries import bot_stats, code_of, entries, resource_use
 from arena.store.runs import Run
 from arena.store.snapshot import Summary, summary
 from arena.store.submissions import Refusal
@@ -40,14 +40,16 @@ def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[i
     ranks = _students_ranks([work for _, work in everyone])
     house = [code for _, code in code_of(db, [entry for entry in entries(db, run) if entry.house])]
     reviewer = Reviewer(run.league, trusted, workers, lambda _: None, house=house)
+    tried = resource_use(db, run).items()
+    needs = {bot: known for bot, known in tried if known.resident_mb}  # which a remark lacks for earlier bots
     reviews: dict[str | None, Review | str] = {}
 
     def of(marked: Marked) -> Feedback:
         mark, work = marked
         entry = work.entry
-        for _, code in code_of(db, [entry] if entry and entry.status != NOT_ENTERED else []):
+        for bot, code in code_of(db, [entry] if entry and entry.status != NOT_ENTERED else []):
             if code.sha256 not in reviews:
-                reviews[code.sha256] = reviewer.review_or_why_not(code)
+                reviews[code.sha256] = reviewer.review_or_why_not(code, needs.get(bot))
         return Feedback(
             run=summary(run),
             mark=mark,
