@@ -19,6 +19,8 @@ import quickjs
 from arena.game.codes import Ints
 from arena.game.decisions import REQUIRED
 from arena.game.hands import Kind
+from arena.game.judge import Judge
+from arena.game.presets import PRESETS
 from arena.game.rules import Rules
 from arena.game.tables import NOBODY
 from arena.languages.modules import as_function
@@ -43,7 +45,7 @@ STACK_BYTES = 700_000
 SLICE_SECONDS = 0.03  # a little over the host's
 MOST_FRAMES = 10
 # Where these appear, a bot may read fields that it does not name.
-READS_ANYTHING = (
+READS_ANYTHING = re.compile(
     r"stringify|console|Object\s*\.|Reflect|structuredClone|\{\s*\.\.\.|,\s*\.\.\.\w+\s*\}|\bin\b|\[\s*[`'\"]"
     r"|\$\{|['\"]\s*\+|\+\s*['\"]"
 )
@@ -51,7 +53,9 @@ Column = tuple[str, Ints]  # JavaScript for one value, with {} for each number; 
 
 
 def warm_up() -> None:
-    """It needs nothing beyond its import."""
+    as_function("")  # which compiles its patterns
+    for preset in PRESETS.values():
+        _hand_numbers(preset().judge)
 
 
 def load(folder: Path) -> "JavaScript":
@@ -70,6 +74,7 @@ class JavaScript(OtherLanguage):
         self._files: list[tuple[range, str]] = []
         self.words: set[str] = set()
         self.reads_anything = False
+        self._has_played = False
         line = HOST.count("\n") + 2
         for path in sorted(filter(Path.is_file, folder.rglob("*"))):
             name = path.relative_to(folder).as_posix()
@@ -84,7 +89,7 @@ class JavaScript(OtherLanguage):
         lines = range(line, line + source.count("\n") + 3)
         self._files.append((lines, name))
         self.words.update(re.findall(r"\w+", source))
-        self.reads_anything |= bool(re.search(READS_ANYTHING, re.sub(r"(?m)(^|\s)//.*", "", source)))
+        self.reads_anything |= bool(READS_ANYTHING.search(re.sub(r"(?m)(^|\s)//.*", "", source)))
         try:
             self._host("add", name, self._context.eval("\n" * (line - 1) + as_function(source)))
         except quickjs.JSException as error:
@@ -136,7 +141,9 @@ class JavaScript(OtherLanguage):
 
     def sit(self, game: Game, matches: int, fetch: Fetch) -> "_Matches":
         rules = game.rules
-        self._context.gc()
+        if self._has_played:
+            self._context.gc()
+        self._has_played = True
         settings = {
             "rules": rules.settings(),
             "rank_by": game.rank_by,
@@ -181,7 +188,7 @@ def _column(name: str, kind: str, by_seat: bool, values: Ints, rules: Rules) -> 
         "bets": "bets({})",
         "seat": "({0} < 0 ? null : {0})",
     }[kind]
-    numbers = _hand_numbers(rules).take(values) if kind == "hand" else values
+    numbers = _hand_numbers(rules.judge).take(values) if kind == "hand" else values
     if by_seat:
         return f"[{', '.join([one] * numbers.shape[1])}]", numbers
     return one, numbers[:, None]
@@ -194,9 +201,8 @@ def _past_columns(rows: Rows, rules: Rules) -> dict[str, Column]:
 
 
 @cache
-def _hand_numbers(rules: Rules) -> Ints:
+def _hand_numbers(judge: Judge) -> Ints:
     """By code, as the host unpacks them. NO_HAND finds -1."""
-    judge = rules.judge
     kinds = np.array([get_args(Kind).index(kind) for kind in judge.kinds], np.int32).take(judge.kind)
     points, deng = judge.points.astype(np.int32), judge.deng.astype(np.int32)
     return np.append(

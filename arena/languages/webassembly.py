@@ -291,9 +291,10 @@ class _Matches:
             given, fault = self._ask(
                 decision, everything[done:][: len(self._views)], np.asarray(answers)[done:]
             )
+            np.asarray(answers)[done : done + len(given)], legal = indexes_of(given, decision)
             faults: list[tuple[int, Exception]] = [
                 (done + row, IllegalAnswer(decision, int(given[row])))
-                for row in np.flatnonzero(~np.isin(given, decision.options)).tolist()
+                for row in np.flatnonzero(~legal).tolist()
             ]
             done += len(given)
             if fault:
@@ -331,4 +332,4 @@ class _Matches:
             fault = error
         with self._bot.watching:
             self._bot.show_progress = None
-        return returned[1 : 1 + show_progress()[1]].copy(), fault
+        return returned[1 : 1 + returned[0]].copy(), fault

@@ -3,6 +3,7 @@
 import random
 import reprlib
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import islice
 from math import inf, nan
 from numbers import Real
@@ -11,7 +12,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.game.codes import Ints, Mask
+from arena.game.codes import Floats, Ints, Mask
 from arena.game.decisions import REQUIRED, Decision
 from arena.strategy.history import Fetch, Histories
 from arena.strategy.layout import Game, question_layout
@@ -222,7 +223,12 @@ def indexes_of(values: NDArray[Any], decision: Decision) -> tuple[Ints, Mask]:
         return values.view(np.uint8), np.ones(len(values), bool)
     if values.dtype == object:
         values = np.array([value if isinstance(value, Real | np.bool_) else nan for value in values], float)
-    options = np.array(decision.options, float)
-    order = options.argsort()
-    indexes = order.take(options[order].searchsorted(values), mode="clip")
-    return indexes, options.take(indexes) == values
+    order, ascending = _in_order(decision.options)
+    places = ascending.searchsorted(values)
+    return order.take(places, mode="clip"), ascending.take(places, mode="clip") == values
+
+
+@cache
+def _in_order(options: Sequence[int]) -> tuple[Ints, Floats]:
+    numbers = np.array(options, float)
+    return numbers.argsort(), np.sort(numbers)
