@@ -29,6 +29,10 @@ def test_help_lists_every_command_under_who_uses_it(desk):
     assert sorted(re.findall(r"^  (\w+)  ", desk.arena("--help").stdout, re.M)) == sorted(arena.commands)
 
 
+def test_help_gives_each_command_one_line(desk):
+    assert not re.search(r"^ {5,}\w", desk.arena("--help").stdout, re.M)
+
+
 def test_help_imports_nothing_heavy(desk):
     desk.env["PYTHONPROFILEIMPORTTIME"] = "1"
     assert not re.search("numpy|sqlite|rich", desk.arena("--help").stderr)

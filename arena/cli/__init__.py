@@ -9,6 +9,7 @@ import click
 from arena import __version__
 from arena.cli import authoring, course, handins, hosting, keeping, playing, proving, reading
 from arena.cli.console import tell
+from arena.cli.spinning import spinner
 from arena.errors import ArenaError
 
 AUDIENCES = {
@@ -34,7 +35,8 @@ class Arena(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with spinner():
+                return super().invoke(ctx)
         except KeyboardInterrupt as error:
             _stop("Interrupted.", error, INTERRUPTED)
         except ArenaError as error:

@@ -10,6 +10,7 @@ import click
 
 from arena.cli import options
 from arena.cli.console import progress_bar, running_line, show, show_json, tell
+from arena.cli.spinning import spinner
 from arena.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     show_default=True,
 )
 def init(folder: Path, preset: str, language: str) -> None:
-    """Make a folder with a starter bot, the bundled bots and a league.
+    """Make a folder with a starter bot, rivals and a league.
 
     \b
     Example:
@@ -100,7 +101,8 @@ def _debug(code: "BotCode", league: "League | None") -> bool:
     from arena.tasks.authoring.check import debug
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a debugger may take Ctrl-C many times
-    fault = debug(code, league)
+    with spinner(False):
+        fault = debug(code, league)
     show(
         f"{code.name}: fault\n{fault}" if fault else f"{code.name}: ok, no faults (--debug applies no limits)"
     )
@@ -140,7 +142,9 @@ def compare(
     trusted: bool,
     database: Path,
 ) -> None:
-    """Find out which of two bots is better, playing only until that is settled.
+    """Find out which of two bots is better.
+
+    It plays only until that is settled.
 
     \b
     Example:

@@ -6,11 +6,12 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
 
+from arena.cli.spinning import out_of_the_way, spinner
 from arena.errors import InputError
 
 LOG_SECONDS = 5
@@ -37,7 +38,8 @@ def tell(message: str) -> None:
 def write(line: str | bytes, err: bool = False) -> bool:
     """Gives whether anyone is reading. If not, as after `| head`, the work and its exit status go on."""
     try:
-        click.echo(line, err=err)
+        with out_of_the_way():
+            click.echo(line, err=err)
     except OSError as error:
         if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows's word for it
             raise
@@ -75,10 +77,14 @@ def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
         "{task.completed:,} {task.description}",
         TimeRemainingColumn(),
     )
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    with ExitStack() as shown:
         tasks: dict[str, TaskID] = {}
 
         def update(what: str, done: int, total: int | None) -> None:
+            if not tasks:  # until there is something to count, the spinner stands in
+                shown.enter_context(spinner(False))
+                shown.enter_context(bar)
             if what not in tasks:
                 for earlier in tasks.values():
                     bar.update(earlier, visible=False)
@@ -95,7 +101,7 @@ def running_line() -> Iterator[Callable[[str], None]]:
         from rich.console import Console
         from rich.text import Text
 
-        with Console(stderr=True).status("") as status:
+        with spinner(False), Console(stderr=True).status("") as status:
             yield lambda news: status.update(Text(news))
         return
     last = time.monotonic()

@@ -164,7 +164,7 @@ def marks(
     out: Path,
     database: Path,
 ) -> None:
-    """Write a CSV file with everyone's score and mark, or why they have none.
+    """Write a CSV file with everyone's score and mark.
 
     \b
     Example:
@@ -203,7 +203,9 @@ def marks(
 def feedback(
     number: int | None, league: "LeagueChoice | None", out: Path, trusted: bool, database: Path
 ) -> None:
-    """Write a private web page for each entrant: their place, faults and review.
+    """Write a private web page for each entrant.
+
+    It has their place, their faults and a review of their play.
 
     \b
     Example:

@@ -7,6 +7,7 @@ import click
 
 from arena.cli import options
 from arena.cli.console import show, show_json, tell
+from arena.cli.spinning import spinner
 from arena.errors import InputError
 
 
@@ -46,7 +47,7 @@ def serve(
     trusted: bool,
     database: Path,
 ) -> None:
-    """Run a contest: entrants upload from a browser, and everyone watches the board.
+    """Run a contest, with uploads and a live board.
 
     \b
     Example:
@@ -63,9 +64,9 @@ def serve(
         by_code = "with the join code, or " if join_code else ""
         tell(f"Entrants come in {by_code}by a link from `arena invite`. Ctrl-C stops the server.")
 
-    server.serve(
-        database, read_league_file(league), server.Options(host, port, url, join_code, new_link), ready, tell
-    )
+    chosen = server.Options(host, port, url, join_code, new_link)
+    with spinner(False):
+        server.serve(database, read_league_file(league), chosen, ready, tell)
 
 
 @click.command()

@@ -6,6 +6,7 @@ import click
 
 from arena.cli import options
 from arena.cli.console import tell
+from arena.cli.spinning import spinner
 from arena.errors import InputError
 
 
@@ -48,7 +49,8 @@ def erase(people: tuple[str, ...], everyone: bool, yes: bool, database: Path) ->
     with for_writing(database) as db:
         chosen = task.targets(db, people)
         who = listed([target.title for target in chosen], 10) or "nobody"
-        if not yes and not click.confirm(for_terminal(f"Erase {who}? This cannot be undone."), err=True):
-            raise click.Abort
+        with spinner(False):
+            if not yes and not click.confirm(for_terminal(f"Erase {who}? This cannot be undone."), err=True):
+                raise click.Abort
         task.erase(db, chosen, tell)
     tell(f"Erased {who}. Backups, downloads and feedback pages still have them; delete those yourself.")

@@ -102,7 +102,9 @@ def playoff(
     cluster: str | None,
     database: Path,
 ) -> None:
-    """Put the first places of a finished league in order, where no friend can help.
+    """Settle the first places of a finished league.
+
+    The finalists never meet, so no friend can help.
 
     \b
     Example:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @options.output_format("text", "json")
 @options.database
 def seal(league: Path, output: str, database: Path) -> None:
-    """Draw the seed of a league's next run, and print a seal to publish.
+    """Fix the seed of a league's next run, and print its seal.
 
     \b
     Example:
@@ -38,7 +38,7 @@ def seal(league: Path, output: str, database: Path) -> None:
 @click.option("--out", type=options.PATH, required=True, metavar="FILE.zip", help="Where to write it.")
 @options.database
 def publish(number: int | None, league: "LeagueChoice | None", code: bool, out: Path, database: Path) -> None:
-    """Write a run's page, seed and moves as one file that anyone can verify.
+    """Write a run as one file that anyone can verify.
 
     \b
     Example:

@@ -189,7 +189,7 @@ def replay(
 @options.league_name
 @options.database
 def faults(bot: str | None, number: int | None, league: "LeagueChoice | None", database: Path) -> None:
-    """Show what went wrong: counts, and examples with traceback, view and output.
+    """Show what went wrong, with tracebacks and output.
 
     \b
     Example:
@@ -215,7 +215,7 @@ def faults(bot: str | None, number: int | None, league: "LeagueChoice | None", d
 @options.output_format("text", "json")
 @options.database
 def audit(number: int | None, league: "LeagueChoice | None", output: str, database: Path) -> None:
-    """Show the organiser which bots were seated apart, and which are copies.
+    """List the copies, and the bots that were seated apart.
 
     \b
     Example:

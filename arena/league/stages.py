@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arena.league.league import MOST_MATCHES, League
 from arena.league.lineups import Apart
-from arena.league.resource_use import ResourceUse, tables_in_a_batch
+from arena.league.resource_use import PROCESS_SECONDS, ResourceUse, tables_in_a_batch
 from arena.league.schedule import Schedule, Stage, tables_per_bot
 from arena.scoring.estimates import LEAST_DEALS
 from arena.scoring.voids import Pair
@@ -20,6 +20,7 @@ LEAST_TABLES = 500  # for a bot in a batch; with fewer, starting it takes longer
 FIRST_LOOK, TO_SPARE = 1500, 1.06  # for `precision`: matches, and a little more than seems to be needed
 FIRST_PLAYOFF_MATCHES, PLAYOFF_GROWTH = 1200, 0.8  # each later stage adds this share of what has been played
 TO_END_IN_TIME = 0.9
+MOST_STARTING = 0.75  # the share of a stage's time that is ever put down to starting its bots
 CLOSE_ENOUGH, LEAST_STAGE_SECONDS, ENGINE_SECONDS = 0.04, 2, 2e-6  # for `minutes`; the last is for a decision
 
 
@@ -99,18 +100,24 @@ def _in_the_time_left(league: League, field: Field, now: Position) -> float:
     if league.minutes is None:
         return inf
     left = 60 * league.minutes - now.seconds
-    if now.last is None or not now.pace_known:  # a guess, on the safe side
-        thinking = sum(field.resource_use[bot].decision_seconds + ENGINE_SECONDS for bot in field.entrants)
-        decisions = sum(
-            2 * league.rules.turns(seats) * (seats if league.gauntlet else 1) for seats in league.seats
-        )
-        return left / 10 / (thinking * decisions)
+    # Guesses in CPU seconds, on the safe side: for starting the bots of a stage, and for a match each.
+    starting = PROCESS_SECONDS * len(field.entrants) * sum(league.seats)
+    thinking = sum(field.resource_use[bot].decision_seconds + ENGINE_SECONDS for bot in field.entrants)
+    each = thinking * sum(
+        2 * league.rules.turns(seats) * (seats if league.gauntlet else 1) for seats in league.seats
+    )
+    if now.last is None or not now.pace_known:
+        return max(left / 10, min(starting, left / 2)) / each
+
     took = now.seconds - now.last.stage.seconds
     matches = max(now.last.stage.matches.values())
     if left < 60 * league.minutes * CLOSE_ENOUGH or left <= min(took, LEAST_STAGE_SECONDS):
         return 0
+    # In a large field most of a short stage goes on starting the bots, which a longer one does no more often.
+    to_start = took * min(starting / (starting + each * matches), MOST_STARTING)
     # A long stretch is taken in halves, in case the machine gets busy.
-    return matches * (left / 2 if left > 120 else left) / took
+    to_play = (left / 2 if left > 120 else left) - to_start
+    return max(matches * to_play / (took - to_start), 0)
 
 
 def plan_stage(

@@ -143,7 +143,9 @@ class Board(NamedTuple):
             return PLAYOFF_ADVICE if shaky else None
         matches = self.to_settle * min(row.matches for row in self.contenders) / len(self.sizes)
         if matches > MOST_MATCHES_PER_BOT:
-            return f"They are so close that no league could tell them apart. {PLAYOFF_ADVICE}"
+            return (
+                f"If the gap is what it seems, even the longest league would not settle it. {PLAYOFF_ADVICE}"
+            )
         widest = max(
             (high or 0) - (value or 0)
             for value, _, high in (row.figure(self.measure) for row in self.contenders)

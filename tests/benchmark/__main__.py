@@ -5,8 +5,19 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ["waits", "languages", "sweep"]
-LONG_PARTS = ["precision", "speed", "scale", "training", "course", "server", "feeding", "playoff"]
+PARTS = ["waits", "wide"]
+LONG_PARTS = [
+    "practice",
+    "precision",
+    "speed",
+    "training",
+    "languages",
+    "sweep",
+    "scale",
+    "server",
+    "feeding",
+    "playoff",
+]
 
 sys.path.append(str(Path(__file__).parents[1]))
 for part in PARTS + LONG_PARTS if sys.argv[1:] == ["all"] else sys.argv[1:] or PARTS:

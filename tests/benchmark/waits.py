@@ -15,10 +15,12 @@ from commands import ARENA, say
 ROOT = Path(__file__).parents[2]
 RELEASE = "ab39d34"
 RUN = ["run", "league.toml"]
+HOUSE = ["bold", "cautious", "chaser", "counter", "steady"]  # as in tournaments/gauntlet.toml
+GAUNTLET = "house = ['house/*.py']\nmatches_per_bot = 12000"
 # Each league has so many copies of that release's bundled bots, and these settings and timed commands.
 LEAGUES = {
     "a default league of 100 bots": (100, "", [RUN]),
-    "a gauntlet of 20 students": (20, "house = ['house/*.py']", [RUN, ["feedback", "--out", "pages"]]),
+    "a gauntlet of 20 students": (20, GAUNTLET, [RUN, ["feedback", "--out", "pages"]]),
     "43,000 matches among 12 bots": (12, "matches_per_bot = 21500", [RUN, ["export"]]),
 }
 
@@ -32,11 +34,11 @@ def seconds(arena, folder, words):
 def write_league(folder, bots, house, count, settings):
     (folder / "bots").mkdir(parents=True)
     (folder / "house").mkdir()
-    for path in bots:
-        shutil.copy(house / path.name, folder / "house")
+    for name in HOUSE:
+        shutil.copy(house / f"{name}.py", folder / "house")
     for number, path in zip(range(count), cycle(bots)):
         (folder / f"bots/{path.stem}{number}.py").write_text(f"{path.read_text()}\n# {number}\n")
-    (folder / "league.toml").write_text(f"bots = ['bots/*.py']\nseed = 1\n{settings}")
+    (folder / "league.toml").write_text(f"bots = ['bots/*.py']\n{settings}")
 
 
 def install_release(folder):
@@ -56,7 +58,7 @@ def main(scratch):
     bots = sorted(release.glob("bots/*.py"))
     for name, (count, settings, commands) in LEAGUES.items():
         folder = scratch / name
-        # Each has its own copies as the house, since it need not confine those in a review.
+        # Each has its own copies as the house, since it need not confine those.
         write_league(folder / "before", bots, release / "bots", count, settings)
         write_league(folder / "now", bots, ROOT / "bots", count, settings)
         for words in commands:

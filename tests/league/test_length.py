@@ -44,7 +44,7 @@ def test_matches_per_bot_is_then_the_most_to_play(desk, more):
 def test_a_run_that_is_out_of_time_still_ends_on_whole_deals(desk):
     desk.plain_bots(3)
     desk.write("league.toml", "bots = ['bots/*']\nminutes = 0.0001\nprecision = 0.001")
-    assert {row["matches"] for row in desk.run().values()} == {3}
+    assert {row["matches"] for row in desk.run().values()} in [{3 * deals} for deals in range(1, 30)]
 
 
 @pytest.mark.parametrize("minutes", [0.25, 5, 120])
@@ -65,6 +65,42 @@ def test_stages_fill_the_minutes(minutes, matches_a_second):
             {6: now.played[6] + matches[6]}, now.seconds + 0.5 + matches[6] / matches_a_second, inf, last
         )
     assert now.seconds == pytest.approx(60 * minutes, rel=0.05, abs=2)
+
+
+def planned(bots, workers, **changes):
+    league = usual_league()._replace(**changes)
+    field = Field(list(range(bots)), [], [], dict.fromkeys(range(bots), ResourceUse()))
+    now = Position({6: 0})
+    stage = plan_stage(league, field, matches_to_play(league, field, now), now, workers)
+    return Schedule(league, "s", field.entrants, [], stage)
+
+
+@pytest.mark.parametrize(
+    ("bots", "workers", "batches"),
+    [(15, None, 6), (15, 2, 6), (15, 16, 12), (15, 24, 24), (15, 500, 42), (100, None, 12), (100, 2, 6)],
+)
+def test_a_league_is_cut_into_as_many_batches_as_can_play_at_once(bots, workers, batches):
+    schedule = planned(bots, workers)
+    assert (6 * len(schedule.blocks), schedule.matches) == (batches, planned(bots, None).matches)
+
+
+def test_the_seed_repeats_a_run_whatever_the_workers(desk):
+    desk.plain_bots(2)
+    desk.league(matches=2400)
+    first = desk.run("--workers", 4)
+    assert desk.run("--seed", desk.json("runs")[0]["seed"]) == first
+    assert desk.sql("select count(*) from batches group by run") == [(4,), (4,)]
+
+
+def test_a_large_field_does_not_spend_its_minutes_on_starting_bots():
+    """On a pretended machine, where a stage takes 20 s to start and a match for each bot 4 ms."""
+    league = usual_league()._replace(minutes=1)
+    field = Field(list(range(300)), [], [], dict.fromkeys(range(300), ResourceUse(decision_seconds=2e-6)))
+    now = Position({6: 0})
+    while matches := matches_to_play(league, field, now):
+        last = Schedule(league, "s", field.entrants, [], plan_stage(league, field, matches, now, 2))
+        now = Position({6: now.played[6] + matches[6]}, now.seconds + 20 + 0.004 * matches[6], inf, last)
+    assert (now.played[6] > 2500, now.seconds < 63) == (True, True)
 
 
 def test_too_close_to_call_says_how_to_ask_and_asking_settles_it(desk):

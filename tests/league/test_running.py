@@ -114,19 +114,17 @@ def test_without_a_seed_each_run_gets_a_secret_one_that_repeats_it(desk):
     desk.league(matches=20)
     first, second = desk.run(), desk.run()
     seeds = [run["seed"] for run in desk.json("runs")]
-    assert (first != second, len(seeds[0]), len(set(seeds))) == (True, 32, 2)
+    assert (first != second, len(seeds[0].partition("-")[0]), len(set(seeds))) == (True, 32, 2)
     assert desk.run("--seed", seeds[0]) == first
     assert first["plain0"]["chips_low"] is first["plain0"]["win_share_high"] is None
     assert (first["plain0"]["rank_low"], first["plain0"]["rank_high"]) == (1, 2)
 
 
-def test_progress_shows_on_a_terminal_and_not_in_a_log(desk):
-    desk.plain_bots(2)
-    desk.league()
-    assert desk.arena("run", "league.toml").stderr == ""
+def on_a_terminal(desk, *words):
+    """What it shows on standard error."""
     ours, theirs = pty.openpty()
     desk.env["TERM"] = "xterm"
-    process = desk.start("run", "league.toml", stderr=theirs)
+    process = desk.start(*words, stderr=theirs)
     os.close(theirs)
     shown = b""
     with pytest.raises(OSError, match="Input/output"):  # the terminal has closed
@@ -134,7 +132,20 @@ def test_progress_shows_on_a_terminal_and_not_in_a_log(desk):
             shown += more
     os.close(ours)
     assert process.wait() == 0
-    assert b"120 matches" in shown
+    return shown
+
+
+def test_progress_shows_on_a_terminal_and_not_in_a_log(desk):
+    desk.plain_bots(2)
+    desk.league()
+    assert desk.arena("run", "league.toml").stderr == ""
+    assert b"120 matches" in on_a_terminal(desk, "run", "league.toml")
+
+
+def test_a_command_with_nothing_to_count_shows_that_it_is_working(desk):
+    slow = desk.bot("slow", top="import time; time.sleep(3)")
+    desk.league("seats = 2")
+    assert b"Working" in on_a_terminal(desk, "submit", slow, "--league", "league.toml")
 
 
 def test_a_new_entrant_in_a_gauntlet_changes_nobody_elses_figures(desk):
@@ -177,3 +188,13 @@ def test_partial_standings_wait_for_every_table_size(desk):
     assert {(row["rank"], row["win_share"]) for row in desk.json("leaderboard")} == {(None, None)}
     assert all(row["rank"] for row in desk.json("leaderboard", "--seats", 2))
     desk.arena("report", "--out", "board.html")
+
+
+def test_only_a_house_bot_that_is_a_bundled_one_plays_unconfined(desk):
+    steady = (ROOT / "bots/steady.py").read_text()
+    desk.write("bots/entrant.py", steady)
+    desk.write("house/same.py", steady)
+    desk.write("house/edited.py", f"{steady}# changed\n")
+    desk.league("house = ['house/*']\nseats = 3")
+    desk.run()
+    assert dict(desk.sql("select name, processes from entries")) == {"entrant": 3, "edited": 3, "same": 0}
