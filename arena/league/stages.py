@@ -114,7 +114,10 @@ def _in_the_time_left(league: League, field: Field, now: Position) -> float:
     if left < 60 * league.minutes * CLOSE_ENOUGH or left <= min(took, LEAST_STAGE_SECONDS):
         return 0
     # In a large field most of a short stage goes on starting the bots, which a longer one does no more often.
-    to_start = took * min(starting / (starting + each * matches), MOST_STARTING)
+    share = min(starting / (starting + each * matches), MOST_STARTING)
+    to_start = min(
+        share * took, starting / 2
+    )  # too low a guess costs matches, and too high a one the time limit
     # A long stretch is taken in halves, in case the machine gets busy.
     to_play = (left / 2 if left > 120 else left) - to_start
     return max(matches * to_play / (took - to_start), 0)

@@ -21,7 +21,7 @@ run week.toml
 submit late.py --league week.toml
 remark
 marks --zero low --full high --out marks.csv
-season 1 2
+season 2
 audit
 bots
 faults
