@@ -33,6 +33,7 @@ from arena.strategy.seating import Agent, Seating, tables_of
 from arena.workers.memory import free_megabytes
 
 ADVISER = -1  # in place of a slot
+HAND_MB = 0.00013  # that the worker itself takes, for each seat's part in a hand
 _deals = lru_cache(1)(SeededDeals)  # a worker often gets the next rotation of the same block
 
 
@@ -93,11 +94,13 @@ class Batch(NamedTuple):
     @property
     def megabytes(self) -> float:
         at_once = self._at_once()
-        return sum(
+        bots = sum(
             self.resource_use[bot].megabytes(matches, at_once.get(slot, inf))
             for slot, (bot, matches) in self._processes().items()
             if bot in self.code
         )
+        hands = self.lineups.slots.size * self.settings.rules.turns(self.block.seats)
+        return bots and bots + HAND_MB * hands
 
     def play(self, launcher: Launcher) -> Played:
         if self.megabytes > (free := free_megabytes()):

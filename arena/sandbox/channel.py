@@ -42,7 +42,7 @@ class Channel:
         self.ticket = 0
         self._unread = b""
 
-    def request(self, topic: int, body: bytes = b"") -> None:
+    def request(self, topic: int, body: bytes | memoryview = b"") -> None:
         """The process runs only from here until its reply."""
         self.ticket = UNSEEDED.getrandbits(64)
         unsent = self._message(topic, body)
@@ -87,7 +87,7 @@ class Channel:
                 clock.tick(self._handle.asleep())
         return True
 
-    def _message(self, topic: int, body: bytes) -> memoryview:
+    def _message(self, topic: int, body: bytes | memoryview) -> memoryview:
         return memoryview(REQUEST.pack(self.ticket, topic, len(body)) + body)
 
     def _send(self, unsent: memoryview) -> None:

@@ -176,7 +176,7 @@ class BotProcess:
         self._deadline = deadline
         options = self._options[decision]
         try:
-            self._channel.request(decision, questions.tobytes())
+            self._channel.request(decision, questions.view(np.uint8).data)
             given, note = self._channel.reply(len(questions), past)
             answers = np.frombuffer(given, np.uint16)
             if answers[answers.argmax()] >= options and not _sensible(answers, options).all():

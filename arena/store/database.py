@@ -64,6 +64,7 @@ def for_writing(path: Path, create: bool = False) -> Iterator[Database]:
         _use_write_ahead_log(db)
         db.execute("pragma synchronous = normal")  # sound after a power cut, less its last batches
         db.execute("pragma foreign_keys = on")
+        db.execute("pragma cache_size = -64000")  # in KB; a batch's matches lie among those of other batches
         yield db
 
 

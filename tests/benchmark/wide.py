@@ -145,5 +145,5 @@ def main(scratch):
             for name, taken in jobs(desk_in(scratch / f"{jobs.__name__}{times}"), times):
                 found[name].append(taken)
         for name, (small, large) in found.items():
-            growth = f"{small:.2f} s, and {large:.2f} s for ten times the size: {large / small:.1f} times"
+            growth = f"{small:.3f} s, and {large:.3f} s for ten times the size: {large / small:.1f} times"
             say(f"{jobs.__name__.replace('_', ' ')}: {name}", growth)
