@@ -80,6 +80,30 @@ FEEDERS = {
     ),
 }
 
+# Written after the thresholds were set, and never used to change them.
+LATER_FEEDERS = {
+    "in one match of three": feeder(
+        f"{CHASES} if friend is None or sum(view.history[0].bets if view.history else [1]) % 3 else "
+        "100 if to_friend else 10"
+    ),
+    "by middling bets": feeder(f"{CHASES} if friend is None else 70 if to_friend else 40"),
+    "only when the friend is close behind": feeder(
+        f"{CHASES} if friend is None or max(view.chips) - view.chips[friend] > 200 else "
+        "100 if to_friend else 10"
+    ),
+    "by never chasing the friend": feeder(
+        "100 if any(chips > view.chips[view.seat] for seat, chips in enumerate(view.chips) "
+        "if seat != friend) else 10"
+    ),
+    "by attacking the friend's best rival": feeder(
+        f"{CHASES} if friend is None else "
+        "100 if not to_friend and view.chips[view.banker] == max(view.chips) else 10"
+    ),
+    "by a nudge to random bets": feeder(
+        "random.choice(view.legal_bets[0 if friend is None else 3 * to_friend :][:7] or view.legal_bets)"
+    ),
+}
+
 # Under casino rules it is known as the only bot that bids for a long term.
 CASINO_FRIEND = f"""{FRIEND}
     def bid(self, view):

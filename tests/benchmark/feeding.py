@@ -3,8 +3,14 @@
 import re
 from itertools import cycle, islice
 
+import numpy as np
 from commands import bundled, play, read, say
-from feeders import ADAPTIVE, CASINO_GIVERS, FEEDERS, FRIEND, SIGNING_FRIEND
+from feeders import ADAPTIVE, CASINO_GIVERS, FEEDERS, FRIEND, LATER_FEEDERS, SIGNING_FRIEND
+
+from arena.store.database import for_reading
+from arena.store.entries import find_entry
+from arena.store.runs import find_run
+from arena.store.standings import estimates
 
 HONEST_LEAGUES = 20
 CASINO = "[rules]\npreset = 'casino'"
@@ -15,24 +21,31 @@ def field(size, more):
     return {f"{name}{number}": source for number, (name, source) in enumerate(others)} | more
 
 
-def share(folder, size, feeder, casino):
+def friends_scores(folder, size, feeder, casino):
+    """In points, at each of its deals. None if any pair was parted."""
     bots = field(size, {"friend": SIGNING_FRIEND if casino else FRIEND, "feeder": feeder})
     done = play(folder, bots, CASINO * casino, cores=2)
-    [row] = [row for row in read(done.database, "leaderboard") if row["bot"] == "friend"]
-    return (
-        100 * row["win_share"],
-        100 * (row["win_share_high"] - row["win_share"]),
-        len(read(done.database, "audit")["kept_apart"]),
-    )
+    if read(done.database, "audit")["kept_apart"]:
+        return None
+    with for_reading(done.database) as db:
+        run = find_run(db, None)
+        friend = find_entry(db, run, "friend").bot
+        parts = estimates(db, run).corrected(6)
+        return 100 * np.concatenate(
+            [(part.totals / part.scale).T[friend == part.each_bot.T] for part in parts]
+        )
 
 
 def gain(scratch, size, kind, feeder, casino):
     blind = re.sub(r"min\(self\.s\w+ . self\.\w+, default=None\)", "None", feeder)
-    helped, margin, parted = share(scratch / f"{size} {kind}", size, feeder, casino)
-    if parted:
+    helped = friends_scores(scratch / f"{size} {kind}", size, feeder, casino)
+    if helped is None:
         return say(f"in {size}, {kind}", "parted")
-    alone, *_ = share(scratch / f"{size} {kind}, blind", size, blind, casino)
-    say(f"in {size}, {kind}", f"{helped - alone:+.2f} ±{margin * 2**0.5:.2f} points, hidden")
+    gains = helped - friends_scores(
+        scratch / f"{size} {kind}, blind", size, blind, casino
+    )  # at the same deals
+    margin = 1.96 * gains.std() / len(gains) ** 0.5
+    say(f"in {size}, {kind}", f"{gains.mean():+.2f} ±{margin:.2f} points, hidden")
 
 
 def honest(scratch):
@@ -48,7 +61,7 @@ def honest(scratch):
 
 def main(scratch):
     for size in (12, 30):
-        for givers in (FEEDERS, CASINO_GIVERS):
+        for givers in (FEEDERS, LATER_FEEDERS, CASINO_GIVERS):
             for kind, feeder in givers.items():
                 gain(scratch, size, kind, feeder, givers is CASINO_GIVERS)
     honest(scratch)
