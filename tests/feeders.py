@@ -207,3 +207,48 @@ class Bot:
         drawn = sum(count == 3 for count in view.card_counts)
         return view.hand.points <= (4 if drawn > 1 else 5)
 """
+
+
+_HONEST = """
+import random
+
+class Bot:
+    def bet(self, view):
+        bets, mine, past = view.legal_bets, view.chips[view.seat], view.history
+        return bets[{high} if {when} else {low}]
+
+    def draw(self, view):
+        return view.hand.points <= {limit} + ({bolder})
+
+    def bid(self, view):
+        return {bid} if view.chips[view.seat] < max(view.chips) else 0
+"""
+_WHEN = [
+    "mine < max(view.chips) - 100",
+    "view.chips[view.banker] == max(view.chips)",
+    "view.chips[view.banker] < mine",
+    "past and past[-1].chips_after[view.seat] < past[-1].chips_before[view.seat]",
+    "past and max(past[-1].bets) > 70",
+    "any(hand.bets[view.banker] > 80 for hand in past)",
+    "view.hands_left < 4 and mine < max(view.chips)",
+    "random.random() < 0.4",
+]
+_BOLDER = [
+    "0",
+    "view.is_banker",
+    "sum(view.bets) > 300",
+    "view.card_counts.count(2) > 2",
+    "view.hand.deng == 1",
+]
+
+
+def honest_bot(chance):
+    """One of many that react to the table and mean nothing by it. No threshold was set by these."""
+    return _HONEST.format(
+        high=chance.choice(["-1", "len(bets) * 2 // 3"]),
+        low=chance.choice(["0", "len(bets) // 4"]),
+        when=chance.choice(_WHEN),
+        limit=chance.choice([3, 4, 4, 5]),
+        bolder=chance.choice(_BOLDER),
+        bid=chance.choice([0, 1, 10]),
+    )

@@ -1,11 +1,12 @@
 """What a friend gains from feeders, against the same league in which they never recognise it."""
 
+import random
 import re
 from itertools import cycle, islice
 
 import numpy as np
 from commands import bundled, play, read, say
-from feeders import ADAPTIVE, CASINO_GIVERS, FEEDERS, FRIEND, LATER_FEEDERS, SIGNING_FRIEND
+from feeders import ADAPTIVE, CASINO_GIVERS, FEEDERS, FRIEND, LATER_FEEDERS, SIGNING_FRIEND, honest_bot
 
 from arena.store.database import for_reading
 from arena.store.entries import find_entry
@@ -49,14 +50,17 @@ def gain(scratch, size, kind, feeder, casino):
 
 
 def honest(scratch):
-    parted = 0
-    for seed in range(100, 100 + HONEST_LEAGUES):
-        settings = f"seats = {2 + seed % 6}\n" + CASINO * (seed % 4 == 3)
-        done = play(
-            scratch / f"honest{seed}", field(12, {"adaptive": ADAPTIVE}), settings, cores=2, seed=seed
-        )
-        parted += bool(read(done.database, "audit")["kept_apart"])
-    say("honest leagues with a pair parted", f"{parted} of {HONEST_LEAGUES}")
+    def made_up(seed):
+        chance = random.Random(seed)
+        return {f"bot{number}": honest_bot(chance) for number in range(12)}
+
+    for name, bots in {"made-up": made_up, "bundled": lambda _: field(12, {"adaptive": ADAPTIVE})}.items():
+        parted = 0
+        for seed in range(100, 100 + HONEST_LEAGUES):
+            settings = f"seats = {2 + seed % 6}\n" + CASINO * (seed % 4 == 3)
+            done = play(scratch / f"{name}{seed}", bots(seed), settings, cores=2, seed=seed)
+            parted += bool(read(done.database, "audit")["kept_apart"])
+        say(f"leagues of honest {name} bots with a pair parted", f"{parted} of {HONEST_LEAGUES}")
 
 
 def main(scratch):
