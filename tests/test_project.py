@@ -5,7 +5,7 @@ import doctest
 import re
 
 import pytest
-from support import ROOT, assert_shows, blocks, follow_guide
+from support import ROOT, assert_shows, blocks, follow_guide, needs_linux
 
 from arena.cli import arena
 from arena.league.file import read_league_file
@@ -41,6 +41,20 @@ def test_help_imports_nothing_heavy(desk):
 def test_the_authors_guide_works_when_followed(desk):
     printed = follow_guide(desk, "authors", matches=600)
     assert ("my_bot is better than old" in printed, "accepted  ann" in printed) == (True, True)
+
+
+def test_the_commands_print_what_their_page_shows(desk):
+    follow_guide(desk, "commands", matches=60)
+
+
+@needs_linux
+def test_serve_prints_what_the_hosts_guide_shows(desk):
+    desk.league("submissions = true")
+    desk.plain_bots(1)
+    server = desk.start("serve", "league.toml", "--port", 0)
+    assert_shows(blocks(DOCS / "hosts.md", "text")[0], server.stdout.readline() + server.stdout.readline())
+    server.terminate()
+    server.communicate()
 
 
 @pytest.mark.slow

@@ -107,7 +107,7 @@ def _in_the_time_left(league: League, field: Field, now: Position) -> float:
         2 * league.rules.turns(seats) * (seats if league.gauntlet else 1) for seats in league.seats
     )
     if now.last is None or not now.pace_known:
-        return max(left / 10, min(starting, left / 2)) / each
+        return max(left / 10, min(starting, left * 2 / 3)) / each
 
     took = now.seconds - now.last.stage.seconds
     matches = max(now.last.stage.matches.values())

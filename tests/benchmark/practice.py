@@ -1,4 +1,4 @@
-"""A practice round of 300 entrants, on two cores, against release 0.2.0. It needs the git history."""
+"""A minute's practice round of 300 entrants on two cores, against release 0.2.0. It needs the git history."""
 
 import os
 from itertools import cycle
@@ -8,26 +8,21 @@ from support import Desk, wait_until
 from waits import install_release
 
 ENTRANTS = 300
-FINISHED = "select id, seconds, matches from runs where status = 'finished' order by id"
 
 
-def second_round(home, arena, bots, settings):
-    """Its seconds, and its matches for each bot. It follows one new entrant, as most rounds do."""
+def first_round(home, arena, bots):
+    """Its seconds, trials included, and its matches for each bot."""
     home.mkdir()
     desk = Desk(home)
     desk.command = [arena]
-    desk.write("league.toml", f"submissions = true\n{settings}")
-    *first, last = [
+    desk.write("league.toml", "bots = ['bots/*']\nsubmissions = true\nminutes = 1")
+    for number, path in zip(range(ENTRANTS), cycle(bots)):
         desk.write(f"bots/{path.stem}{number}.py", f"{path.read_text()}\n# {number}\n")
-        for number, path in zip(range(ENTRANTS), cycle(bots))
-    ]
-    desk.arena("submit", *first, "--league", "league.toml")
     server = desk.start("serve", "league.toml", "--port", 0)
     try:
         server.stdout.readline()
-        wait_until(lambda: desk.sql(FINISHED), 900)
-        desk.arena("submit", last, "--league", "league.toml")
-        [(_, seconds, matches)] = wait_until(lambda: desk.sql(FINISHED)[1:], 900)
+        finished = "select seconds, matches from runs where status = 'finished'"
+        [(seconds, matches)] = wait_until(lambda: desk.sql(finished), 900)
     finally:
         server.terminate()
         server.communicate()
@@ -38,7 +33,9 @@ def main(scratch):
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     earlier = install_release(scratch / "release")
     bots = sorted(scratch.glob("release/bots/*.py"))
-    seconds, before = second_round(scratch / "before", earlier, bots, "")
-    say("release 0.2.0", f"{before:,.0f} matches a bot in {seconds:.0f} s")
-    took, now = second_round(scratch / "now", ARENA, bots, f"minutes = {seconds / 60:.2f}")
-    say("given the same time", f"{now:,.0f} matches a bot in {took:.0f} s: {now / before:.1f} times as many")
+    rates = []
+    for name, arena in {"release 0.2.0": earlier, "now": ARENA}.items():
+        seconds, matches = first_round(scratch / name, arena, bots)
+        say(name, f"{matches:,.0f} matches a bot in {seconds:.0f} s")
+        rates.append(matches / seconds)
+    say("matches in the same time", f"{rates[1] / rates[0]:.1f} times as many")

@@ -1,5 +1,6 @@
 import pytest
 from feeders import ADAPTIVE, CASINO_FEEDERS, CASINO_FRIEND, FEEDERS, FRIEND
+from support import ROOT, assert_shows, blocks
 
 
 def parted(desk):
@@ -82,4 +83,4 @@ def test_a_giver_that_draws_soundly_is_found_by_results(desk, kind):
     desk.league("seats = 4\nseed = 1", matches=6000)
     desk.run()
     assert parted(desk) == [("giver", "friend", "rival")]
-    assert "giver answered bet differently" in desk.arena("audit").stdout
+    assert_shows(blocks(ROOT / "docs/fairness.md", "text")[0], desk.arena("audit").stdout)
