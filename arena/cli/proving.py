@@ -28,7 +28,7 @@ def seal(league: Path, output: str, database: Path) -> None:
 
     commitment = seal_next_run(database, read_league_file(league))
     show_json({"seal": commitment}) if output == "json" else show(commitment)
-    tell("Publish this before the bots are handed in. After the run, `arena publish` opens it.")
+    tell("Publish this before the bots are handed in. After the run, `arena publish` reveals its secret.")
 
 
 @click.command()
@@ -48,7 +48,7 @@ def publish(number: int | None, league: "LeagueChoice | None", code: bool, out: 
 
     with progress_bar() as progress:
         title = publish_run(database, number, league, out, code, lambda *done: progress("matches", *done))
-    tell(f"Wrote {title} to {out}. It holds the seed, so never play that again.")
+    tell(f"Wrote {title} to {out}, with any play-off. It holds the seed, so never use that seed again.")
 
 
 @click.command()

@@ -111,8 +111,8 @@ class Batch(NamedTuple):
         seats = self.block.seats
         processes = self._processes()
         slot_count = len(self.lineups.bot_in_slot)
-        words = chance(self.seed, f"bots {self.rotation}", [self.block.deals.start], 2 * slot_count)
-        [seeds] = words.view("<u8").tolist()
+        words = chance(self.seed, f"bots {self.rotation}", [self.block.deals.start], 2 * slot_count + 2)
+        [[*seeds, spare_seed]] = words.view("<u8").tolist()
         sandboxed = {
             slot: SandboxedBot(
                 launcher,
@@ -128,7 +128,8 @@ class Batch(NamedTuple):
         }
         deals = _deals(self.seed, self.block.deals, rules.turns(seats), seats)
         waves = waves_of(self.lineups.seated(self.rotation), self._at_once())
-        with OwnGenerators(seeds[0]):
+        # With a sandboxed bot's seed, that bot would know the random moves of those that play here.
+        with OwnGenerators(spare_seed if 0 in sandboxed else seeds[0]):
             if len(waves) == 1:
                 tables = self._play_wave(waves[0], deals, sandboxed)
             else:

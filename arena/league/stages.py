@@ -102,7 +102,10 @@ def _in_the_time_left(league: League, field: Field, now: Position) -> float:
     left = 60 * league.minutes - now.seconds
     # Guesses in CPU seconds, on the safe side: for starting the bots of a stage, and for a match each.
     starting = PROCESS_SECONDS * len(field.entrants) * sum(league.seats)
-    thinking = sum(field.resource_use[bot].decision_seconds + ENGINE_SECONDS for bot in field.entrants)
+    house = max((field.resource_use[bot].decision_seconds for bot in field.house), default=0)
+    thinking = sum(
+        max(field.resource_use[bot].decision_seconds, house) + ENGINE_SECONDS for bot in field.entrants
+    )
     each = thinking * sum(
         2 * league.rules.turns(seats) * (seats if league.gauntlet else 1) for seats in league.seats
     )
@@ -129,8 +132,9 @@ def plan_stage(
     """With `workers`, in as many batches as can be played at once. More would only start each bot more
     often."""
     together = [[bot, *field.house] for bot in field.entrants] if league.gauntlet else [field.entrants]
-    fewest_batches = len(together) * sum(matches)
-    parts = max((workers or 0) // fewest_batches, 1)
+    fewest_batches = sum(matches)
+    # A gauntlet has batches for each entrant already, and their size must not depend on who else entered.
+    parts = 1 if league.gauntlet else max((workers or 0) // fewest_batches, 1)
 
     def tables(bots: Sequence[int], seats: int) -> int:
         needs = [field.resource_use[bot] for bot in bots]

@@ -46,11 +46,12 @@ class _Styles:
         self._bets = style % BET_STYLES
         self._draws = style % DRAW_STYLES
         self._restless = style % 7 == 0
-        self._chance = np.random.RandomState(deals.start)  # whose numbers NumPy promises never to change
+        self._deals = deals
 
     def answers(self, tables: Tables, decision: Decision) -> Ints:
         last = len(decision.options) - 1
-        at_random = self._chance.randint(0, last + 1, self._bets.shape, np.int32)
+        picks, whims = _whims(self._deals, tables.seats, tables.turn, decision.name)
+        at_random = picks % (last + 1)
         if decision.name == "bet":
             behind = tables.chips < tables.chips.max(axis=0)
             return np.choose(self._bets, [at_random, 0, last, last // 2, last * behind])
@@ -58,5 +59,10 @@ class _Styles:
             low = tables.judge.points.take(tables.hands) <= 4
             return np.asarray((self._draws == 0) * at_random | (self._draws == 1) | (self._draws == 2) & low)
         # Otherwise most make the default move, and so stay on.
-        whim = self._chance.random_sample(at_random.shape) < 0.1
-        return np.asarray(at_random * (whim | self._restless))
+        return np.asarray(at_random * ((whims % 10 == 0) | self._restless))
+
+
+@lru_cache(300)
+def _whims(deals: range, seats: int, turn: int, decision: str) -> Ints:
+    """[2, seat, table]. They go by the deal, so it does not matter how a trial is cut into rounds."""
+    return chance(SEED, f"{decision} {turn}", deals, 2 * seats).T.reshape(2, seats, -1)

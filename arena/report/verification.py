@@ -15,7 +15,10 @@ def as_text(record: Record, given: str | None) -> str:
         lines.append(f"Compare its seal with the one that was published beforehand: {record.seal}")
     for run in record.runs:
         first = [f"{row['rank']}. {row['bot']}" for row in run.standings[:3] if row["rank"]]
-        lines.append(f"The {run.role}: {counted(run.matches, 'match')}. {', '.join(first)}")
+        lines.append(
+            f"The {run.role.replace('playoff', 'play-off')}:  {counted(run.matches, 'match')}. "
+            f"{', '.join(first)}"
+        )
         if out := [bot.name for bot in run.bots if bot.status != OK]:
             lines.append(f"  On the organiser's word, these are not ranked: {listed(out, 10)}.")
         if run.apart:

@@ -168,12 +168,18 @@ class View(Struct, frozen=True, eq=False, gc=False):
     def __hash__(self) -> int:
         return hash((self.seat, self.chips, self.hand_number))
 
+    def _fields(self) -> dict[str, Any]:
+        """Read from a copy, or printing one view would have every later one hold all its fields."""
+        asked = self._asked
+        copy = alone(asked.decision, asked.rows[self._row].tobytes(), asked.game, [])
+        return {name: getattr(copy, name) for name in FIELDS}
+
     def describe(self) -> str:
         """One line for each field."""
-        return "\n".join(f"{name} = {getattr(self, name)!r}" for name in FIELDS)
+        return "\n".join(f"{name} = {value!r}" for name, value in self._fields().items())
 
     def __repr__(self) -> str:
-        return f"View({', '.join(f'{name}={getattr(self, name)!r}' for name in FIELDS)})"
+        return f"View({', '.join(f'{name}={value!r}' for name, value in self._fields().items())})"
 
     @staticmethod
     def example(

@@ -1,6 +1,8 @@
 """Finds the bot that a command's argument means: a path, a submission, or one that comes with the arena."""
 
 import os
+from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,7 @@ from sqlite_utils import Database
 import arena
 from arena.entries.code import MAIN, BotCode, clean_name
 from arena.entries.reading import Reading
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 from arena.league.bot_paths import read_bots
 from arena.league.file import LeagueFile
 from arena.store import submissions
@@ -17,14 +19,30 @@ from arena.store.contests import assignment_of, league_names
 from arena.store.database import exists, files_of, for_reading
 
 
-def bundled() -> list[Path]:
-    """A wheel has them inside the package, and a checkout beside it."""
+def _bundled_files() -> dict[Path, bytes]:
+    """A wheel has them inside the package, and a checkout beside it.
+
+    They may play unconfined. So a file that someone has added there, or changed, is not one of them.
+    """
     package = Path(arena.__file__).parent
-    return sorted((package / "bundled").glob("*.py")) or sorted((package.parent / "bots").glob("*.py"))
+    folder = package / "bundled" if (package / "bundled").is_dir() else package.parent / "bots"
+    found = {}
+    for digest, name in map(str.split, (package / "bundled.sha256").read_text().splitlines()):
+        with suppress(FileNotFoundError):
+            content = (folder / name).read_bytes()
+            if sha256(content.replace(b"\r\n", b"\n")).hexdigest() == digest:  # git may write CRLF
+                found[folder / name] = content
+    if not found:
+        raise ArenaError(f"the bundled bots are missing from {folder}; put them back, or install again")
+    return found
+
+
+def bundled() -> list[Path]:
+    return list(_bundled_files())
 
 
 def bundled_bots() -> list[BotCode]:
-    return [BotCode(path.stem, {MAIN: path.read_bytes()}) for path in bundled()]
+    return [BotCode(path.stem, {MAIN: content}) for path, content in _bundled_files().items()]
 
 
 def find_bot(given: str, database: Path, file: LeagueFile | None = None) -> BotCode:

@@ -6,7 +6,10 @@ from typing import NamedTuple
 from arena.sandbox import confinement
 from arena.workers.cluster import Cluster
 from arena.workers.jobs import Workers
+from arena.workers.memory import free_megabytes
 from arena.workers.pool import Pool, cores
+
+ROOMY_MB = 2000
 
 
 class WorkerOptions(NamedTuple):
@@ -16,8 +19,8 @@ class WorkerOptions(NamedTuple):
 
     @property
     def number(self) -> int | None:
-        """Of workers, if it can be known beforehand."""
-        return None if self.cluster else self.size or cores()
+        """Of workers, if it is known beforehand and there is memory for the large batches that suit a few."""
+        return None if self.cluster or free_megabytes() < ROOMY_MB else self.size or cores()
 
     def workers(self, *secrets: Path | None) -> Workers:
         """Refuses unless bots can be confined, and kept from reading `secrets`."""

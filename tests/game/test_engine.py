@@ -1,4 +1,5 @@
 import random
+import sys
 from collections import Counter, defaultdict
 from types import SimpleNamespace
 
@@ -7,6 +8,7 @@ import pytest
 from referee import CasinoTable, ClassicTable
 from scipy.stats import chisquare
 
+import arena
 from arena import DECK, Card
 from arena.game.dealing import SeededDeals
 from arena.game.presets import rules_from
@@ -175,3 +177,18 @@ def test_the_referee_agrees_under_any_mix_of_house_rules(seed):
         "chips": chance.choice([120, 1000]),
     }
     assert len(refereed(settings, chance.randint(3, 8))) == 40
+
+
+def test_printing_a_view_does_not_make_later_ones_larger():
+    sizes = set()
+
+    class Bot:
+        def bet(self, view):
+            sizes.add(sys.getsizeof(view))
+            return 10 + 0 * len(repr(view))
+
+        def draw(self, view):
+            return False
+
+    arena.play([Bot, Bot], matches=20, seed=1)
+    assert len(sizes) == 1

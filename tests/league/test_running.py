@@ -8,6 +8,8 @@ import pytest
 from scipy.stats import t
 from support import ROOT, bot_source
 
+from arena.tasks.bots import bundled_bots
+
 
 @pytest.fixture(scope="module", params=["classic", "casino"])
 def played(request, shared_desk):
@@ -152,7 +154,7 @@ def test_a_new_entrant_in_a_gauntlet_changes_nobody_elses_figures(desk):
     desk.plain_bots(2)
     desk.write("staff/dice.py", bot_source("return random.random() < 0.5", top="import random"))
     desk.write("staff/rock.py", bot_source("return False"))
-    desk.league("house = ['staff/*.py']\nseed = 5", matches=200)
+    desk.league("house = ['staff/*.py']\nseats = 2\nseed = '5-for-4-workers'", matches=2400)
     before = desk.run()
     desk.bot("a_late_one")
     after = desk.run()
@@ -198,3 +200,30 @@ def test_only_a_house_bot_that_is_a_bundled_one_plays_unconfined(desk):
     desk.league("house = ['house/*']\nseats = 3")
     desk.run()
     assert dict(desk.sql("select name, processes from entries")) == {"entrant": 3, "edited": 3, "same": 0}
+
+
+def test_a_file_that_is_added_to_a_clones_bots_is_not_bundled(desk, monkeypatch):
+    desk.bundled_bots()
+    desk.write("arena/bundled.sha256", (ROOT / "arena/bundled.sha256").read_bytes())
+    monkeypatch.setattr("arena.__file__", str(desk / "arena/__init__.py"))
+    ours = {path.stem for path in ROOT.glob("bots/*.py")}
+    assert {code.name for code in bundled_bots()} == ours, "write arena/bundled.sha256 again"
+    desk.bot("student")
+    desk.bot("steady")
+    desk.write("bots/bold.py", (ROOT / "bots/bold.py").read_bytes().replace(b"\n", b"\r\n"))
+    assert {code.name for code in bundled_bots()} == ours - {"steady"}
+
+
+def test_an_entrant_cannot_foresee_the_random_moves_of_a_bundled_house_bot(desk):
+    desk.write("house/coin_flip.py", (ROOT / "bots/coin_flip.py").read_text())
+    # As banker in the first hand, it draws if the house bet what its own generator would have.
+    guess = "return view.hand_number == 1 and view.is_banker and sum(view.bets) in GUESSES[:1]"
+    desk.bot("seer", guess, top="import random\nGUESSES = [random.choice(range(10, 101, 10))]")
+    desk.league("house = ['house/*']\nseats = 2", matches=2)
+    right = 0
+    for seed in range(12):
+        desk.run("--seed", seed)
+        right += any(
+            len(match["hands"][0]["cards"][0]) == 3 for match in desk.export() if match["bots"][0] == "seer"
+        )
+    assert right <= 3

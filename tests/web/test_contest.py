@@ -121,7 +121,7 @@ def test_from_the_first_upload_to_the_final(desk, browse):
     assert len({run["seed"] for run in desk.json("runs")}) == len(desk.json("runs"))
     expect(projector.locator(".podium li")).to_have_count(3)
     desk.write("results.zip", server.request("GET", "/results.zip").data)
-    assert "The playoff" in desk.arena("verify", "results.zip", "--seal", seal).stdout
+    assert "The play-off" in desk.arena("verify", "results.zip", "--seal", seal).stdout
 
     # The organiser's page has outlived the restart.
     final = server.status()["round"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.entries.code import BotCode
-from arena.errors import Tell, Unfit
+from arena.errors import ArenaError, Tell, Unfit
 from arena.game.codes import Floats
 from arena.game.rules import RankBy
 from arena.league.league import League
@@ -61,7 +61,9 @@ class Reviewer:
         self._tell = tell
         self._decisions = [decision.name for decision in league.rules.decisions]
         ours = {code.name: code for code in bundled_bots()}
-        against = against or ours[league.rules.yardstick]
+        against = against or ours.get(league.rules.yardstick)
+        if against is None:
+            raise ArenaError(f"the bundled bot {league.rules.yardstick} is missing or changed; put it back")
         bundled = against in ours.values()
         [self._yardstick] = (
             [Player(against.name, against)] if bundled else as_players([against], league, trusted, workers)

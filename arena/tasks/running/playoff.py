@@ -63,7 +63,7 @@ def start(
         purpose = Purpose(Role.PLAYOFF, earlier.assignment, earlier.id)
         seed = sealed_seed(earlier.seed, hashes_of(field))  # fresh deals, which a seal covers too
         tell(
-            f"A play-off for {places} places of run {earlier.id}, among "
+            f"A play-off for the top {places} of run {earlier.id}, among "
             f"{sum(not entry.house for entry in field)} finalists."
         )
         with (
