@@ -10,8 +10,6 @@ from pokdeng.cardholder import Dealer, Player
 from pokdeng.game import Game
 from pokdeng.pocket import Pocket
 
-from arena import View
-
 SECONDS = 5
 
 
@@ -67,18 +65,6 @@ def pokdeng():
         pockets = {seat.card_holder_id: Pocket(seat.card_holder_id, Decimal(1000)) for seat in seats}
         Game(seats[0], seats[1:], pockets).play(12)
         return len(asked)
-
-    return rate(play)
-
-
-def bare_calls(bot):
-    betting, drawing = View.example(), View.example(hand="2c 3d")
-
-    def play():
-        for _ in range(1000):
-            bot.bet(betting)
-            bot.draw(drawing)
-        return 2000
 
     return rate(play)
 

@@ -66,12 +66,9 @@ def main(scratch):
     six = sorted(runs)[ATTEMPTS // 2]
     say("six bots, 120,000 matches, one core", f"{six.rate:,.0f} decisions/s, {six.seconds:.1f} s")
     say("  times OpenSpiel's Leduc poker", spread(ratios))
-    bot = {}
-    exec(SIMPLE.replace("LIMIT", "4"), bot)
     for name, measure in {
         "pokdeng": peers.pokdeng,
         "one pipe round trip a decision": peers.pipe_round_trips,
-        "bare calls of the same bots": lambda: peers.bare_calls(bot["Bot"]()),
     }.items():
         rate = on_one_core(measure)
         say(f"  {name}", f"{rate:,.0f} decisions/s; the arena is {six.rate / rate:.2f} times that")
