@@ -118,9 +118,7 @@ def _in_the_time_left(league: League, field: Field, now: Position) -> float:
         return 0
     # In a large field most of a short stage goes on starting the bots, which a longer one does no more often.
     share = min(starting / (starting + each * matches), MOST_STARTING)
-    to_start = min(
-        share * took, starting / 2
-    )  # too low a guess costs matches, and too high a one the time limit
+    to_start = min(share * took, starting / 2)  # guessed low, or the stage would overrun
     # A long stretch is taken in halves, in case the machine gets busy.
     to_play = (left / 2 if left > 120 else left) - to_start
     return max(matches * to_play / (took - to_start), 0)
@@ -129,8 +127,7 @@ def _in_the_time_left(league: League, field: Field, now: Position) -> float:
 def plan_stage(
     league: League, field: Field, matches: dict[int, int], now: Position, workers: int | None
 ) -> Stage:
-    """With `workers`, in as many batches as can be played at once. More would only start each bot more
-    often."""
+    """With `workers`, in as many batches as can play at once. More would only start each bot more often."""
     together = [[bot, *field.house] for bot in field.entrants] if league.gauntlet else [field.entrants]
     fewest_batches = sum(matches)
     # A gauntlet has batches for each entrant already, and their size must not depend on who else entered.

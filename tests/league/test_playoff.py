@@ -147,7 +147,7 @@ def with_another_move(match):
 
 
 CHANGES = {
-    "move": (None, with_another_move, "match"),
+    "move": (None, with_another_move, "move"),  # the bet of a tied hand shows only in the standings
     "score": (None, lambda match: match["scores"].__setitem__(0, 1), "has scores"),
     "seating": (None, lambda match: match["bots"].reverse(), "does not seat"),
     "seed": (lambda record: record["runs"][0].update(seed="1"), None, "seed does not follow"),
