@@ -4,6 +4,7 @@ import base64
 import hashlib
 import io
 import json
+import re
 import zipfile
 
 import numpy as np
@@ -147,7 +148,8 @@ def with_another_move(match):
 
 
 CHANGES = {
-    "move": (None, with_another_move, "move"),  # the bet of a tied hand shows only in the standings
+    # The bet of a tied hand changes no score, and may change no standing.
+    "move": (None, with_another_move, r"match \d|moves give|matches.jsonl has been changed"),
     "score": (None, lambda match: match["scores"].__setitem__(0, 1), "has scores"),
     "seating": (None, lambda match: match["bots"].reverse(), "does not seat"),
     "seed": (lambda record: record["runs"][0].update(seed="1"), None, "seed does not follow"),
@@ -180,7 +182,8 @@ def test_any_change_fails_and_says_what(played, name):
         "results.json": json.dumps(record),
         "matches.jsonl": json.dumps(match, separators=(",", ":")).encode() + b"\n" + rest,
     }
-    assert words in played.arena("verify", played.write("changed.zip", zipped(files)), status=1).stderr
+    said = played.arena("verify", played.write("changed.zip", zipped(files)), status=1).stderr
+    assert re.search(words, said)
 
 
 def test_a_damaged_or_huge_file_is_refused(played):
