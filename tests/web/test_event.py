@@ -128,7 +128,7 @@ def test_a_version_that_fails_gives_way_to_the_last_good_one_and_its_author_is_t
 
 def test_a_slow_loader_waits_for_a_quiet_round(desk):
     with served(desk) as site:
-        enter(site, "slow", betting(20, "import time; time.sleep(1.6)"))
+        enter(site, "slow", betting(20, "import time; time.sleep(3)"))  # a busy machine counts less of it
         assert [site.play() and "slow" in standings(site) for _ in range(3)] == [False, True, False]
 
 
