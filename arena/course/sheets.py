@@ -9,6 +9,7 @@ from pathlib import Path
 from arena.course.people import Person, key
 from arena.entries.code import clean_name
 from arena.errors import InputError
+from arena.text_files import read_text
 
 MOST_BYTES, MOST_ROWS_ABOVE = 20_000_000, 20
 # What each column may be headed, with the first that is there preferred.
@@ -126,13 +127,8 @@ class Sheet:
 
 
 def _text_of(path: Path) -> str:
-    if path.stat().st_size > MOST_BYTES:
-        raise InputError(f"{path}: is over {MOST_BYTES // 1_000_000} MB, too large for a class list")
-    try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeError:
-        raise InputError(f'{path}: is not UTF-8 text; in a spreadsheet, save it as "CSV UTF-8"') from None
-
+    too_large = f"{MOST_BYTES // 1_000_000} MB, too large for a class list"
+    text = read_text(path, MOST_BYTES, too_large, 'in a spreadsheet, save it as "CSV UTF-8"')
     if fenced := re.search(FENCED, text):
         return "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1]  # so that rows keep their numbers
     return text

@@ -20,6 +20,7 @@ from arena.game.presets import DEFAULT, PRESETS, rules_from
 from arena.game.rules import RankBy
 from arena.league.league import League
 from arena.settings import check_settings, number, whole
+from arena.text_files import read_text
 
 USUAL_SEATS = 6
 USUAL_PLACES = 3
@@ -193,12 +194,8 @@ def usual_league() -> League:
 
 
 def _parse(path: Path) -> dict[str, Any]:
-    if path.stat().st_size > MOST_BYTES:
-        raise InputError(f"{path}: is over {MOST_BYTES:,} bytes, too large for a league file")
-    try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeError:
-        raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from None
+    too_large = f"{MOST_BYTES:,} bytes, too large for a league file"
+    text = read_text(path, MOST_BYTES, too_large, "save it as UTF-8")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
