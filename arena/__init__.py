@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from arena.authoring.play import play
+    from arena.authoring.sweep import compare
     from arena.game.cards import DECK, Card
     from arena.game.hands import Hand
     from arena.game.presets import payoff
     from arena.strategy.protocol import Strategy
     from arena.strategy.view import View
     from arena.strategy.views import Views
-    from arena.tasks.authoring.play import play
-    from arena.tasks.authoring.sweep import compare
 
 __version__ = "0.3.0"
 __all__ = ["DECK", "Card", "Hand", "Strategy", "View", "Views", "compare", "payoff", "play"]
@@ -25,8 +25,8 @@ _HOMES = {
     "Strategy": "strategy.protocol",
     "View": "strategy.view",
     "Views": "strategy.views",
-    "play": "tasks.authoring.play",
-    "compare": "tasks.authoring.sweep",
+    "play": "authoring.play",
+    "compare": "authoring.sweep",
 }
 
 if not TYPE_CHECKING:

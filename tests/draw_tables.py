@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from arena.authoring.solver.payoffs import CODES, HIGH, JUDGE, KIND, LOW, POK
 from arena.game import codes
 from arena.game.presets.classic import Classic
-from arena.solver.payoffs import CODES, HIGH, JUDGE, KIND, LOW, POK
 
 
 def closers_table():

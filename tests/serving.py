@@ -16,15 +16,15 @@ from support import kept_pool, wait_until
 from arena.contest.admission import SignUp
 from arena.contest.contest import open_contest, own_bots_of
 from arena.contest.rounds import Rounds
+from arena.contest.store.uploads import waiting
 from arena.contest.uploads import judge
 from arena.contest.watch import Watch
+from arena.contest.web.app import create_app
+from arena.contest.web.board import LiveBoard
+from arena.contest.web.results_file import ResultsFile
+from arena.contest.web.site import Site
 from arena.league.file import read_league_file
 from arena.store.database import for_writing
-from arena.store.uploads import waiting
-from arena.web.app import create_app
-from arena.web.board import LiveBoard
-from arena.web.results_file import ResultsFile
-from arena.web.site import Site
 
 OWN_PAGE = {"X-Arena": "page"}
 
@@ -118,7 +118,7 @@ class InProcessSite:
             judge(self.db, self.contest, queue[0], kept_pool())
 
     def play(self):
-        with patch("arena.tasks.worker_options.Pool", lambda _: kept_pool()):
+        with patch("arena.running.worker_options.Pool", lambda _: kept_pool()):
             played = Rounds(self.contest, threading.Event()).play_next(self.db)
         self.site.board.refresh()
         return played

@@ -112,7 +112,7 @@ class Desk:
     def arena(self, *arguments, status=0, typed=None, in_process=True, **options):
         plain = self._setting() == self._at_first and not options and OWN_PROCESS.isdisjoint(arguments)
         if in_process and plain:
-            with chdir(self.folder), patch("arena.tasks.worker_options.Pool", lambda _: kept_pool()):
+            with chdir(self.folder), patch("arena.running.worker_options.Pool", lambda _: kept_pool()):
                 env = {key: self.env.get(key) for key in SETTINGS}
                 done = CliRunner().invoke(
                     arena, list(map(str, arguments)), typed, env, catch_exceptions=False

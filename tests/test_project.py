@@ -12,12 +12,13 @@ from arena.league.file import read_league_file
 from arena.strategy.view import FIELDS
 
 DOCS = ROOT / "docs"
+COMMANDS = arena.list_commands(None)
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
 
 
-@pytest.mark.parametrize("name", arena.commands)
+@pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_is_documented_and_has_an_example(name):
-    command, reference = arena.commands[name], (DOCS / "commands.md").read_text()
+    command, reference = arena.get_command(None, name), (DOCS / "commands.md").read_text()
     assert re.search(rf"Example:\s+arena {name}\b", command.help)
     [row] = re.findall(rf"^\| `arena {name}\b.*", reference, re.M)
     shared = reference.partition("\n## ")[0]
@@ -26,7 +27,7 @@ def test_every_command_is_documented_and_has_an_example(name):
 
 
 def test_help_lists_every_command_under_who_uses_it(desk):
-    assert sorted(re.findall(r"^  (\w+)  ", desk.arena("--help").stdout, re.M)) == sorted(arena.commands)
+    assert sorted(re.findall(r"^  (\w+)  ", desk.arena("--help").stdout, re.M)) == COMMANDS
 
 
 def test_help_gives_each_command_one_line(desk):

@@ -2,12 +2,13 @@
 
 import signal
 import sys
+from types import ModuleType
 from typing import Any, NoReturn
 
 import click
 
-from arena import __version__
-from arena.cli import authoring, course, handins, hosting, keeping, playing, proving, reading
+from arena import __version__, products
+from arena.cli import handins, keeping, playing, proving, reading
 from arena.cli.console import tell
 from arena.cli.spinning import spinner
 from arena.errors import ArenaError
@@ -26,12 +27,31 @@ BAD_PATHS = (FileExistsError, FileNotFoundError, IsADirectoryError, NotADirector
 
 
 class Arena(click.Group):
+    """The products' commands are added only when one of the core's own will not do."""
+
+    def add_commands_of(self, module: ModuleType) -> None:
+        for command in vars(module).values():
+            if isinstance(command, click.Command):
+                self.add_command(command)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        for product in filter(products.is_installed, products.WITH_COMMANDS):
+            self.add_commands_of(products.load(f"{product}.commands"))
+        return sorted(self.commands)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        is_known = name in self.commands or name in self.list_commands(ctx)
+        return self.commands[name] if is_known else None
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        known = self.list_commands(ctx)
         for heading, names in AUDIENCES.items():
-            with formatter.section(heading):
-                formatter.write_dl(
-                    [(name, self.commands[name].get_short_help_str(100)) for name in names.split()]
-                )
+            rows = [
+                (name, self.commands[name].get_short_help_str(100)) for name in names.split() if name in known
+            ]
+            if rows:
+                with formatter.section(heading):
+                    formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -65,10 +85,8 @@ def arena() -> None:
     """
 
 
-for _module in (playing, reading, authoring, handins, course, hosting, keeping, proving):
-    for _command in vars(_module).values():
-        if isinstance(_command, click.Command):
-            arena.add_command(_command)
+for _module in (playing, reading, handins, keeping, proving):
+    arena.add_commands_of(_module)
 
 
 def _interrupt(*_: object) -> NoReturn:

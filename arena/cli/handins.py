@@ -1,11 +1,11 @@
 """Commands for submitted bots."""
 
-import os
 import sys
 from pathlib import Path
 
 import click
 
+from arena import products
 from arena.cli import options
 from arena.cli.console import show, show_json, tell
 from arena.errors import InputError
@@ -37,14 +37,15 @@ def submit(
       arena submit handins/*
     """
     from arena.league.file import read_league_file
+    from arena.running import submit as task
+    from arena.running.worker_options import WorkerOptions
     from arena.store.database import files_of, for_writing
-    from arena.tasks.running import submit as task
-    from arena.tasks.worker_options import WorkerOptions
 
     if address:
         if len(paths) > 1 or name or assignment:
             raise InputError("--to takes one bot, which plays under the name that your token belongs to")
-        return _upload(paths[0], address, database)
+        products.load("contest.commands").submit_to(paths[0], address, database)
+        return
     file = read_league_file(league) if league else None
     intake = task.Intake(
         task.destination(assignment, file), file and file.league, trusted, alone=len(paths) == 1
@@ -68,18 +69,6 @@ def submit(
     sys.exit(1 if refused else 0)
 
 
-def _upload(path: Path, address: str, database: Path) -> None:
-    from arena.contest.client import upload
-    from arena.tasks.bots import find_bot
-
-    receipt = upload(find_bot(str(path), database), address, os.environ.get("ARENA_TOKEN", "").strip())
-    words = (
-        "\n".join(filter(None, (receipt["reason"], receipt["detail"]))) or "it is stored, and not yet tried"
-    )
-    show(f"{receipt['status']:<8}  {receipt['name']}: {words}")
-    sys.exit(1 if receipt["status"] == "refused" else 0)
-
-
 @click.command()
 @options.output_format("table", "json")
 @options.database
@@ -91,8 +80,8 @@ def bots(output: str, database: Path) -> None:
       arena bots
     """
     from arena.report.text import records
+    from arena.running.bots import listing
     from arena.store.database import for_reading
-    from arena.tasks.bots import listing
 
     with for_reading(database) as db:
         rows = listing(db)
@@ -115,8 +104,8 @@ def withdraw(name: str, assignment: str | None, database: Path) -> None:
     Example:
       arena withdraw ann
     """
+    from arena.running import submit as task
     from arena.store.database import for_writing
-    from arena.tasks.running import submit as task
 
     with for_writing(database) as db:
         task.withdraw(db, name, assignment)

@@ -6,8 +6,6 @@ import click
 
 from arena.cli import options
 from arena.cli.console import tell
-from arena.cli.spinning import spinner
-from arena.errors import InputError
 
 
 @click.command()
@@ -27,30 +25,20 @@ def backup(file: Path, database: Path) -> None:
 
 
 @click.command()
-@click.argument("people", nargs=-1, metavar="PERSON...")
-@click.option("--all", "everyone", is_flag=True, help="Everyone on the roster, and every other entrant.")
-@click.option("--yes", is_flag=True, help="Do not ask first.")
+@click.argument("runs", nargs=-1, required=True, type=options.NUMBER, metavar="RUN...")
 @options.database
-def erase(people: tuple[str, ...], everyone: bool, yes: bool, database: Path) -> None:
-    """Delete a person's name, number, links, code and output for good.
-
-    PERSON is an id, a name or an alias. Their results stay, under a new alias.
+def forget(runs: tuple[int, ...], database: Path) -> None:
+    """Delete runs for good, and give their space back.
 
     \b
     Example:
-      arena erase 6501234
+      arena forget 3 4
     """
-    from arena.report.text import for_terminal, listed
+    from arena.store import forgetting
     from arena.store.database import for_writing
-    from arena.tasks.marking import erase as task
 
-    if bool(people) == everyone:
-        raise InputError("name a person, or give --all")
+    before = database.stat().st_size if database.is_file() else 0
     with for_writing(database) as db:
-        chosen = task.targets(db, people)
-        who = listed([target.title for target in chosen], 10) or "nobody"
-        with spinner(False):
-            if not yes and not click.confirm(for_terminal(f"Erase {who}? This cannot be undone."), err=True):
-                raise click.Abort
-        task.erase(db, chosen, tell)
-    tell(f"Erased {who}. Backups, downloads and feedback pages still have them; delete those yourself.")
+        forgetting.forget(db, runs)
+    sizes = f"{before / 1e6:,.1f} MB to {database.stat().st_size / 1e6:,.1f} MB"
+    tell(f"Forgot run {', '.join(map(str, runs))}. {database} went from {sizes}.")

@@ -12,9 +12,9 @@ from arena.cli.console import progress_bar, show, tell, width
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
+    from arena.running.run import Runner
+    from arena.running.worker_options import WorkerOptions
     from arena.store.runs import LeagueChoice, Run
-    from arena.tasks.running.run import Runner
-    from arena.tasks.worker_options import WorkerOptions
 
 
 @click.command()
@@ -36,8 +36,8 @@ def run(
       arena run league.toml
     """
     from arena.league.file import read_league_file
-    from arena.tasks.running import run as task
-    from arena.tasks.worker_options import WorkerOptions
+    from arena.running import run as task
+    from arena.running.worker_options import WorkerOptions
 
     chosen = WorkerOptions(trusted, workers, cluster)
     with task.start(database, read_league_file(league), seed, chosen, tell) as runner:
@@ -59,10 +59,10 @@ def resume(
     Example:
       arena resume --run 3
     """
+    from arena.running import run as task
+    from arena.running.worker_options import WorkerOptions
     from arena.store.database import for_reading
     from arena.store.runs import all_runs, find_run
-    from arena.tasks.running import run as task
-    from arena.tasks.worker_options import WorkerOptions
 
     chosen = WorkerOptions(trusted, workers, cluster)
     with for_reading(database) as db:
@@ -110,11 +110,11 @@ def playoff(
     Example:
       arena playoff --places 1 --minutes 2
     """
+    from arena.running import playoff as task
+    from arena.running.bots import find_bot
+    from arena.running.worker_options import WorkerOptions
     from arena.store.database import for_reading
     from arena.store.runs import find_run
-    from arena.tasks.bots import find_bot
-    from arena.tasks.running import playoff as task
-    from arena.tasks.worker_options import WorkerOptions
 
     with for_reading(database) as db:
         number = find_run(db, number, league).id
@@ -124,29 +124,9 @@ def playoff(
         play(runner, database, chosen)
 
 
-@click.command()
-@click.argument("runs", nargs=-1, required=True, type=options.NUMBER, metavar="RUN...")
-@options.database
-def forget(runs: tuple[int, ...], database: Path) -> None:
-    """Delete runs for good, and give their space back.
-
-    \b
-    Example:
-      arena forget 3 4
-    """
-    from arena.store import forgetting
-    from arena.store.database import for_writing
-
-    before = database.stat().st_size if database.is_file() else 0
-    with for_writing(database) as db:
-        forgetting.forget(db, runs)
-    sizes = f"{before / 1e6:,.1f} MB to {database.stat().st_size / 1e6:,.1f} MB"
-    tell(f"Forgot run {', '.join(map(str, runs))}. {database} went from {sizes}.")
-
-
 def play(runner: "Runner", database: Path, workers: "WorkerOptions") -> None:
     """To its end, and then the play-off if its league has one."""
-    from arena.tasks.running.referee import RunFailed
+    from arena.running.referee import RunFailed
 
     hint = f"What was played is saved. To go on: {_resume_command(runner.run, database, workers.cluster)}"
     try:
@@ -163,8 +143,8 @@ def play(runner: "Runner", database: Path, workers: "WorkerOptions") -> None:
 def _after(db: "Database", run: "Run", database: Path, workers: "WorkerOptions") -> None:
     from arena.report.board import boards_of
     from arena.report.leaderboard import formatted
+    from arena.running import playoff as task
     from arena.store.snapshot import leaderboards
-    from arena.tasks.running import playoff as task
 
     if task.is_due(db, run):
         with task.start(database, run.id, task.Wanted(), workers, tell) as runner:

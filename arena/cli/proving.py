@@ -24,7 +24,7 @@ def seal(league: Path, output: str, database: Path) -> None:
       arena seal league.toml
     """
     from arena.league.file import read_league_file
-    from arena.tasks.proving.seal import seal_next_run
+    from arena.running.proof.seal import seal_next_run
 
     commitment = seal_next_run(database, read_league_file(league))
     show_json({"seal": commitment}) if output == "json" else show(commitment)
@@ -62,7 +62,7 @@ def verify(file: Path, commitment: str | None) -> None:
       arena verify results.zip
     """
     from arena.report.verification import as_text
-    from arena.tasks.proving import verify as task
+    from arena.running.proof import verify as task
 
     with progress_bar() as progress:
         show(as_text(task.verify(file, commitment, lambda *done: progress("matches", *done)), commitment))

@@ -61,9 +61,9 @@ def leaderboard(
     Example:
       arena leaderboard --out standings.csv
     """
+    from arena.course.store.people import real_names
     from arena.report.board import boards_of
     from arena.report.leaderboard import formatted
-    from arena.store.people import real_names
     from arena.store.snapshot import leaderboards
 
     by_ending = {ending: kind for kind, ending in SUFFIXES.items()}
@@ -222,9 +222,9 @@ def audit(number: int | None, league: "LeagueChoice | None", output: str, databa
       arena audit
     """
     from arena.report.audit import as_text
+    from arena.running import audit as task
     from arena.store.database import for_reading
     from arena.store.runs import all_runs, find_run, league_before
-    from arena.tasks.running import audit as task
 
     with for_reading(database) as db:
         run = league_before(db, find_run(db, number, league)) if number or league or all_runs(db) else None
@@ -255,9 +255,9 @@ def source(
     Example:
       arena source chaser --out disputed
     """
-    from arena.store.people import real_names
+    from arena.course.store.people import real_names
+    from arena.running import source as task
     from arena.store.runs import league_before
-    from arena.tasks.running import source as task
 
     if bool(name) == everyone:
         raise InputError("name a bot, or give --all")
@@ -287,8 +287,8 @@ def report(
     Example:
       arena report --out board.html
     """
+    from arena.course.store.people import real_names
     from arena.report.page import render
-    from arena.store.people import real_names
     from arena.store.snapshot import run_to_publish, snapshot, with_names
 
     with _open_run(database, number, league, finished) as (db, latest):

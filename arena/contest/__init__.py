@@ -1,1 +1,1 @@
-"""A live contest, apart from the web: who may enter, their uploads, and the process that judges and plays."""
+"""A live contest: who may enter, their uploads, the process that judges and plays, and the site."""

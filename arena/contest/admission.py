@@ -12,13 +12,15 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.contest.contest import Contest, Refused, new_token
+from arena.contest.store import contests
+from arena.course.owners import Joined, entrant_meant
 from arena.course.people import Directory, Person
+from arena.course.store import groups, people
 from arena.entries.code import clean_name
 from arena.errors import InputError
-from arena.store import contests, entrants, groups, people
+from arena.store import entrants
 from arena.store.database import transaction
 from arena.store.entrants import Entrant
-from arena.tasks.running.owners import Joined, entrant_meant
 
 LONGEST_CHOSEN_NAME = 40
 MOST_ENTRANTS = 900  # to whom the join code is open, which leaves room in a league for its own bots

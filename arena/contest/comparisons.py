@@ -5,14 +5,15 @@ They play among the league's own bots and never a rival's, so the answer says no
 
 from sqlite_utils import Database
 
+from arena.authoring.compare import Budget, Matchup
+from arena.authoring.opponents import at_most
 from arena.contest.contest import Contest
+from arena.contest.store import comparisons
+from arena.contest.store.comparisons import Compared
 from arena.errors import InputError, Unfit
 from arena.league.seeds import fresh_seed
-from arena.store import comparisons, submissions
-from arena.store.comparisons import Compared
-from arena.tasks.authoring.compare import Budget, Matchup
-from arena.tasks.authoring.opponents import at_most
-from arena.tasks.bots import bundled_bots
+from arena.running.bots import bundled_bots
+from arena.store import submissions
 from arena.workers.jobs import Workers
 
 BUDGET = Budget(minutes=0.5, matches=54_000)

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.contest.store import contests
 from arena.errors import ArenaError, InputError, Tell
 from arena.league.field import gather
 from arena.league.file import USUAL_PLACES, LeagueFile
 from arena.league.league import Entry, League
-from arena.store import contests, seals
+from arena.running.run import playoff_house_of
+from arena.store import seals
 from arena.store.assignments import Assignment
 from arena.store.database import files_of, transaction
-from arena.tasks.running.run import playoff_house_of
 
 MOST_ABOUT_BYTES = 200_000
 

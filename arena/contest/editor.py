@@ -8,10 +8,10 @@ from sqlite_utils import Database
 
 from arena.contest.contest import Contest, MustConfirm, Refused
 from arena.contest.own_work import version_in_play, visible_versions
+from arena.contest.store import uploads as stored
 from arena.entries.code import FROM_NOTEBOOK, MAIN, SOURCES
 from arena.entries.starters import starter
 from arena.store import submissions
-from arena.store import uploads as stored
 from arena.store.entrants import Entrant
 
 MOST_IN_EDITOR = 200_000

@@ -6,13 +6,15 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.contest.contest import Contest
-from arena.store import contests, entrants, people, seals, submissions
+from arena.contest.store import contests
+from arena.contest.store.setbacks import setbacks
+from arena.contest.store.uploads import Upload, latest_of_each
+from arena.course.store import people
+from arena.store import entrants, seals, submissions
 from arena.store.entrants import Entrant
 from arena.store.entries import entries
 from arena.store.runs import Run, last_round_before, playoff_of, rounds
-from arena.store.setbacks import setbacks
 from arena.store.submissions import Version
-from arena.store.uploads import Upload, latest_of_each
 
 
 class Status(NamedTuple):

@@ -10,20 +10,21 @@ from sqlite_utils import Database
 
 from arena.contest.contest import Contest, Refused
 from arena.contest.overview import public_round
+from arena.contest.store import comparisons
+from arena.contest.store.comparisons import Compared
+from arena.contest.store.setbacks import Setback, setbacks
+from arena.contest.store.uploads import uploads_of
 from arena.entries.faults import BotStats
 from arena.errors import InputError
 from arena.league.league import Role
 from arena.scoring.standings import NOT_ENTERED, Standing
-from arena.store import comparisons, submissions
-from arena.store.comparisons import Compared
+from arena.store import submissions
 from arena.store.entrants import Entrant
 from arena.store.entries import StoredEntry, bot_stats, entries
 from arena.store.matches import Match, find_match, matches
 from arena.store.runs import Run, find_run
-from arena.store.setbacks import Setback, setbacks
 from arena.store.standings import standings
 from arena.store.submissions import Version
-from arena.store.uploads import uploads_of
 
 MATCHES_LISTED = 20
 

@@ -6,12 +6,12 @@ import msgspec
 import numpy as np
 from sqlite_utils import Database
 
+from arena.authoring.review import Review, Reviewer
 from arena.contest.contest import Contest
 from arena.contest.own_work import version_in_play
-from arena.store import reviews
+from arena.contest.store import reviews
 from arena.store.entrants import Entrant
 from arena.store.files import load_code
-from arena.tasks.authoring.review import Review, Reviewer
 from arena.workers.jobs import Workers
 
 

@@ -8,21 +8,22 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.contest.contest import Contest, MustConfirm, Refused
+from arena.contest.store import contests, trials
+from arena.contest.store.setbacks import note_setbacks, setbacks
+from arena.contest.store.uploads import waiting
 from arena.entries.code import BotCode
 from arena.entries.faults import Objection
 from arena.league.field import MOST_IN_GAUNTLET, MOST_IN_LEAGUE, joined
 from arena.league.league import Entry, Role
-from arena.store import contests, submissions, trials
+from arena.running import playoff
+from arena.running import run as task
+from arena.running.referee import RunFailed
+from arena.running.worker_options import WorkerOptions
+from arena.store import submissions
 from arena.store.database import transaction
 from arena.store.entries import entries
 from arena.store.forgetting import forget, prune_practice
 from arena.store.runs import Run, last_round_before, playoff_of, rounds
-from arena.store.setbacks import note_setbacks, setbacks
-from arena.store.uploads import waiting
-from arena.tasks.running import playoff
-from arena.tasks.running import run as task
-from arena.tasks.running.referee import RunFailed
-from arena.tasks.worker_options import WorkerOptions
 
 PRACTICE_KEPT = 3
 PRACTICE_MINUTES, BOTS_IN_THAT_TIME = 0.35, 30  # so that a slow bot costs matches, and not freshness

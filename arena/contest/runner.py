@@ -18,13 +18,13 @@ from arena.contest.comparisons import compare_next
 from arena.contest.contest import Contest
 from arena.contest.reviews import make_next_review
 from arena.contest.rounds import Rounds
+from arena.contest.store import contests
+from arena.contest.store.uploads import waiting
 from arena.contest.uploads import judge
 from arena.errors import ArenaError, Stopped
+from arena.running.worker_options import WorkerOptions
 from arena.sandbox.python import command
-from arena.store import contests
 from arena.store.database import for_writing, now
-from arena.store.uploads import waiting
-from arena.tasks.worker_options import WorkerOptions
 from arena.workers.jobs import Workers
 
 JUDGES = 3  # so that a slow bot's trial or two keep nobody waiting

@@ -10,17 +10,19 @@ from sqlite_utils import Database
 
 from arena.contest.contest import Contest, Refused
 from arena.contest.own_work import visible_versions
+from arena.contest.store import trials
+from arena.contest.store import uploads as stored
+from arena.contest.store.uploads import Upload
+from arena.course.store import groups
 from arena.entries.code import MAIN, BotCode, clean_name
 from arena.entries.members import MB, Member
 from arena.entries.reading import Reading, read_bot
 from arena.errors import Stopped
 from arena.league.field import MOST_CODE, MOST_IN_LEAGUE
-from arena.store import entrants, groups, submissions, trials
-from arena.store import uploads as stored
+from arena.running.submit import WITHDRAWN, Intake, record, verdicts
+from arena.store import entrants, submissions
 from arena.store.database import transaction
 from arena.store.entrants import Entrant
-from arena.store.uploads import Upload
-from arena.tasks.running.submit import WITHDRAWN, Intake, record, verdicts
 from arena.workers.jobs import Workers
 
 UPLOADS_A_MINUTE = 12

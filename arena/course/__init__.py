@@ -1,1 +1,1 @@
-"""A class: its people, a course site's downloads and sheets, and marks. Nothing here stores anything."""
+"""What a lecturer does: from a roster and a course site's download to marks and feedback."""

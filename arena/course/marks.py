@@ -1,6 +1,21 @@
-"""A mark, and its scale."""
+"""Everyone's result in a run, or the reason that they have none."""
 
 from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.course.people import Person
+from arena.course.store import groups, people
+from arena.entries.code import clean_name
+from arena.errors import InputError
+from arena.scoring.standings import OK, Standing
+from arena.store import entrants, submissions
+from arena.store.entries import StoredEntry, entries
+from arena.store.runs import Run
+from arena.store.standings import standings
+from arena.store.submissions import Refusal, Version
+
+Yardsticks = tuple[str, str]  # the bots whose scores make 0 and 100
 
 
 class Mark(NamedTuple):
@@ -31,3 +46,121 @@ class Scale(NamedTuple):
         if score is None:
             return None
         return round(min(max(100 * (score - self.zero) / (self.full - self.zero), 0), 100), 2)
+
+
+class Work(NamedTuple):
+    """What one person, or one bot that is nobody's on the roster, has to do with a run."""
+
+    person: Person | None
+    bot: str
+    entry: StoredEntry | None
+    standing: Standing | None
+    played: Version | None
+    current: Version | None
+    refusal: Refusal | None
+
+
+class Marked(NamedTuple):
+    mark: Mark
+    work: Work
+
+
+def marks(db: Database, run: Run, yardsticks: Yardsticks | None = None) -> list[Marked]:
+    """The roster in its order, and then the other bots, less the yardsticks."""
+    rows = {row.bot: row for row in standings(db, run)}
+    scale = yardsticks and _scale(run, rows, yardsticks)
+    left_out = set(map(clean_name, yardsticks or ()))
+    everyone = (work for work in _everyone(db, run, rows) if work.person or work.bot not in left_out)
+    return [Marked(_mark(run, work, scale), work) for work in everyone]
+
+
+def _everyone(db: Database, run: Run, rows: dict[str, Standing]) -> list[Work]:
+    field = [entry for entry in entries(db, run) if not entry.house]
+    entry_of = {entry.entrant: entry for entry in field if entry.entrant}
+    current = submissions.current(db, run.assignment)
+    refusals = submissions.refusals(db, run.assignment)
+    labels = {entrant.id: entrant.name for entrant in entrants.all_entrants(db)}
+
+    def work_of(entrant: int, person: Person | None = None) -> Work:
+        entry = entry_of.get(entrant)
+        played = submissions.with_id(db, entry.submission) if entry and entry.submission else None
+        standing = entry and rows[entry.name]
+        return Work(
+            person, labels[entrant], entry, standing, played, current.get(entrant), refusals.get(entrant)
+        )
+
+    everyone = people.people(db)
+    in_group = groups.in_assignment(db, run.assignment)
+
+    def entrant_of(person: Person) -> int:
+        return in_group.get(person.entrant, person.entrant)
+
+    roster = [work_of(entrant_of(person), person) for person in everyone]
+    owned = {*map(entrant_of, everyone), *(person.entrant for person in everyone)} - (
+        entry_of.keys() & in_group.keys()
+    )
+    others = [work_of(entrant) for entrant in {*entry_of, *current, *refusals} - owned]
+    files = [
+        Work(None, entry.name, entry, rows[entry.name], None, None, None)
+        for entry in field
+        if not entry.entrant
+    ]
+    return roster + sorted(others + files, key=lambda work: work.bot)
+
+
+def _scale(run: Run, rows: dict[str, Standing], yardsticks: Yardsticks) -> Scale:
+    def score_of(name: str) -> float:
+        row = rows.get(clean_name(name))
+        score = row.figure(run.league.measure)[0] if row and row.status == OK else None
+        if score is None:
+            raise InputError(
+                f"{name} has no score in run {run.id}; a yardstick must be under `bots` in the league file"
+            )
+        return score
+
+    scale = Scale(*map(score_of, yardsticks))
+    if scale.full <= scale.zero:
+        raise InputError(
+            f"{yardsticks[1]} did not score above {yardsticks[0]}; swap --zero and --full, or pick others"
+        )
+    return scale
+
+
+def _mark(run: Run, work: Work, scale: Scale | None) -> Mark:
+    person, bot, _, row, played, current, refusal = work
+    mark = Mark(person and person.number, person.name if person else bot, bot, "missing", run=run.id)
+    if current and current.withdrawn:
+        return mark._replace(status="withdrawn", reason="it was withdrawn")
+    if row is None:
+        if current:
+            reason = f"it was not in run {run.id}; {_to_play_it(run)}"
+            return mark._replace(status="not played", late=bool(current.late), reason=reason)
+        if refusal:
+            return mark._replace(status="refused", late=bool(refusal.late), reason=refusal.reason)
+        return mark._replace(reason="nothing was handed in")
+
+    score, low, high = row.figure(run.league.measure) if row.status == OK else (None, None, None)
+    mark = mark._replace(
+        status=row.status,
+        version=played and played.version,
+        late=bool(played and played.late),
+        score=score,
+        score_low=low,
+        score_high=high,
+        reason=row.reason or newer_work(run, work),
+        sha256=row.sha256,
+    )
+    if scale:
+        return mark._replace(mark=scale.mark(score), mark_low=scale.mark(low), mark_high=scale.mark(high))
+    return mark
+
+
+def newer_work(run: Run, work: Work) -> str | None:
+    """If the version that played was not the last to be handed in."""
+    if work.current and work.standing and work.current.sha256 != work.standing.sha256:
+        return f"version {work.current.version} has not been played; {_to_play_it(run)}"
+    return work.refusal and f"a later hand-in was refused: {work.refusal.reason}"
+
+
+def _to_play_it(run: Run) -> str:
+    return "see `arena remark`" if run.league.gauntlet else "play the league again"

@@ -105,3 +105,12 @@ def safe_file_name(name: str) -> str:
     unsafe = r'(?i)[<>:"/\\|?*%]|^[.-]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).'
     safe = re.sub(unsafe, lambda found: f"%{ord(found[0]):X}", name)
     return safe.encode()[:240].decode(errors="ignore")
+
+
+def write_new(folder: Path, files: dict[str, bytes]) -> None:
+    """Write them all, or none if that would change a file that is there."""
+    for name, content in files.items():
+        path = folder / name
+        if path.is_symlink() or (path.exists() and not (path.is_file() and path.read_bytes() == content)):
+            raise InputError(f"{path} exists already; move it, or choose another folder")
+    write_files(folder, files)

@@ -34,7 +34,6 @@ RULES = np.dtype(
     ]
 )
 TYPES = {"number": "<i4", "seat": "<i4", "flag": "?", "hand": HAND}
-POINTERS = {"legal_bets": "<i4", "history": "PastHand", "rules": "Rules"}  # each to what it says
 
 
 def _members(fields: Mapping[str, ViewField]) -> Iterator[Any]:
@@ -55,16 +54,6 @@ _START = [
     ("rank_by_chips", "?"),
 ]
 ROW = np.dtype([*_START, *_members(VIEW)], align=True)
-RECORDS = {"Card": CARD, "Hand": HAND, "Rules": RULES, "PastHand": PAST, "View": ROW}
-MEANINGS = {
-    "suit": "c, d, h or s.",
-    "points": "-1 where there is no hand.",
-    "kind": "POK, TONG and so on.",
-    "match_index": "Which of the matches in hand this is, from 0.",
-    "seats": "How many there are. Arrays by seat are blank beyond that.",
-    "history": "Null until it has been loaded.",
-    "banker": "-1 if there is none.",
-}
 
 
 @cache
@@ -88,47 +77,3 @@ def rules_record(rules: Rules) -> bytes:
         if name in (RULES.names or ()):
             record[name] = value
     return record.tobytes()
-
-
-def declarations(language: str) -> str:
-    """Of all the records, in "c" or "rust"."""
-    rust = language == "rust"
-    names = {
-        np.dtype(code): words[rust]
-        for code, words in {
-            "i1": ("int8_t", "i8"),
-            "<i4": ("int32_t", "i32"),
-            "?": ("bool", "bool"),
-            "<f4": ("float", "f32"),
-        }.items()
-    }
-    names |= {record: name for name, record in RECORDS.items()}
-    kinds = [f"pub const {kind.upper()}: i8 = {number};" for number, kind in enumerate(KINDS)]
-    lines = kinds if rust else [f"enum {{ {', '.join(map(str.upper, KINDS))} }};"]
-    for title, record in RECORDS.items():
-        lines += (
-            ["", "#[repr(C)]", "#[derive(Clone, Copy, Debug)]", f"pub struct {title} {{"]
-            if rust
-            else ["", "typedef struct {"]
-        )
-        described = {"View": VIEW, "PastHand": PAST_HAND}.get(title, {})
-        for name in record.names or ():
-            member = record[name]
-            count = member.itemsize if member.kind == "S" else member.shape[0] if member.shape else 0
-            if name in POINTERS:
-                target = names[np.dtype("<i4")] if name == "legal_bets" else POINTERS[name]
-                kind = f"*const {target}" if rust else f"const {target} *"
-            else:
-                kind = ("u8" if rust else "char") if member.kind == "S" else names[member.base]
-            declared = (
-                f"pub {name}: {f'[{kind}; {count}]' if count else kind},"
-                if rust
-                else f"{kind} {name}{f'[{count}]' if count else ''};".replace("* ", "*")
-            )
-            meanings = [described[name].meaning] if name in described else []
-            if name in MEANINGS and title != "PastHand":
-                meanings.append(MEANINGS[name])
-            meaning = " ".join(meanings)
-            lines.append(f"    {declared:<30} // {meaning}" if meaning else f"    {declared}")
-        lines.append("}" if rust else f"}} {title};")
-    return "\n".join(lines)

@@ -24,7 +24,7 @@ from arena.league.waves import waves_of
 from arena.sandbox.agent import SandboxedBot
 from arena.sandbox.handle import Launcher
 from arena.sandbox.settings import PlaySettings
-from arena.scoring.feeding import Gifts, gifts
+from arena.scoring.collusion.by_draws import Gifts, gifts
 from arena.scoring.habits import Habit, Highlight, habits, highlights
 from arena.scoring.scores import Scores, scores_of
 from arena.strategy.instances import OwnGenerators

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from arena.course.downloads import site_of
+from arena import products
 from arena.entries.code import MAINS, BadBot, BotCode, clean_name
 from arena.entries.finding import (
     CODE,
@@ -88,6 +88,6 @@ def _members(path: Path, hidden: Collection[Path]) -> list[Member]:
         raise BadBot(f"the zip is over {MOST_HANDED_IN // MB} MB")
     else:
         members = in_zip(path, MOST_LISTED)
-    if site := site_of(members):
+    if site := products.is_installed("course") and products.load("course.downloads").site_of(members):
         raise BadBot(f"it is a whole class's download from {site}; give it to `arena collect`")
     return members

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arena.tasks.running.audit import Audit
+from arena.running.audit import Audit
 
 APART = """\
 The deals that each pair shared are void, and they did not meet again. Nobody was penalised.

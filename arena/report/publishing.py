@@ -12,13 +12,13 @@ from sqlite_utils import Database
 from arena.errors import InputError
 from arena.league.league import Role
 from arena.report.page import render
+from arena.running.proof.record import FORMAT, PAGE, RECORD, Record, batches_of, moves_file, record_of
 from arena.store import seals
 from arena.store.database import for_reading, for_writing
 from arena.store.entries import code_of, entries
 from arena.store.runs import LeagueChoice, Run, find_run
 from arena.store.seals import Seal
 from arena.store.snapshot import snapshot, summary, with_its_playoff
-from arena.tasks.proving.record import FORMAT, PAGE, RECORD, Record, batches_of, moves_file, record_of
 
 Progress = Callable[[int, int], None]
 

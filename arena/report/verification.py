@@ -1,8 +1,8 @@
 """What `arena verify` found, with all that it had to take on trust."""
 
 from arena.report.text import counted, listed
+from arena.running.proof.record import Record
 from arena.scoring.standings import OK
-from arena.tasks.proving.record import Record
 
 
 def as_text(record: Record, given: str | None) -> str:

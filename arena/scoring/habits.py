@@ -6,15 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.game.codes import TWO_CARD_CODES, Floats, Ints, Mask
+from arena.game.codes import TWO_CARD_CODES, Ints, Mask
 from arena.game.decisions import DRAW
 from arena.game.tables import Tables
 
 ROLES = ("player", "banker")
 MOST_BINS = 10
-STANDINGS = ("leading", "behind", "far behind")
-FAR = 3  # by over this many of the largest bet
-STRETCHES = {"6 or more": 6, "2 to 5": 2, "0 or 1": 0}  # of hands left
 
 
 class Habit(NamedTuple):
@@ -84,19 +81,6 @@ def habits(tables: Tables, bots: Ints) -> list[Habit]:
             labels = [(decision.name, int(lowest)) for lowest in decision.options[::width]]
             tally(labels, owners.take(asked), chosen // width)
     return found
-
-
-def bets_by_standing(tables: Tables, seat: int) -> Floats:
-    """[bets made or their total, standing, hands left] for one seat, by STANDINGS and STRETCHES."""
-    tally = np.zeros((2, len(STANDINGS), len(STRETCHES)))
-    for number, turn in enumerate(tables.record):
-        behind = turn.chips_before.max(axis=0) - turn.chips_before[seat]
-        bets = turn.bets[seat]
-        standing = np.searchsorted([0, FAR * tables.rules.bet_sizes[-1]], behind)
-        stretch = sum(len(tables.record) - 1 - number < least for least in STRETCHES.values())
-        for row, weights in enumerate((bets > 0, bets)):
-            tally[row, :, stretch] += np.bincount(standing, weights, len(STANDINGS))
-    return tally
 
 
 def highlights(tables: Tables, numbers: range, entrants: Mask) -> list[Highlight]:

@@ -5,9 +5,9 @@ from contextlib import ExitStack
 
 from sqlite_utils import Database
 
+from arena.course.store.remarking import hand_on_matches
 from arena.store import locks
 from arena.store.database import transaction
-from arena.store.remarking import hand_on_matches
 from arena.store.runs import find_run
 
 INCREMENTAL = 2

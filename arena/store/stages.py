@@ -6,7 +6,7 @@ from sqlite_utils import Database
 
 from arena.game.codes import Ints
 from arena.league.schedule import Schedule, Stage
-from arena.scoring.feeding import SUMS, Evidence, Gifts
+from arena.scoring.collusion.by_draws import SUMS, Evidence, Gifts
 from arena.scoring.voids import Voids
 from arena.store.database import insert
 from arena.store.entries import disqualified, entries

@@ -6,8 +6,8 @@ from sqlite_utils import Database
 
 from arena.errors import ArenaError, InputError
 from arena.league.league import Role
+from arena.scoring.collusion.by_results import lead_holds
 from arena.scoring.estimates import play_to_settle
-from arena.scoring.favours import lead_holds
 from arena.scoring.playoff import Playoff
 from arena.scoring.standings import DISQUALIFIED, OK, Contender, Estimates, Standing
 from arena.store.blocks import deals_that_count

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.contest.store.setbacks import setbacks
+from arena.course.store.groups import superseded
 from arena.entries.code import BotCode
 from arena.entries.reading import Reading
 from arena.league.league import Entry
 from arena.store.assignments import WITHIN, Assignment
 from arena.store.database import insert, now, one, transaction, update
 from arena.store.files import load_code, store_code
-from arena.store.groups import superseded
-from arena.store.setbacks import setbacks
 
 FAILED = "select submission from setbacks where contest = :contest"
 # In a contest, a version that has failed does so to an earlier one that has not, and was not withdrawn.

@@ -9,6 +9,7 @@ from typing import Any, Generic, Self, TypeVar, cast
 import numpy as np
 from msgspec import Struct, defstruct
 
+from arena import products
 from arena.game.codes import Ints
 from arena.game.decisions import DECISIONS
 from arena.game.hands import Hand
@@ -196,13 +197,9 @@ class View(Struct, frozen=True, eq=False, gc=False):
 
         It is of `draw` if there is a hand, and else of `bet`, unless `decision` names another.
         """
-        from arena.strategy.example import example, seats_of
-
-        if unknown := fields.keys() - FIELDS:
-            raise TypeError(f"a view has no field {min(unknown)!r}; it has {', '.join(FIELDS)}")
-        chosen = rules_from(rules)
-        seats = seats_of(seats, chosen, history, fields)
-        return example(decision, hand, Game(chosen.at(seats), seats, rank_by), history, fields)
+        example = products.load("authoring.example").example
+        view: View = example(hand, decision, seats, rules_from(rules), rank_by, history, fields)
+        return view
 
 
 @cache

@@ -8,6 +8,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Discrete
 from numpy.typing import ArrayLike, NDArray
 
+from arena.authoring.classes import class_of
 from arena.entries.code import BotCode
 from arena.game.codes import NO_HAND, Floats, Ints, Mask
 from arena.game.dealing import SeededDeals
@@ -31,7 +32,6 @@ from arena.strategy.layout import Game
 from arena.strategy.local import LocalAgent
 from arena.strategy.seating import Seating, tables_of
 from arena.strategy.views import Views
-from arena.tasks.authoring.classes import class_of
 
 Observations = NDArray[np.float32]
 

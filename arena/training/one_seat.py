@@ -9,6 +9,7 @@ from gymnasium.spaces import MultiDiscrete
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
+from arena.authoring.classes import Opponents, read_opponents
 from arena.entries.code import BotCode
 from arena.game.codes import Floats, Ints, Mask
 from arena.game.presets import DEFAULT, RulesLike
@@ -18,7 +19,6 @@ from arena.league.in_process import Maker
 from arena.league.schedule import among_the_house
 from arena.strategy.layout import Game
 from arena.strategy.seating import tables_of
-from arena.tasks.authoring.classes import Opponents, read_opponents
 from arena.training.episode import (
     RENDER_MODES,
     Episode,

@@ -8,7 +8,7 @@ from contextlib import closing
 from commands import play, say
 from speed import SIMPLE
 
-from arena.entries.starters import LANGUAGES, starter_files
+from arena.authoring.starters import LANGUAGES, starter_files
 from arena.game.presets import PRESETS
 
 MATCHES = "matches_per_bot = 120000"

@@ -10,7 +10,7 @@ import wasmtime
 from classes import zipped
 from support import follow_guide
 
-from arena.entries.starters import LANGUAGES
+from arena.authoring.starters import LANGUAGES
 from arena.game.presets import PRESETS
 from arena.languages.layout import PAST, ROW, RULES, VERSION
 

@@ -13,15 +13,15 @@ from classes import betting, zipped
 from support import ROOT, bot_source, follow_guide
 
 from arena.game.presets.classic import Classic
-from arena.scoring.favours import lead_holds
+from arena.running import playoff
+from arena.running.bots import bundled_bots
+from arena.running.worker_options import WorkerOptions
+from arena.scoring.collusion.by_results import lead_holds
 from arena.scoring.measures import CHIPS
 from arena.scoring.playoff import Playoff
 from arena.scoring.scores import Scores
 from arena.scoring.standings import Contender, Estimates
 from arena.store.stages import schedules
-from arena.tasks.bots import bundled_bots
-from arena.tasks.running import playoff
-from arena.tasks.worker_options import WorkerOptions
 
 
 @pytest.fixture(scope="module")
@@ -94,7 +94,7 @@ def test_an_interrupted_playoff_resumes_and_a_short_one_still_gives_an_order(clo
 
 def test_a_playoff_that_runs_out_of_time_ends_there_and_verifies(close_league, monkeypatch):
     desk = close_league
-    monkeypatch.setattr("arena.tasks.running.run.TO_FINISH_SECONDS", 600)
+    monkeypatch.setattr("arena.running.run.TO_FINISH_SECONDS", 600)
     wanted = playoff.Wanted(minutes=10, house=bundled_bots()[:1])
     with playoff.start(desk / "arena.db", None, wanted, WorkerOptions(), print) as runner:
         while runner.advance():

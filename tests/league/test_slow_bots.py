@@ -4,12 +4,12 @@ from unittest.mock import patch
 
 from support import bot_source
 
+from arena.authoring.forking import ForkingWorkers
 from arena.entries.code import MAIN, BotCode
 from arena.entries.faults import Cause
 from arena.league.file import usual_league
 from arena.league.trial_game import TrialGame
 from arena.sandbox.agent import SandboxedBot
-from arena.workers.forking import ForkingWorkers
 from arena.workers.jobs import open_launcher
 
 HEAVY = (

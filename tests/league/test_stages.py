@@ -10,14 +10,14 @@ from support import bot_source
 
 from arena.errors import ArenaError
 from arena.league.file import read_league_file
+from arena.running import referee
+from arena.running import run as task
+from arena.running.worker_options import WorkerOptions
 from arena.store.database import for_writing
 from arena.store.habits import habits_in
 from arena.store.runs import find_run
 from arena.store.stages import schedules
 from arena.store.standings import standings
-from arena.tasks.running import referee
-from arena.tasks.running import run as task
-from arena.tasks.worker_options import WorkerOptions
 
 # A trial's table has 2 or 4 seats, so this is found only in play.
 FAILS_AT_THREE = "assert len(view.chips) != 3\nreturn False"

@@ -9,12 +9,12 @@ from draw_tables import closers_table
 from support import ROOT
 
 from arena import DECK, Hand
+from arena.authoring.solver.charts import chart
+from arena.authoring.solver.equilibrium import banker_gains, losses, player_gains, solve
+from arena.authoring.solver.payoffs import CODES, DEALS, HIGH, JUDGE, KIND, LOW, POK, payoffs
 from arena.game.codes import encode
 from arena.game.presets import rules_from
 from arena.game.presets.classic import Classic
-from arena.solver.charts import chart
-from arena.solver.equilibrium import banker_gains, losses, player_gains, solve
-from arena.solver.payoffs import CODES, DEALS, HIGH, JUDGE, KIND, LOW, POK, payoffs
 
 POINTS = JUDGE.points[CODES]
 

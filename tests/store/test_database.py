@@ -10,9 +10,10 @@ import pytest
 from classes import betting
 from serving import InProcessSite, contest_in
 
+from arena.contest.store import uploads
 from arena.entries.code import BotCode
 from arena.entries.reading import Reading
-from arena.store import entrants, submissions, uploads
+from arena.store import entrants, submissions
 from arena.store.assignments import Assignment
 from arena.store.database import for_reading, for_writing
 

@@ -12,6 +12,7 @@ from pettingzoo.test import api_test, seed_test
 from support import ROOT, bot_source
 
 from arena import play
+from arena.authoring.classes import class_of, read_opponents
 from arena.game.dealing import SeededDeals
 from arena.game.presets import PRESETS
 from arena.game.tables import Tables
@@ -19,7 +20,6 @@ from arena.scoring.measures import WHOLE_WIN, results_of
 from arena.strategy.features import NAMES
 from arena.strategy.local import LocalAgent
 from arena.strategy.seating import Seating
-from arena.tasks.authoring.classes import class_of, read_opponents
 from arena.training import Env, VectorEnv, aec_env
 
 GAMES = (

@@ -17,10 +17,10 @@ from arena.contest import overview, uploads
 from arena.contest.admission import entrant_with, invite
 from arena.contest.contest import Refused
 from arena.contest.rounds import PRACTICE_KEPT, Rounds, ask_for_round
+from arena.contest.store import uploads as stored
+from arena.contest.web.board import LiveBoard
+from arena.running.worker_options import WorkerOptions
 from arena.store import entrants, submissions
-from arena.store import uploads as stored
-from arena.tasks.worker_options import WorkerOptions
-from arena.web.board import LiveBoard
 
 expect.set_options(timeout=90_000)
 HOSTILE = "<img src=x onerror=alert(1)>"

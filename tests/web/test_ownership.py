@@ -12,7 +12,7 @@ from serving import InProcessSite, contest_in
 from support import bot_source, kept_pool
 
 from arena.contest import uploads
-from arena.store.uploads import waiting
+from arena.contest.store.uploads import waiting
 
 ROSTER = "id,name,login\n1001,Bo Chan,bc\n1002,Cy Oh,cy1\n"
 

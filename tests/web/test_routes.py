@@ -15,7 +15,7 @@ from serving import OWN_PAGE, Server
 from support import bot_source, wait_until
 
 from arena.contest.admission import MOST_GUESSES
-from arena.web.app import create_app
+from arena.contest.web.app import create_app
 
 PUBLIC = {
     "/",

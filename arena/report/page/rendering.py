@@ -1,27 +1,34 @@
-"""The templates, which the report, the feedback pages and the server share."""
+"""The page's templates, on which the products build their own."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from arena.game.decisions import DECISIONS
-from arena.report import faults, review
+from arena.report import faults
 from arena.report.board import margin, places, score
 from arena.report.text import counted
 
-REPORT_TEMPLATES = PackageLoader(__package__)
-templates = Environment(
-    loader=REPORT_TEMPLATES,
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-templates.globals.update(
-    score=score,
-    margin=margin,
-    places=places,
-    counted=counted,
-    faults=faults,
-    decisions=DECISIONS,
-    reviews=review,
-)
+
+def templates_of(*packages: str, **names: object) -> Environment:
+    """Those of `packages`, and then the page's own. Each of `names` can be used in them all."""
+    found = Environment(
+        loader=ChoiceLoader([PackageLoader(package) for package in (*packages, __package__)]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    found.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    found.globals.update(
+        score=score,
+        margin=margin,
+        places=places,
+        counted=counted,
+        faults=faults,
+        decisions=DECISIONS,
+        **names,
+    )
+    return found
+
+
+templates = templates_of()

@@ -1,0 +1,162 @@
+"""Plays some bots apart from each other, at the same deals and among the same opponents. Nothing is
+stored."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from math import ceil, inf
+from operator import itemgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.authoring.bets import bets_by_standing
+from arena.authoring.fitness import require_fit
+from arena.entries.code import BotCode
+from arena.entries.faults import BotStats
+from arena.game.codes import Floats
+from arena.league.batch import Batch
+from arena.league.in_process import Maker
+from arena.league.league import League
+from arena.league.resource_use import ResourceUse, tables_in_a_batch
+from arena.league.schedule import Block, among_the_house, in_parts
+from arena.sandbox.handle import Launcher
+from arena.sandbox.settings import PlaySettings
+from arena.scoring.estimates import Estimate
+from arena.scoring.measures import Measure
+from arena.scoring.scores import Scores, over_rotations
+from arena.scoring.standings import Estimates
+from arena.workers.jobs import Workers
+
+
+class Player(NamedTuple):
+    name: str
+    code: BotCode | Maker
+    needs: ResourceUse | None = None  # None if it plays in the worker's own process
+
+
+class Candidate(NamedTuple):
+    """Each bot is given by its place among the players."""
+
+    bot: int
+    opponents: Sequence[int]
+    advice: tuple[str, int] | None = None  # as in a Batch
+    counts_bets: bool = False
+
+
+class Part(NamedTuple):
+    """Some deals, in all their rotations. Lists are by candidate."""
+
+    scores: list[Scores]
+    bets: list[Floats]  # as `bets_by_standing` gives, where they are counted
+
+
+class _Rotation(NamedTuple):
+    candidate: int
+    first_deal: int
+    scores: Scores
+    stats: dict[int, BotStats]
+    bets: Floats
+
+
+class _Job(NamedTuple):
+    batch: Batch
+    candidate: int
+    counts_bets: bool
+
+    @property
+    def megabytes(self) -> float:
+        return self.batch.megabytes
+
+    def run(self, launcher: Launcher) -> _Rotation:
+        tables, scores, stats = self.batch.play(launcher)
+        bets = bets_by_standing(tables, self.batch.rotation) if self.counts_bets else np.zeros(0)
+        return _Rotation(self.candidate, self.batch.block.deals.start, scores, stats, bets)
+
+
+class Evaluation:
+    def __init__(
+        self, players: Sequence[Player], candidates: Sequence[Candidate], settings: PlaySettings, seed: str
+    ) -> None:
+        self._players = players
+        self._candidates = candidates
+        self._settings = settings
+        self._seed = seed
+        self._next_deal = 1
+        self.stats: dict[int, BotStats] = defaultdict(BotStats)
+        self.matches = 0
+
+    def play(
+        self,
+        deals: Mapping[int, int],
+        workers: Workers,
+        most_at_once: float = inf,
+        stepped: Callable[[], None] = lambda: None,
+    ) -> Iterator[Part]:
+        """That many new deals at each table size, in the same order however the work is shared out."""
+        blocks = self._blocks(deals, most_at_once)
+        awaited = deque(blocks)
+        done: dict[int, list[_Rotation]] = defaultdict(list)
+        for rotation in workers.results(job for block in blocks for job in self._jobs(block)):
+            self._note(rotation)
+            done[rotation.first_deal].append(rotation)
+            while awaited and len(done[awaited[0].number]) == awaited[0].seats * len(self._candidates):
+                yield self._added_up(done.pop(awaited.popleft().number))
+            stepped()
+
+    def _blocks(self, deals: Mapping[int, int], most_at_once: float) -> list[Block]:
+        """Table sizes take turns, so that stopping early leaves some of each."""
+        needs = [player.needs for player in self._players if player.needs]
+        pieces = []
+        for seats, count in deals.items():
+            most = min(
+                tables_in_a_batch(needs, self._settings.rules, self._settings.limits, seats), most_at_once
+            )
+            numbers = range(self._next_deal, self._next_deal + count)
+            self._next_deal += count
+            for some in in_parts(numbers, ceil(count / ceil(count / most)) if count else 1):
+                block = Block(some.start, seats, some, (some.start - 1) * seats + 1, 0)
+                pieces.append(((some.start - numbers.start) / count, block))
+        return [block for _, block in sorted(pieces, key=itemgetter(0))]
+
+    def _jobs(self, block: Block) -> Iterator[_Job]:
+        players = dict(enumerate(self._players))
+        needs = {bot: player.needs for bot, player in players.items() if player.needs}
+        code = {bot: its for bot in needs if isinstance(its := players[bot].code, BotCode)}
+        in_process = {bot: player.code for bot, player in players.items() if bot not in code}
+        for number, candidate in enumerate(self._candidates):
+            lineups = among_the_house(
+                self._seed, candidate.bot, candidate.opponents, block.seats, block.deals
+            )
+            batch = Batch(self._seed, self._settings, block, lineups, code, needs)
+            for rotation in batch._replace(in_process=in_process, advice=candidate.advice).rotations():
+                yield _Job(rotation, number, candidate.counts_bets)
+
+    def _note(self, rotation: _Rotation) -> None:
+        self.matches += rotation.scores.totals.shape[2]
+        for bot, stats in rotation.stats.items():
+            self.stats[bot].add(stats)
+        candidate = self._candidates[rotation.candidate]
+        for bot in [candidate.bot, candidate.advice[1]] if candidate.advice else [candidate.bot]:
+            require_fit(self._players[bot].name, self.stats[bot], self._settings.limits)
+
+    def _added_up(self, rotations: list[_Rotation]) -> Part:
+        part = Part([], [])
+        for number in range(len(self._candidates)):
+            own = [rotation for rotation in rotations if rotation.candidate == number]
+            part.scores.append(over_rotations(rotation.scores for rotation in own))
+            part.bets.append(np.sum([rotation.bets for rotation in own], axis=0))
+        return part
+
+
+def own_scores(scores: Scores, place: int = 0) -> Scores:
+    """Of the bot at one place, numbered 0."""
+    own = scores.of_places(slice(place, place + 1))
+    return own._replace(bots=np.zeros_like(own.bots))
+
+
+def estimate_of(parts: Sequence[Scores], league: League, measure: Measure | None = None) -> Estimate:
+    """Of scores as `own_scores` gives them, or of differences between those."""
+    found = Estimates(
+        lambda seats: (part for part in parts if part.seats == seats), league.seats, 1, league.measure
+    )
+    return found.over(measure or league.measure)

@@ -1,0 +1,81 @@
+"""Whom an author's bot is tried among."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+from arena.authoring.evaluation import Player
+from arena.authoring.fitness import measured, tried
+from arena.entries.code import BotCode
+from arena.errors import InputError, Tell
+from arena.game.rules import RankBy
+from arena.league.field import gather
+from arena.league.file import LeagueFile
+from arena.league.league import League
+from arena.running.bots import bundled_bots
+from arena.running.run import field_of
+from arena.scoring.measures import MEASURES
+from arena.workers.jobs import Workers
+
+MOST_OPPONENTS = 100
+
+
+def league_bots(file: LeagueFile, database: Path | None, tell: Tell) -> list[BotCode] | None:
+    """A gauntlet's house, or else the field. None if it is not to be had, as with only the league file."""
+    if file.house:
+        file = file._replace(bots=[], submissions=False)
+    try:
+        field = (
+            field_of(file, database, tell, whole=False)
+            if database
+            else gather(file, [], [], tell, whole=False)
+        )
+    except InputError as error:
+        tell(f"The league's own bots cannot be used: {error}")
+        return None
+    return [entry.code for entry in field if entry.code] or None
+
+
+def at_most(opponents: list[BotCode], seed: str) -> list[BotCode]:
+    if len(opponents) <= MOST_OPPONENTS:
+        return opponents
+    return random.Random(seed).sample(opponents, MOST_OPPONENTS)
+
+
+def fit_opponents(
+    opponents: Sequence[BotCode], league: League, trusted: bool, workers: Workers, tell: Tell
+) -> list[Player]:
+    """Less those that the league would not enter. The bundled bots need no trial and no process."""
+    ours = bundled_bots()
+    strangers = [code for code in opponents if code not in ours]
+    fit = [Player(code.name, code) for code in opponents if code in ours]
+    for code, result in zip(
+        strangers, tried(strangers, league.play_settings(trusted), league.seats, workers)
+    ):
+        if reason := result.stats.objection(league.limits):
+            tell(f"Left out {code.name}: {reason}.")
+        else:
+            fit.append(Player(code.name, code, result.resource_use))
+    if opponents and not fit:
+        raise InputError("none of the league's other bots can play")
+    return fit
+
+
+def as_players(bots: Sequence[BotCode], league: League, trusted: bool, workers: Workers) -> list[Player]:
+    """Raises unless each can play."""
+    return [
+        Player(code.name, code, needs) for code, needs in zip(bots, measured(bots, league, trusted, workers))
+    ]
+
+
+def with_changes(league: League, seats: int | None, rank_by: RankBy | None) -> League:
+    changed = league._replace(
+        seats=league.seats if seats is None else (seats,), rank_by=rank_by or league.rank_by
+    )
+    if not 2 <= max(changed.seats) <= league.rules.most_seats:
+        raise InputError(
+            f"a {league.rules.preset} table has at least 2 and at most {league.rules.most_seats} seats"
+        )
+    if changed.rank_by not in MEASURES:
+        raise InputError(f"rank_by is {' or '.join(map(repr, MEASURES))}")
+    return changed

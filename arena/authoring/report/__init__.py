@@ -1,0 +1,1 @@
+"""A trial, a comparison and a review, in words."""

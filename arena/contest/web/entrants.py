@@ -1,0 +1,151 @@
+"""An entrant's own pages, and the same for curl."""
+
+import io
+from typing import Any
+
+from flask import Blueprint, Response, request, send_file
+
+from arena.authoring.report.comparison import of_versions
+from arena.contest import editor, own_work, reviews, uploads
+from arena.contest.admission import link_for
+from arena.contest.contest import Refused
+from arena.contest.store.uploads import uploads_of
+from arena.contest.web.site import address, confirmed, contest, entrant, page, reading, token_of, writing
+from arena.report.page.replays import replay
+from arena.store.entrants import Entrant
+
+routes = Blueprint("entrants", __name__)
+NUMBER = "int(min=1, max=1000000000000)"
+WORK = f"/me/<any(versions, uploads):kind>/<{NUMBER}:number>"
+
+
+@routes.post("/api/submissions")
+def upload() -> tuple[dict[str, Any], int]:
+    who = entrant()
+    file = request.files.get("file")
+    if file is None:
+        raise Refused(400, "Send the bot as the multipart field `file`, as curl -F file=@bot.py does.")
+    seen = request.form.get("seen", type=int)  # which only the editor sends
+    with writing() as db:
+        if seen is not None and not confirmed():
+            editor.require_nothing_lost(db, contest(), who, seen)
+        return {
+            "id": uploads.receive(db, contest(), who, file.filename or "", file.read()),
+            "status": "waiting",
+        }, 202
+
+
+@routes.post(f"/me/versions/<{NUMBER}:version>")
+def go_back(version: int) -> tuple[dict[str, Any], int]:
+    who = entrant()
+    with writing() as db:
+        return {"id": uploads.receive(db, contest(), who, f"version {version}", b"", version)}, 202
+
+
+@routes.get("/api/me")
+def me() -> dict[str, Any]:
+    who = entrant()
+    with reading() as db:
+        return {"name": who.name, "submissions": own_work.own_uploads(db, contest(), who)}
+
+
+def _work(who: Entrant, kind: str, number: int) -> editor.Work:
+    with reading() as db:
+        return (editor.own_version if kind == "versions" else editor.own_upload)(db, contest(), who, number)
+
+
+@routes.get("/me")
+@routes.get(f"{WORK}/edit")
+def home(kind: str | None = None, number: int = 0) -> str:
+    who = entrant()
+    wanted = _work(who, kind, number) if kind else None
+    with reading() as db:
+        opened = editor.open_editor(db, contest(), who, wanted)
+    if language := request.args.get("starter"):
+        opened = editor.starter_editor(contest(), "js" if language == "js" else "python", opened.latest)
+    link = link_for(address(), token_of("entrant"))
+    return page(
+        "me.html",
+        editor=opened,
+        chosen=bool(wanted or language),
+        link=link,
+        address=address(),
+        limits=uploads,
+        **_progress(who),
+    )
+
+
+@routes.get(WORK)
+def view(kind: str, number: int) -> str:
+    who = entrant()
+    return page(
+        "my_code.html",
+        who=who,
+        work=_work(who, kind, number),
+        path=f"/me/{kind}/{number}",
+        most=editor.MOST_IN_EDITOR,
+    )
+
+
+@routes.get(f"{WORK}/download")
+def download(kind: str, number: int) -> Response:
+    work = _work(entrant(), kind, number)
+    return send_file(io.BytesIO(work.content), "application/octet-stream", True, work.file)
+
+
+@routes.get("/me/progress")
+def progress() -> str:
+    return page("progress.html", **_progress(entrant()))
+
+
+def _progress(who: Entrant) -> dict[str, Any]:
+    with reading() as db:
+        return {
+            "who": who,
+            "uploads": uploads_of(db, contest().id, who.id),
+            "versions": own_work.own_versions(db, contest(), who),
+            "place": own_work.own_place(db, contest(), who),
+            "in_words": of_versions,
+        }
+
+
+@routes.get("/me/feedback")
+def feedback() -> str:
+    who = entrant()
+    with reading() as db:
+        played = own_work.own_round(db, contest(), who)
+        failed = own_work.setback_faults(db, contest(), who)
+    return page("my_feedback.html", played=played, failed=failed, **_review(who))
+
+
+@routes.get("/me/review")
+def review() -> str:
+    return page("my_review.html", **_review(entrant()))
+
+
+@routes.post("/me/review")
+def ask_for_review() -> dict[str, Any]:
+    who = entrant()
+    with writing() as db:
+        reviews.ask_for_review(db, contest(), who)
+    return {}
+
+
+def _review(who: Entrant) -> dict[str, Any]:
+    with reading() as db:
+        wanted, made = reviews.review_of(db, contest(), who)
+        return {
+            "who": who,
+            "review": made,
+            "wanted": wanted,
+            "playing": own_work.version_in_play(db, contest(), who),
+        }
+
+
+@routes.get(f"/me/rounds/<{NUMBER}:round_number>/matches/<{NUMBER}:number>")
+def match(round_number: int, number: int) -> str:
+    who = entrant()
+    with reading() as db:
+        run, found = own_work.own_match(db, contest(), who, round_number, number)
+    replays = [replay(found, run.league.rules, found.bots.index(who.name))]
+    return page("my_match.html", who=who, round=run.id, replays=replays, void=found.void)

@@ -1,0 +1,291 @@
+"""Commands for a class: from a course site's download to marks in its gradebook."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli import options
+from arena.cli.console import progress_bar, save, show, show_json, tell
+from arena.cli.playing import play
+from arena.cli.spinning import spinner
+from arena.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.store.runs import LeagueChoice
+
+
+@click.command()
+@click.argument("file", required=False, type=options.PATH)
+@click.option("--remove", metavar="PERSON", help="Take out the person with this id, alias or name.")
+@options.output_format("table", "json")
+@options.database
+def roster(file: Path | None, remove: str | None, output: str, database: Path) -> None:
+    """Add or update people from a CSV file, and list them.
+
+    FILE is a course site's grade sheet, or has the columns id and name, and if you like alias, group and
+    team.
+
+    \b
+    Example:
+      arena roster class.csv
+    """
+    from arena.course.roster import read_roster, remove_person, update_roster
+    from arena.course.store.people import people
+    from arena.report.text import records
+    from arena.store.database import for_reading, for_writing
+
+    listed = read_roster(file) if file else []
+    with for_writing(database, create=bool(listed)) if listed or remove else for_reading(database) as db:
+        if remove:
+            remove_person(db, remove)
+        if listed:
+            update_roster(db, listed, tell)
+        rows = [
+            {
+                "id": person.number,
+                "name": person.name,
+                "bot": person.alias,
+                "team": person.team,
+                "group": person.group,
+            }
+            for person in people(db)
+        ]
+    show_json(rows) if output == "json" else show(
+        records(rows, hide_empty=True) or "Nobody is on the roster."
+    )
+
+
+@click.command()
+@click.argument("download", type=options.PATH)
+@click.option(
+    "--regroup/--keep-groups",
+    default=None,
+    help="If the roster's groups have changed since it was collected.",
+)
+@options.assignment
+@options.league
+@options.output_format("table", "json")
+@options.trusted
+@options.database
+def collect(
+    download: Path,
+    regroup: bool | None,
+    assignment: str | None,
+    league: Path | None,
+    output: str,
+    trusted: bool,
+    database: Path,
+) -> None:
+    """Submit everyone's work from a course site's zip or folder.
+
+    \b
+    Example:
+      arena collect download.zip --league marking.toml
+    """
+    from arena.course import collect as task
+    from arena.league.file import read_league_file
+    from arena.report.text import records
+    from arena.running.submit import Intake, destination
+
+    file = read_league_file(league) if league else None
+    intake = Intake(destination(assignment, file), file and file.league, trusted, collected=True)
+    with progress_bar() as progress:
+        rows = task.collect(database, download, intake, regroup, lambda *done: progress("tried", *done), tell)
+    if output == "json":
+        show_json([row._asdict() for row in rows])
+    else:
+        brief = [row._asdict() | {"late": "late" if row.late else None, "reason": None} for row in rows]
+        reasons = [f"{row.name}: {row.reason}" for row in rows if row.reason]
+        show("\n".join([records(brief, hide_empty=True), "", *reasons]))
+    counts = Counter(row.status for row in rows) + Counter(late=sum(row.late for row in rows))
+    where = f", for {intake.assignment.name}" if intake.assignment.name else ""
+    tell(", ".join(f"{count:,} {status}" for status, count in counts.items()) + f"{where}.")
+    sys.exit(1 if counts["refused"] else 0)
+
+
+@click.command()
+@options.run_to_mark
+@options.league_name
+@options.workers
+@options.trusted
+@options.cluster
+@options.database
+def remark(
+    number: int | None,
+    league: "LeagueChoice | None",
+    workers: int | None,
+    trusted: bool,
+    cluster: str | None,
+    database: Path,
+) -> None:
+    """Add late and changed work to a finished gauntlet, as a new run. No other score moves.
+
+    \b
+    Example:
+      arena remark --league marking.toml
+    """
+    from arena.course import remark as task
+    from arena.running.worker_options import WorkerOptions
+
+    chosen = WorkerOptions(trusted, workers, cluster)
+    with task.remark(database, number, league, chosen, tell) as runner:
+        if runner is None:
+            return tell("No submission is new or changed, so that run stands as it is.")
+        play(runner, database, chosen)
+
+
+@click.command()
+@options.run_to_mark
+@options.league_name
+@click.option("--zero", metavar="BOT", help="The bot whose score is a mark of 0.")
+@click.option("--full", metavar="BOT", help="The bot whose score is a mark of 100.")
+@click.option(
+    "--into", type=options.PATH, metavar="SHEET", help="Fill a copy of the course site's own sheet."
+)
+@click.option("--column", metavar="NAME", help="The column of that sheet to fill.")
+@click.option(
+    "--out-of",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    metavar="N",
+    help="A full mark, if that sheet does not say.",
+)
+@click.option("--out", type=options.PATH, required=True, metavar="FILE.csv", help="Where to write it.")
+@options.database
+def marks(
+    number: int | None,
+    league: "LeagueChoice | None",
+    zero: str | None,
+    full: str | None,
+    into: Path | None,
+    column: str | None,
+    out_of: float | None,
+    out: Path,
+    database: Path,
+) -> None:
+    """Write a CSV file with everyone's score and mark.
+
+    \b
+    Example:
+      arena marks --zero coin_flip --full solved --out marks.csv
+    """
+    from arena.course import marks as task
+    from arena.course.choice import run_to_mark
+    from arena.course.gradebook import filled
+    from arena.course.marks import Mark
+    from arena.course.sheets import Sheet
+    from arena.report.text import as_csv
+    from arena.store.database import for_reading
+
+    if bool(zero) != bool(full) or bool(into) != bool(column) or (into and not zero):
+        raise InputError("--zero goes with --full, and --into needs those two and --column")
+    if out_of is not None and not (into and out_of > 0):
+        raise InputError("--out-of is a number above 0, and goes with --into")
+    if into and into.resolve() == out.resolve():
+        raise InputError(f"--out would replace {into}; name another file")
+    with for_reading(database) as db:
+        found = task.marks(db, run_to_mark(db, number, league, tell), (zero, full) if zero and full else None)
+    if into and column:
+        by_person = {work.person: mark for mark, work in found if work.person}
+        text = as_csv(filled(Sheet(into), column, by_person, out_of, tell), escaped=False)
+    else:
+        text = as_csv([Mark._fields, *(mark for mark, _ in found)])
+    save(out, text, ".csv")
+
+
+@click.command()
+@options.run_to_mark
+@options.league_name
+@click.option("--out", type=options.PATH, required=True, metavar="FOLDER", help="Where to write them.")
+@options.trusted
+@options.database
+def feedback(
+    number: int | None, league: "LeagueChoice | None", out: Path, trusted: bool, database: Path
+) -> None:
+    """Write a private web page for each entrant.
+
+    It has their place, their faults and a review of their play.
+
+    \b
+    Example:
+      arena feedback --out feedback
+    """
+    from arena.course import feedback as task
+    from arena.course.choice import run_to_mark
+    from arena.course.report.feedback import file_name, render
+    from arena.running.worker_options import WorkerOptions
+    from arena.store.database import for_reading
+
+    with (
+        for_reading(database) as db,
+        WorkerOptions(trusted).workers(database, out) as workers,
+        progress_bar() as progress,
+    ):
+        count, pages = task.feedback(db, run_to_mark(db, number, league, tell), trusted, workers)
+        out.mkdir(0o700, parents=True, exist_ok=True)
+        for done, page in enumerate(pages, 1):
+            (out / file_name(page)).write_text(render(page), "utf-8")
+            progress("pages", done, count)
+    tell(f"Wrote {count:,} pages to {out}. Send each to its owner alone.")
+
+
+@click.command()
+@click.argument("runs", nargs=-1, required=True, type=options.NUMBER, metavar="RUN...")
+@click.option("--best", type=options.NUMBER, metavar="N", help="Count only each bot's best N runs.")
+@click.option(
+    "--out", type=options.PATH, metavar="FILE.html", help="Also write a page that is safe to share."
+)
+@options.output_format("table", "json")
+@options.names
+@options.database
+def season(
+    runs: tuple[int, ...], best: int | None, out: Path | None, output: str, names: bool, database: Path
+) -> None:
+    """Add several runs up into one table.
+
+    \b
+    Example:
+      arena season 2 5 9 --best 2 --out season.html
+    """
+    from arena.course import season as task
+    from arena.course.report.season import as_page, as_table
+    from arena.course.store.people import real_names
+    from arena.store.database import for_reading
+
+    with for_reading(database) as db:
+        found = task.season(db, runs, best, real_names(db) if names else {})
+    if out:
+        save(out, as_page(found), ".html", ".htm")
+    show_json([row._asdict() for row in found.rows]) if output == "json" else show(as_table(found))
+
+
+@click.command()
+@click.argument("people", nargs=-1, metavar="PERSON...")
+@click.option("--all", "everyone", is_flag=True, help="Everyone on the roster, and every other entrant.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@options.database
+def erase(people: tuple[str, ...], everyone: bool, yes: bool, database: Path) -> None:
+    """Delete a person's name, number, links, code and output for good.
+
+    PERSON is an id, a name or an alias. Their results stay, under a new alias.
+
+    \b
+    Example:
+      arena erase 6501234
+    """
+    from arena.course import erase as task
+    from arena.report.text import for_terminal, listed
+    from arena.store.database import for_writing
+
+    if bool(people) == everyone:
+        raise InputError("name a person, or give --all")
+    with for_writing(database) as db:
+        chosen = task.targets(db, people)
+        who = listed([target.title for target in chosen], 10) or "nobody"
+        with spinner(False):
+            if not yes and not click.confirm(for_terminal(f"Erase {who}? This cannot be undone."), err=True):
+                raise click.Abort
+        task.erase(db, chosen, tell)
+    tell(f"Erased {who}. Backups, downloads and feedback pages still have them; delete those yourself.")

@@ -1,0 +1,99 @@
+"""What one entrant may be told of their own bot."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.authoring.review import Review, Reviewer
+from arena.course.marks import Mark, Marked, Work, marks
+from arena.entries.faults import BotStats
+from arena.running.bots import bundled
+from arena.scoring.standings import NOT_ENTERED, Standing
+from arena.store.entries import bot_stats, code_of, entries, resource_use
+from arena.store.runs import Run
+from arena.store.snapshot import Summary, summary
+from arena.store.submissions import Refusal
+from arena.workers.jobs import Workers
+
+
+class Feedback(NamedTuple):
+    run: Summary
+    mark: Mark
+    alias: str  # in a group it is not the bot's
+    standing: Standing | None
+    ranked: int
+    stats: BotStats
+    refusal: Refusal | None
+    review: Review | str | None  # or why there is none
+    newer: str | None  # what became of a later hand-in than the one that played
+
+
+def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[int, Iterator[Feedback]]:
+    """How many there will be, and each in turn."""
+    everyone = marks(db, run)
+    ours = {path.stem for path in bundled()}
+    everyone = [marked for marked in everyone if _has_a_reader(marked.work, ours)] or everyone
+    stats = bot_stats(db, run)
+    ranks = _students_ranks([work for _, work in everyone])
+    house = [code for _, code in code_of(db, [entry for entry in entries(db, run) if entry.house])]
+    reviewer = Reviewer(run.league, trusted, workers, lambda _: None, house=house)
+    tried = resource_use(db, run).items()
+    needs = {bot: known for bot, known in tried if known.resident_mb}  # which a remark lacks for earlier bots
+    reviews: dict[str | None, Review | str] = {}
+
+    def of(marked: Marked) -> Feedback:
+        mark, work = marked
+        entry = work.entry
+        for bot, code in code_of(db, [entry] if entry and entry.status != NOT_ENTERED else []):
+            if code.sha256 not in reviews:
+                reviews[code.sha256] = reviewer.review_or_why_not(code, needs.get(bot))
+        return Feedback(
+            run=summary(run),
+            mark=mark,
+            alias=(work.person and work.person.alias) or work.bot,
+            standing=work.standing and _among(ranks, work.standing),
+            ranked=len(ranks),
+            newer=_newer(work),
+            stats=stats[entry.bot] if entry else BotStats(),
+            refusal=work.refusal,
+            review=entry and reviews.get(entry.sha256),
+        )
+
+    return len(everyone), map(of, everyone)
+
+
+def _students_ranks(everyone: list[Work]) -> list[int]:
+    """Of each bot once. Where the run has people from the roster, any other bot is the staff's."""
+    ranked = [work for work in everyone if work.standing and work.standing.rank]
+    students = [work for work in ranked if work.person] or ranked
+    return sorted({work.bot: work.standing.rank or 0 for work in students if work.standing}.values())
+
+
+def _among(ranks: list[int], row: Standing) -> Standing:
+    """With only the bots of these ranks counted."""
+    if not (row.rank and row.rank_low and row.rank_high):
+        return row
+    place = 1 + bisect_left(ranks, row.rank)
+    return row._replace(
+        rank=place,
+        rank_low=1 + bisect_left(ranks, row.rank_low),
+        rank_high=max(bisect_right(ranks, row.rank_high), place),
+    )
+
+
+def _newer(work: Work) -> str | None:
+    if work.current and work.standing and work.current.sha256 != work.standing.sha256:
+        return (
+            f"Your version {work.current.version} came after this run began, and is not the one that played."
+        )
+    return None
+
+
+def _has_a_reader(work: Work, bundled_names: set[str]) -> bool:
+    """A yardstick has none, and nor has a bot that was erased."""
+    if work.person or work.entry is None:
+        return True
+    erased = work.entry.sha256 and not work.entry.files
+    return not erased and not (work.entry.entrant is None and work.bot in bundled_names)

@@ -1,0 +1,32 @@
+"""A season as a table in the terminal, or as a page."""
+
+from collections.abc import Sequence
+
+from arena.course.season import Season
+from arena.report.page.rendering import templates_of
+from arena.report.text import table
+
+
+def scoring(season: Season) -> str:
+    counts = f"Each bot's best {season.best} count." if season.best else "All the runs count."
+    return (
+        f"A run gives a bot 100 times the share of the other ranked bots that it beat, with ties as half. "
+        f"{counts}"
+    )
+
+
+def as_table(season: Season) -> str:
+    rows = season.rows
+    columns: dict[str, Sequence[object]] = {
+        "Rank": [row.rank for row in rows],
+        "Bot": [row.bot for row in rows],
+        "Points": [f"{row.points:.1f}" for row in rows],
+        **{f"Run {run.id}": [f"{row.by_run[run.id]:.1f}" for row in rows] for run in season.runs},
+    }
+    return f"{table(columns, columns.keys() - {'Bot'})}\n\n{scoring(season)}"
+
+
+def as_page(season: Season) -> str:
+    return (
+        templates_of(__package__).get_template("season.html").render(season=season, scoring=scoring(season))
+    )

@@ -1,0 +1,92 @@
+"""One table over several runs, such as a term's weeks."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.course.store import groups
+from arena.errors import InputError
+from arena.league.league import Role
+from arena.scoring.standings import Standing
+from arena.store import entrants
+from arena.store.entries import entries
+from arena.store.runs import Run, all_runs, find_run
+from arena.store.snapshot import Summary, summary
+from arena.store.standings import standings
+
+
+class SeasonRow(NamedTuple):
+    rank: int
+    bot: str
+    points: float
+    by_run: dict[int, float]
+
+
+class Season(NamedTuple):
+    runs: list[Summary]
+    best: int | None  # how many of its runs count for each bot, if not all
+    rows: list[SeasonRow]
+
+
+def season(db: Database, numbers: Sequence[int], best: int | None, names: Mapping[str, str]) -> Season:
+    runs = [find_run(db, number) for number in numbers]
+    _check(db, runs)
+    points = {run.id: _points(standings(db, run)) for run in runs}
+    for run, members in _members_to_credit(db, runs).items():
+        own = {bot: score for bot, score in points[run].items() if bot not in members.values()}
+        points[run] = own | {alias: points[run][group] for alias, group in members.items()}
+    bots = {bot for own in points.values() for bot in own}
+    by_run = {bot: {run: round(own.get(bot, 0.0), 2) for run, own in points.items()} for bot in bots}
+    totals = {
+        bot: round(sum(sorted((own.get(bot, 0.0) for own in points.values()), reverse=True)[:best]), 2)
+        for bot in bots
+    }
+    ascending = sorted(totals.values())
+    rows = [
+        SeasonRow(1 + len(bots) - bisect_right(ascending, total), names.get(bot, bot), total, by_run[bot])
+        for bot, total in totals.items()
+    ]
+    return Season(list(map(summary, runs)), best, sorted(rows, key=lambda row: (row.rank, row.bot)))
+
+
+def _check(db: Database, runs: list[Run]) -> None:
+    parents = {run.id: run.parent for run in all_runs(db) if run.role == Role.REMARK}
+    weeks: dict[int | None, Run] = {}
+    for run in runs:
+        if run.status != "finished":
+            raise InputError(f"run {run.id} is {run.status}, and only finished runs make a season")
+        first: int | None = run.id
+        while first in parents:
+            first = parents[first]
+        if first in weeks:
+            raise InputError(f"runs {weeks[first].id} and {run.id} would count the same play twice; give one")
+        weeks[first] = run
+
+
+def _points(rows: list[Standing]) -> dict[str, float]:
+    """100 times the share of the other ranked bots that each beat, with ties as half."""
+    ranks = sorted(row.rank for row in rows if row.rank)
+    points = dict.fromkeys((row.bot for row in rows), 0.0)
+    for row in rows:
+        if row.rank:
+            beaten = len(ranks) - bisect_right(ranks, row.rank)
+            tied = bisect_right(ranks, row.rank) - bisect_left(ranks, row.rank) - 1
+            points[row.bot] = 100 * (beaten + tied / 2) / (len(ranks) - 1) if len(ranks) > 1 else 100.0
+    return points
+
+
+def _members_to_credit(db: Database, runs: list[Run]) -> dict[int, dict[str, str]]:
+    """By run and alias, each person's group. Empty unless somebody played as more than one bot."""
+    labels = {entrant.id: entrant.name for entrant in entrants.all_entrants(db)}
+    members = {}
+    played_as = defaultdict(set)
+    for run in runs:
+        played = {entry.entrant for entry in entries(db, run)}
+        in_group = groups.in_assignment(db, run.assignment).items()
+        members[run.id] = {labels[own]: labels[group] for own, group in in_group if group in played}
+        for alias, bot in ({labels[own]: labels[own] for own in played if own} | members[run.id]).items():
+            played_as[alias].add(bot)
+    return members if any(len(bots) > 1 for bots in played_as.values()) else {}

@@ -1,0 +1,1 @@
+"""From a field to a result: hand-ins, the runner, the play-off and the proof."""

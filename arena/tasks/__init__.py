@@ -1,1 +1,0 @@
-"""What users come to do, each from start to finish."""

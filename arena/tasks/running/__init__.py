@@ -1,1 +1,0 @@
-"""What an organiser does: take bots in, play a league and audit it."""
