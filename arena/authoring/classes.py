@@ -9,11 +9,11 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+from arena.entries.bundled import unedited_bots
 from arena.entries.code import BotCode, write_files
 from arena.errors import InputError
 from arena.league.bot_paths import read_bots, root_of
 from arena.league.in_process import Maker
-from arena.running.bots import bundled
 from arena.sandbox.loading import load
 
 Opponents = Sequence[str | os.PathLike[str] | Maker] | None
@@ -50,8 +50,11 @@ def code_at(path: Path) -> BotCode:
 
 
 def read_opponents(opponents: Opponents) -> list[BotCode | Maker]:
+    """They will run unconfined, so by default they are only the bundled bots that nobody has edited."""
+    if opponents is None:
+        return [*unedited_bots()]
     try:
-        _, given = named_bots(bundled() if opponents is None else opponents)
+        _, given = named_bots(opponents)
     except (TypeError, ValueError):
         given = []
     if not given or isinstance(opponents, Mapping):

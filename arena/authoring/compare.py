@@ -8,16 +8,17 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from arena.authoring.evaluation import Candidate, Evaluation, Player, estimate_of, own_scores
-from arena.authoring.fitness import mention_faults
-from arena.authoring.opponents import as_players, at_most, fit_opponents, league_bots, with_changes
+from arena.authoring.evaluation import Candidate, Evaluation, estimate_of, needs_of, own_scores
+from arena.authoring.fitness import measured, mention_faults
+from arena.authoring.opponents import at_most, fit_opponents, league_bots, with_changes
+from arena.entries.bundled import bundled_bots
 from arena.entries.code import BotCode
 from arena.errors import Tell
 from arena.game.rules import RankBy
+from arena.league.batch import Confined, Player
 from arena.league.file import LeagueFile, usual_league
 from arena.league.league import MOST_MATCHES, League
 from arena.league.seeds import fresh_seed
-from arena.running.bots import bundled_bots
 from arena.scoring.estimates import LEAST_DEALS, Estimate, student_t
 from arena.scoring.scores import Scores
 from arena.workers.jobs import Workers
@@ -109,7 +110,9 @@ class Matchup(NamedTuple):
         """Gives itself too, without any opponents that could not play. Ctrl-C gives what is known."""
         deadline = time.monotonic() + 60 * (budget.minutes or inf)
         progress(Comparison("undecided"))
-        players = as_players([self.a, self.b], self.league, self.trusted, workers)
+        compared = [self.a, self.b]
+        needs = measured(compared, self.league, self.trusted, workers)
+        players: list[Player] = [*map(Confined, compared, needs)]
         players += fit_opponents(self.opponents, self.league, self.trusted, workers, tell)
         duel = _Duel(self, players, workers, budget.matches, deadline, progress)
         try:
@@ -118,8 +121,8 @@ class Matchup(NamedTuple):
             found = duel.known()._replace(stopped="interrupted")
         except _OutOfTime:
             found = duel.known()._replace(stopped="minutes")
-        for bot, player in enumerate(players[:2]):
-            mention_faults(player.name, duel.evaluation.stats[bot], tell)
+        for bot, code in enumerate(compared):
+            mention_faults(code.name, duel.evaluation.stats[bot], tell)
         fit = [player.code for player in players[2:] if isinstance(player.code, BotCode)]
         return self._replace(opponents=fit), found
 
@@ -145,7 +148,7 @@ class _Duel:
         self.evaluation = Evaluation(players, candidates[: self._sides], settings, matchup.seed)
         self._most_each = (most_matches or MOST_MATCHES) // self._sides
         self._gaps: list[Scores] = []
-        thinking = sum(player.needs.decision_seconds for player in players[:2] if player.needs)
+        thinking = sum(needs.decision_seconds for needs in needs_of(players[:2]))
         deal_seconds = thinking * 2 * max(league.seats) * league.rules.turns(max(league.seats))
         self._part_deals = int(np.clip(PART_SECONDS / (deal_seconds or 1e-9), LEAST_DEALS, PART_DEALS))
 

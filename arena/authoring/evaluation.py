@@ -1,8 +1,8 @@
-"""Plays some bots apart from each other, at the same deals and among the same opponents. Nothing is
-stored."""
+"""Plays some bots apart from each other, at the same deals and among the same opponents."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from math import ceil, inf
 from operator import itemgetter
 from typing import NamedTuple
@@ -11,15 +11,13 @@ import numpy as np
 
 from arena.authoring.bets import bets_by_standing
 from arena.authoring.fitness import require_fit
-from arena.entries.code import BotCode
 from arena.entries.faults import BotStats
 from arena.game.codes import Floats
-from arena.league.batch import Batch
-from arena.league.in_process import Maker
+from arena.league.batch import Conditions, Confined, Played, Player, SeatedBlock
+from arena.league.driver import play_blocks
 from arena.league.league import League
 from arena.league.resource_use import ResourceUse, tables_in_a_batch
 from arena.league.schedule import Block, among_the_house, in_parts
-from arena.sandbox.handle import Launcher
 from arena.sandbox.settings import PlaySettings
 from arena.scoring.estimates import Estimate
 from arena.scoring.measures import Measure
@@ -28,18 +26,12 @@ from arena.scoring.standings import Estimates
 from arena.workers.jobs import Workers
 
 
-class Player(NamedTuple):
-    name: str
-    code: BotCode | Maker
-    needs: ResourceUse | None = None  # None if it plays in the worker's own process
-
-
 class Candidate(NamedTuple):
     """Each bot is given by its place among the players."""
 
     bot: int
     opponents: Sequence[int]
-    advice: tuple[str, int] | None = None  # as in a Batch
+    advice: tuple[str, int] | None = None  # as in a SeatedBlock
     counts_bets: bool = False
 
 
@@ -58,19 +50,11 @@ class _Rotation(NamedTuple):
     bets: Floats
 
 
-class _Job(NamedTuple):
-    batch: Batch
-    candidate: int
-    counts_bets: bool
-
-    @property
-    def megabytes(self) -> float:
-        return self.batch.megabytes
-
-    def run(self, launcher: Launcher) -> _Rotation:
-        tables, scores, stats = self.batch.play(launcher)
-        bets = bets_by_standing(tables, self.batch.rotation) if self.counts_bets else np.zeros(0)
-        return _Rotation(self.candidate, self.batch.block.deals.start, scores, stats, bets)
+def _rotation_of(counting_bets: set[int], played: Played) -> _Rotation:
+    batch, tables, scores, stats = played
+    candidate = batch.block.entrant or 0
+    bets = bets_by_standing(tables, batch.rotation) if candidate in counting_bets else np.zeros(0)
+    return _Rotation(candidate, batch.block.deals.start, scores, stats, bets)
 
 
 class Evaluation:
@@ -80,7 +64,7 @@ class Evaluation:
         self._players = players
         self._candidates = candidates
         self._settings = settings
-        self._seed = seed
+        self._conditions = Conditions(seed, settings, dict(enumerate(players)))
         self._next_deal = 1
         self.stats: dict[int, BotStats] = defaultdict(BotStats)
         self.matches = 0
@@ -96,7 +80,9 @@ class Evaluation:
         blocks = self._blocks(deals, most_at_once)
         awaited = deque(blocks)
         done: dict[int, list[_Rotation]] = defaultdict(list)
-        for rotation in workers.results(job for block in blocks for job in self._jobs(block)):
+        counting_bets = {number for number, candidate in enumerate(self._candidates) if candidate.counts_bets}
+        seated = (own for block in blocks for own in self._for_each_candidate(block))
+        for rotation in play_blocks(self._conditions, seated, workers, partial(_rotation_of, counting_bets)):
             self._note(rotation)
             done[rotation.first_deal].append(rotation)
             while awaited and len(done[awaited[0].number]) == awaited[0].seats * len(self._candidates):
@@ -105,7 +91,7 @@ class Evaluation:
 
     def _blocks(self, deals: Mapping[int, int], most_at_once: float) -> list[Block]:
         """Table sizes take turns, so that stopping early leaves some of each."""
-        needs = [player.needs for player in self._players if player.needs]
+        needs = needs_of(self._players)
         pieces = []
         for seats, count in deals.items():
             most = min(
@@ -118,18 +104,10 @@ class Evaluation:
                 pieces.append(((some.start - numbers.start) / count, block))
         return [block for _, block in sorted(pieces, key=itemgetter(0))]
 
-    def _jobs(self, block: Block) -> Iterator[_Job]:
-        players = dict(enumerate(self._players))
-        needs = {bot: player.needs for bot, player in players.items() if player.needs}
-        code = {bot: its for bot in needs if isinstance(its := players[bot].code, BotCode)}
-        in_process = {bot: player.code for bot, player in players.items() if bot not in code}
-        for number, candidate in enumerate(self._candidates):
-            lineups = among_the_house(
-                self._seed, candidate.bot, candidate.opponents, block.seats, block.deals
-            )
-            batch = Batch(self._seed, self._settings, block, lineups, code, needs)
-            for rotation in batch._replace(in_process=in_process, advice=candidate.advice).rotations():
-                yield _Job(rotation, number, candidate.counts_bets)
+    def _for_each_candidate(self, block: Block) -> Iterator[SeatedBlock]:
+        for number, (bot, opponents, advice, _) in enumerate(self._candidates):
+            lineups = among_the_house(self._conditions.seed, bot, opponents, block.seats, block.deals)
+            yield SeatedBlock(block._replace(entrant=number), lineups, advice)
 
     def _note(self, rotation: _Rotation) -> None:
         self.matches += rotation.scores.totals.shape[2]
@@ -137,7 +115,8 @@ class Evaluation:
             self.stats[bot].add(stats)
         candidate = self._candidates[rotation.candidate]
         for bot in [candidate.bot, candidate.advice[1]] if candidate.advice else [candidate.bot]:
-            require_fit(self._players[bot].name, self.stats[bot], self._settings.limits)
+            if isinstance(player := self._players[bot], Confined):
+                require_fit(player.code.name, self.stats[bot], self._settings.limits)
 
     def _added_up(self, rotations: list[_Rotation]) -> Part:
         part = Part([], [])
@@ -146,6 +125,10 @@ class Evaluation:
             part.scores.append(over_rotations(rotation.scores for rotation in own))
             part.bets.append(np.sum([rotation.bets for rotation in own], axis=0))
         return part
+
+
+def needs_of(players: Sequence[Player]) -> list[ResourceUse]:
+    return [player.needs for player in players if isinstance(player, Confined)]
 
 
 def own_scores(scores: Scores, place: int = 0) -> Scores:

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from arena.authoring.starters import LANGUAGES, Language, starter_files
-from arena.entries.code import write_new
+from arena.entries.bundled import bundled_bots
+from arena.entries.code import MAIN, write_new
 from arena.game.presets import DEFAULT, PRESETS, rules_from
-from arena.running.bots import bundled
 
 LEAGUE = """\
 # Play this with: arena run league.toml
@@ -24,6 +24,6 @@ def init(folder: Path, preset: str = DEFAULT, language: str = "python") -> Langu
     rules = rules_from(preset)
     others = " or ".join(f'"{name}"' for name in sorted(PRESETS) if name != rules.preset)
     league = LEAGUE.format(preset=f'preset = "{rules.preset}"', others=others, bot=LANGUAGES[language].bot)
-    rivals = {f"bots/{path.name}": path.read_bytes() for path in bundled()}
+    rivals = {f"bots/{code.name}.py": code.files[MAIN] for code in bundled_bots()}
     write_new(folder, {**starter_files(rules, language), "league.toml": league.encode(), **rivals})
     return LANGUAGES[language]

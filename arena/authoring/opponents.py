@@ -4,15 +4,16 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.authoring.evaluation import Player
 from arena.authoring.fitness import measured, tried
+from arena.entries.bundled import bundled_bots, unedited_bots
 from arena.entries.code import BotCode
 from arena.errors import InputError, Tell
 from arena.game.rules import RankBy
+from arena.league.batch import Confined, InProcess, Player
 from arena.league.field import gather
 from arena.league.file import LeagueFile
+from arena.league.in_process import Maker
 from arena.league.league import League
-from arena.running.bots import bundled_bots
 from arena.running.run import field_of
 from arena.scoring.measures import MEASURES
 from arena.workers.jobs import Workers
@@ -45,27 +46,33 @@ def at_most(opponents: list[BotCode], seed: str) -> list[BotCode]:
 def fit_opponents(
     opponents: Sequence[BotCode], league: League, trusted: bool, workers: Workers, tell: Tell
 ) -> list[Player]:
-    """Less those that the league would not enter. The bundled bots need no trial and no process."""
-    ours = bundled_bots()
-    strangers = [code for code in opponents if code not in ours]
-    fit = [Player(code.name, code) for code in opponents if code in ours]
-    for code, result in zip(
-        strangers, tried(strangers, league.play_settings(trusted), league.seats, workers)
-    ):
-        if reason := result.stats.objection(league.limits):
+    """Less those that the league would not enter. An unedited bundled bot needs no trial and no process."""
+    bundled = bundled_bots()
+    unedited = unedited_bots()
+    in_order = sorted(opponents, key=lambda code: code not in bundled)  # the order decides who sits where
+    strangers = [code for code in in_order if code not in unedited]
+    results = iter(tried(strangers, league.play_settings(trusted), league.seats, workers))
+    fit: list[Player] = []
+    for code in in_order:
+        if code in unedited:
+            fit.append(InProcess(code))
+        elif reason := (result := next(results)).stats.objection(league.limits):
             tell(f"Left out {code.name}: {reason}.")
         else:
-            fit.append(Player(code.name, code, result.resource_use))
+            fit.append(Confined(code, result.resource_use))
     if opponents and not fit:
         raise InputError("none of the league's other bots can play")
     return fit
 
 
-def as_players(bots: Sequence[BotCode], league: League, trusted: bool, workers: Workers) -> list[Player]:
-    """Raises unless each can play."""
-    return [
-        Player(code.name, code, needs) for code, needs in zip(bots, measured(bots, league, trusted, workers))
-    ]
+def as_players(
+    bots: Sequence[BotCode | Maker], league: League, trusted: bool, workers: Workers
+) -> list[Player]:
+    """Raises unless each can play. Classes and unedited bundled bots need no trial and no process."""
+    unedited = unedited_bots()
+    strangers = [bot for bot in bots if isinstance(bot, BotCode) and bot not in unedited]
+    confined = map(Confined, strangers, measured(strangers, league, trusted, workers))
+    return [next(confined) if bot in strangers else InProcess(bot) for bot in bots]
 
 
 def with_changes(league: League, seats: int | None, rank_by: RankBy | None) -> League:

@@ -2,21 +2,28 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from math import ceil
+from operator import attrgetter
 from typing import NamedTuple
 
+import numpy as np
+
 from arena.authoring.classes import named_bots
-from arena.game.dealing import SeededDeals, chance
+from arena.authoring.forking import ForkingWorkers
+from arena.entries.limits import IN_PLAY, Limits
+from arena.game.dealing import chance
 from arena.game.presets import DEFAULT, RulesLike, rules_from
 from arena.game.rules import RankBy
-from arena.game.tables import Tables
-from arena.league.schedule import at_one_table, in_parts, tables_per_bot
+from arena.league.batch import Conditions, InProcess, SeatedBlock
+from arena.league.driver import play_blocks
+from arena.league.in_process import Maker
+from arena.league.lineups import shuffled
+from arena.league.schedule import Block, Lineups, in_parts, tables_per_bot
+from arena.sandbox.settings import PlaySettings
 from arena.scoring.measures import MEASURES, WINS
-from arena.scoring.scores import over_rotations, scores_of
+from arena.scoring.scores import Scores, over_rotations
 from arena.scoring.standings import OK, Contender, Estimates
 from arena.strategy.instances import OwnGenerators
-from arena.strategy.local import LocalAgent
 from arena.strategy.protocol import Strategy
-from arena.strategy.seating import Seating
 
 
 class Result(NamedTuple):
@@ -67,25 +74,32 @@ def play(
         raise TypeError("play makes a bot for each match, so give it classes: Bot, and not Bot()")
     if rank_by not in MEASURES:
         raise ValueError(f"rank_by is {' or '.join(map(repr, MEASURES))}")
-    all_deals = range(1, ceil(matches / seats) + 1)
-    parts = []
-    with OwnGenerators(int(chance(str(seed), "bots", [0], 1)[0, 0])):
-        for numbers in in_parts(all_deals, tables_per_bot(game, seats)):
-            deals = SeededDeals(str(seed), numbers, game.turns(seats), seats)
-            lineups = at_one_table(str(seed), seats, numbers)
-            rotations = []
-            for rotation in range(seats):
-                agents = [LocalAgent(make, game, seats, len(numbers), rank_by) for make in makers]
-                seating = Seating(lineups.seated(rotation), dict(enumerate(agents)))
-                rotations.append(
-                    scores_of(Tables(game, deals).play(seating.answer), deals, lineups.bots, rotation)
-                )
-            parts.append(over_rotations(rotations))
-
-    entrants = [Contender(number, str(number), OK, 0, None, None) for number in range(seats)]
-    rows = sorted(
-        Estimates(lambda _: parts, [seats], seats, WINS).standings(entrants), key=lambda row: row.bot
+    parts = _scores(
+        makers, PlaySettings(game, Limits(), True, IN_PLAY, rank_by), str(seed), ceil(matches / seats)
     )
-    return [
-        Result(name, *(getattr(row, key) for key in Result._fields[1:])) for name, row in zip(names, rows)
-    ]
+    entrants = [Contender(number, name, OK, 0, None, None) for number, name in enumerate(names)]
+    rows = sorted(
+        Estimates(lambda _: parts, [seats], seats, WINS).standings(entrants), key=attrgetter("number")
+    )
+    return [Result._make(getattr(row, key) for key in Result._fields) for row in rows]
+
+
+def _scores(makers: list[Maker], settings: PlaySettings, seed: str, deals: int) -> list[Scores]:
+    """Of each block, over its rotations."""
+    seats = len(makers)
+    generators = OwnGenerators(int(chance(seed, "bots", [0], 1)[0, 0]))
+    conditions = Conditions(seed, settings, dict(enumerate(map(InProcess, makers))), generators=generators)
+    parts = []
+    for some in in_parts(range(1, deals + 1), tables_per_bot(settings.rules, seats)):
+        block = Block(number=some.start, seats=seats, deals=some, first_match=1, entrant=None)
+        seated = SeatedBlock(block, at_one_table(seed, seats, some))
+        parts.append(
+            over_rotations(play_blocks(conditions, [seated], ForkingWorkers(1), attrgetter("scores")))
+        )
+    return parts
+
+
+def at_one_table(seed: str, seats: int, deals: range) -> Lineups:
+    """For as many bots as seats."""
+    slots = np.arange(seats)[:, None].repeat(len(deals), axis=1)
+    return Lineups(shuffled(seed, slots, deals), range(seats))

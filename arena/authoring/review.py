@@ -6,17 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.authoring.draws import Draws, review_draws
-from arena.authoring.evaluation import Candidate, Evaluation, Part, Player, estimate_of, own_scores
+from arena.authoring.evaluation import Candidate, Evaluation, Part, estimate_of, needs_of, own_scores
 from arena.authoring.fitness import measured, mention_faults
 from arena.authoring.opponents import as_players, fit_opponents
 from arena.authoring.solver.payoffs import is_solvable
+from arena.entries.bundled import bundled_bots
 from arena.entries.code import BotCode
 from arena.errors import ArenaError, Tell, Unfit
 from arena.game.codes import Floats
 from arena.game.rules import RankBy
+from arena.league.batch import Confined, Player
 from arena.league.league import League
 from arena.league.resource_use import ResourceUse
-from arena.running.bots import bundled_bots
 from arena.scoring.estimates import LEAST_DEALS
 from arena.workers.jobs import Workers
 
@@ -63,11 +64,9 @@ class Reviewer:
         ours = {code.name: code for code in bundled_bots()}
         against = against or ours.get(league.rules.yardstick)
         if against is None:
-            raise ArenaError(f"the bundled bot {league.rules.yardstick} is missing or changed; put it back")
-        bundled = against in ours.values()
-        [self._yardstick] = (
-            [Player(against.name, against)] if bundled else as_players([against], league, trusted, workers)
-        )
+            raise ArenaError(f"the bundled bot {league.rules.yardstick} is missing; put it back")
+        self._against = against.name
+        [self._yardstick] = as_players([against], league, trusted, workers)
         self._house = bool(house)
         self._opponents = fit_opponents(house or list(ours.values()), league, trusted, workers, tell)
 
@@ -81,8 +80,7 @@ class Reviewer:
         league = self._league
         if needs is None:
             [needs] = measured([code], league, self._trusted, self._workers)
-        player = Player(code.name, code, needs)
-        players = [player, self._yardstick, *self._opponents]
+        players = [Confined(code, needs), self._yardstick, *self._opponents]
         opponents = range(2, len(players))
         betting = "bet" in self._decisions
         candidates = [Candidate(0, opponents, counts_bets=betting)]
@@ -100,7 +98,7 @@ class Reviewer:
             rules=league.rules.preset,
             seats=list(league.seats),
             by=league.rank_by,
-            against=self._yardstick.name,
+            against=self._against,
             house=self._house,
             costs={name: self._cost(parts, number) for number, name in enumerate(self._decisions, 1)},
             matches=matches,
@@ -120,7 +118,7 @@ class Reviewer:
         """Fewer for a slow bot."""
         sizes = len(self._league.seats)
         decisions = (1 + len(self._decisions)) * seats * 2 * self._league.rules.turns(seats)
-        thinking = sum(player.needs.decision_seconds for player in players if player.needs)
+        thinking = sum(needs.decision_seconds for needs in needs_of(players))
         affordable = SECONDS / (decisions * thinking or 1e-9)
         return max(int(min(affordable, MOST_MATCHES / seats) / sizes), FEWEST_DEALS // sizes, LEAST_DEALS)
 

@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.authoring.classes import code_at, named_bots
-from arena.authoring.evaluation import Candidate, Evaluation, Player, estimate_of, own_scores
+from arena.authoring.evaluation import Candidate, Evaluation, estimate_of, own_scores
 from arena.authoring.forking import ForkingWorkers
 from arena.authoring.opponents import as_players, at_most, fit_opponents, league_bots, with_changes
+from arena.entries.bundled import bundled_bots, unedited_bots
 from arena.entries.code import BotCode
 from arena.game.presets import RulesLike, rules_from
 from arena.game.rules import RankBy
+from arena.league.batch import Player
 from arena.league.file import read_league_file, usual_league
 from arena.league.in_process import Maker
 from arena.league.league import League
-from arena.running.bots import bundled_bots
 from arena.sandbox import confinement
 from arena.scoring.measures import MEASURES
 from arena.workers.jobs import Workers
@@ -76,7 +77,7 @@ def compare(
     if matches < 1:
         raise ValueError("matches is 1 or more")
     with ForkingWorkers(workers) as pool:
-        players = _players(list(zip(names, ours)), rivals, settings, trusted, pool)
+        players = _players(ours, rivals, settings, trusted, pool)
         candidates = [Candidate(bot, range(len(ours), len(players))) for bot in range(len(ours))]
         evaluation = Evaluation(players, candidates, settings.play_settings(trusted), str(seed))
         deals = {size: ceil(matches / len(settings.seats) / size) for size in settings.seats}
@@ -109,22 +110,16 @@ def _read(given: Any) -> BotCode | Maker:
 
 
 def _players(
-    ours: list[tuple[str, BotCode | Maker]],
+    ours: list[BotCode | Maker],
     rivals: list[BotCode | Maker],
     league: League,
     trusted: bool,
     workers: Workers,
 ) -> list[Player]:
-    files = [bot for _, bot in ours if isinstance(bot, BotCode)]
-    rival_files = [bot for bot in rivals if isinstance(bot, BotCode)]
-    if not trusted and any(code not in bundled_bots() for code in files + rival_files):
+    unedited = unedited_bots()
+    if not trusted and any(isinstance(bot, BotCode) and bot not in unedited for bot in ours + rivals):
         confinement.require()
-    strangers = iter(
-        as_players([code for code in files if code not in bundled_bots()], league, trusted, workers)
-    )
-    players = [
-        next(strangers) if isinstance(bot, BotCode) and bot not in bundled_bots() else Player(name, bot)
-        for name, bot in ours
-    ]
-    players += [Player("", bot) for bot in rivals if not isinstance(bot, BotCode)]
+    rival_classes = [bot for bot in rivals if not isinstance(bot, BotCode)]
+    rival_files = [bot for bot in rivals if isinstance(bot, BotCode)]
+    players = as_players(ours + rival_classes, league, trusted, workers)
     return players + fit_opponents(rival_files, league, trusted, workers, warnings.warn)

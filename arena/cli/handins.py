@@ -80,7 +80,7 @@ def bots(output: str, database: Path) -> None:
       arena bots
     """
     from arena.report.text import records
-    from arena.running.bots import listing
+    from arena.running.in_play import listing
     from arena.store.database import for_reading
 
     with for_reading(database) as db:

@@ -12,7 +12,7 @@ from arena.cli.console import progress_bar, show, tell, width
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-    from arena.running.run import Runner
+    from arena.running.runner import Runner
     from arena.running.worker_options import WorkerOptions
     from arena.store.runs import LeagueChoice, Run
 

@@ -61,16 +61,16 @@ def leaderboard(
     Example:
       arena leaderboard --out standings.csv
     """
-    from arena.course.store.people import real_names
     from arena.report.board import boards_of
     from arena.report.leaderboard import formatted
+    from arena.running.roster import roster_of
     from arena.store.snapshot import leaderboards
 
     by_ending = {ending: kind for kind, ending in SUFFIXES.items()}
     output = output or by_ending.get(out.suffix.lower() if out else "", "table")
     with _open_run(database, number, league, finished) as (db, run):
         boards = boards_of(
-            leaderboards(db, run, seats, output == "markdown", real_names(db) if names else {})
+            leaderboards(db, run, seats, output == "markdown", roster_of(db).real_names() if names else {})
         )
     if boards[-1].partial and output in ("csv", "json"):
         tell(boards[-1].partial)
@@ -255,8 +255,8 @@ def source(
     Example:
       arena source chaser --out disputed
     """
-    from arena.course.store.people import real_names
     from arena.running import source as task
+    from arena.running.roster import roster_of
     from arena.store.runs import league_before
 
     if bool(name) == everyone:
@@ -267,7 +267,7 @@ def source(
             tell(f"Wrote {code.name} to {out}, as it played in run {run.id} (SHA-256 {code.sha256}).")
         else:
             run = run if number else league_before(db, run)
-            count = task.write_all(db, run, out, real_names(db) if names else {})
+            count = task.write_all(db, run, out, roster_of(db).real_names() if names else {})
             tell(f"Wrote {count:,} bots to {out}, as they played in run {run.id}.")
 
 
@@ -287,13 +287,13 @@ def report(
     Example:
       arena report --out board.html
     """
-    from arena.course.store.people import real_names
     from arena.report.page import render
+    from arena.running.roster import roster_of
     from arena.store.snapshot import run_to_publish, snapshot, with_names
 
     with _open_run(database, number, league, finished) as (db, latest):
         run = latest if number else run_to_publish(db, latest)
         if run.id != latest.id:
             tell(f"Run {latest.id} has no scores, so this is run {run.id}.")
-        page = render(with_names(snapshot(db, run), real_names(db) if names else {}))
+        page = render(with_names(snapshot(db, run), roster_of(db).real_names() if names else {}))
     save(out, page, ".html", ".htm")

@@ -12,12 +12,10 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.contest.contest import Contest, Refused, new_token
-from arena.contest.store import contests
-from arena.course.owners import Joined, entrant_meant
-from arena.course.people import Directory, Person
-from arena.course.store import groups, people
+from arena.contest.store import contests, links
 from arena.entries.code import clean_name
 from arena.errors import InputError
+from arena.running.roster import Identity, Joined, Roster, roster_of
 from arena.store import entrants
 from arena.store.database import transaction
 from arena.store.entrants import Entrant
@@ -47,11 +45,11 @@ def is_same(given: str, secret: str) -> bool:
 
 def entrant_with(db: Database, contest: Contest, token: str) -> Entrant | None:
     """A link is one person's, and leads to their group if they have one."""
-    own = entrants.with_link(db, _digest(token))
+    own = links.owner(db, _digest(token))
     return (
         own
         if own is None or own.joined
-        else entrants.with_id(db, groups.receiver(db, contest.assignment, own.id))
+        else entrants.with_id(db, roster_of(db).receiver(contest.assignment, own.id))
     )
 
 
@@ -80,15 +78,18 @@ def invite(
     To `renew` is to mean the bots of those very names, even if they were chosen with the join code.
     """
     with transaction(db):
-        directory = Directory(people.people(db))
+        roster = roster_of(db)
+        people = roster.identities()
+        invited = links.invited(db)
         everyone = entrants.all_entrants(db)
-        wanted = [] if names else [entrant for entrant in everyone if entrant.person and not entrant.invited]
+        uninvited = people.keys() - invited
+        wanted = [] if names else [entrant for entrant in everyone if entrant.id in uninvited]
         league_bots = {_folded(name): name for name in entrants.league_bot_names(db)}
         alike = {_folded(entrant.name): entrant.name for entrant in reversed(everyone)}
         for name in map(clean_name, names):
             if not name:
                 raise InputError("a name is empty")
-            meant = _to_renew(db, name) if renew else _to_invite(db, directory, name)
+            meant = _to_renew(db, name) if renew else _to_invite(roster, name)
             if meant is None:
                 if bot := league_bots.get(_folded(name)):
                     raise InputError(f"{bot} is one of a league's own bots; choose another name")
@@ -98,16 +99,13 @@ def invite(
                     raise InputError(f"{name} is too like {like}; {fix}")
             wanted.append(meant or entrants.with_id(db, entrants.add(db, name)))
         address = address or contests.latest_address(db) or USUAL_ADDRESS
-        persons = {person.id: person for person in directory.people}
-        once = {entrant.id: entrant for entrant in wanted if not (keep_links and entrant.invited)}
-        return [
-            _new_link(db, entrant, persons.get(entrant.person or 0), address) for entrant in once.values()
-        ]
+        once = {entrant.id: entrant for entrant in wanted if not (keep_links and entrant.id in invited)}
+        return [_new_link(db, entrant, people.get(entrant.id), address) for entrant in once.values()]
 
 
-def _to_invite(db: Database, directory: Directory, name: str) -> Entrant | None:
+def _to_invite(roster: Roster, name: str) -> Entrant | None:
     try:
-        return entrant_meant(db, directory, name)
+        return roster.entrant_meant(name)
     except Joined as error:
         raise InputError(
             f"{error}; choose another name, or add --renew to give that entrant a new link"
@@ -121,13 +119,13 @@ def _to_renew(db: Database, name: str) -> Entrant:
     return entrant
 
 
-def _new_link(db: Database, entrant: Entrant, person: Person | None, address: str) -> Invitation:
+def _new_link(db: Database, entrant: Entrant, person: Identity | None, address: str) -> Invitation:
     if entrant.group_name:
         raise InputError(f"{entrant.name} is a group; invite its members")
     token = new_token()
-    entrants.set_link(db, entrant.id, _digest(token))
+    links.give(db, entrant.id, _digest(token))
     if person:
-        entrants.vouch_for(db, entrant.id)
+        links.vouch_for(db, entrant.id)
     link = link_for(address, token)
     return Invitation(entrant.name, token, link, person and person.name, person and person.number)
 
@@ -152,11 +150,11 @@ class SignUp:
         with self._lock, transaction(db):
             self._check_code(code, address)
             name = self._free_name(db, name)
-            if sum(entrant.invited for entrant in entrants.all_entrants(db)) >= MOST_ENTRANTS:
+            if len(links.invited(db)) >= MOST_ENTRANTS:
                 raise Refused(403, f"The contest is full, at {MOST_ENTRANTS} entrants.")
             self._recent["join", address].append(time.monotonic())
             token = new_token()
-            entrants.set_link(db, entrants.add(db, name, joined=True), _digest(token))
+            links.give(db, entrants.add(db, name, joined=True), _digest(token))
             return token
 
     def _check_code(self, code: str, address: str) -> None:

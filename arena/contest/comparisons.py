@@ -10,9 +10,9 @@ from arena.authoring.opponents import at_most
 from arena.contest.contest import Contest
 from arena.contest.store import comparisons
 from arena.contest.store.comparisons import Compared
+from arena.entries.bundled import bundled_bots
 from arena.errors import InputError, Unfit
 from arena.league.seeds import fresh_seed
-from arena.running.bots import bundled_bots
 from arena.store import submissions
 from arena.workers.jobs import Workers
 

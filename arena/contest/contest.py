@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.contest.store import contests
+from arena.contest.store import contests, final_seals
 from arena.errors import ArenaError, InputError, Tell
 from arena.league.field import gather
 from arena.league.file import USUAL_PLACES, LeagueFile
 from arena.league.league import Entry, League
 from arena.running.run import playoff_house_of
-from arena.store import seals
 from arena.store.assignments import Assignment
 from arena.store.database import files_of, transaction
 
@@ -105,7 +104,7 @@ def open_contest(db: Database, database: Path, file: LeagueFile, own: list[Entry
         if not contest.closed:  # as when the deadline has been extended
             contests.change(db, number, final=None, final_in_hand=None)
             if file.deadline:
-                seals.draw(db, league.name, contest.assignment, for_final=True)
+                final_seals.unopened(db, league.name, contest.assignment)
         if file.freeze and datetime.now(UTC) < file.freeze:
             contests.change(db, number, revealed=False)
     return contest

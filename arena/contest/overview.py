@@ -6,14 +6,16 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.contest.contest import Contest
-from arena.contest.store import contests
+from arena.contest.store import contests, final_seals, links
+from arena.contest.store.rounds import last_round_before, latest_round
 from arena.contest.store.setbacks import setbacks
 from arena.contest.store.uploads import Upload, latest_of_each
-from arena.course.store import people
+from arena.running.in_play import current_versions, in_play
+from arena.running.roster import roster_of
 from arena.store import entrants, seals, submissions
 from arena.store.entrants import Entrant
 from arena.store.entries import entries
-from arena.store.runs import Run, last_round_before, playoff_of, rounds
+from arena.store.runs import Run, playoff_of
 from arena.store.submissions import Version
 
 
@@ -34,6 +36,7 @@ class Status(NamedTuple):
 class EntrantRow(NamedTuple):
     entrant: Entrant
     person: str | None
+    invited: bool
     uploads: int
     latest: Upload | None
     version: Version | None  # that is in play, unless it is withdrawn
@@ -47,16 +50,15 @@ def public_round(db: Database, contest: Contest) -> Run | None:
 
 def withdrawn_from(db: Database, contest: Contest, run: Run) -> set[str]:
     out = {
-        version.entrant
-        for version in submissions.current(db, contest.assignment).values()
-        if version.withdrawn
+        version.entrant for version in current_versions(db, contest.assignment).values() if version.withdrawn
     }
     return {entry.name for entry in entries(db, run) if entry.submission and entry.entrant in out}
 
 
 def _in_hand(db: Database, contest: Contest) -> Run | None:
     """The latest round, or its play-off."""
-    return next((playoff_of(db, run) or run for run in rounds(db, contest.id, 1)), None)
+    run = latest_round(db, contest.id)
+    return run and (playoff_of(db, run) or run)
 
 
 def status(db: Database, contest: Contest, shown: Run | None) -> Status:
@@ -71,7 +73,7 @@ def status(db: Database, contest: Contest, shown: Run | None) -> Status:
     elif state.final and not (final or frozen or state.final_in_hand):
         notice = "The final's result has been deleted. This is an earlier round."
     ended = shown and (playoff_of(db, shown, finished=True) or shown).finished
-    seal = seals.of_run(db, shown) if shown and final else seals.latest_of_contest(db, contest.id)
+    seal = seals.of_run(db, shown) if shown and final else final_seals.latest(db, contest.id)
     return Status(
         round=shown and shown.id,
         finished=datetime.fromisoformat(ended) if ended else None,
@@ -88,8 +90,9 @@ def status(db: Database, contest: Contest, shown: Run | None) -> Status:
 
 
 def entrant_rows(db: Database, contest: Contest) -> list[EntrantRow]:
-    real = people.real_names(db)
-    current = submissions.current(db, contest.assignment)
+    real = roster_of(db).real_names()
+    invited = links.invited(db)
+    current = current_versions(db, contest.assignment)
     uploads = latest_of_each(db, contest.id)
     problems = {
         entrant: refusal.reason for entrant, refusal in submissions.refusals(db, contest.assignment).items()
@@ -105,6 +108,7 @@ def entrant_rows(db: Database, contest: Contest) -> list[EntrantRow]:
             EntrantRow(
                 entrant=entrant,
                 person=real.get(entrant.name),
+                invited=entrant.id in invited,
                 uploads=count,
                 latest=latest,
                 version=current.get(entrant.id),
@@ -120,7 +124,7 @@ def troubles(db: Database, contest: Contest) -> list[str]:
     own = contest.own_bots
     shadowed = [
         f"The submission {version.name} does not play, as the league has a bot of its own by that name."
-        for version in submissions.in_play(db, contest.assignment)
+        for version in in_play(db, contest.assignment)
         if own.get(version.name) not in (None, version.sha256)
     ]
     return failed + shadowed + contests.troubles(db, contest.id)

@@ -17,6 +17,7 @@ from arena.contest.store.uploads import uploads_of
 from arena.entries.faults import BotStats
 from arena.errors import InputError
 from arena.league.league import Role
+from arena.running.in_play import current_versions
 from arena.scoring.standings import NOT_ENTERED, Standing
 from arena.store import submissions
 from arena.store.entrants import Entrant
@@ -52,7 +53,7 @@ def visible_versions(db: Database, contest: Contest, entrant: Entrant) -> list[V
 
 
 def version_in_play(db: Database, contest: Contest, entrant: Entrant) -> Version | None:
-    current = submissions.current(db, contest.assignment, entrant.id).get(entrant.id)
+    current = current_versions(db, contest.assignment, entrant.id).get(entrant.id)
     return (
         current
         if current in visible_versions(db, contest, entrant) and current and not current.withdrawn
@@ -100,7 +101,7 @@ def own_place(db: Database, contest: Contest, entrant: Entrant) -> OwnPlace | No
     entry = run and _own_entry(db, contest, entrant, run)
     if not (run and entry and entry.submission):
         return None
-    [row] = (row for row in standings(db, run) if row.bot == entry.name)
+    [row] = (row for row in standings(db, run) if row.number == entry.bot)
     return OwnPlace(run.id, submissions.with_id(db, entry.submission).version, row)
 
 

@@ -10,15 +10,17 @@ from sqlite_utils import Database
 
 from arena.contest.contest import Contest, Refused
 from arena.contest.own_work import visible_versions
-from arena.contest.store import trials
 from arena.contest.store import uploads as stored
+from arena.contest.store.trials import PassedTrials
 from arena.contest.store.uploads import Upload
-from arena.course.store import groups
+from arena.contest.store.versions import size_of
 from arena.entries.code import MAIN, BotCode, clean_name
 from arena.entries.members import MB, Member
 from arena.entries.reading import Reading, read_bot
 from arena.errors import Stopped
 from arena.league.field import MOST_CODE, MOST_IN_LEAGUE
+from arena.running.in_play import in_play
+from arena.running.roster import roster_of
 from arena.running.submit import WITHDRAWN, Intake, record, verdicts
 from arena.store import entrants, submissions
 from arena.store.database import transaction
@@ -66,7 +68,7 @@ def receive(
         ):
             raise Refused(404, f"You have no version {version}.")
         _check_quotas(db, contest, entrant, len(content))
-        groups.note_hand_in(db, contest.assignment, entrant.id)
+        roster_of(db).note_hand_in(contest.assignment, entrant.id)
         file = PurePosixPath(file.replace("\\", "/")).name
         return stored.add(db, contest.id, entrant.id, clean_name(file[-100:]) or MAIN, content, version)
 
@@ -110,7 +112,7 @@ def judge(db: Database, contest: Contest, upload: Upload, workers: Workers) -> N
             return
         receipt = record(db, intake, upload.entrant, verdict)
         if read.code and receipt.needs:
-            trials.remember(db, read.code, contest.league, receipt.needs)
+            PassedTrials(db, contest.league).remember(read.code, receipt.needs)
         if receipt.status in ("accepted", "unchanged"):
             settled = upload._replace(status="accepted", detail=receipt.words, version=receipt.version)
         else:
@@ -128,12 +130,8 @@ def _why_no_room(db: Database, contest: Contest, upload: Upload, code: BotCode) 
     if upload.version is None and code.size > _room(db, contest, upload.entrant):
         return f"unpacked, it takes your uploads past {UPLOADS_KEPT * contest.file.upload_mb:g} MB in all"
     if code.size > SMALL_BOT:
-        others = (
-            version
-            for version in submissions.in_play(db, contest.assignment)
-            if version.entrant != upload.entrant
-        )
-        large = (size for version in others if (size := submissions.size_of(db, version)) > SMALL_BOT)
+        others = (version for version in in_play(db, contest.assignment) if version.entrant != upload.entrant)
+        large = (size for version in others if (size := size_of(db, version)) > SMALL_BOT)
         if code.size + sum(large) > MOST_CODE // 2:
             return f"the contest has no room for another large bot; one of {SMALL_BOT // 1000} KB always fits"
     return None

@@ -12,6 +12,7 @@ from arena.course.store import groups, people
 from arena.entries.code import clean_name
 from arena.entries.reading import Reading, read_bot
 from arena.errors import Tell
+from arena.running.in_play import current_versions
 from arena.running.submit import Intake, Receipt, named, record, verdicts, within_limits
 from arena.running.worker_options import WorkerOptions
 from arena.store import entrants, submissions
@@ -72,7 +73,7 @@ def _one_for_the_group(readings: list[Reading]) -> Reading:
 
 
 def _rows(db: Database, assignment: Assignment, receipts: dict[int, Receipt]) -> Iterator[Collected]:
-    current = submissions.current(db, assignment)
+    current = current_versions(db, assignment)
     refusals = submissions.refusals(db, assignment)
     in_group = groups.in_assignment(db, assignment)
     for person in people.people(db):

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from arena.course.people import Directory, Person, new_alias
 from arena.course.roster import find_person
-from arena.course.store import erasing, people
+from arena.course.store import erasing, ownership, people
 from arena.entries.code import clean_name
 from arena.errors import ArenaError, InputError, Tell
 from arena.store import entrants
@@ -28,8 +28,9 @@ class Target(NamedTuple):
 def targets(db: Database, given: Sequence[str]) -> list[Target]:
     """With nobody given, everyone: on the roster or not."""
     directory = Directory(people.people(db))
+    own = people.own_entrants(db)
     files = defaultdict(list)
-    for name in entrants.played_file_names(db):
+    for name in ownership.played_file_names(db):
         if isinstance(person := directory.named(name), Person):
             files[person].append(name)
 
@@ -38,7 +39,7 @@ def targets(db: Database, given: Sequence[str]) -> list[Target]:
         return Target(person.title, person.entrant, files[person], words)
 
     if not given:
-        others = [entrant for entrant in entrants.all_entrants(db) if not entrant.person]
+        others = [entrant for entrant in entrants.all_entrants(db) if entrant.id not in own]
         return [
             *map(of_person, directory.people),
             *(Target(other.name, other.id, [], []) for other in others),
@@ -48,13 +49,13 @@ def targets(db: Database, given: Sequence[str]) -> list[Target]:
         labelled = entrants.labelled(db, name)
         if directory.named(name):
             found.append(of_person(find_person(db, name)))
-            if labelled and not labelled.person:
+            if labelled and labelled.id not in own:
                 raise InputError(
                     f"{name} could be {found[-1].title}, or the bot of that name; give an id or alias"
                 )
         elif labelled:
             found.append(Target(name, labelled.id, [], []))
-        elif name in entrants.played_file_names(db):
+        elif name in ownership.played_file_names(db):
             found.append(Target(name, None, [name], []))
         else:
             raise InputError(f"no person or bot is named {name}; `arena roster` and `arena bots` list them")
@@ -65,7 +66,7 @@ def erase(db: Database, chosen: list[Target], tell: Tell) -> None:
     """All of them, or none. A group's work goes with its last member."""
     db.execute("pragma secure_delete = on")
     with transaction(db):
-        taken = entrants.names_in_use(db)
+        taken = ownership.names_in_use(db)
 
         def wipe(entrant: int) -> None:
             alias = new_alias(taken)
@@ -78,7 +79,7 @@ def erase(db: Database, chosen: list[Target], tell: Tell) -> None:
                 their_groups |= erasing.groups_of(db, target.entrant)
                 wipe(target.entrant)
             for name in target.files:
-                wipe(entrants.adopt_file(db, name))
+                wipe(ownership.adopt_file(db, name))
         for group in their_groups - {target.entrant for target in chosen}:
             if erasing.is_empty(db, group):
                 wipe(group)

@@ -8,8 +8,8 @@ from sqlite_utils import Database
 
 from arena.authoring.review import Review, Reviewer
 from arena.course.marks import Mark, Marked, Work, marks
+from arena.entries.bundled import bundled_bots
 from arena.entries.faults import BotStats
-from arena.running.bots import bundled
 from arena.scoring.standings import NOT_ENTERED, Standing
 from arena.store.entries import bot_stats, code_of, entries, resource_use
 from arena.store.runs import Run
@@ -33,7 +33,7 @@ class Feedback(NamedTuple):
 def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[int, Iterator[Feedback]]:
     """How many there will be, and each in turn."""
     everyone = marks(db, run)
-    ours = {path.stem for path in bundled()}
+    ours = {code.name for code in bundled_bots()}
     everyone = [marked for marked in everyone if _has_a_reader(marked.work, ours)] or everyone
     stats = bot_stats(db, run)
     ranks = _students_ranks([work for _, work in everyone])
@@ -68,7 +68,9 @@ def _students_ranks(everyone: list[Work]) -> list[int]:
     """Of each bot once. Where the run has people from the roster, any other bot is the staff's."""
     ranked = [work for work in everyone if work.standing and work.standing.rank]
     students = [work for work in ranked if work.person] or ranked
-    return sorted({work.bot: work.standing.rank or 0 for work in students if work.standing}.values())
+    return sorted(
+        {work.standing.number: work.standing.rank or 0 for work in students if work.standing}.values()
+    )
 
 
 def _among(ranks: list[int], row: Standing) -> Standing:

@@ -8,6 +8,7 @@ from arena.course.people import Person
 from arena.course.store import groups, people
 from arena.entries.code import clean_name
 from arena.errors import InputError
+from arena.running.in_play import current_versions
 from arena.scoring.standings import OK, Standing
 from arena.store import entrants, submissions
 from arena.store.entries import StoredEntry, entries
@@ -67,24 +68,25 @@ class Marked(NamedTuple):
 
 def marks(db: Database, run: Run, yardsticks: Yardsticks | None = None) -> list[Marked]:
     """The roster in its order, and then the other bots, less the yardsticks."""
-    rows = {row.bot: row for row in standings(db, run)}
-    scale = yardsticks and _scale(run, rows, yardsticks)
-    left_out = set(map(clean_name, yardsticks or ()))
-    everyone = (work for work in _everyone(db, run, rows) if work.person or work.bot not in left_out)
+    rows = standings(db, run)
+    ends = [_yardstick(run, rows, name) for name in yardsticks or ()]
+    scale = _scale(run, *ends) if ends else None
+    everyone = (work for work in _everyone(db, run, rows) if work.person or work.standing not in ends)
     return [Marked(_mark(run, work, scale), work) for work in everyone]
 
 
-def _everyone(db: Database, run: Run, rows: dict[str, Standing]) -> list[Work]:
+def _everyone(db: Database, run: Run, rows: list[Standing]) -> list[Work]:
+    row_of = {row.number: row for row in rows}
     field = [entry for entry in entries(db, run) if not entry.house]
     entry_of = {entry.entrant: entry for entry in field if entry.entrant}
-    current = submissions.current(db, run.assignment)
+    current = current_versions(db, run.assignment)
     refusals = submissions.refusals(db, run.assignment)
     labels = {entrant.id: entrant.name for entrant in entrants.all_entrants(db)}
 
     def work_of(entrant: int, person: Person | None = None) -> Work:
         entry = entry_of.get(entrant)
         played = submissions.with_id(db, entry.submission) if entry and entry.submission else None
-        standing = entry and rows[entry.name]
+        standing = entry and row_of[entry.bot]
         return Work(
             person, labels[entrant], entry, standing, played, current.get(entrant), refusals.get(entrant)
         )
@@ -101,28 +103,26 @@ def _everyone(db: Database, run: Run, rows: dict[str, Standing]) -> list[Work]:
     )
     others = [work_of(entrant) for entrant in {*entry_of, *current, *refusals} - owned]
     files = [
-        Work(None, entry.name, entry, rows[entry.name], None, None, None)
+        Work(None, entry.name, entry, row_of[entry.bot], None, None, None)
         for entry in field
         if not entry.entrant
     ]
     return roster + sorted(others + files, key=lambda work: work.bot)
 
 
-def _scale(run: Run, rows: dict[str, Standing], yardsticks: Yardsticks) -> Scale:
-    def score_of(name: str) -> float:
-        row = rows.get(clean_name(name))
-        score = row.figure(run.league.measure)[0] if row and row.status == OK else None
-        if score is None:
-            raise InputError(
-                f"{name} has no score in run {run.id}; a yardstick must be under `bots` in the league file"
-            )
-        return score
+def _yardstick(run: Run, rows: list[Standing], name: str) -> Standing:
+    for row in rows:
+        if row.bot == clean_name(name) and row.status == OK and row.figure(run.league.measure)[0] is not None:
+            return row
+    raise InputError(
+        f"{name} has no score in run {run.id}; a yardstick must be under `bots` in the league file"
+    )
 
-    scale = Scale(*map(score_of, yardsticks))
+
+def _scale(run: Run, zero: Standing, full: Standing) -> Scale:
+    scale = Scale(*(row.figure(run.league.measure)[0] or 0.0 for row in (zero, full)))
     if scale.full <= scale.zero:
-        raise InputError(
-            f"{yardsticks[1]} did not score above {yardsticks[0]}; swap --zero and --full, or pick others"
-        )
+        raise InputError(f"{full.bot} did not score above {zero.bot}; swap --zero and --full, or pick others")
     return scale
 
 

@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from arena.course.downloads import Download, HandIn, read_download
 from arena.course.people import Directory, Namesakes, Person, same_words
 from arena.course.roster import add_person, adopt_entrants
-from arena.course.store import groups, people
+from arena.course.store import groups, ownership, people
 from arena.entries.code import clean_name
 from arena.errors import InputError, Tell
 from arena.store import entrants
@@ -85,7 +85,7 @@ def owners_of(
         personal = [hand_in for hand_in, group in zip(download.hand_ins, in_groups) if not group]
         wanted = [person._replace(name=clean_name(person.name)) for own in personal for person in own.owners]
         found = dict(zip(wanted, directory.identify(wanted)))
-        taken = entrants.names_in_use(db)
+        taken = ownership.names_in_use(db)
         outcomes: list[list[Person] | str] = []
         for hand_in in personal:
             named = [person._replace(name=clean_name(person.name)) for person in hand_in.owners]

@@ -1,34 +1,52 @@
-"""Whom the organiser means by a name."""
+"""Who is behind each entrant, in a database that has a class."""
 
-from sqlite_utils import Database
+from functools import cached_property
 
 from arena.course.people import Directory, Namesakes, Person
-from arena.course.store import groups
-from arena.errors import InputError
+from arena.course.store import groups, people
+from arena.league.league import Entry
+from arena.running.roster import Identity, NotTheirs, Roster
 from arena.store import entrants
+from arena.store.assignments import Assignment
 from arena.store.entrants import Entrant
 
 
-class NotTheirs(InputError):
-    """The name may be someone else's than the organiser thinks."""
+class ClassRoster(Roster):
+    @cached_property
+    def _directory(self) -> Directory:
+        return Directory(people.people(self.db))
 
+    def entrant_meant(self, name: str) -> Entrant | None:
+        labelled = entrants.labelled(self.db, name)
+        if labelled and (not labelled.joined or labelled.id in people.own_entrants(self.db)):
+            return labelled
+        person = self._directory.named(name)
+        if isinstance(person, Namesakes):
+            raise NotTheirs(f"several people are named {name}; give the id of {person}")
+        number = person.entrant if isinstance(person, Person) else groups.by_name(self.db).get(name)
+        return entrants.with_id(self.db, number) if number else super().entrant_meant(name)
 
-class Joined(NotTheirs):
-    pass
+    def receiver(self, assignment: Assignment, entrant: int) -> int:
+        return groups.receiver(self.db, assignment, entrant)
 
+    def note_hand_in(self, assignment: Assignment, entrant: int) -> None:
+        groups.note_hand_in(self.db, assignment, entrant)
 
-def entrant_meant(db: Database, directory: Directory, name: str) -> Entrant | None:
-    """None if it is new. A stranger who joined under the name is never meant: anyone could have typed it."""
-    labelled = entrants.labelled(db, name)
-    if labelled and (labelled.person or not labelled.joined):
-        return labelled
-    person = directory.named(name)
-    if isinstance(person, Namesakes):
-        raise NotTheirs(f"several people are named {name}; give the id of {person}")
-    if isinstance(person, Person):
-        return entrants.of_person(db, person.id)
-    if group := groups.by_name(db).get(name):
-        return entrants.with_id(db, group)
-    if labelled:
-        raise Joined(f"someone has joined a contest as {name}, and may be anyone")
-    return None
+    def superseded(self, assignment: Assignment) -> set[int]:
+        return groups.superseded(self.db, assignment)
+
+    def with_owners(self, field: list[Entry]) -> list[Entry]:
+        """The organiser makes a file someone's by giving its name as their alias."""
+        by_alias = {person.alias: person.entrant for person in people.people(self.db)}
+        teams = people.teams(self.db)
+        owned = []
+        for entry in field:
+            entrant = None if entry.house else entry.entrant or by_alias.get(entry.name)
+            owned.append(entry._replace(entrant=entrant, team=teams.get(entrant)))
+        return owned
+
+    def identities(self) -> dict[int, Identity]:
+        return {person.entrant: Identity(person.name, person.number) for person in people.people(self.db)}
+
+    def real_names(self) -> dict[str, str]:
+        return people.real_names(self.db)

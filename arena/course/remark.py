@@ -1,7 +1,7 @@
 """A new run of a finished gauntlet, on fresh deals, in which only new and changed submissions play."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -12,9 +12,10 @@ from arena.entries.faults import Failure, Objection
 from arena.errors import InputError, Tell
 from arena.league.league import Entry, League, Role
 from arena.league.seeds import fresh_seed
-from arena.running.run import Runner
+from arena.running.in_play import submitted_entries
+from arena.running.league_planner import LeaguePlanner
+from arena.running.runner import Runner
 from arena.running.worker_options import WorkerOptions
-from arena.store import submissions
 from arena.store.database import for_writing, transaction
 from arena.store.entries import code_of, entries
 from arena.store.runs import LeagueChoice, Purpose, Run, new_run
@@ -39,7 +40,7 @@ def remark(
                 opening = new_run(db, _as_long_as(db, earlier), purpose, field, fresh_seed(), options.trusted)
                 run = stack.enter_context(opening)
                 carry_over(db, earlier, run, unchanged)
-        yield run and stack.enter_context(closing(Runner(db, run, workers, tell)))
+        yield run and stack.enter_context(Runner(db, run, LeaguePlanner(), workers, tell, options.clock))
 
 
 def _field_now(db: Database, earlier: Run) -> tuple[list[Entry], set[int]]:
@@ -50,7 +51,7 @@ def _field_now(db: Database, earlier: Run) -> tuple[list[Entry], set[int]]:
         raise InputError(f"run {earlier.id} is a practice round, and the server plays the next by itself")
     before = entries(db, earlier)
     code = dict(code_of(db, before))
-    latest = {entry.entrant: entry for entry in submissions.as_entries(db, earlier.assignment)}
+    latest = {entry.entrant: entry for entry in submitted_entries(db, earlier.assignment)}
     field = []
     unchanged = set()
     for stored in before:

@@ -6,7 +6,7 @@ from sqlite_utils import Database
 
 from arena.course.people import Directory, Namesakes, Person, new_alias, same_words
 from arena.course.sheets import Sheet
-from arena.course.store import groups, people
+from arena.course.store import groups, ownership, people
 from arena.entries.code import clean_name
 from arena.errors import InputError, Tell
 from arena.store import entrants
@@ -27,7 +27,7 @@ def update_roster(db: Database, listed: list[Person], tell: Tell) -> None:
         found_groups = _recognise_groups(db, listed)
         _unmask(db, listed, tell)
         directory = Directory(people.people(db))
-        taken = entrants.names_in_use(db) | {row.alias for row in listed if row.alias}
+        taken = ownership.names_in_use(db) | {row.alias for row in listed if row.alias}
         found = directory.identify(listed)
         unlisted = set(directory.people).difference(known for known in found if isinstance(known, Person))
         left_out = {person.name.casefold(): person for person in unlisted}
@@ -105,12 +105,12 @@ def _give_alias(db: Database, person: Person, alias: str, tell: Tell) -> None:
     """A bot that has this name already, and is nobody's, becomes theirs, as the organiser says so."""
     clash = InputError(f"the alias {alias} of {person.title} is another's already; choose a different one")
     if other := entrants.labelled(db, alias):
-        if other.person or other.group_name or entrants.has_work(db, person.entrant):
+        if other.id in people.own_entrants(db) or other.group_name or ownership.has_work(db, person.entrant):
             raise clash
         people.take_over(db, person, other.id)
         if other.joined:
             tell(f"The bot that joined as {alias} is now that of {person.title}, as the sheet says.")
-    elif entrants.claim_league_bots(db, person.entrant, alias):
+    elif ownership.claim_league_bots(db, person.entrant, alias):
         entrants.rename(db, person.entrant, alias)
     else:
         raise clash
@@ -123,21 +123,22 @@ def adopt_entrants(db: Database, tell: Tell) -> None:
     """
     directory = Directory(people.people(db))
     aliases = {person.alias for person in directory.people}
+    own = people.own_entrants(db)
     adopters = set()
     for entrant in entrants.all_entrants(db):
-        if entrant.person or entrant.group_name or entrant.joined:
+        if entrant.id in own or entrant.group_name or entrant.joined:
             continue
         person = directory.named(entrant.name)
         if (
             isinstance(person, Person)
             and person.id not in adopters
-            and not entrants.has_work(db, person.entrant)
+            and not ownership.has_work(db, person.entrant)
         ):
             adopters.add(person.id)
             people.take_over(db, person, entrant.id)
             entrants.rename(db, entrant.id, person.alias or "")
         elif person and entrant.name.casefold() not in map(str.casefold, filter(None, aliases)):
-            alias = new_alias(entrants.names_in_use(db))
+            alias = new_alias(ownership.names_in_use(db))
             entrants.rename(db, entrant.id, alias)
             tell(
                 f"The bot {entrant.name} is named after someone on the roster, "

@@ -1,12 +1,11 @@
 """Plays a batch: one rotation of a block's deals, with a fresh process for every slot in its line-ups."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 
 from arena.entries.code import BotCode
@@ -24,8 +23,6 @@ from arena.league.waves import waves_of
 from arena.sandbox.agent import SandboxedBot
 from arena.sandbox.handle import Launcher
 from arena.sandbox.settings import PlaySettings
-from arena.scoring.collusion.by_draws import Gifts, gifts
-from arena.scoring.habits import Habit, Highlight, habits, highlights
 from arena.scoring.scores import Scores, scores_of
 from arena.strategy.instances import OwnGenerators
 from arena.strategy.local import LocalAgent
@@ -37,56 +34,73 @@ HAND_MB = 0.00013  # that the worker itself takes, for each seat's part in a han
 _deals = lru_cache(1)(SeededDeals)  # a worker often gets the next rotation of the same block
 
 
-class Outcome(NamedTuple):
-    block: Block
-    rotation: int
-    matches: list[tuple[int, int, str, str, bytes]]  # match, deal, bots and scores by seat as JSON, moves
-    scores: Scores
-    stats: dict[int, BotStats]
-    habits: list[Habit]
-    highlights: list[Highlight]
-    gifts: Gifts | None  # where entrants can meet
+class Confined(NamedTuple):
+    """A bot that plays in processes of its own."""
+
+    code: BotCode
+    needs: ResourceUse
 
 
-class Played(NamedTuple):
-    tables: Tables
-    scores: Scores
-    stats: dict[int, BotStats]
+class InProcess(NamedTuple):
+    """One that plays in the worker's: a bundled bot, or a class that an author gives in Python."""
+
+    code: BotCode | Maker
 
 
-class Batch(NamedTuple):
-    """A job whose outcome depends on nothing but its own contents."""
+Player = Confined | InProcess
+
+
+class Conditions(NamedTuple):
+    """What is the same in all the batches of some matches."""
 
     seed: str
     settings: PlaySettings
+    players: Mapping[int, Player]  # by bot; one that is missing makes the default moves
+    correct_luck: bool = True
+    generators: OwnGenerators | None = None  # for bots in this process, to carry on from batch to batch
+
+
+class SeatedBlock(NamedTuple):
     block: Block
     lineups: Lineups
-    code: Mapping[int, BotCode]  # a bot that is in neither this nor `in_process` makes the default moves
-    resource_use: Mapping[int, ResourceUse]
-    correct_luck: bool = True
-    in_process: Mapping[int, BotCode | Maker] = {}
     advice: tuple[str, int] | None = None  # a decision, and the bot that makes it for slot 0
-    rotation: int = 0
 
-    def rotations(self) -> Iterator["Batch"]:
-        """One for each seat. Each carries only the code that it needs, as that stands when it is taken."""
-        seated = {bot for bot, _ in self._processes().values()}
-        for rotation in range(self.block.seats):
-            code = {bot: self.code[bot] for bot in seated if bot in self.code}
-            needs = {bot: self.resource_use[bot] for bot in code}
-            yield self._replace(rotation=rotation, code=code, resource_use=needs)
-
-    def _processes(self) -> dict[int, tuple[int, int]]:
+    def processes(self) -> dict[int, tuple[int, int]]:
         """By slot, its bot and its number of matches."""
         counts = np.bincount(self.lineups.slots.ravel()).tolist()
         found = {slot: own for slot, own in enumerate(zip(self.lineups.bot_in_slot, counts)) if own[1]}
         return found | {ADVISER: (self.advice[1], counts[0])} if self.advice else found
 
+
+class Played(NamedTuple):
+    batch: "Batch"
+    tables: Tables
+    scores: Scores
+    stats: dict[int, BotStats]
+
+
+class Batch:
+    """Its outcome depends on nothing but its own contents."""
+
+    def __init__(self, conditions: Conditions, seated: SeatedBlock, rotation: int) -> None:
+        self.block, self.lineups, self._advice = seated
+        self.rotation = rotation
+        self._processes = seated.processes()
+        # It is sent to a worker, so it carries only the bots that it needs.
+        players = {
+            bot: conditions.players[bot] for bot, _ in self._processes.values() if bot in conditions.players
+        }
+        self._conditions = conditions._replace(players=players)
+        self._confined = {
+            slot: player
+            for slot, (bot, _) in self._processes.items()
+            if isinstance(player := players.get(bot), Confined)
+        }
+
     def _at_once(self) -> dict[int, int]:
         """By slot, for those that must play in waves."""
-        processes = self._processes().items()
-        needs = {slot: self.resource_use[bot] for slot, (bot, _) in processes if bot in self.code}
-        most = matches_at_once(needs, self.settings.limits)
+        needs = {slot: player.needs for slot, player in self._confined.items()}
+        most = matches_at_once(needs, self._conditions.settings.limits)
         if ADVISER in most:
             most[0] = min(most[ADVISER], most.get(0, most[ADVISER]))
         return most
@@ -95,101 +109,68 @@ class Batch(NamedTuple):
     def megabytes(self) -> float:
         at_once = self._at_once()
         bots = sum(
-            self.resource_use[bot].megabytes(matches, at_once.get(slot, inf))
-            for slot, (bot, matches) in self._processes().items()
-            if bot in self.code
+            player.needs.megabytes(self._processes[slot][1], at_once.get(slot, inf))
+            for slot, player in self._confined.items()
         )
-        hands = self.lineups.slots.size * self.settings.rules.turns(self.block.seats)
+        hands = self.lineups.slots.size * self._conditions.settings.rules.turns(self.block.seats)
         return bots and bots + HAND_MB * hands
 
     def play(self, launcher: Launcher) -> Played:
-        if self.megabytes > (free := free_megabytes()):
+        if self._confined and self.megabytes > (free := free_megabytes()):
             raise ResourceError(
                 f"the bots of one batch need {self.megabytes:,.0f} MB of memory, and {free:,} MB is free"
             )
-        rules = self.settings.rules
+        seed, settings, _, correct_luck, generators = self._conditions
         seats = self.block.seats
-        processes = self._processes()
         slot_count = len(self.lineups.bot_in_slot)
-        words = chance(self.seed, f"bots {self.rotation}", [self.block.deals.start], 2 * slot_count + 2)
+        words = chance(seed, f"bots {self.rotation}", [self.block.deals.start], 2 * slot_count + 2)
         [[*seeds, spare_seed]] = words.view("<u8").tolist()
         sandboxed = {
             slot: SandboxedBot(
-                launcher,
-                self.code[bot],
-                self.settings,
-                seats,
-                matches,
-                seeds[slot],
-                self.resource_use[bot].decision_seconds,
+                launcher, code, settings, seats, self._processes[slot][1], seeds[slot], needs.decision_seconds
             )
-            for slot, (bot, matches) in processes.items()
-            if bot in self.code
+            for slot, (code, needs) in self._confined.items()
         }
-        deals = _deals(self.seed, self.block.deals, rules.turns(seats), seats)
-        waves = waves_of(self.lineups.seated(self.rotation), self._at_once())
+        deals = _deals(seed, self.block.deals, settings.rules.turns(seats), seats)
         # With a sandboxed bot's seed, that bot would know the random moves of those that play here.
-        with OwnGenerators(spare_seed if 0 in sandboxed else seeds[0]):
-            if len(waves) == 1:
-                tables = self._play_wave(waves[0], deals, sandboxed)
-            else:
-                moves = Moves(rules, seats, len(self.block.deals))
-                for wave in waves:
-                    moves.packed[..., wave] = self._play_wave(
-                        wave, SomeOf(deals, wave), sandboxed
-                    ).moves.packed
-                tables = played_again(rules, deals, moves)
+        with generators or OwnGenerators(spare_seed if 0 in sandboxed else seeds[0]):
+            tables = self._play_waves(deals, sandboxed)
         stats: dict[int, BotStats] = defaultdict(BotStats)
         for slot, agent in sandboxed.items():
             agent.close()
-            stats[processes[slot][0]].add(agent.stats)
-        scores = scores_of(tables, deals if self.correct_luck else None, self.lineups.bots, self.rotation)
-        return Played(tables, scores, dict(stats))
+            stats[self._processes[slot][0]].add(agent.stats)
+        scores = scores_of(tables, deals if correct_luck else None, self.lineups.bots, self.rotation)
+        return Played(self, tables, scores, dict(stats))
+
+    def _play_waves(self, deals: Deals, sandboxed: Mapping[int, SandboxedBot]) -> Tables:
+        rules = self._conditions.settings.rules
+        waves = waves_of(self.lineups.seated(self.rotation), self._at_once())
+        if len(waves) == 1:
+            return self._play_wave(waves[0], deals, sandboxed)
+        moves = Moves(rules, self.block.seats, len(self.block.deals))
+        for wave in waves:
+            moves.packed[..., wave] = self._play_wave(wave, SomeOf(deals, wave), sandboxed).moves.packed
+        return played_again(rules, deals, moves)
 
     def _play_wave(self, wave: Ints, deals: Deals, sandboxed: Mapping[int, SandboxedBot]) -> Tables:
-        rules = self.settings.rules
+        settings = self._conditions.settings
+        rules = settings.rules
         slots = self.lineups.seated(self.rotation)[:, wave]
         numbers = np.array(self.block.matches(self.rotation))[wave]
         own_tables = tables_of(slots)
-        bot_in_slot = dict(enumerate(self.lineups.bot_in_slot))
-        if self.advice:
+        if self._advice:
             own_tables[ADVISER] = own_tables[0]
-            bot_in_slot[ADVISER] = self.advice[1]
         agents: dict[int, Agent] = {}
         for slot, own in own_tables.items():
             if slot in sandboxed:
                 sandboxed[slot].sit(numbers[own])
                 agents[slot] = sandboxed[slot]
-            elif bot := self.in_process.get(bot_in_slot[slot]):
-                agents[slot] = LocalAgent(maker_of(bot), rules, len(slots), len(own), self.settings.rank_by)
+            elif player := self._conditions.players.get(self._processes[slot][0]):
+                agents[slot] = LocalAgent(
+                    maker_of(player.code), rules, len(slots), len(own), settings.rank_by
+                )
         for slot in agents.keys() & sandboxed.keys():  # only now, so that they load side by side
             sandboxed[slot].seated()
-        if self.advice:
-            agents[0] = Advised(agents[0], agents.pop(ADVISER), self.advice[0], rules)
+        if self._advice:
+            agents[0] = Advised(agents[0], agents.pop(ADVISER), self._advice[0], rules)
         return Tables(rules, deals).play(Seating(slots, agents).answer)
-
-    def run(self, launcher: Launcher) -> Outcome:
-        return self.outcome(self.play(launcher))
-
-    def outcome(self, played: Played) -> Outcome:
-        tables, scores, stats = played
-        slots = self.lineups.seated(self.rotation)
-        bots = np.array(self.lineups.bot_in_slot, np.uint16).take(slots)
-        numbers = self.block.matches(self.rotation)
-        entrants_meet = self.block.entrant is None
-        return Outcome(
-            block=self.block,
-            rotation=self.rotation,
-            matches=list(
-                zip(numbers, self.block.deals, _json(bots), _json(tables.scores), tables.moves.dump())
-            ),
-            scores=scores,
-            stats=stats,
-            habits=habits(tables, bots),
-            highlights=highlights(tables, numbers, (slots == 0) | entrants_meet),
-            gifts=gifts(tables, bots) if entrants_meet else None,
-        )
-
-
-def _json(by_seat: Ints) -> list[str]:
-    return msgspec.json.Encoder().encode_lines(by_seat.T.tolist()).decode().split()

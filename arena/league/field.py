@@ -18,7 +18,6 @@ MOST_IN_GAUNTLET = 4000
 MOST_HOUSE = 100
 MOST_CODE = 500 * MB
 
-NO_ROOM = Objection(Failure.FILES, "the field has no room for it, and it is among the largest")
 SUBMITTED = "a submission"  # in place of a path
 
 
@@ -46,22 +45,6 @@ def gather(
         field = _one_of_each_name(candidates())
         if whole:
             _check_size(file, sum(not entry.house for entry in field))
-    return sorted(field, key=lambda entry: entry.name)
-
-
-def joined(own: list[Entry], submitted: Iterable[Entry], most: int) -> list[Entry]:
-    """Bots that were gathered earlier, with the submissions that have other names.
-
-    If they do not all fit, the largest are left out, so that nobody can stop the rest from playing.
-    """
-    names = {entry.name for entry in own}
-    field = list(own)
-    room = MOST_CODE - sum(entry.code.size for entry in own if entry.code)
-    for entry in sorted(submitted, key=lambda entry: entry.code.size if entry.code else 0):
-        if entry.name not in names:
-            room -= entry.code.size if entry.code else 0
-            fits = room >= 0 and len(field) < most
-            field.append(entry if fits else entry._replace(code=None, objection=NO_ROOM))
     return sorted(field, key=lambda entry: entry.name)
 
 

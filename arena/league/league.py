@@ -36,6 +36,7 @@ class Entry(NamedTuple):
     objection: Objection | None = None
     entrant: int | None = None
     submission: int | None = None  # None for a file that the league names
+    team: str | None = None  # bots of one team are seated apart
 
 
 class League(NamedTuple):

@@ -170,11 +170,5 @@ def among_the_house(seed: str, entrant: int, house: Sequence[int], seats: int, d
     return Lineups(shuffled(seed, slots, deals, keep=1), [entrant, *[*house] * (sets + bool(spare))])
 
 
-def at_one_table(seed: str, seats: int, deals: range) -> Lineups:
-    """For as many bots as seats."""
-    slots = np.arange(seats)[:, None].repeat(len(deals), axis=1)
-    return Lineups(shuffled(seed, slots, deals), range(seats))
-
-
 def in_parts(deals: range, most: int) -> Iterator[range]:
     return (deals[start : start + most] for start in range(0, len(deals), most))

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
+from arena.entries.bundled import bundled_bots
 from arena.entries.code import BotCode
 from arena.entries.likeness import fingerprint
 from arena.entries.similarity import similar
 from arena.entries.starters import all_starters
 from arena.league.resource_use import QUICK_DECISION, QUICK_START
-from arena.running.bots import bundled_bots
+from arena.running.in_play import in_play_anywhere
 from arena.store import submissions
 from arena.store.entries import bot_stats, code_of, entries, resource_use
 from arena.store.runs import Run
@@ -45,7 +46,7 @@ def _alike(bots: list[BotCode], house: list[BotCode]) -> tuple[list[list[str]], 
 def audit(db: Database, run: Run | None) -> Audit:
     """Before there is a run, of the submissions."""
     if run is None:
-        bots = [submissions.code_of(db, version) for version in submissions.in_play_anywhere(db)]
+        bots = [submissions.code_of(db, version) for version in in_play_anywhere(db)]
         return Audit([], *_alike(bots, []))
     field = entries(db, run)
     pairs = [

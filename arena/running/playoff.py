@@ -1,28 +1,35 @@
 """Settles the first places of a finished league, as a new run in which the finalists never meet."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.entries.bundled import bundled_bots
 from arena.entries.code import BotCode
 from arena.errors import InputError, Tell
 from arena.league.file import MOST_MATCHES_PER_BOT, USUAL_PLACES
 from arena.league.league import Entry, League, Role
+from arena.league.position import Field, Position
+from arena.league.schedule import Schedule, Stage
 from arena.league.seeds import hashes_of, sealed_seed
-from arena.running.bots import bundled_bots
-from arena.running.run import Runner
+from arena.league.stages import playoff_matches
+from arena.running.contests import contests_of
+from arena.running.planner import store_plan
+from arena.running.runner import Runner
 from arena.running.worker_options import WorkerOptions
 from arena.scoring.playoff import finalists
 from arena.store import submissions
 from arena.store.database import for_writing
-from arena.store.entries import code_of, entries
+from arena.store.entries import StoredEntry, code_of, entries
 from arena.store.runs import Purpose, Run, find_run, league_before, new_run, playoff_house, playoff_of
-from arena.store.standings import standings
+from arena.store.standings import estimates, playoff_so_far, standings
 
 CONTEST_ROLES = (Role.PRACTICE, Role.FINAL)
+TO_FINISH_SECONDS = 1
 
 
 class Wanted(NamedTuple):
@@ -31,6 +38,28 @@ class Wanted(NamedTuple):
     places: int | None = None
     house: Sequence[BotCode] = ()
     minutes: float | None = None
+
+
+class PlayoffPlanner:
+    """Its minutes are a promise, so they include the trials, and can end a stage."""
+
+    def plan_first(self, db: Database, run: Run, field: Field, now: Position, tell: Tell) -> None:
+        store_plan(db, run, field, now, playoff_matches(run.league, field, now))
+
+    def plan_next(self, db: Database, run: Run, field: Field, last: Schedule, tell: Tell) -> bool:
+        """For the finalists whose places are still open."""
+        if run.matches != run.planned_matches:  # its time ran out, and only a last stage may have gaps
+            return False
+        found = estimates(db, run)
+        field = field._replace(entrants=playoff_so_far(db, run, found).unsettled)
+        if not field.entrants:
+            return False
+        played = {seats: seats * int(found.over(found.rank_by, seats).deals.max()) for seats in found.sizes}
+        now = Position(played, run.seconds, last=last)
+        return store_plan(db, run, field, now, playoff_matches(run.league, field, now))
+
+    def cuts_short(self, run: Run, stage: Stage) -> bool:
+        return stage.number > 1 and run.seconds > 60 * (run.league.minutes or inf) - TO_FINISH_SECONDS
 
 
 def is_due(db: Database, run: Run) -> bool:
@@ -68,7 +97,7 @@ def start(
         )
         with (
             new_run(db, league, purpose, field, seed, options.trusted) as run,
-            closing(Runner(db, run, workers, tell)) as runner,
+            Runner(db, run, PlayoffPlanner(), workers, tell, options.clock) as runner,
         ):
             yield runner
 
@@ -87,14 +116,20 @@ def playoff_league(league: League, places: int, minutes: float) -> League:
 
 def _finalists(db: Database, run: Run, places: int) -> list[Entry]:
     """In the order that they were submitted, and then the league's own files by name."""
-    field = {entry.name: entry for entry in entries(db, run) if entry.files}
+    field = {entry.bot: entry for entry in entries(db, run) if entry.files}
     if run.role in CONTEST_ROLES:
-        field = {name: entry for name, entry in field.items() if entry.submission}
-    rows = [row for row in standings(db, run) if row.bot in field]
-    chosen = [field[row.bot] for row in finalists(rows, places, run.league.measure, run.league.rules)]
-    chosen.sort(key=lambda entry: (submissions.entry_time(db, entry.submission), entry.name))
+        field = {bot: entry for bot, entry in field.items() if entry.submission}
+    rows = [row for row in standings(db, run) if row.number in field]
+    chosen = [field[row.number] for row in finalists(rows, places, run.league.measure, run.league.rules)]
+    chosen.sort(key=lambda entry: (_entry_time(db, entry), entry.name))
     code = dict(code_of(db, chosen))
     return [
         Entry(entry.name, code[entry.bot], entrant=entry.entrant, submission=entry.submission)
         for entry in chosen
     ]
+
+
+def _entry_time(db: Database, entry: StoredEntry) -> tuple[str, int]:
+    if entry.submission is None:
+        return "never", 0  # which sorts after any date
+    return contests_of(db).entry_time(submissions.with_id(db, entry.submission))

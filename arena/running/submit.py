@@ -8,10 +8,6 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.contest.store.uploads import waiting_assignments
-from arena.course.owners import NotTheirs, entrant_meant
-from arena.course.people import Directory
-from arena.course.store import groups, people
 from arena.entries.code import BotCode, clean_name
 from arena.entries.faults import BotStats
 from arena.entries.limits import STRICT
@@ -24,6 +20,9 @@ from arena.league.file import LeagueFile, usual_league
 from arena.league.league import League
 from arena.league.resource_use import ResourceUse
 from arena.league.trial import Trial, entry_trials, hold_trials
+from arena.running.contests import contests_of
+from arena.running.in_play import current_versions, in_play_anywhere, withdraw_from
+from arena.running.roster import NotTheirs, roster_of
 from arena.store import entrants, submissions
 from arena.store.assignments import Assignment
 from arena.store.database import now, transaction
@@ -102,16 +101,14 @@ def within_limits(count: int, readings: Iterable[Reading]) -> list[Reading]:
 
 def submit(db: Database, hand_ins: list[Reading], intake: Intake, workers: Workers) -> Iterator[Receipt]:
     """Each goes to whomever the organiser means by its name."""
-    directory = Directory(people.people(db))
+    roster = roster_of(db)
     by_entrant = defaultdict(list)
     for read in hand_ins:
         try:
             with transaction(db):
-                entrant = entrant_meant(db, directory, read.name)
+                entrant = roster.entrant_meant(read.name)
                 number = (
-                    groups.receiver(db, intake.assignment, entrant.id)
-                    if entrant
-                    else entrants.add(db, read.name)
+                    roster.receiver(intake.assignment, entrant.id) if entrant else entrants.add(db, read.name)
                 )
                 entrant = entrants.with_id(db, number)
         except NotTheirs as error:
@@ -162,7 +159,7 @@ def _last_of_its_kind(db: Database, intake: Intake, entrant: int) -> submissions
     if intake.collected:
         earlier = submissions.versions(db, intake.assignment, entrant)
         return next((version for version in reversed(earlier) if version.contest is None), None)
-    return submissions.current(db, intake.assignment, entrant).get(entrant)
+    return current_versions(db, intake.assignment, entrant).get(entrant)
 
 
 def _refusal(read: Reading, reason: str, stats: BotStats) -> Receipt:
@@ -181,7 +178,7 @@ def record(db: Database, intake: Intake, entrant: int, verdict: Receipt) -> Rece
     """Stores it, and fills in the version that is then in play."""
     read, assignment = verdict.read, intake.assignment
     with transaction(db):
-        groups.note_hand_in(db, assignment, entrant)
+        roster_of(db).note_hand_in(assignment, entrant)
         if verdict.status == "accepted":
             return verdict._replace(version=submissions.add(db, assignment, entrant, read, intake.collected))
         if verdict.status == "unchanged":
@@ -191,7 +188,7 @@ def record(db: Database, intake: Intake, entrant: int, verdict: Receipt) -> Rece
         if verdict.status == "refused":
             refusal = submissions.Refusal(now(), read.file, read.late, verdict.reason or "", verdict.detail)
             submissions.refuse(db, assignment, entrant, refusal)
-            playing = submissions.current(db, assignment, entrant).get(entrant)
+            playing = current_versions(db, assignment, entrant).get(entrant)
             if playing and not playing.withdrawn:
                 still = f"{verdict.reason}; version {playing.version} is still in play"
                 return verdict._replace(version=playing.version, reason=still)
@@ -209,9 +206,9 @@ def withdraw(db: Database, name: str, assignment: str | None) -> None:
     """From one assignment, which need not be named if the bot is in play in only one."""
     with transaction(db):
         entrant = entrants.labelled(db, clean_name(name))
-        playing = submissions.in_play_anywhere(db)
+        playing = in_play_anywhere(db)
         places = {version.assignment for version in playing if entrant and version.entrant == entrant.id}
-        places.update(waiting_assignments(db, entrant.id) if entrant else ())
+        places.update(contests_of(db).waiting_in(entrant.id) if entrant else ())
         if assignment is not None:
             places &= {clean_name(assignment)}
         if not (entrant and places):
@@ -219,4 +216,4 @@ def withdraw(db: Database, name: str, assignment: str | None) -> None:
         if len(places) > 1:
             choices = ", ".join(f"--assignment {shlex.quote(place)}" for place in sorted(places))
             raise InputError(f"{name} is in play in several assignments; add one of: {choices}")
-        submissions.withdraw(db, Assignment(places.pop()), entrant.id)
+        withdraw_from(db, Assignment(places.pop()), entrant.id)

@@ -1,5 +1,7 @@
 """Who plays the bots. Every task gets its workers here, so that none can skip the guards."""
 
+import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +18,7 @@ class WorkerOptions(NamedTuple):
     trusted: bool = False
     size: int | None = None
     cluster: str | None = None  # a scheduler's address; its workers apply the guards for themselves
+    clock: Callable[[], float] = time.monotonic  # by which a run's minutes are counted
 
     @property
     def number(self) -> int | None:

@@ -78,8 +78,7 @@ class Playoff:
         return order
 
     def standings(self, contenders: Sequence[Contender]) -> list[Standing]:
-        rows = {row.bot: row for row in self._found.standings(contenders, self._seats)}
-        names = {contender.number: contender.bot for contender in contenders}
+        rows = {row.number: row for row in self._found.standings(contenders, self._seats)}
         order = self._order()
         if not self._played.any():
             return list(rows.values())
@@ -90,7 +89,7 @@ class Playoff:
             decided = CLEAR if (better, worse) == (rank - 1, len(order) - rank) else ON_POINTS
             if self._twins[bot].sum() > 1 or not self._played[bot]:
                 decided = BY_ENTRY_TIME
-            row = self._rescored(rows.pop(names[self._bots[bot]]), float(self._score[bot]))
+            row = self._rescored(rows.pop(self._bots[bot]), float(self._score[bot]))
             low = min(1 + better, rank)
             high = max(len(order) - worse, rank)
             ranked.append(row._replace(rank=rank, rank_low=low, rank_high=high, decided=decided))

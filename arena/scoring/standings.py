@@ -41,6 +41,7 @@ class Standing(NamedTuple):
     sha256: str | None
     raw_win_share: float | None
     raw_chips: float | None
+    number: int  # of its entry in the run, which is the key to use in place of its name
     decided: str | None = None  # in a play-off, how its place was
 
     def figure(self, measure: Measure) -> Figure:
@@ -50,8 +51,8 @@ class Standing(NamedTuple):
 
 def as_records(rows: Sequence[Standing]) -> list[dict[str, Any]]:
     """Only a play-off's have `decided`."""
-    keys = Standing._fields if any(row.decided for row in rows) else Standing._fields[:-1]
-    return [dict(zip(keys, row)) for row in rows]
+    left_out = {"number"} if any(row.decided for row in rows) else {"number", "decided"}
+    return [{key: value for key, value in row._asdict().items() if key not in left_out} for row in rows]
 
 
 class Estimates:
@@ -100,6 +101,7 @@ class Estimates:
                     rank_low=rank_low,
                     rank_high=rank_high,
                     bot=contender.bot,
+                    number=contender.number,
                     status=contender.status,
                     matches=matches[contender.number],
                     faults=contender.faults,

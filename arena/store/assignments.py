@@ -2,8 +2,14 @@
 
 from typing import NamedTuple
 
-# For the tables of work, which all have these two columns. It takes an Assignment's `parameters`.
-WITHIN = "assignment = :assignment and (:assignment != '' or contest is null or contest = :contest)"
+from sqlite_utils import Database
+
+from arena.store.database import insert, one
+
+# Parts of queries, which take an Assignment's `parameters`. Every table of work has both columns.
+SAME_ASSIGNMENT = "assignment = (select id from assignments where name = :assignment)"
+WITHIN = f"{SAME_ASSIGNMENT} and (:assignment != '' or contest is null or contest = :contest)"
+ASSIGNMENT_NAME = "(select name from assignments where id = assignment)"
 
 
 class Assignment(NamedTuple):
@@ -15,3 +21,14 @@ class Assignment(NamedTuple):
     @property
     def parameters(self) -> dict[str, str | int | None]:
         return {"assignment": self.name, "contest": self.contest}
+
+
+def assignment_id(db: Database, name: str) -> int:
+    """It is added if it is new."""
+    insert(db, "assignments", {"name": name}, "insert or ignore")
+    return int(one(db, "select id from assignments where name = ?", [name]))
+
+
+def assignment_columns(db: Database, assignment: Assignment) -> dict[str, int | None]:
+    """For a new row in a table of work."""
+    return {"assignment": assignment_id(db, assignment.name), "contest": assignment.contest}

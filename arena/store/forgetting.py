@@ -5,10 +5,10 @@ from contextlib import ExitStack
 
 from sqlite_utils import Database
 
-from arena.course.store.remarking import hand_on_matches
 from arena.store import locks
-from arena.store.database import transaction
-from arena.store.runs import find_run
+from arena.store.database import transaction, update
+from arena.store.runs import Run, find_run
+from arena.store.stages import schedules
 
 INCREMENTAL = 2
 
@@ -24,7 +24,7 @@ def forget(db: Database, numbers: Sequence[int]) -> None:
             held.enter_context(
                 locks.holding(db, f"run{number}", f"run {number} is being played; stop it first")
             )
-            hand_on_matches(db, run)
+            _hand_on_matches(db, run)
             for table in of_runs:
                 db.execute(f"delete from {table} where run = ?", [number])
             db.execute("delete from runs where id = ?", [number])
@@ -41,19 +41,24 @@ def drop_unused_files(db: Database) -> None:
     db.execute(f"delete from files where rowid in (select rowid from files where sha256 not in ({in_use}))")
 
 
-def prune_practice(db: Database, contest: int, keep: int, on_show: int | None = None) -> None:
-    """All but the latest finished practice rounds give up everything but their standings."""
-    old = """select id from runs where contest = ? and role = 'practice' and status = 'finished'
-        and not pruned and id is not ? order by id desc limit -1 offset ?"""
-    for [number] in db.execute(old, [contest, on_show, keep]).fetchall():
-        with transaction(db):
-            for table in ("matches", "batches", "blocks", "luck", "habits", "highlights", "fault_examples"):
-                db.execute(f"delete from {table} where run = ?", [number])
-            db.execute("update runs set pruned = 1 where id = ?", [number])
-
-
 def _give_back_space(db: Database) -> None:
     if db.execute("pragma auto_vacuum").fetchone() == (INCREMENTAL,):
         db.conn.executescript("pragma incremental_vacuum")
     else:  # a file that began in format 1 has to be rewritten once
         db.conn.executescript("pragma auto_vacuum = incremental; vacuum")
+
+
+def _hand_on_matches(db: Database, run: Run) -> None:
+    """Before a run is forgotten, each remark that rests on it gets the matches behind its scores."""
+    query = "select bot, min(run) from entries where played_in = :run and run != :run group by bot"
+    heirs = dict(db.execute(query, {"run": run.id}))
+    for schedule in schedules(db, run) if heirs else ():
+        for block in schedule.blocks:
+            if heir := heirs.get(block.entrant):
+                numbers = block.first_match, block.matches(block.seats - 1)[-1]
+                db.execute(
+                    "update matches set run = ? where run = ? and match between ? and ?",
+                    [heir, run.id, *numbers],
+                )
+    for bot, heir in heirs.items():
+        update(db, "entries", {"played_in": run.id, "bot": bot}, played_in=heir)

@@ -2,7 +2,7 @@
 
 from sqlite_utils import Database
 
-from arena.league.batch import Outcome
+from arena.league.outcome import Outcome
 from arena.store.blocks import add_scores
 from arena.store.database import transaction
 from arena.store.entries import add_stats

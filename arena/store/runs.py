@@ -4,7 +4,6 @@ import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,9 +16,11 @@ from arena.league.file import find_league_file, read_league_file
 from arena.league.league import Entry, League, Role
 from arena.scoring.standings import NOT_ENTERED
 from arena.store import locks
-from arena.store.assignments import Assignment
-from arena.store.database import as_stored, insert, now, one, transaction, update
+from arena.store.assignments import ASSIGNMENT_NAME, Assignment, assignment_columns
+from arena.store.database import insert, now, one, transaction, update
 from arena.store.files import load_code, store_code
+
+SELECT = f"select *, {ASSIGNMENT_NAME} as assignment_name from runs"
 
 
 class Run(NamedTuple):
@@ -80,28 +81,22 @@ def new_run(
                 "settings": _settings(league),
                 "arena_version": arena.__version__,
             }
-            insert(db, "runs", row | purpose.assignment.parameters)
+            insert(db, "runs", row | assignment_columns(db, purpose.assignment))
             for bot, entry in enumerate(field):
-                _add_entry(db, number, bot, entry, files_have_owners=purpose.parent is None)
+                _add_entry(db, number, bot, entry)
             run = stack.enter_context(holding(db, number, trusted))
         yield run
 
 
-def _add_entry(db: Database, run: int, bot: int, entry: Entry, files_have_owners: bool) -> None:
-    entrant = entry.entrant
-    if files_have_owners and not (entrant or entry.house):  # the organiser can give a file's name as an alias
-        with_alias = (
-            "select entrant from people join entrants on entrants.id = entrant where entrants.name = ?"
-        )
-        entrant = one(db, with_alias, [entry.name])
+def _add_entry(db: Database, run: int, bot: int, entry: Entry) -> None:
     row = {
         "run": run,
         "bot": bot,
-        "entrant": entrant,
+        "entrant": entry.entrant,
         "submission": entry.submission,
-        "name": None if entrant else entry.name,
+        "name": None if entry.entrant else entry.name,
         "house": entry.house,
-        "team": one(db, "select max(team) from people where ? in (entrant, in_group)", [entrant]),
+        "team": entry.team,
     }
     if entry.code:
         row |= {"sha256": entry.code.sha256, "files": store_code(db, entry.code)}
@@ -148,31 +143,6 @@ def _settings(league: League) -> str:
     return json.dumps(league.settings(), ensure_ascii=False)
 
 
-def rounds(db: Database, contest: int, most: int, finished: bool = False) -> list[Run]:
-    """A contest's latest, newest first."""
-    fits = "contest = ? and role in ('practice', 'final') and (status = 'finished' or not ?)"
-    rows = db.query(f"select * from runs where {fits} order by id desc limit ?", [contest, finished, most])
-    return [_run(db, row) for row in rows]
-
-
-def last_round_before(db: Database, contest: int, time: datetime | None = None) -> Run | None:
-    """That had finished by then. A final counts once it has been announced."""
-    query = """select max(id) from runs where contest = :contest and status = 'finished' and not pruned
-        and role in ('practice', 'final')
-        and id is not (select final_in_hand from contests where id = :contest)
-        and (:time is null or finished < :time)"""
-    number = one(db, query, {"contest": contest, "time": time and as_stored(time)})
-    return find_run(db, number) if number else None
-
-
-def round_before(db: Database, run: Run) -> Run | None:
-    query = (
-        "select max(id) from runs where contest = ? and id < ? and role = 'practice' and status = 'finished'"
-    )
-    number = one(db, query, [run.assignment.contest, run.id])
-    return find_run(db, number) if number else None
-
-
 def playoff_of(db: Database, run: Run, finished: bool = False) -> Run | None:
     query = (
         "select max(id) from runs where parent = ? and role = 'playoff' and (status = 'finished' or not ?)"
@@ -200,7 +170,7 @@ def playoff_house(db: Database, run: Run) -> list[BotCode]:
 
 
 def all_runs(db: Database) -> list[Run]:
-    return [_run(db, row) for row in db.query("select * from runs order by id")]
+    return [_run(db, row) for row in db.query(f"{SELECT} order by id")]
 
 
 class LeagueChoice(NamedTuple):
@@ -227,10 +197,10 @@ def find_run(
     db: Database, number: int | None = None, league: LeagueChoice | None = None, finished: bool = False
 ) -> Run:
     """The latest that fits."""
-    fits = """id = coalesce(?, id) and league = coalesce(?, league) and assignment = coalesce(?, assignment)
-        and (status = 'finished' or not ?)"""
+    fits = """id = coalesce(?, id) and league = coalesce(?, league)
+        and assignment_name = coalesce(?, assignment_name) and (status = 'finished' or not ?)"""
     key = [number, *(league or (None, None)), finished]
-    for row in list(db.query(f"select * from runs where {fits} order by id desc limit 1", key)):
+    for row in list(db.query(f"{SELECT} where {fits} order by id desc limit 1", key)):
         return _run(db, row)
     if number is None and league is None and not finished:
         raise InputError("the database has no runs yet; `arena run` plays one")
@@ -247,7 +217,7 @@ def _run(db: Database, row: dict[str, Any]) -> Run:
     row["trusted"] = bool(row["trusted"])
     row["role"] = Role(row["role"])
     row["shaky_leads"] = json.loads(row["shaky_leads"])
-    row["assignment"] = Assignment(row["assignment"], row["contest"])
+    row["assignment"] = Assignment(row["assignment_name"], row["contest"])
     if row["status"] == "running" and not locks.is_held(db, f"run{row['id']}"):
         row["status"] = "interrupted"
     return Run(**{field: row[field] for field in Run._fields})

@@ -1,14 +1,13 @@
 """Secrets that deal a run, each with a commitment that can be published beforehand."""
 
 import secrets
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.league.league import Entry
-from arena.league.seeds import commitment, hashes_of, sealed_seed
-from arena.store.assignments import Assignment
+from arena.league.seeds import commitment
+from arena.store.assignments import SAME_ASSIGNMENT, Assignment, assignment_columns
 from arena.store.database import insert, transaction, update
 from arena.store.runs import Run
 
@@ -22,50 +21,27 @@ class Seal(NamedTuple):
         return commitment(self.secret)
 
 
-def _scope(league: str, assignment: Assignment, for_final: bool) -> tuple[str, dict[str, Any]]:
-    key = {
-        "league": league,
-        "assignment": assignment.name,
-        "contest": assignment.contest if for_final else None,
-    }
-    return (
-        "contest = :contest"
-        if for_final
-        else "league = :league and assignment = :assignment and contest is null",
-        key,
-    )
+def waiting(db: Database, league: str, assignment: str) -> Seal | None:
+    """The one that the league's next run will use."""
+    unused = f"league = :league and {SAME_ASSIGNMENT} and contest is null and seed is null"
+    return latest(db, unused, {"league": league, "assignment": assignment})
 
 
-def waiting(db: Database, league: str, assignment: Assignment, for_final: bool = False) -> Seal | None:
-    """The one that the league's next run will use. A final's is used again until it has been opened."""
-    scope, key = _scope(league, assignment, for_final)
-    query = f"select id, secret from seals where {scope} and {'not opened' if for_final else 'seed is null'}"
-    return next(map(Seal._make, db.execute(query, key).fetchall()), None)
-
-
-def draw(db: Database, league: str, assignment: Assignment, for_final: bool = False) -> Seal:
+def draw(db: Database, league: str, assignment: str) -> Seal:
     """If one is waiting it stays, so that nobody can draw until they like the cards."""
     with transaction(db):
-        if found := waiting(db, league, assignment, for_final):
-            return found
-        secret = secrets.token_hex(32)
-        return Seal(
-            insert(db, "seals", _scope(league, assignment, for_final)[1] | {"secret": secret}), secret
-        )
+        return waiting(db, league, assignment) or add(db, league, Assignment(assignment))
 
 
-def for_final(db: Database, league: str, assignment: Assignment, field: Sequence[Entry]) -> Seal:
-    """An opened one deals only the very field that it dealt before, which then gets the same result."""
-    query = "select id, secret, seed from seals where contest = ? order by id desc limit 1"
-    for number, secret, seed in db.execute(query, [assignment.contest]).fetchall():
-        if seed == sealed_seed(secret, hashes_of(field)):
-            return Seal(number, secret)
-    return draw(db, league, assignment, for_final=True)
+def add(db: Database, league: str, assignment: Assignment) -> Seal:
+    secret = secrets.token_hex(32)
+    row = {"league": league, "secret": secret, **assignment_columns(db, assignment)}
+    return Seal(insert(db, "seals", row), secret)
 
 
-def latest_of_contest(db: Database, contest: int) -> Seal | None:
-    query = "select id, secret from seals where contest = ? order by id desc limit 1"
-    return next(map(Seal._make, db.execute(query, [contest]).fetchall()), None)
+def latest(db: Database, condition: str, values: Mapping[str, object]) -> Seal | None:
+    query = f"select id, secret from seals where {condition} order by id desc limit 1"
+    return next(map(Seal._make, db.execute(query, dict(values)).fetchall()), None)
 
 
 def use(db: Database, seal: Seal, run: Run) -> None:
@@ -74,8 +50,7 @@ def use(db: Database, seal: Seal, run: Run) -> None:
 
 
 def of_run(db: Database, run: Run) -> Seal | None:
-    query = "select seals.id, secret from seals join runs on seal = seals.id where runs.id = ?"
-    return next(map(Seal._make, db.execute(query, [run.id]).fetchall()), None)
+    return latest(db, "id = (select seal from runs where id = :run)", {"run": run.id})
 
 
 def mark_opened(db: Database, seal: Seal) -> None:

@@ -74,9 +74,9 @@ def summary(run: Run) -> Summary:
 def public_standings(db: Database, run: Run, seats: int | None = None) -> list[Standing]:
     """With only the kind of each reason."""
     out = disqualified(db, run)
-    objections = {entry.name: entry.objection or out.get(entry.bot) for entry in entries(db, run)}
-    reasons = {name: PUBLIC_REASONS[objection.failure] for name, objection in objections.items() if objection}
-    return [row._replace(reason=reasons.get(row.bot)) for row in standings(db, run, seats)]
+    objections = {entry.bot: entry.objection or out.get(entry.bot) for entry in entries(db, run)}
+    reasons = {bot: PUBLIC_REASONS[objection.failure] for bot, objection in objections.items() if objection}
+    return [row._replace(reason=reasons.get(row.number)) for row in standings(db, run, seats)]
 
 
 def renamed(rows: list[Standing], names: Mapping[str, str]) -> list[Standing]:
@@ -137,7 +137,7 @@ def snapshot(db: Database, run: Run, withdrawn: Collection[str] = ()) -> Snapsho
         entry.name: PublicBot(entry.bot, entry.house, entry.sha256, habits[entry.bot])
         for entry in entries(db, run)
     }
-    ranked = [bots[row.bot].number for row in overall if row.rank and row.matches]
+    ranked = [row.number for row in overall if row.rank and row.matches]
     found = estimates(db, run)
     leads: dict[int | None, Leads] = {
         seats: head_to_head(found, seats, ranked[:IN_HEAD_TO_HEAD]) for seats in league.seats

@@ -17,7 +17,7 @@ from arena.store.runs import Run, end_run
 from arena.store.stages import voids
 
 ALL_SIZES = 0  # in place of a number of seats
-OF_THE_ENTRY = ("bot", "status", "reason", "sha256")  # the parts of a standing that are not stored with it
+OF_THE_ENTRY = ("bot", "number", "status", "reason", "sha256")  # what of a standing is not stored with it
 
 
 def standings(db: Database, run: Run, seats: int | None = None) -> list[Standing]:
@@ -58,12 +58,9 @@ def play_to_find_a_winner(db: Database, run: Run, rows: list[Standing], seats: i
         or ranked[0].chips_low is None
     ):
         return None
-    number = {entry.name: entry.bot for entry in entries(db, run)}
     found = estimates(db, run).over(run.league.measure, seats)
     close = [row for row in ranked[1:] if row.rank_low == 1] or ranked[1:2]
-    return max(
-        play_to_settle(found, number[ranked[0].bot], number[row.bot], len(ranked) - 1) for row in close
-    )
+    return max(play_to_settle(found, ranked[0].number, row.number, len(ranked) - 1) for row in close)
 
 
 def finish_run(db: Database, run: Run) -> None:
@@ -71,17 +68,16 @@ def finish_run(db: Database, run: Run) -> None:
     with transaction(db):
         for bot, objection in disqualified(db, run).items():
             disqualify(db, run, bot, objection)
-        number = {entry.name: entry.bot for entry in entries(db, run)}
         shaky = []
         for seats in (ALL_SIZES, *run.league.seats):
             rows = _ranked(db, run, found, seats)
-            ranked = [number[row.bot] for row in rows if row.rank]
+            ranked = [row.number for row in rows if row.rank]
             has_winner = len(ranked) > 2 and rows[0].rank_high == 1 and not run.league.gauntlet
             if has_winner and not lead_holds(found, [seats] if seats else run.league.seats, ranked):
                 shaky.append(seats)
             for place, row in enumerate(rows):
                 figures = {name: value for name, value in row._asdict().items() if name not in OF_THE_ENTRY}
-                key = {"run": run.id, "seats": seats, "bot": number[row.bot], "place": place}
+                key = {"run": run.id, "seats": seats, "bot": row.number, "place": place}
                 insert(db, "results", key | figures, "replace")
         db.execute("delete from gifts where run = ?", [run.id])
         update(db, "runs", {"id": run.id}, shaky_leads=json.dumps(shaky))

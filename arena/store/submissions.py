@@ -1,28 +1,16 @@
-"""Submitted bots. A version never changes, and the latest is in play unless it was withdrawn."""
+"""Submitted bots. Each is a version of an entrant's bot within an assignment, and never changes."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.contest.store.setbacks import setbacks
-from arena.course.store.groups import superseded
 from arena.entries.code import BotCode
 from arena.entries.reading import Reading
-from arena.league.league import Entry
-from arena.store.assignments import WITHIN, Assignment
+from arena.store.assignments import ASSIGNMENT_NAME, SAME_ASSIGNMENT, WITHIN, Assignment, assignment_columns
 from arena.store.database import insert, now, one, transaction, update
 from arena.store.files import load_code, store_code
-
-FAILED = "select submission from setbacks where contest = :contest"
-# In a contest, a version that has failed does so to an earlier one that has not, and was not withdrawn.
-GIVES_WAY = f"""id in ({FAILED}) and exists (
-    select 1 from submissions as earlier
-    where entrant = submissions.entrant and version < submissions.version and {WITHIN}
-    and id not in ({FAILED})
-    and not exists (select 1 from withdrawals where entrant = earlier.entrant and {WITHIN}
-        and version >= earlier.version))"""
 
 
 class Version(NamedTuple):
@@ -53,7 +41,7 @@ class Refusal(NamedTuple):
 
 def _select(db: Database, assignment: Assignment, condition: str, **values: object) -> list[Version]:
     query = f"""
-        select submissions.id, entrant, name, {", ".join(Version._fields[3:-1])}, exists (
+        select submissions.id, entrant, name, :assignment, {", ".join(Version._fields[4:-1])}, exists (
             select 1 from withdrawals
             where entrant = submissions.entrant and version >= submissions.version and {WITHIN})
         from submissions join entrants on entrants.id = entrant where {WITHIN} and {condition}
@@ -62,7 +50,7 @@ def _select(db: Database, assignment: Assignment, condition: str, **values: obje
 
 
 def with_id(db: Database, number: int) -> Version:
-    row = db.execute("select assignment, contest from submissions where id = ?", [number]).fetchone()
+    row = db.execute(f"select {ASSIGNMENT_NAME}, contest from submissions where id = ?", [number]).fetchone()
     [version] = _select(db, Assignment._make(row), "submissions.id = :id", id=number)
     return version
 
@@ -72,60 +60,25 @@ def versions(db: Database, assignment: Assignment, entrant: int) -> list[Version
     return _select(db, assignment, "entrant = :entrant", entrant=entrant)
 
 
-def current(db: Database, assignment: Assignment, entrant: int | None = None) -> dict[int, Version]:
-    """By entrant, the version that plays unless it is withdrawn.
-
-    It is the latest, except that coursework does not displace an upload to a contest that is not for it.
-    """
-    newest = f"""select coalesce(max(id) filter (where not collected and uploaded), max(id)) from (
-        select id, entrant, collected,
-            :assignment = '' and max(contest) over (partition by entrant) as uploaded
-        from submissions where {WITHIN} and {"entrant = :entrant" if entrant else "1"} and not ({GIVES_WAY})
-    ) group by entrant"""
-    found = _select(db, assignment, f"submissions.id in ({newest})", entrant=entrant)
-    left_out = superseded(db, assignment)
-    return {version.entrant: version for version in found if version.entrant not in left_out}
-
-
-def in_play(db: Database, assignment: Assignment) -> list[Version]:
-    """In order of name."""
-    return [version for version in current(db, assignment).values() if not version.withdrawn]
-
-
-def in_play_anywhere(db: Database) -> list[Version]:
-    found = {version.id: version for assignment in assignments(db) for version in in_play(db, assignment)}
-    return sorted(found.values(), key=lambda version: (version.assignment, version.name, version.version))
+def latest(
+    db: Database, assignment: Assignment, passed_over: Collection[int], entrant: int | None
+) -> list[Version]:
+    """Each entrant's, or one's, in order of name. `passed_over` has the ids of some that do not count."""
+    newest = f"""select max(id) from submissions where {WITHIN} and {"entrant = :entrant" if entrant else "1"}
+        and id not in (select value from json_each(:passed_over)) group by entrant"""
+    condition = f"submissions.id in ({newest})"
+    return _select(db, assignment, condition, entrant=entrant, passed_over=json.dumps(list(passed_over)))
 
 
 def assignments(db: Database) -> list[Assignment]:
     """Those that have work in them."""
-    query = "select distinct assignment, iif(assignment = '', contest, null) from submissions order by 1, 2"
+    query = """select distinct name, iif(name = '', contest, null)
+        from submissions join assignments on assignments.id = assignment order by 1, 2"""
     return list(map(Assignment._make, db.execute(query)))
-
-
-def entry_time(db: Database, submission: int | None) -> tuple[str, int]:
-    """When it reached the arena, and not when it was judged, to sort by. A league's own file comes last."""
-    query = """select coalesce(min(received), submitted), coalesce(min(uploads.id), submissions.id)
-        from submissions left join uploads using (contest, entrant, version) where submissions.id = ?"""
-    time, number = db.execute(query, [submission]).fetchone()
-    return time or "never", number or 0
 
 
 def code_of(db: Database, version: Version) -> BotCode:
     return load_code(db, version.name, version.files)
-
-
-def as_entries(db: Database, assignment: Assignment) -> Iterator[Entry]:
-    failed = setbacks(db, assignment.contest)
-    for version in in_play(db, assignment):
-        objection = failed[version.id].objection if version.id in failed else None
-        yield Entry(
-            version.name,
-            code_of(db, version),
-            objection=objection,
-            entrant=version.entrant,
-            submission=version.id,
-        )
 
 
 def add(db: Database, assignment: Assignment, entrant: int, read: Reading, collected: bool = False) -> int:
@@ -133,7 +86,7 @@ def add(db: Database, assignment: Assignment, entrant: int, read: Reading, colle
     assert read.code
     with transaction(db):
         clear_refusal(db, assignment, entrant)
-        version = _last_version(db, assignment, entrant) + 1
+        version = last_version(db, assignment, entrant) + 1
         row = {
             "entrant": entrant,
             "collected": collected,
@@ -144,13 +97,13 @@ def add(db: Database, assignment: Assignment, entrant: int, read: Reading, colle
             "file": read.file,
             "late": read.late,
         }
-        insert(db, "submissions", assignment.parameters | row)
+        insert(db, "submissions", assignment_columns(db, assignment) | row)
         return version
 
 
-def _last_version(db: Database, assignment: Assignment, entrant: int) -> int:
-    query = "select max(version) from submissions where entrant = ? and assignment = ?"
-    return one(db, query, [entrant, assignment.name]) or 0
+def last_version(db: Database, assignment: Assignment, entrant: int) -> int:
+    query = f"select max(version) from submissions where entrant = :entrant and {SAME_ASSIGNMENT}"
+    return one(db, query, assignment.parameters | {"entrant": entrant}) or 0
 
 
 def set_late(db: Database, version: Version, late: bool) -> None:
@@ -159,11 +112,11 @@ def set_late(db: Database, version: Version, late: bool) -> None:
 
 def refuse(db: Database, assignment: Assignment, entrant: int, refusal: Refusal) -> None:
     clear_refusal(db, assignment, entrant)
-    insert(db, "refusals", {"entrant": entrant, **assignment.parameters, **refusal._asdict()})
+    insert(db, "refusals", {"entrant": entrant, **assignment_columns(db, assignment), **refusal._asdict()})
 
 
 def clear_refusal(db: Database, assignment: Assignment, entrant: int) -> None:
-    same = "entrant = :entrant and assignment = :assignment and contest is :contest"
+    same = f"entrant = :entrant and {SAME_ASSIGNMENT} and contest is :contest"
     db.execute(f"delete from refusals where {same}", assignment.parameters | {"entrant": entrant})
 
 
@@ -181,33 +134,6 @@ def refusals(db: Database, assignment: Assignment) -> dict[int, Refusal]:
 
 
 def withdraw(db: Database, assignment: Assignment, entrant: int) -> None:
-    """With any uploads that are still waiting to be tried."""
-    with transaction(db):
-        row = {"entrant": entrant, "version": _last_version(db, assignment, entrant), "withdrawn": now()}
-        insert(db, "withdrawals", assignment.parameters | row)
-        db.execute(
-            """update uploads set status = 'refused', reason = 'the organiser withdrew it', version = null
-            where entrant = :entrant and status = 'waiting' and contest in (
-                select id from contests where assignment = :assignment and id = coalesce(:contest, id))""",
-            assignment.parameters | {"entrant": entrant},
-        )
-
-
-def reinstate(db: Database, assignment: Assignment, entrant: int) -> None:
-    """Undoes the withdrawal of their latest version."""
-    key = assignment.parameters | {"entrant": entrant, "version": _last_version(db, assignment, entrant)}
-    db.execute(f"delete from withdrawals where entrant = :entrant and version = :version and {WITHIN}", key)
-
-
-def size_of(db: Database, version: Version) -> int:
-    return (
-        one(db, "select sum(length(content)) from json_each(?) join files on sha256 = value", [version.files])
-        or 0
-    )
-
-
-def any_withdrawn(db: Database, assignment: Assignment, numbers: Collection[int]) -> bool:
-    query = f"""select 1 from (select entrant, version from withdrawals where {WITHIN}) as gone
-        join submissions using (entrant)
-        where gone.version >= submissions.version and id in (select value from json_each(:numbers))"""
-    return bool(one(db, query, assignment.parameters | {"numbers": json.dumps(list(numbers))}))
+    """All their versions so far."""
+    row = {"entrant": entrant, "version": last_version(db, assignment, entrant), "withdrawn": now()}
+    insert(db, "withdrawals", assignment_columns(db, assignment) | row)

@@ -7,9 +7,10 @@ import pytest
 from support import bot_source
 
 from arena.league.file import usual_league
+from arena.league.position import Field, Position
 from arena.league.resource_use import ResourceUse
 from arena.league.schedule import Schedule
-from arena.league.stages import Field, Position, matches_to_play, plan_stage
+from arena.league.stages import matches_to_play, plan_stage
 
 
 def widest(board, column):

@@ -12,9 +12,9 @@ import pytest
 from classes import betting, zipped
 from support import ROOT, bot_source, follow_guide
 
+from arena.entries.bundled import bundled_bots
 from arena.game.presets.classic import Classic
 from arena.running import playoff
-from arena.running.bots import bundled_bots
 from arena.running.worker_options import WorkerOptions
 from arena.scoring.collusion.by_results import lead_holds
 from arena.scoring.measures import CHIPS

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import t
 from support import ROOT, bot_source
 
-from arena.running.bots import bundled_bots
+from arena.entries.bundled import bundled_bots
 
 
 @pytest.fixture(scope="module", params=["classic", "casino"])

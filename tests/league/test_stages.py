@@ -12,6 +12,7 @@ from arena.errors import ArenaError
 from arena.league.file import read_league_file
 from arena.running import referee
 from arena.running import run as task
+from arena.running.league_planner import LeaguePlanner
 from arena.running.worker_options import WorkerOptions
 from arena.store.database import for_writing
 from arena.store.habits import habits_in
@@ -153,5 +154,5 @@ def test_habits_are_kept_when_deals_become_void_and_no_stage_follows(desk):
         db.execute(
             "update entries set status = 'disqualified', failure = 'faults', reason = '' where bot = 4"
         )
-        assert not referee.review(db, run, schedules(db, run)[-1], print)
+        assert not referee.review(db, run, LeaguePlanner(), schedules(db, run)[-1], print)
         assert habits_in(db, run)

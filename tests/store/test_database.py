@@ -10,7 +10,7 @@ import pytest
 from classes import betting
 from serving import InProcessSite, contest_in
 
-from arena.contest.store import uploads
+from arena.contest.store import links, uploads
 from arena.entries.code import BotCode
 from arena.entries.reading import Reading
 from arena.store import entrants, submissions
@@ -142,7 +142,7 @@ def test_format_2_opens_whole(desk):
     desk.arena("source", "amber-fox", "--run", 2, "--out", "source")
     assert (desk / "source/helper.py").read_text() == "LIMIT = 5\n"
     with for_reading(desk / "arena.db") as db:
-        [invited] = [entrant for entrant in entrants.all_entrants(db) if entrant.invited]
+        [invited] = [entrants.with_id(db, entrant) for entrant in links.invited(db)]
         assert (invited.name, [upload.entrant for upload in uploads.waiting(db, 1)]) == (
             "amber-fox",
             [invited.id],

@@ -19,8 +19,9 @@ from arena.contest.contest import Refused
 from arena.contest.rounds import PRACTICE_KEPT, Rounds, ask_for_round
 from arena.contest.store import uploads as stored
 from arena.contest.web.board import LiveBoard
+from arena.running.in_play import in_play_anywhere, withdraw_from
 from arena.running.worker_options import WorkerOptions
-from arena.store import entrants, submissions
+from arena.store import entrants
 
 expect.set_options(timeout=90_000)
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -217,10 +218,10 @@ def test_a_withdrawal_takes_the_upload_that_is_being_tried_too(contest):
     ann = entrant(db, "ann")
     uploads.receive(db, contest, ann, "bot.py", betting(20).encode())
     [upload] = stored.waiting(db, contest.id)
-    submissions.withdraw(db, contest.assignment, ann.id)
+    withdraw_from(db, contest.assignment, ann.id)
     with WorkerOptions(size=1).workers(contest.database) as workers:
         uploads.judge(db, contest, upload, workers)
-    assert submissions.in_play_anywhere(db) == []
+    assert in_play_anywhere(db) == []
     assert stored.uploads_of(db, contest.id, ann.id)[0].status == "refused"
 
 

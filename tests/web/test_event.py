@@ -167,7 +167,7 @@ def test_large_bots_cannot_crowd_out_the_rest(desk):
             site.upload(site.join(name), large(size), "a.zip")
             site.judge()
         assert [row["name"] for row in desk.json("bots")] == ["ann", "cy"]
-        with patch("arena.league.field.MOST_CODE", 100_000):
+        with patch("arena.contest.field.MOST_CODE", 100_000):
             site.play()
         assert [standings(site)[name]["status"] for name in ("ann", "cy")] == ["not entered", "ok"]
 

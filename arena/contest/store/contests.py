@@ -7,14 +7,15 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.league.file import LeagueFile
-from arena.store.assignments import Assignment
+from arena.store.assignments import SAME_ASSIGNMENT, assignment_id
 from arena.store.database import insert, now, one, transaction, update
 
 
 class State(NamedTuple):
     round_wanted: bool
     practice: int | None  # the latest practice round
-    practised: str | None  # a hash of the field and settings that it had
+    practice_digest: str | None  # a hash of the field and settings that it had
+    practice_was_quick: bool  # whether it left out the bots that load slowly
     final: int | None  # that was announced
     final_in_hand: int | None
     revealed: bool
@@ -28,21 +29,23 @@ class Announcement(NamedTuple):
     words: str
 
 
-def assignment_of(db: Database, file: LeagueFile) -> Assignment:
+def serving(db: Database, file: LeagueFile) -> int | None:
     """A league is the one that was served if it has that one's name, or else its file."""
-    query = """select id from contests where assignment = :assignment and (league = :name or path = :path)
+    query = f"""select id from contests where {SAME_ASSIGNMENT} and (league = :name or path = :path)
         order by league = :name desc, served desc"""
     key = {"assignment": file.assignment, "name": file.league.name, "path": str(file.path.resolve())}
-    return Assignment(file.assignment, one(db, query, key))
+    contest: int | None = one(db, query, key)
+    return contest
 
 
 def open_contest(db: Database, file: LeagueFile, own_bots: Iterable[str]) -> int:
     with transaction(db):
+        assignment = assignment_id(db, file.assignment)
         unnamed = "select id from contests where league is null and assignment = ?"
         number: int = (
-            assignment_of(db, file).contest
-            or one(db, unnamed, [file.assignment])
-            or insert(db, "contests", {"assignment": file.assignment})
+            serving(db, file)
+            or one(db, unnamed, [assignment])
+            or insert(db, "contests", {"assignment": assignment})
         )
         path = str(file.path.resolve())
         change(
@@ -58,6 +61,10 @@ def state(db: Database, contest: int) -> State:
 
 def change(db: Database, contest: int, **values: object) -> None:
     update(db, "contests", {"id": contest}, **values)
+
+
+def note_practice(db: Database, contest: int, run: int, digest: str, quick: bool) -> None:
+    change(db, contest, round_wanted=False, practice=run, practice_digest=digest, practice_was_quick=quick)
 
 
 def league_names(db: Database) -> dict[int | None, str]:

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.store.assignments import ASSIGNMENT_NAME, SAME_ASSIGNMENT, Assignment
 from arena.store.database import insert, now, one, update
+from arena.store.submissions import Version
 
 
 class Upload(NamedTuple):
@@ -47,11 +49,24 @@ def waiting(db: Database, contest: int) -> list[Upload]:
 
 
 def waiting_assignments(db: Database, entrant: int) -> set[str]:
-    query = (
-        "select assignment from uploads join contests on contests.id = contest where entrant = ? "
-        "and status = 'waiting'"
-    )
+    query = f"""select {ASSIGNMENT_NAME} from uploads join contests on contests.id = contest
+        where entrant = ? and status = 'waiting'"""
     return {name for [name] in db.execute(query, [entrant])}
+
+
+def refuse_waiting(db: Database, assignment: Assignment, entrant: int, reason: str) -> None:
+    db.execute(
+        f"""update uploads set status = 'refused', reason = :reason, version = null
+        where entrant = :entrant and status = 'waiting' and contest in (
+            select id from contests where {SAME_ASSIGNMENT} and id = coalesce(:contest, id))""",
+        assignment.parameters | {"entrant": entrant, "reason": reason},
+    )
+
+
+def arrival(db: Database, version: Version) -> tuple[str, int] | None:
+    """The time and number of the upload that made it, if one did."""
+    query = "select received, id from uploads where contest = ? and entrant = ? and version = ? order by id"
+    return next(iter(db.execute(query, [version.contest, version.entrant, version.version]).fetchall()), None)
 
 
 def is_waiting(db: Database, upload: Upload) -> bool:

@@ -10,13 +10,14 @@ from sqlite_utils import Database
 from arena.contest.contest import Contest
 from arena.contest.overview import public_round, status, withdrawn_from
 from arena.contest.store import contests
+from arena.contest.store.rounds import last_round_before, round_before
 from arena.contest.web.rendering import as_html, pages
 from arena.league.league import Role
 from arena.report.page import context
 from arena.scoring.standings import as_records
 from arena.store.database import for_reading
 from arena.store.entries import entries
-from arena.store.runs import Run, last_round_before, playoff_of, round_before
+from arena.store.runs import Run, playoff_of
 from arena.store.snapshot import snapshot
 from arena.store.standings import standings
 

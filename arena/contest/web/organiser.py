@@ -8,7 +8,7 @@ from sqlite_utils import Database
 from arena.contest import admission, overview
 from arena.contest.contest import MustConfirm, Refused
 from arena.contest.rounds import ask_for_round
-from arena.contest.store import contests
+from arena.contest.store import contests, links, versions
 from arena.contest.store.uploads import waiting
 from arena.contest.web.site import (
     address,
@@ -22,7 +22,7 @@ from arena.contest.web.site import (
 )
 from arena.report.audit import as_text
 from arena.running.audit import audit
-from arena.store import submissions
+from arena.running.in_play import withdraw_from
 from arena.store.database import transaction
 from arena.store.entrants import Entrant, with_id
 from arena.store.runs import find_run
@@ -81,7 +81,7 @@ def invite() -> dict[str, Any]:
 def renew() -> dict[str, Any]:
     with writing() as db, transaction(db):
         who = _chosen(db)
-        if who.invited and not confirmed():
+        if who.id in links.invited(db) and not confirmed():
             raise MustConfirm(f"Cancel the link that {who.name} has now, and make a new one?")
         return _links(admission.invite(db, [who.name], address(), renew=True))
 
@@ -105,7 +105,7 @@ def withdraw() -> dict[str, Any]:
         who = _chosen(db)
         if not confirmed():
             raise MustConfirm(f"Withdraw {who.name}? It leaves the board at once. You can undo this.")
-        submissions.withdraw(db, contest().assignment, who.id)
+        withdraw_from(db, contest().assignment, who.id)
     return _done(
         f"Withdrew {who.name}. It returns if they upload something new, unless you renew their link."
     )
@@ -115,7 +115,7 @@ def withdraw() -> dict[str, Any]:
 def reinstate() -> dict[str, Any]:
     with writing() as db:
         who = _chosen(db)
-        submissions.reinstate(db, contest().assignment, who.id)
+        versions.reinstate(db, contest().assignment, who.id)
     return _done(f"{who.name} is back in play.")
 
 

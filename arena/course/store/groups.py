@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from arena.course.people import Person, new_alias
 from arena.store import entrants
-from arena.store.assignments import WITHIN, Assignment
+from arena.store.assignments import ASSIGNMENT_NAME, WITHIN, Assignment, assignment_columns
 from arena.store.database import insert, one, update
 
 PARTNERS = "partners "  # starts the name of a group that a download made
@@ -54,8 +54,9 @@ def recorded(db: Database, assignment: Assignment) -> dict[int, int | None]:
 
 def record(db: Database, assignment: Assignment, group_of: Mapping[int, int | None]) -> None:
     same = "person = :person and assignment = :assignment and contest is :contest"
+    columns = assignment_columns(db, assignment)
     for person, group in group_of.items():
-        key = assignment.parameters | {"person": person}
+        key = columns | {"person": person}
         db.execute(f"delete from members where {same}", key)
         insert(db, "members", key | {"entrant": group})
 
@@ -77,14 +78,17 @@ def note_hand_in(db: Database, assignment: Assignment, entrant: int) -> None:
 
 def note_earlier_hand_ins(db: Database, group: int) -> None:
     members = {person: its for person, its in on_the_roster(db).items() if its == group}
-    query = "select distinct assignment, contest from submissions where entrant = ?"
+    query = f"select distinct {ASSIGNMENT_NAME}, contest from submissions where entrant = ?"
     for assignment in db.execute(query, [group]).fetchall():
         record(db, Assignment._make(assignment), members)
 
 
 def used_elsewhere(db: Database, assignment: Assignment, group_of: Mapping[int, int | None]) -> bool:
     """Whether another assignment was done with these people in these groups."""
-    names = db.execute("select distinct assignment from members where assignment != ?", [assignment.name])
+    names = db.execute(
+        "select name from assignments where name != ? and id in (select assignment from members)",
+        [assignment.name],
+    )
     return any(group_of.items() <= recorded(db, Assignment(name)).items() for [name] in names.fetchall())
 
 

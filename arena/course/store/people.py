@@ -8,8 +8,8 @@ from sqlite_utils import Database
 
 from arena.course.people import Person
 from arena.course.store.groups import PARTNERS
+from arena.course.store.ownership import WORK, names_in_use
 from arena.store.database import insert, one, update
-from arena.store.entrants import WORK, names_in_use
 
 
 def people(db: Database) -> list[Person]:
@@ -27,6 +27,17 @@ def people(db: Database) -> list[Person]:
         left join entrants as groups on groups.id = in_group order by people.id"""
     )
     return [Person(**row, keys=tuple(keys[row["id"]]), late=tuple(late[row["id"]])) for row in rows]
+
+
+def own_entrants(db: Database) -> set[int]:
+    return {entrant for [entrant] in db.execute("select entrant from people")}
+
+
+def teams(db: Database) -> dict[int | None, str | None]:
+    """By entrant, whether a person's own or a group."""
+    query = """select entrant, team from people
+        union select in_group, max(team) from people where in_group is not null group by in_group"""
+    return dict(db.execute(query))
 
 
 def save(db: Database, person: Person) -> Person:

@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from sqlite_utils import Database
 
-from arena.store.database import update
 from arena.store.entries import EXAMPLE, TOTALS
 from arena.store.runs import Run
 from arena.store.stages import add_stage, schedules
@@ -34,22 +33,6 @@ def carry_over(db: Database, earlier: Run, run: Run, bots: Collection[int]) -> N
                 key = {"run": run.id, "earlier": earlier.id, "block": block.number}
                 for table, columns in BY_BLOCK.items():
                     _copy(db, table, "block", columns, key)
-
-
-def hand_on_matches(db: Database, run: Run) -> None:
-    """Before a run is forgotten, each remark that rests on it gets the matches behind its scores."""
-    query = "select bot, min(run) from entries where played_in = :run and run != :run group by bot"
-    heirs = dict(db.execute(query, {"run": run.id}))
-    for schedule in schedules(db, run) if heirs else ():
-        for block in schedule.blocks:
-            if heir := heirs.get(block.entrant):
-                numbers = block.first_match, block.matches(block.seats - 1)[-1]
-                db.execute(
-                    "update matches set run = ? where run = ? and match between ? and ?",
-                    [heir, run.id, *numbers],
-                )
-    for bot, heir in heirs.items():
-        update(db, "entries", {"played_in": run.id, "bot": bot}, played_in=heir)
 
 
 def _copy(db: Database, table: str, by: str, columns: str, key: dict[str, int]) -> None:

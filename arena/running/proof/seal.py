@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from arena.contest.store.contests import assignment_of
 from arena.errors import InputError
 from arena.league.file import LeagueFile
 from arena.store import seals
@@ -13,4 +12,4 @@ def seal_next_run(database: Path, file: LeagueFile) -> str:
     if file.seed is not None:
         raise InputError(f"{file.path}: seed: a sealed league draws its own; remove it")
     with for_writing(database, create=True) as db:
-        return seals.draw(db, file.league.name, assignment_of(db, file)).commitment
+        return seals.draw(db, file.league.name, file.assignment).commitment

@@ -21,7 +21,7 @@ from arena.errors import ArenaError, InputError
 from arena.game.dealing import SeededDeals
 from arena.game.moves import Moves
 from arena.game.replay import played_again
-from arena.league.batch import Batch
+from arena.league.batch import SeatedBlock
 from arena.league.league import Entry, League, Role
 from arena.league.seeds import commitment, hash_in_field, sealed_seed
 from arena.running.proof.record import FORMAT, RECORD, PublishedMatch, PublishedRun, Record, moves_file
@@ -182,34 +182,37 @@ def _check_plan(league: League, published: PublishedRun, size: int) -> None:
 def _play(db: Database, run: Run, published: PublishedRun, file: IO[bytes], progress: Progress) -> None:
     lines = iter(partial(file.readline, MOST_LINE), b"")
     matches = map(msgspec.json.Decoder(PublishedMatch).decode, lines)
-    settings = run.league.play_settings(False)
+    rules = run.league.rules
     done = 0
     ahead = next(matches, None)
     planned = schedules(db, run)
     for schedule in planned:
         may_be_cut = run.role == Role.PLAYOFF and schedule is planned[-1]  # when its time is up
         for block in schedule.blocks:
-            batch = Batch(run.seed, settings, block, schedule.lineups(block), {}, {}, run.league.correct_luck)
-            deals = SeededDeals(run.seed, block.deals, settings.rules.turns(block.seats), block.seats)
-            for rotation in batch.rotations():
-                numbers = block.matches(rotation.rotation)
+            seated = SeatedBlock(block, schedule.lineups(block))
+            deals = SeededDeals(run.seed, block.deals, rules.turns(block.seats), block.seats)
+            for rotation in range(block.seats):
+                numbers = block.matches(rotation)
                 if may_be_cut and not (ahead and ahead.match == numbers[0]):
                     continue
                 given = list(islice(chain([ahead] if ahead else [], matches), len(numbers)))
                 ahead = next(matches, None)
-                add_scores(db, run, block, _replayed(rotation, deals, given))
+                add_scores(db, run, block, _replayed(run.league, seated, rotation, deals, given))
                 done += len(given)
                 progress(done, published.matches)
     if ahead or done != published.matches:
         raise DoesNotFollow(f"the {run.role} has other matches than its plan and its count call for")
 
 
-def _replayed(batch: Batch, deals: SeededDeals, given: list[PublishedMatch]) -> Scores:
-    rules = batch.settings.rules
-    numbers = batch.block.matches(batch.rotation)
-    seated = np.roll(batch.lineups.bots, batch.rotation, axis=0).T.tolist()
-    moves = Moves(rules, batch.block.seats, len(numbers))
-    for number, bots, match in zip_longest(numbers, seated, given):
+def _replayed(
+    league: League, seated: SeatedBlock, rotation: int, deals: SeededDeals, given: list[PublishedMatch]
+) -> Scores:
+    rules = league.rules
+    block, lineups, _ = seated
+    numbers = block.matches(rotation)
+    by_match = np.roll(lineups.bots, rotation, axis=0).T.tolist()
+    moves = Moves(rules, block.seats, len(numbers))
+    for number, bots, match in zip_longest(numbers, by_match, given):
         if match is None or match.match != number:
             raise DoesNotFollow(f"match {number} is missing")
         if match.bots != bots:
@@ -225,7 +228,7 @@ def _replayed(batch: Batch, deals: SeededDeals, given: list[PublishedMatch]) -> 
             raise DoesNotFollow(
                 f"match {match.match} has scores {match.scores}, where its cards and moves give {scores}"
             )
-    return scores_of(tables, deals if batch.correct_luck else None, batch.lineups.bots, batch.rotation)
+    return scores_of(tables, deals if league.correct_luck else None, lineups.bots, rotation)
 
 
 def _check_files(archive: zipfile.ZipFile, record: Record) -> None:

@@ -5,10 +5,11 @@ import sqlite3
 from sqlite_utils import Database, Migrations
 
 from arena.store.migrations.format_3 import format_3
+from arena.store.migrations.format_4 import format_4
 from arena.store.migrations.released import format_1, format_2
 
 migrations = Migrations("arena")
-for _step in (format_1, format_2, format_3):
+for _step in (format_1, format_2, format_3, format_4):
     migrations()(_step)
 
 NEVER_CHANGED = ("matches", "blocks", "luck", "files")  # and they are nearly all of a file
@@ -24,5 +25,7 @@ def migrated_copy(uri: str) -> sqlite3.Connection:
         if name not in NEVER_CHANGED:
             copy.execute(definition)
             copy.execute(f'insert into main."{name}" select * from file."{name}" order by rowid')
+    for [definition] in copy.execute("select sql from file.sqlite_master where type = 'view'").fetchall():
+        copy.execute(definition)
     migrations.apply(Database(copy, execute_plugins=False))
     return copy

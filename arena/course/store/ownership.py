@@ -1,0 +1,43 @@
+"""Whose the stored work is, and the names that a new alias must avoid."""
+
+from sqlite_utils import Database
+
+from arena.store import entrants
+from arena.store.database import one
+
+WORK = ("submissions", "refusals", "uploads", "entries")
+
+
+def has_work(db: Database, entrant: int) -> bool:
+    return any(one(db, f"select 1 from {table} where entrant = ? limit 1", [entrant]) for table in WORK)
+
+
+def names_in_use(db: Database) -> set[str]:
+    return {name for [name] in db.execute("select name from entrants")} | entrants.league_bot_names(db)
+
+
+def claim_league_bots(db: Database, entrant: int, name: str) -> bool:
+    """Makes the files that have played under `name` this entrant's, unless a run would then have it twice."""
+    key = {"entrant": entrant, "name": name}
+    twice = (
+        "select 1 from entries where name = :name and run in (select run from entries "
+        "where entrant = :entrant)"
+    )
+    if one(db, twice, key):
+        return False
+    db.execute("update entries set entrant = :entrant, name = null where name = :name and not house", key)
+    return True
+
+
+def played_file_names(db: Database) -> list[str]:
+    return [
+        name for [name] in db.execute("select distinct name from entries where entrant is null and not house")
+    ]
+
+
+def adopt_file(db: Database, name: str) -> int:
+    """Makes an entrant of the files that have played under `name`."""
+    found = entrants.labelled(db, name)
+    entrant = entrants.add(db, f"{name} (file)" if found else name)
+    claim_league_bots(db, entrant, name)
+    return entrant

@@ -1,0 +1,50 @@
+"""All that the core and the other products ask of contests."""
+
+from sqlite_utils import Database
+
+from arena import products
+from arena.entries.faults import Objection
+from arena.league.file import LeagueFile
+from arena.store.assignments import Assignment
+from arena.store.contents import has_contest
+from arena.store.submissions import Version
+
+
+class Contests:
+    """This one is for a database in which no league has been served."""
+
+    def __init__(self, db: Database) -> None:
+        self.db = db
+
+    def serving(self, file: LeagueFile) -> int | None:
+        """The contest whose uploads play in this league."""
+        return None
+
+    def league_names(self) -> dict[int | None, str]:
+        """By contest."""
+        return {}
+
+    def passed_over(self, assignment: Assignment) -> set[int]:
+        """The submissions that give way to an earlier one."""
+        return set()
+
+    def objections(self, assignment: Assignment) -> dict[int, Objection]:
+        """By submission, why it may not play."""
+        return {}
+
+    def entry_time(self, version: Version) -> tuple[str, int]:
+        """When it reached the arena, to sort by."""
+        return version.submitted, version.id
+
+    def waiting_in(self, entrant: int) -> set[str]:
+        """The assignments in which they have work that has yet to be tried."""
+        return set()
+
+    def note_withdrawal(self, assignment: Assignment, entrant: int) -> None:
+        pass
+
+
+def contests_of(db: Database) -> Contests:
+    kind = products.load("contest.served").ServedContests if has_contest(db) else Contests
+    contests: Contests = kind(db)
+    return contests

@@ -1,0 +1,69 @@
+"""All that the core and the other products ask of the course."""
+
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena import products
+from arena.errors import InputError
+from arena.league.league import Entry
+from arena.store import entrants
+from arena.store.assignments import Assignment
+from arena.store.contents import has_class
+from arena.store.entrants import Entrant
+
+
+class NotTheirs(InputError):
+    """The name may be someone else's than the organiser thinks."""
+
+
+class Joined(NotTheirs):
+    pass
+
+
+class Identity(NamedTuple):
+    name: str
+    number: str | None
+
+
+class Roster:
+    """Who is behind the entrants. This one is for a database with no class, where each is only its name."""
+
+    def __init__(self, db: Database) -> None:
+        self.db = db
+
+    def entrant_meant(self, name: str) -> Entrant | None:
+        """None if it is new. A stranger who joined under the name is never meant, as anyone could type it."""
+        labelled = entrants.labelled(self.db, name)
+        if labelled and labelled.joined:
+            raise Joined(f"someone has joined a contest as {name}, and may be anyone")
+        return labelled
+
+    def receiver(self, assignment: Assignment, entrant: int) -> int:
+        """Whom this entrant's hand-in goes to."""
+        return entrant
+
+    def note_hand_in(self, assignment: Assignment, entrant: int) -> None:
+        pass
+
+    def superseded(self, assignment: Assignment) -> set[int]:
+        """The entrants whose work does not count."""
+        return set()
+
+    def with_owners(self, field: list[Entry]) -> list[Entry]:
+        """With the entrant of any file that is someone's, and with each bot's team."""
+        return field
+
+    def identities(self) -> dict[int, Identity]:
+        """By entrant, the person whose own it is."""
+        return {}
+
+    def real_names(self) -> dict[str, str]:
+        """By alias."""
+        return {}
+
+
+def roster_of(db: Database) -> Roster:
+    kind = products.load("course.owners").ClassRoster if has_class(db) else Roster
+    roster: Roster = kind(db)
+    return roster

@@ -1,0 +1,91 @@
+-- ../schema.sql describes the columns. SQLite cannot change one, so each of these tables is made again.
+-- A reader has the file attached while it migrates a copy, so whatever is dropped is named as main's.
+
+create table assignments (id integer primary key, name text not null unique);
+
+insert into assignments (name)
+select assignment from members union select assignment from submissions union select assignment from withdrawals
+union select assignment from refusals union select assignment from contests union select assignment from runs
+union select assignment from seals;
+
+create table new_members (
+    person integer not null references people on delete cascade, entrant integer references entrants,
+    assignment integer not null references assignments, contest integer references contests
+);
+insert into new_members select person, entrant, (select id from assignments where name = assignment), contest
+from members order by rowid;
+drop table main.members;
+alter table new_members rename to members;
+create index members_of_person on members (person);
+
+create table new_submissions (
+    id integer primary key, entrant integer not null references entrants,
+    assignment integer not null references assignments, contest integer references contests,
+    collected integer not null default 0, version integer not null, sha256 text not null, files text not null,
+    submitted text not null, file text, late integer not null default 0, unique (entrant, assignment, version)
+);
+insert into new_submissions select id, entrant, (select id from assignments where name = assignment), contest,
+    collected, version, sha256, files, submitted, file, late from submissions;
+drop table main.submissions;
+alter table new_submissions rename to submissions;
+
+create table new_withdrawals (
+    entrant integer not null references entrants, assignment integer not null references assignments,
+    contest integer references contests, version integer not null, withdrawn text not null
+);
+insert into new_withdrawals select entrant, (select id from assignments where name = assignment), contest,
+    version, withdrawn from withdrawals order by rowid;
+drop table main.withdrawals;
+alter table new_withdrawals rename to withdrawals;
+
+create table new_refusals (
+    entrant integer not null references entrants, assignment integer not null references assignments,
+    contest integer references contests, submitted text not null, file text, late integer not null default 0,
+    reason text not null, detail text not null
+);
+insert into new_refusals select entrant, (select id from assignments where name = assignment), contest,
+    submitted, file, late, reason, detail from refusals order by rowid;
+drop table main.refusals;
+alter table new_refusals rename to refusals;
+
+create table new_contests (
+    id integer primary key, league text, path text, assignment integer not null references assignments,
+    served text, address text, own_bots text not null default '[]', round_wanted integer not null default 0,
+    practice integer, practice_digest text, practice_was_quick integer not null default 0, final integer,
+    final_in_hand integer, revealed integer not null default 0, settings text, organiser_token text
+);
+insert into new_contests select id, league, path, (select id from assignments where name = assignment), served,
+    address, own_bots, round_wanted, practice, replace(practised, 'quick ', ''), coalesce(practised like 'quick %', 0),
+    final, final_in_hand, revealed, settings, organiser_token from contests;
+drop table main.contests;
+alter table new_contests rename to contests;
+
+create table new_seals (
+    id integer primary key, league text not null, assignment integer not null references assignments,
+    contest integer references contests, secret text not null, seed text, opened integer not null default 0
+);
+insert into new_seals select id, league, (select id from assignments where name = assignment), contest,
+    secret, seed, opened from seals;
+drop table main.seals;
+alter table new_seals rename to seals;
+
+create table new_runs (
+    id integer primary key, league text not null, role text not null, parent integer,
+    assignment integer not null references assignments, contest integer references contests, status text, failure text,
+    started text not null, finished text, matches integer not null default 0, planned_matches integer,
+    decisions integer not null default 0, seconds real not null default 0, seed text not null, trusted integer,
+    settings text not null, pruned integer not null default 0, arena_version text,
+    excused_seconds real not null default 0, shaky_leads text not null default '[]', seal integer references seals
+);
+insert into new_runs select id, league, role, parent, (select id from assignments where name = assignment),
+    contest, status, failure, started, finished, matches, planned_matches, decisions, seconds, seed, trusted,
+    settings, pruned, arena_version, excused_seconds, shaky_leads, seal from runs;
+drop table main.runs;
+alter table new_runs rename to runs;
+
+drop view main.named_results;
+create view named_results as
+select run, league, seats, place, rank, rank_low, rank_high, coalesce(entrants.name, entries.name) as bot,
+    entries.status, results.matches, win_share, win_share_low, win_share_high, chips, chips_low, chips_high,
+    faults, reason, sha256, raw_win_share, raw_chips, decided, submission, results.bot as number
+from results join entries using (run, bot) join runs on runs.id = run left join entrants on entrants.id = entrant;
