@@ -201,7 +201,7 @@ def review(
     file = read_league_file(league) if league else None
     code = find_bot(bot, database, file)
     yardstick = find_bot(against, database, file) if against else None
-    house = league_bots(file, database, tell) if file and file.house else None
+    house = league_bots(file, database, tell) if file and file.keys.house else None
     with WorkerOptions(trusted).workers(database, league) as pool, progress_bar() as progress:
         reviewer = Reviewer(
             file.league if file else usual_league(), trusted, pool, tell, yardstick, house or ()

@@ -15,7 +15,7 @@ from arena.game.tables import Tables
 from arena.sandbox.agent import SandboxedBot
 from arena.sandbox.handle import Launcher
 from arena.sandbox.settings import PlaySettings
-from arena.strategy.layout import Rows
+from arena.strategy.fields import Rows
 from arena.strategy.seating import PastTurns, Seating
 
 DEEP_STACKS = 1_000_000

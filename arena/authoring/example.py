@@ -13,14 +13,15 @@ from arena.game.decisions import DECISIONS, Decision
 from arena.game.hands import Hand
 from arena.game.rules import RankBy, Rules
 from arena.game.tables import NOBODY, Tables
-from arena.strategy.layout import PAST, PAST_BY_SEAT, PUBLIC_BY_SEAT, Game, Rows, past_layout
+from arena.league.keys import USUAL_SEATS
+from arena.strategy.fields import Rows
+from arena.strategy.layout import PAST, PAST_BY_SEAT, PUBLIC_BY_SEAT, Game, past_layout
 from arena.strategy.seating import Seating
 from arena.strategy.view import FIELDS, View, alone
 
 # For the seats whose cards the view does not show. They all tie, and none is a Pok.
 SEVENS = ("7c Kd", "7d Qh", "7h Js", "7s Tc", "6c Ad", "6d Ah", "6h As", "6s Ac")
 THIRD_CARD = Card.parse("Ks").index
-USUAL_SEATS = 6
 
 
 def example(

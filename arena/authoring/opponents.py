@@ -23,8 +23,8 @@ MOST_OPPONENTS = 100
 
 def league_bots(file: LeagueFile, database: Path | None, tell: Tell) -> list[BotCode] | None:
     """A gauntlet's house, or else the field. None if it is not to be had, as with only the league file."""
-    if file.house:
-        file = file._replace(bots=[], submissions=False)
+    if file.keys.house:
+        file = file.with_keys(bots=[], submissions=False)
     try:
         field = (
             field_of(file, database, tell, whole=False)
@@ -76,7 +76,7 @@ def as_players(
 
 
 def with_changes(league: League, seats: int | None, rank_by: RankBy | None) -> League:
-    changed = league._replace(
+    changed = league.changed(
         seats=league.seats if seats is None else (seats,), rank_by=rank_by or league.rank_by
     )
     if not 2 <= max(changed.seats) <= league.rules.most_seats:

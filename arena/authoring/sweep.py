@@ -66,7 +66,7 @@ def compare(
     """
     file = read_league_file(Path(league)) if league else None
     settings = file.league if file else usual_league()
-    settings = with_changes(settings._replace(rules=rules_from(rules or settings.rules)), seats, rank_by)
+    settings = with_changes(settings.changed(rules=rules_from(rules or settings.rules)), seats, rank_by)
     names, given = named_bots(bots)
     ours = list(map(_read, given))
     if field is None:

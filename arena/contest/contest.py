@@ -11,7 +11,8 @@ from sqlite_utils import Database
 from arena.contest.store import contests, final_seals
 from arena.errors import ArenaError, InputError, Tell
 from arena.league.field import gather
-from arena.league.file import USUAL_PLACES, LeagueFile
+from arena.league.file import LeagueFile
+from arena.league.keys import USUAL_PLACES
 from arena.league.league import Entry, League
 from arena.running.run import playoff_house_of
 from arena.store.assignments import Assignment
@@ -55,11 +56,11 @@ class Contest(NamedTuple):
 
     @property
     def closed(self) -> bool:
-        return self.file.deadline is not None and datetime.now(UTC) >= self.file.deadline
+        return self.file.keys.deadline is not None and datetime.now(UTC) >= self.file.keys.deadline
 
     def frozen_at(self, state: contests.State) -> datetime | None:
         """If the board is frozen now, since when."""
-        freeze = self.file.freeze
+        freeze = self.file.keys.freeze
         return freeze if freeze and datetime.now(UTC) >= freeze and not state.revealed else None
 
 
@@ -75,24 +76,23 @@ def own_bots_of(database: Path, file: LeagueFile, tell: Tell) -> list[Entry]:
 
 
 def read_about(file: LeagueFile) -> str:
-    if file.about is None:
+    if file.keys.about is None:
         return ""
-    if not file.about.is_file() or file.about.stat().st_size > MOST_ABOUT_BYTES:
-        raise InputError(
-            f"{file.path}: about: {file.about} is not a file of at most {MOST_ABOUT_BYTES:,} bytes"
-        )
+    path = file.path.parent / file.keys.about
+    if not path.is_file() or path.stat().st_size > MOST_ABOUT_BYTES:
+        raise InputError(f"{file.path}: about: {path} is not a file of at most {MOST_ABOUT_BYTES:,} bytes")
     try:
-        return file.about.read_text("utf-8-sig")
+        return path.read_text("utf-8-sig")
     except UnicodeError:
-        raise InputError(f"{file.about}: is not UTF-8 text; save it as UTF-8") from None
+        raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from None
 
 
 def open_contest(db: Database, database: Path, file: LeagueFile, own: list[Entry]) -> Contest:
-    league = file.league if "playoff" in file.given else file.league._replace(places=USUAL_PLACES)
+    league = file.league if "playoff" in file.given else file.league.changed(places=USUAL_PLACES)
     with transaction(db):
         number = contests.open_contest(db, file, (entry.name for entry in own))
         # Uploads always play, and tables shrink until there are enough of them.
-        served = file._replace(league=league, submissions=True, given=file.given - {"seats"})
+        served = file.with_keys(submissions=True)._replace(league=league, given=file.given - {"seats"})
         contest = Contest(number, database, served, own)
         state = contests.state(db, number)
         settings = sha256(
@@ -103,9 +103,9 @@ def open_contest(db: Database, database: Path, file: LeagueFile, own: list[Entry
         contests.change(db, number, settings=settings, organiser_token=state.organiser_token or new_token())
         if not contest.closed:  # as when the deadline has been extended
             contests.change(db, number, final=None, final_in_hand=None)
-            if file.deadline:
+            if file.keys.deadline:
                 final_seals.unopened(db, league.name, contest.assignment)
-        if file.freeze and datetime.now(UTC) < file.freeze:
+        if file.keys.freeze and datetime.now(UTC) < file.keys.freeze:
             contests.change(db, number, revealed=False)
     return contest
 

@@ -206,7 +206,7 @@ class Rounds:
 
 def _for_practice(file: LeagueFile, bots: int) -> LeagueFile:
     minutes = PRACTICE_MINUTES * max(bots / BOTS_IN_THAT_TIME, 1)
-    return file._replace(league=file.league._replace(minutes=min(file.league.minutes or minutes, minutes)))
+    return file._replace(league=file.league.changed(minutes=min(file.league.minutes or minutes, minutes)))
 
 
 def _loads_slowly(entry: Entry, trials: PassedTrials) -> bool:

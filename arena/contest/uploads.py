@@ -35,11 +35,11 @@ SMALL_BOT = MOST_CODE // 2 // MOST_IN_LEAGUE
 
 
 def most_bytes(contest: Contest) -> int:
-    return round(contest.file.upload_mb * MB)
+    return round(contest.file.keys.upload_mb * MB)
 
 
 def too_large(contest: Contest) -> str:
-    return f"An upload is at most {contest.file.upload_mb:g} MB."
+    return f"An upload is at most {contest.file.keys.upload_mb:g} MB."
 
 
 def disk_is_full(contest: Contest) -> bool:
@@ -77,14 +77,15 @@ def _check_quotas(db: Database, contest: Contest, entrant: Entrant, size: int) -
     earlier = stored.uploads_of(db, contest.id, entrant.id)
     ages = [datetime.now(UTC) - datetime.fromisoformat(upload.received) for upload in earlier]
     for words, period, most in (
-        ("a day", timedelta(days=1), contest.file.uploads_per_day),
+        ("a day", timedelta(days=1), contest.file.keys.uploads_per_day),
         ("a minute", timedelta(minutes=1), UPLOADS_A_MINUTE),
     ):
         if sum(age < period for age in ages) >= most:
             raise Refused(429, f"You may upload {most} times {words}. Try again later.")
     if size > _room(db, contest, entrant.id):
         raise Refused(
-            413, f"Your uploads may come to {UPLOADS_KEPT * contest.file.upload_mb:g} MB in all, unpacked."
+            413,
+            f"Your uploads may come to {UPLOADS_KEPT * contest.file.keys.upload_mb:g} MB in all, unpacked.",
         )
 
 
@@ -123,12 +124,13 @@ def judge(db: Database, contest: Contest, upload: Upload, workers: Workers) -> N
 
 
 def _why_no_room(db: Database, contest: Contest, upload: Upload, code: BotCode) -> str | None:
+    most_mb = contest.file.keys.upload_mb
     if "upload_mb" in contest.file.given and code.size > most_bytes(contest):
-        return (
-            f"it unpacks to {code.size / MB:.1f} MB, and an upload is at most {contest.file.upload_mb:g} MB"
-        )
+        return f"it unpacks to {code.size / MB:.1f} MB, and an upload is at most {most_mb:g} MB"
     if upload.version is None and code.size > _room(db, contest, upload.entrant):
-        return f"unpacked, it takes your uploads past {UPLOADS_KEPT * contest.file.upload_mb:g} MB in all"
+        return (
+            f"unpacked, it takes your uploads past {UPLOADS_KEPT * contest.file.keys.upload_mb:g} MB in all"
+        )
     if code.size > SMALL_BOT:
         others = (version for version in in_play(db, contest.assignment) if version.entrant != upload.entrant)
         large = (size for version in others if (size := size_of(db, version)) > SMALL_BOT)

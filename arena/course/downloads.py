@@ -11,8 +11,8 @@ from typing import NamedTuple
 from arena.course.people import Person
 from arena.course.sites import SITES, IsPerson, Part, may_be_bot
 from arena.entries.code import MAINS, BadBot
-from arena.entries.finding import MOST_HANDED_IN, MOST_LISTED, some_of
-from arena.entries.members import MB, Member, in_folder, in_zip
+from arena.entries.members import MB, Member, in_folder, in_zip, some_of
+from arena.entries.unpacking import MOST_HANDED_IN, MOST_LISTED
 from arena.errors import InputError, Tell
 
 MOST_BYTES = 2000 * MB

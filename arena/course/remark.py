@@ -87,5 +87,5 @@ def _as_long_as(db: Database, earlier: Run) -> League:
     league = earlier.league
     if league.precision or league.minutes:
         matches = max(row.matches for row in standings(db, earlier)) // len(league.seats)
-        return league._replace(matches_per_bot=max(matches, 1), precision=None, minutes=None)
+        return league.changed(matches_per_bot=max(matches, 1), precision=None, minutes=None)
     return league

@@ -11,7 +11,7 @@ import yaml
 
 from arena.course.people import Person, key
 from arena.entries.code import BadBot, clean_name
-from arena.entries.finding import CODE
+from arena.entries.file_types import CODE
 from arena.entries.members import MB, Member
 
 MOST_METADATA = 50 * MB

@@ -15,6 +15,7 @@ from arena.entries.code import BadBot, clean_name
 
 MB = 1_000_000
 MOST_DEPTH = 50
+LONGEST_PATH = 250  # within a bot
 TOOL_FOLDERS = {"__pycache__", "__MACOSX", "node_modules", "site-packages"}
 ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
@@ -38,8 +39,26 @@ class Member(NamedTuple):
         except OSError as error:
             raise BadBot(f"it cannot be read: {error.strerror or 'damaged file'}") from None
 
+    @property
+    def ending(self) -> str:
+        return self.path.suffix.lower()
+
+    @property
+    def depth(self) -> int:
+        return len(self.path.parts)
+
+    @property
+    def title(self) -> str:
+        """Its path, for a message."""
+        return "/".join(map(clean_name, self.path.parts))[-LONGEST_PATH:]
+
     def under(self, folder: PurePosixPath) -> "Member":
         return self._replace(path=self.path.relative_to(folder))
+
+
+def some_of(members: list[Member]) -> str:
+    more = f" and {len(members) - 5:,} more" if len(members) > 5 else ""
+    return ", ".join(member.title for member in members[:5]) + more
 
 
 def is_clutter(name: str) -> bool:

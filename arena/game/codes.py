@@ -40,3 +40,9 @@ def encode(hand: Hand | None) -> int:
 def cards_of(code: int) -> tuple[Card, ...]:
     two = DECK[code % 52], DECK[code // 52 % 52]
     return two if code < TWO_CARD_CODES else (*two, DECK[code // TWO_CARD_CODES - 1])
+
+
+def card_indexes(codes: Ints) -> Ints:
+    """[..., card]: each one's place in DECK, or -1 for a third card that was not drawn."""
+    codes = codes.astype(np.int64)
+    return np.stack([codes % 52, codes // 52 % 52, codes // TWO_CARD_CODES - 1], axis=-1)

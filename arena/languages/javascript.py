@@ -24,7 +24,7 @@ from arena.game.presets import PRESETS
 from arena.game.rules import Rules
 from arena.game.tables import NOBODY
 from arena.languages.modules import as_function
-from arena.strategy.fields import PAST_HAND, VIEW, values_of
+from arena.strategy.fields import PAST_HAND, VIEW, Rows
 from arena.strategy.history import Fetch
 from arena.strategy.instances import (
     EngineExit,
@@ -38,7 +38,7 @@ from arena.strategy.instances import (
     Written,
     view_at,
 )
-from arena.strategy.layout import Game, Rows, past_layout, question_layout
+from arena.strategy.layout import Game, past_layout, question_layout
 
 HOST = files(__package__).joinpath("host.js").read_text("utf-8")
 STACK_BYTES = 700_000
@@ -175,7 +175,7 @@ class JavaScript(OtherLanguage):
         found = {}
         for name, field in VIEW.items():
             if self.reads(name):
-                values = values_of(name, decision, rows, game.rules)
+                values = field.values(rows, decision, game.rules)
                 found[name] = _column(name, field.kind, field.by_seat, values, game.rules)
         return found
 

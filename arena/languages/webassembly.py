@@ -6,7 +6,7 @@ import random
 import re
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from math import inf
 from pathlib import Path, PureWindowsPath
@@ -21,7 +21,7 @@ from arena.game.decisions import DECISIONS, REQUIRED, Decision
 from arena.game.presets import PRESETS
 from arena.languages.imports import link, offered
 from arena.languages.layout import PAST, ROW, VERSION, hands_by_code, rules_record
-from arena.strategy.fields import PAST_HAND, VIEW, ViewField, values_of
+from arena.strategy.fields import PAST_HAND, VIEW, Rows, ViewField
 from arena.strategy.history import Fetch, Histories
 from arena.strategy.instances import (
     EngineFault,
@@ -34,7 +34,7 @@ from arena.strategy.instances import (
     indexes_of,
     view_at,
 )
-from arena.strategy.layout import Game, Rows, question_layout
+from arena.strategy.layout import Game, question_layout
 
 # It calls the bot for each view. Its memory has how many have been answered, and then the answers.
 LOOP = """(module
@@ -257,13 +257,15 @@ class _Matches:
         self._views["rank_by_chips"] = self._game.rank_by == "chips"
         self._views["rules"] = self._instance.write("rules", np.frombuffer(rules_record(rules), np.uint8))
         self._views["legal_bets"] = self._instance.write("bets", np.array(rules.bet_sizes, "<i4"))
-        self._blank(self._views, "shown")
+        self._blank(self._views, VIEW)
         self._instance.room("views", self._views.nbytes)
 
-    def _blank(self, records: Rows, name: str) -> None:
-        records[name]["points"] = records[name]["kind"] = -1
+    def _blank(self, records: Rows, fields: Mapping[str, ViewField[Any]]) -> None:
+        for name, field in fields.items():
+            if field.kind == "hand":
+                records[name]["points"] = records[name]["kind"] = -1
 
-    def _fill(self, records: Rows, name: str, field: ViewField, values: Ints) -> None:
+    def _fill(self, records: Rows, name: str, field: ViewField[Any], values: Ints) -> None:
         target = records["legal_bet_count" if field.kind == "bets" else name]
         content: NDArray[Any] = values
         if field.kind == "hand":
@@ -275,7 +277,7 @@ class _Matches:
         """For all the views in hand, when the bot first asks for any."""
         past = self._histories.as_rows(self._asked["match"], self._asked["hands_settled"])
         records = np.zeros(past.shape, PAST)
-        self._blank(records, "hands")
+        self._blank(records, PAST_HAND)
         for name, field in PAST_HAND.items():
             self._fill(records, name, field, past[name])
         start = self._instance.write("history", records)
@@ -314,7 +316,7 @@ class _Matches:
         views["match_index"] = asked["match"]
         views["history_length"] = asked["hands_settled"]
         for name, field in VIEW.items():
-            self._fill(views, name, field, values_of(name, decision.name, asked, self._game.rules))
+            self._fill(views, name, field, field.values(asked, decision.name, self._game.rules))
         address = self._instance.write("views", views)
         returned = self._instance.answers
         returned[0] = 0

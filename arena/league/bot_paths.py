@@ -8,17 +8,10 @@ from pathlib import Path
 
 from arena import products
 from arena.entries.code import MAINS, BadBot, BotCode, clean_name
-from arena.entries.finding import (
-    CODE,
-    JAVASCRIPT,
-    MOST_HANDED_IN,
-    MOST_LISTED,
-    PYTHON,
-    UNSUPPORTED,
-    why_no_code,
-)
+from arena.entries.file_types import CODE, JAVASCRIPT, PYTHON, UNSUPPORTED, why_no_code
 from arena.entries.members import MB, TOOL_FOLDERS, Member, in_folder, in_zip, is_clutter, of_file
 from arena.entries.reading import Reading, read_bot
+from arena.entries.unpacking import MOST_HANDED_IN, MOST_LISTED
 
 KINDS = "a .py, .js or .wasm file, a notebook, a folder or a .zip"
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from arena.entries.faults import Failure, Objection
-from arena.entries.finding import why_no_code
+from arena.entries.file_types import why_no_code
 from arena.entries.members import MB
 from arena.errors import SettingError, Tell
 from arena.league.bot_paths import KINDS, is_no_hand_in, looks_like_bot, read_bots, root_of
@@ -64,7 +64,7 @@ def _find(file: LeagueFile, key: str, most: int, secrets: list[Path], tell: Tell
     base = file.path.parent
     found = dict[Path, Path]()
     ours = {Path(os.path.abspath(path)) for path in (file.path, *secrets)}
-    for written in getattr(file, key):
+    for written in getattr(file.keys, key):
         pattern = os.path.expanduser(written)
         if os.path.lexists(base / pattern):
             paths = [base / pattern]

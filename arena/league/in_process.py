@@ -10,7 +10,7 @@ import numpy as np
 from arena.entries.code import MAIN, BotCode
 from arena.game.codes import Ints
 from arena.game.rules import Rules
-from arena.strategy.layout import Rows
+from arena.strategy.fields import Rows
 from arena.strategy.local import LocalAgent
 from arena.strategy.seating import Agent, PastTurns
 

@@ -9,7 +9,8 @@ from arena.entries.code import BotCode
 from arena.entries.faults import Objection
 from arena.entries.limits import IN_PLAY, Limits, Margin
 from arena.game.presets import rules_from
-from arena.game.rules import RankBy, Rules
+from arena.game.rules import Rules
+from arena.league.keys import RunKeys
 from arena.sandbox.settings import PlaySettings
 from arena.scoring.measures import MEASURES, Measure
 from arena.settings import check_settings
@@ -39,17 +40,11 @@ class Entry(NamedTuple):
     team: str | None = None  # bots of one team are seated apart
 
 
-class League(NamedTuple):
-    name: str
+class League(RunKeys, frozen=True, kw_only=True):
     seats: tuple[int, ...]
-    matches_per_bot: int
-    rank_by: RankBy
     gauntlet: bool
     rules: Rules
     limits: Limits
-    precision: float | None = None
-    minutes: float | None = None
-    correct_luck: bool = True
     places: int = 0  # that a play-off settles: this run, or else one that follows it
     playoff_minutes: float = 5
     void_deals: bool = True  # whether a disqualified or feeding bot's deals are void, and are made up
@@ -62,7 +57,7 @@ class League(NamedTuple):
         return PlaySettings(self.rules, self.limits, trusted, margin, self.rank_by)
 
     def settings(self) -> dict[str, Any]:
-        return self._asdict() | {"rules": self.rules.settings(), "limits": structs.asdict(self.limits)}
+        return structs.asdict(self) | {"rules": self.rules.settings(), "limits": structs.asdict(self.limits)}
 
     @classmethod
     def from_settings(cls, settings: dict[str, Any]) -> Self:
@@ -77,4 +72,4 @@ class League(NamedTuple):
         """With no table larger than the field can fill."""
         if self.gauntlet:
             return self
-        return self._replace(seats=tuple(sorted({min(seats, entrants) for seats in self.seats})))
+        return self.changed(seats=tuple(sorted({min(seats, entrants) for seats in self.seats})))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.league.file import MOST_MATCHES_PER_BOT
+from arena.league.keys import MOST_MATCHES_PER_BOT
 from arena.league.league import Role
 from arena.report.text import counted, duration, listed
 from arena.scoring.measures import Measure

@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from arena.entries.bundled import bundled_bots
 from arena.entries.code import BotCode
 from arena.errors import InputError, Tell
-from arena.league.file import MOST_MATCHES_PER_BOT, USUAL_PLACES
+from arena.league.keys import MOST_MATCHES_PER_BOT, USUAL_PLACES
 from arena.league.league import Entry, League, Role
 from arena.league.position import Field, Position
 from arena.league.schedule import Schedule, Stage
@@ -103,7 +103,7 @@ def start(
 
 
 def playoff_league(league: League, places: int, minutes: float) -> League:
-    return league._replace(
+    return league.changed(
         gauntlet=True,
         matches_per_bot=MOST_MATCHES_PER_BOT,
         precision=None,

@@ -92,7 +92,7 @@ def start_with(
 
 
 def playoff_house_of(file: LeagueFile, database: Path, tell: Tell) -> list[BotCode]:
-    only_house = file._replace(bots=[], house=file.playoff_house)
+    only_house = file.with_keys(bots=[], house=file.playoff.house)
     found = gather(only_house, [], files_of(database), tell, whole=False)
     return [entry.code for entry in found if entry.code] or bundled_bots()
 
@@ -118,7 +118,7 @@ def resume(
 
 
 def field_of(file: LeagueFile, database: Path, tell: Tell, whole: bool = True) -> list[Entry]:
-    if not (file.submissions and exists(database)):
+    if not (file.keys.submissions and exists(database)):
         return gather(file, [], files_of(database), tell, whole)
     with for_reading(database) as db:
         return gather(file, submitted_entries(db, assignment_of(db, file)), files_of(database), tell, whole)

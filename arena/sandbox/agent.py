@@ -19,8 +19,9 @@ from arena.sandbox.handle import Launcher
 from arena.sandbox.process import BotProcess, Death
 from arena.sandbox.settings import PlaySettings
 from arena.sandbox.wire import FAULT_CODES, UNANSWERED, FaultReport
+from arena.strategy.fields import Rows
 from arena.strategy.history import Histories
-from arena.strategy.layout import Game, Rows
+from arena.strategy.layout import Game
 from arena.strategy.seating import PastTurns
 from arena.strategy.view import Questions
 

@@ -23,7 +23,7 @@ from arena.sandbox.handle import Launcher, Memory
 from arena.sandbox.hints import hint
 from arena.sandbox.settings import PlaySettings
 from arena.sandbox.wire import FAULT_CODES, OUT_OF_MEMORY, OUT_OF_TIME, SIT, FaultReport, Setup
-from arena.strategy.layout import Rows
+from arena.strategy.fields import Rows
 from arena.strategy.seating import PastTurns
 
 SUMMARIES = {

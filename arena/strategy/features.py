@@ -12,7 +12,8 @@ from arena.game.codes import TWO_CARD_CODES, Ints, Mask
 from arena.game.decisions import DECISIONS
 from arena.game.hands import JACK
 from arena.game.rules import Rules
-from arena.strategy.layout import Game, Rows
+from arena.strategy.fields import Rows, own_chips
+from arena.strategy.layout import Game
 
 MOST_SEATS, BOUND = 8, 10
 BETS_IN_A_UNIT = 5  # chips are counted in this many of the largest bet
@@ -135,7 +136,3 @@ def action_masks(decision: str, rows: Rows, rules: Rules) -> Mask:
         True if decision != "bet" else np.array(rules.bet_sizes) <= own_chips(rows)[:, None]
     )
     return masks
-
-
-def own_chips(rows: Rows) -> Ints:
-    return np.asarray(rows["chips"][np.arange(len(rows)), rows["seat"]])

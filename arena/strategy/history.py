@@ -1,5 +1,6 @@
 """The settled hands of a bot's matches, unpacked only as far as the bot reads them."""
 
+import struct
 import threading
 from collections.abc import Callable
 from functools import cached_property
@@ -11,8 +12,10 @@ from msgspec import Struct
 
 from arena.game.codes import NO_HAND, Ints
 from arena.game.hands import Hand
+from arena.game.judge import Judge
 from arena.game.tables import NOBODY
-from arena.strategy.layout import PAST, PAST_BY_SEAT, Game, Rows, past_layout
+from arena.strategy.fields import PAST_HAND, PastHandFields, Rows
+from arena.strategy.layout import Game, past_layout
 
 Fetch = Callable[[int], list[bytes]]  # gives the settled turns from this one on
 
@@ -21,15 +24,23 @@ def no_past(told: int) -> list[Any]:
     return []
 
 
-class _Turn:
-    """One turn of all the bot's matches. Each attribute is a list by match."""
+class _Turn(dict[str, Any]):
+    """One turn of all the bot's matches. It keeps each field that is asked for, by match."""
 
     def __init__(self, rows: bytes, game: Game) -> None:
-        self._rows, self._game = rows, game
+        self._rows = rows
+        self._game = game
         self._layout = past_layout(game.seats)
-        self._hand = game.rules.judge.hand
-        self.banker = self._layout.parse(rows)["banker"].tolist()
-        self.known_hands: list[tuple[Hand | None, ...]] = [()] * len(self.banker)
+
+    def __missing__(self, name: str) -> Any:
+        field = PAST_HAND[name]
+        if field.kind == "hand":
+            self[name] = _Hands(self._rows, self._layout.reader[name], self._game.rules.judge)
+        elif field.by_seat:
+            self[name] = list(self._layout.reader[name].iter_unpack(self._rows))
+        else:
+            self[name] = self._layout.numbers(self._rows, name).tolist()
+        return self[name]
 
     def only(self, match: int) -> "_Turn":
         return _Turn(self._layout.parse(self._rows)[match].tobytes(), self._game)
@@ -37,68 +48,36 @@ class _Turn:
     def __reduce__(self) -> tuple[Any, ...]:
         return _Turn, (self._rows, self._game)
 
-    def _unpack(self, name: str) -> list[tuple[int, ...]]:
-        return list(self._layout.reader[name].iter_unpack(self._rows))
 
-    @cached_property
-    def bets(self) -> list[tuple[int, ...]]:
-        return self._unpack("bets")
+class _Hands(dict[int, tuple[Hand | None, ...]]):
+    """Unpacked one match at a time, as a hand of three cards is slow to make."""
 
-    @cached_property
-    def caught(self) -> list[tuple[bool, ...]]:
-        return list(self._layout.reader["caught"].iter_unpack(self._rows))
+    def __init__(self, rows: bytes, reader: struct.Struct, judge: Judge) -> None:
+        self._rows = rows
+        self._reader = reader
+        self._judge = judge
 
-    @cached_property
-    def chips_before(self) -> list[tuple[int, ...]]:
-        return self._unpack("chips_before")
-
-    @cached_property
-    def chips_after(self) -> list[tuple[int, ...]]:
-        return self._unpack("chips_after")
-
-    def hands(self, match: int) -> tuple[Hand | None, ...]:
-        """One match at a time, as a hand of three cards is slow to make."""
-        codes = self._layout.reader["hands"].unpack_from(self._rows, match * self._layout.size)
-        self.known_hands[match] = tuple(map(self._hand, codes))
-        return self.known_hands[match]
+    def __missing__(self, match: int) -> tuple[Hand | None, ...]:
+        codes = self._reader.unpack_from(self._rows, match * self._reader.size)
+        hands = self[match] = tuple(map(self._judge.hand, codes))
+        return hands
 
 
-class PastHand(Struct, frozen=True, eq=False, gc=False):
+class PastHand(Struct, PastHandFields, frozen=True, eq=False, gc=False):
     """A settled hand. Its tuples are by seat."""
 
-    _turn: _Turn
-    _match: int
-    banker: int
-
-    @property
-    def bets(self) -> tuple[int, ...]:
-        return self._turn.bets[self._match]
-
-    @property
-    def hands(self) -> tuple[Hand | None, ...]:
-        """None for a seat that was out."""
-        return self._turn.known_hands[self._match] or self._turn.hands(self._match)
-
-    @property
-    def caught(self) -> tuple[bool, ...]:
-        return self._turn.caught[self._match]
-
-    @property
-    def chips_before(self) -> tuple[int, ...]:
-        return self._turn.chips_before[self._match]
-
-    @property
-    def chips_after(self) -> tuple[int, ...]:
-        return self._turn.chips_after[self._match]
+    _source: _Turn
+    _row: int
+    banker: int  # held here, as it is known already
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PastHand, (self._turn.only(self._match), 0, self.banker)
+        return PastHand, (self._source.only(self._row), 0, self.banker)
 
     def __repr__(self) -> str:
-        return f"PastHand({', '.join(f'{name}={getattr(self, name)}' for name in ('banker', *PAST_BY_SEAT))})"
+        return f"PastHand({', '.join(f'{name}={getattr(self, name)}' for name in PAST_HAND)})"
 
 
 class Histories:
@@ -133,7 +112,7 @@ class Histories:
         return self._objects[match][:hands]
 
     def _add_objects(self, turn: _Turn) -> None:
-        latest = map(PastHand, repeat(turn), range(len(self._objects)), turn.banker)
+        latest = map(PastHand, repeat(turn), range(len(self._objects)), turn["banker"])
         self._objects = [
             past if hand.banker == NOBODY else (*past, hand) for past, hand in zip(self._objects, latest)
         ]
@@ -150,8 +129,8 @@ class Histories:
             self._turns_as_rows = len(self._turns)
         rows = by_match[matches, : hands.max()]
         later = np.arange(rows.shape[1]) >= hands[:, None]
-        for name in PAST | PAST_BY_SEAT:
-            rows[name][later] = NO_HAND if name in ("banker", "hands") else 0
+        for name, field in PAST_HAND.items():
+            rows[name][later] = NO_HAND if name == "banker" or field.kind == "hand" else 0
         return rows
 
     @cached_property

@@ -188,8 +188,8 @@ class Instances:
                     raise IllegalAnswer(decision, answer) from None
             except BaseException as error:
                 answers[view._row] = on_fault(error, view._row, view)
-        if asked.unpacked:
-            self._ready[situation] = tuple(sorted({*ready, *asked.unpacked}))
+        if asked.keys():
+            self._ready[situation] = tuple(sorted({*ready, *asked.keys()}))
 
     def _answer_all(
         self, decision: Decision, asked: Questions, answers: memoryview, on_fault: OnFault

@@ -6,30 +6,25 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from arena.game.codes import Ints, whole_hand
 from arena.game.rules import RankBy, Rules
+from arena.strategy.fields import PAST_HAND, VIEW, Rows, ViewField
 
-Rows = NDArray[np.void]
 
-# Each field's type, as `struct` writes it. `match` numbers the bot's own matches from 0.
+def _columns(fields: Mapping[str, ViewField[Any]], by_seat: bool) -> dict[str, str]:
+    chosen = (field for field in fields.values() if field.by_seat == by_seat)
+    return {name: kind for field in chosen for name, kind in field.columns.items()}
+
+
+# Each column's type, as `struct` writes it. `match` numbers the bot's own matches from 0.
 PRIVATE = {"match": "H", "seat": "h", "hand": "h"}
 # These are the attributes of `Tables` with the same names,
-PUBLIC = dict.fromkeys(("banker", "hand_number", "hands_left", "term_left", "hands_settled"), "h")
-PUBLIC_BY_SEAT = {
-    "chips": "i",
-    "balances": "i",
-    "seated": "?",
-    "bets": "i",
-    "card_counts": "b",
-    "shown": "h",
-    "shown_third": "b",
-    "caught": "?",
-}
+PUBLIC = {name: kind for name, kind in sorted(_columns(VIEW, False).items()) if name not in PRIVATE}
+PUBLIC["hands_settled"] = "h"
+PUBLIC_BY_SEAT = _columns(VIEW, True)
 # and these of a `Turn` in its record.
-PAST = {"banker": "i"}
-PAST_BY_SEAT = dict.fromkeys(("bets", "hands", "chips_before", "chips_after"), "i") | {"caught": "?"}
+PAST = _columns(PAST_HAND, False)
+PAST_BY_SEAT = _columns(PAST_HAND, True)
 
 
 class Layout:
@@ -68,12 +63,6 @@ def question_layout(seats: int) -> Layout:
 @cache
 def past_layout(seats: int) -> Layout:
     return Layout(PAST, PAST_BY_SEAT, seats)
-
-
-def shown_in(rows: Rows) -> Ints:
-    """[question, seat]: the code of each hand that lies face up."""
-    codes: Ints = whole_hand(rows["shown"], rows["shown_third"].astype(np.int32))
-    return codes
 
 
 class Game(NamedTuple):

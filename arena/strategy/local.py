@@ -7,9 +7,10 @@ import numpy as np
 
 from arena.game.codes import Ints
 from arena.game.rules import RankBy, Rules
+from arena.strategy.fields import Rows
 from arena.strategy.history import no_past
 from arena.strategy.instances import sit
-from arena.strategy.layout import Game, Rows
+from arena.strategy.layout import Game
 from arena.strategy.seating import PastTurns
 from arena.strategy.view import View
 

@@ -9,6 +9,7 @@ import numpy as np
 from arena.game.codes import Ints, Mask
 from arena.game.decisions import Decision
 from arena.game.tables import Tables
+from arena.strategy.fields import Rows
 from arena.strategy.history import Histories
 from arena.strategy.layout import (
     PAST,
@@ -16,7 +17,6 @@ from arena.strategy.layout import (
     PUBLIC,
     PUBLIC_BY_SEAT,
     Game,
-    Rows,
     past_layout,
     question_layout,
 )

@@ -3,25 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import islice, repeat
-from operator import eq
-from typing import Any, Generic, Self, TypeVar, cast
+from typing import Any, Self, cast
 
 import numpy as np
 from msgspec import Struct, defstruct
 
 from arena import products
 from arena.game.codes import Ints
-from arena.game.decisions import DECISIONS
 from arena.game.hands import Hand
 from arena.game.presets import DEFAULT, RulesLike, rules_from
 from arena.game.rules import RankBy, Rules
 from arena.game.tables import NOBODY
-from arena.strategy.fields import VIEW, values_of
+from arena.strategy.fields import VIEW, Rows, Unpacked, ViewField, ViewFields
 from arena.strategy.history import Histories, PastHand
-from arena.strategy.layout import Game, Rows, question_layout, shown_in
+from arena.strategy.layout import Game, question_layout
 
 FIELDS = tuple(VIEW)
-T = TypeVar("T")
 
 
 @lru_cache(300)
@@ -29,8 +26,8 @@ def _lowest_bets(sizes: range, count: int) -> tuple[int, ...]:
     return tuple(sizes[:count])
 
 
-class Questions:
-    """One decision, put to a bot for many of its matches at once."""
+class Questions(dict[str, list[Any]]):
+    """One decision, put to a bot for many of its matches at once. It keeps each field that is asked for."""
 
     def __init__(self, decision: str, data: bytes, game: Game, histories: Histories) -> None:
         self.decision = decision
@@ -38,7 +35,10 @@ class Questions:
         self.game = game
         self.histories = histories
         self._layout = question_layout(game.seats)
-        self.unpacked: dict[str, list[Any]] = {}  # the fields that views have had to ask for
+
+    def __missing__(self, name: str) -> list[Any]:
+        values = self[name] = list(self.column(name))
+        return values
 
     @property
     def rows(self) -> Rows:
@@ -50,38 +50,52 @@ class Questions:
     def views(self, ready: tuple[str, ...] = ()) -> Iterator["View"]:
         """The hottest path of a run. The fields that are `ready` are the quickest to read."""
         rows = range(len(self.data) // self._layout.size)
-        columns = (self.unpacked.get(name) or self.column(name) for name in ready)
+        columns = (self.get(name) or self.column(name) for name in ready)
         return map(_view_with(ready), repeat(self), rows, *columns)
 
     def views_like_the_first(self) -> Iterator["View"]:
         """Whatever is read from the first is ready in the rest."""
         yield View(self, 0)
-        yield from islice(self.views(tuple(sorted(self.unpacked))), 1, None)
+        yield from islice(self.views(tuple(sorted(self))), 1, None)
 
     def column(self, name: str) -> Iterable[Any]:
         """A field's value for each question."""
         rules = self.game.rules
-        match name:
-            case "hand" if DECISIONS[self.decision].with_hand:
-                hands = rules.judge.own_hands
-                return [hands[code] for code in self.numbers("hand").tolist()]
-            case "hand":
-                return [None] * len(self.rows)
-            case "is_banker":
-                return map(eq, self.numbers("seat").tolist(), self.numbers("banker").tolist())
-            case "banker":
-                return [None if seat == NOBODY else seat for seat in self.numbers("banker").tolist()]
-            case "legal_bets":
-                return _legal_bets(values_of(name, self.decision, self.rows, rules), rules)
-            case "shown":
-                return zip(*(map(rules.judge.hand, codes) for codes in shown_in(self.rows).T.tolist()))
-            case "rules":
-                return [rules] * len(self.numbers("seat"))
-            case "_history_place":
-                return zip(self.numbers("match").tolist(), self.numbers("hands_settled").tolist())
-        if VIEW[name].by_seat:
-            return self._layout.reader[name].iter_unpack(self.data)
-        return self.numbers(name).tolist()
+        if name == "rules":
+            return [rules] * len(self.numbers("seat"))
+        if name == "_history_place":
+            return zip(self.numbers("match").tolist(), self.numbers("hands_settled").tolist())
+        field = VIEW[name]
+        if field.kind == "bets":
+            return _legal_bets(field.values(self.rows, self.decision, rules), rules)
+        values = self._plain_values(field)
+        if name == "hand":
+            hands = rules.judge.own_hands  # which is quicker than judging
+            return [hands[code] for code in values]
+        if field.kind == "hand":
+            return _each(rules.judge.hand, values, field.by_seat)
+        if field.kind == "seat":
+            return _each(_seat_or_none, values, field.by_seat)
+        return values
+
+    def _plain_values(self, field: ViewField[Any]) -> Iterable[Any]:
+        if field.work_out:
+            values = field.work_out(self.rows, self.decision, self.game.rules).tolist()
+            return map(tuple, values) if field.by_seat else iter(values)
+        if field.by_seat:
+            return self._layout.reader[field.name].iter_unpack(self.data)
+        return self.numbers(field.name).tolist()
+
+
+def _each(convert: Callable[[int], Any], values: Iterable[Any], by_seat: bool) -> Iterable[Any]:
+    if by_seat:
+        return zip(*(map(convert, of_seat) for of_seat in zip(*values)))
+    return map(convert, values)
+
+
+@cache
+def _seat_or_none(seat: int) -> int | None:
+    return None if seat == NOBODY else seat
 
 
 def _legal_bets(counts: Ints, rules: Rules) -> list[tuple[int, ...]]:
@@ -93,63 +107,31 @@ def _legal_bets(counts: Ints, rules: Rules) -> list[tuple[int, ...]]:
     return found
 
 
-class _Field(Generic[T]):
-    """When one view is asked for it, it is unpacked for all that came with that one."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-        self.__doc__ = VIEW[name].meaning if name in VIEW else None
-
-    def __get__(self, view: "View | None", owner: type) -> T:
-        if view is None:
-            return cast(T, self)
-        unpacked = view._asked.unpacked
-        if self._name not in unpacked:
-            unpacked[self._name] = list(view._asked.column(self._name))
-        value: T = unpacked[self._name][view._row]
-        return value
-
-
-class View(Struct, frozen=True, eq=False, gc=False):
+class View(Struct, ViewFields, frozen=True, eq=False, gc=False):
     """A snapshot that never changes. Its tuples are by seat, and seats count from 0."""
 
-    _asked: Questions
+    _source: Questions
     _row: int
 
-    seat = _Field[int]()
-    banker = _Field[int | None]()
-    is_banker = _Field[bool]()
-    term_left = _Field[int]()
-    hand_number = _Field[int]()
-    hands_left = _Field[int]()
-    hand = _Field[Hand]()  # None where it has none, but typed for where it is read
-    legal_bets = _Field[tuple[int, ...]]()
-    chips = _Field[tuple[int, ...]]()
-    balances = _Field[tuple[int, ...]]()
-    seated = _Field[tuple[bool, ...]]()
-    bets = _Field[tuple[int, ...]]()
-    card_counts = _Field[tuple[int, ...]]()
-    shown = _Field[tuple[Hand | None, ...]]()
-    caught = _Field[tuple[bool, ...]]()
-    rules = _Field[Rules]()
-    _history_place = _Field[tuple[int, int]]()  # its match, and the hands settled in it
+    rules = Unpacked[Rules]()
+    _history_place = Unpacked[tuple[int, int]]()  # its match, and the hands settled in it
 
     @property
     def history(self) -> tuple[PastHand, ...]:
         """This match's settled hands, oldest first."""
-        return self._asked.histories.as_objects(*self._history_place)
+        return self._source.histories.as_objects(*self._history_place)
 
     @property
     def rank_by(self) -> RankBy:
         """What the league's standings go by."""
-        return self._asked.game.rank_by
+        return self._source.game.rank_by
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
     def _parts(self) -> tuple[str, bytes, Game, list[bytes]]:
         """Its own row and history alone, and not those of the bot's other matches."""
-        asked = self._asked
+        asked = self._source
         row = asked.rows[self._row :][:1].copy()
         past = asked.histories.as_rows(row["match"], row["hands_settled"])[0]
         row["match"] = 0
@@ -171,7 +153,7 @@ class View(Struct, frozen=True, eq=False, gc=False):
 
     def _fields(self) -> dict[str, Any]:
         """Read from a copy, or printing one view would have every later one hold all its fields."""
-        asked = self._asked
+        asked = self._source
         copy = alone(asked.decision, asked.rows[self._row].tobytes(), asked.game, [])
         return {name: getattr(copy, name) for name in FIELDS}
 

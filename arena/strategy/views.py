@@ -1,5 +1,6 @@
 """What a batched bot is given: the view's fields for many questions at once, as read-only arrays."""
 
+from collections import namedtuple
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import zip_longest
@@ -9,17 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena.game.cards import SUITS
-from arena.game.codes import NO_HAND, TWO_CARD_CODES, Ints, Mask
-from arena.game.decisions import DECISIONS
+from arena.game.codes import NO_HAND, Ints, Mask, card_indexes
 from arena.game.rules import Rules
 from arena.game.tables import NOBODY
-from arena.strategy.features import action_masks, features, options_for, own_chips
+from arena.strategy.features import action_masks, features, options_for
+from arena.strategy.fields import PAST_HAND, VIEW, Rows, ViewField
 from arena.strategy.history import Histories
-from arena.strategy.layout import PUBLIC, PUBLIC_BY_SEAT, Game, Rows, past_layout, question_layout, shown_in
+from arena.strategy.layout import Game, past_layout, question_layout
 from arena.strategy.view import Questions, View
 
 Array = NDArray[Any]
-PLAIN = {"match", "seat", *PUBLIC, *PUBLIC_BY_SEAT} - {"shown", "shown_third", "hands_settled"}
 
 
 MOST_SHOWN = 3
@@ -69,23 +69,14 @@ class Hands:
 
     @cached_property
     def cards(self) -> Cards:
-        hands = self._codes.astype(np.int64)
-        cards = np.stack([hands % 52, hands // 52 % 52, hands // TWO_CARD_CODES - 1][: self._cards], axis=-1)
+        cards = card_indexes(self._codes)[..., : self._cards]
         there = self._held[..., None] & (cards >= 0)
         return Cards(
             _fixed((cards // 4 + 1) * there), _fixed(np.array(["", *SUITS]).take((cards % 4 + 1) * there))
         )
 
 
-class History(NamedTuple):
-    """[question, hand, ...], oldest first. After a match's last hand, `banker` is -1 and all is blank."""
-
-    banker: Array
-    bets: Array
-    hands: Hands
-    chips_before: Array
-    chips_after: Array
-    caught: Array
+History = namedtuple("History", PAST_HAND)  # type: ignore[misc]
 
 
 class Views:
@@ -125,7 +116,7 @@ class Views:
         return self
 
     def __dir__(self) -> list[str]:
-        return sorted({*PLAIN, *(name for name in super().__dir__() if not name.startswith("_"))})
+        return sorted({"match", *VIEW, *(name for name in super().__dir__() if not name.startswith("_"))})
 
     def __repr__(self) -> str:
         shown = [f"  {self[row]!r}," for row in range(min(len(self), MOST_SHOWN))]
@@ -135,42 +126,39 @@ class Views:
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __getattr__(self, name: str) -> Array:
-        if name not in PLAIN:
+    def __getattr__(self, name: str) -> Any:
+        """A field. It is worked out when it is first read."""
+        if name == "match":
+            found: Array | Hands = _fixed(self._rows["match"])
+        elif name in VIEW:
+            found = self._arrays_of(VIEW[name])
+        else:
             raise AttributeError(f"views have no field {name!r}")
-        array = vars(self)[name] = _fixed(self._rows[name])
-        return array
+        vars(self)[name] = found
+        return found
 
-    @cached_property
-    def is_banker(self) -> Array:
-        return _fixed(self._rows["seat"] == self._rows["banker"])
+    def _arrays_of(self, field: ViewField[Any]) -> Array | Hands:
+        values = field.values(self._rows, self._decision, self.rules)
+        if field.kind == "hand":
+            return Hands(values, self.rules, 3 if field.by_seat and self.rules.asks("catch") else 2)
+        if field.kind == "bets":
+            return _fixed(self._bets(values))
+        return _fixed(values)
 
-    @cached_property
-    def hand(self) -> Hands:
-        held = DECISIONS[self._decision].with_hand
-        return Hands(self._rows["hand"] if held else np.full(len(self), NO_HAND), self.rules, 2)
-
-    @cached_property
-    def shown(self) -> Hands:
-        return Hands(shown_in(self._rows), self.rules, 3 if self.rules.asks("catch") else 2)
-
-    @cached_property
-    def legal_bets(self) -> Array:
+    def _bets(self, counts: Ints) -> Array:
         """[question, bet]. A seat that cannot afford them all has its largest repeated."""
-        bets = np.array(self.rules.bet_sizes if self._decision == "bet" else [], int)
-        largest = bets.searchsorted(own_chips(self._rows), "right") - 1
-        return _fixed(np.minimum(bets, bets[largest, None]) if len(bets) else np.empty((len(self), 0), int))
+        if self._decision != "bet":
+            return np.empty((len(self), 0), int)
+        bets = np.array(self.rules.bet_sizes)
+        return np.asarray(np.minimum(bets, bets[counts - 1, None]))
 
     @cached_property
-    def history(self) -> History:
+    def history(self) -> Any:
+        """[question, hand, ...], oldest first. After a match's last hand, `banker` is -1 and all is blank."""
         rows = self._histories.as_rows(self._rows["match"], self._rows["hands_settled"])
-        return History(
-            banker=_fixed(rows["banker"]),
-            bets=_fixed(rows["bets"]),
-            hands=Hands(rows["hands"], self.rules, 3),
-            chips_before=_fixed(rows["chips_before"]),
-            chips_after=_fixed(rows["chips_after"]),
-            caught=_fixed(rows["caught"]),
+        return History._make(
+            Hands(rows[name], self.rules, 3) if field.kind == "hand" else _fixed(rows[name])
+            for name, field in PAST_HAND.items()
         )
 
     @cached_property

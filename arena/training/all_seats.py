@@ -10,7 +10,7 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 from arena.game.codes import Ints
 from arena.game.presets import DEFAULT, RulesLike
 from arena.game.rules import RankBy
-from arena.league.file import USUAL_SEATS
+from arena.league.keys import USUAL_SEATS
 from arena.strategy.layout import Game
 from arena.training.episode import (
     RENDER_MODES,

@@ -14,8 +14,8 @@ from arena.entries.code import BotCode
 from arena.game.codes import Floats, Ints, Mask
 from arena.game.presets import DEFAULT, RulesLike
 from arena.game.rules import RankBy
-from arena.league.file import USUAL_SEATS
 from arena.league.in_process import Maker
+from arena.league.keys import USUAL_SEATS
 from arena.league.schedule import among_the_house
 from arena.strategy.layout import Game
 from arena.strategy.seating import tables_of

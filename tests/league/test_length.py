@@ -52,7 +52,7 @@ def test_a_run_that_is_out_of_time_still_ends_on_whole_deals(desk):
 @pytest.mark.parametrize("matches_a_second", [30, 5000])
 def test_stages_fill_the_minutes(minutes, matches_a_second):
     """On a pretended machine, where a stage takes half a second to start."""
-    league = usual_league()._replace(minutes=minutes, matches_per_bot=10**8)
+    league = usual_league().changed(minutes=minutes, matches_per_bot=10**8)
     field = Field(
         list(range(6)),
         [],
@@ -69,7 +69,7 @@ def test_stages_fill_the_minutes(minutes, matches_a_second):
 
 
 def planned(bots, workers, **changes):
-    league = usual_league()._replace(**changes)
+    league = usual_league().changed(**changes)
     field = Field(list(range(bots)), [], [], dict.fromkeys(range(bots), ResourceUse()))
     now = Position({6: 0})
     stage = plan_stage(league, field, matches_to_play(league, field, now), now, workers)
@@ -95,7 +95,7 @@ def test_the_seed_repeats_a_run_whatever_the_workers(desk):
 
 def test_a_large_field_does_not_spend_its_minutes_on_starting_bots():
     """On a pretended machine, where a stage takes 20 s to start and a match for each bot 4 ms."""
-    league = usual_league()._replace(minutes=1)
+    league = usual_league().changed(minutes=1)
     field = Field(list(range(300)), [], [], dict.fromkeys(range(300), ResourceUse(decision_seconds=2e-6)))
     now = Position({6: 0})
     while matches := matches_to_play(league, field, now):

@@ -14,7 +14,13 @@ from arena.scoring.voids import Voids
 
 
 def schedule(entrants, seats, matches, house=0):
-    league = League("test", tuple(seats), matches, "wins", bool(house), rules_from("classic"), Limits())
+    league = League(
+        seats=tuple(seats),
+        matches_per_bot=matches,
+        gauntlet=bool(house),
+        rules=rules_from("classic"),
+        limits=Limits(),
+    )
     return Schedule(league, "seed", range(house, house + entrants), range(house))
 
 

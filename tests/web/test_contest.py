@@ -202,8 +202,8 @@ def test_rounds_go_on_when_the_leagues_files_change_or_a_submission_takes_one_of
 
 def test_the_final_stays_up_when_the_league_is_renamed(contest):
     db, contest = contest
-    contest = contest._replace(file=contest.file._replace(deadline=datetime.now(UTC)))
-    renamed = contest._replace(file=contest.file._replace(league=contest.league._replace(name="Cup")))
+    contest = contest._replace(file=contest.file.with_keys(deadline=datetime.now(UTC)))
+    renamed = contest._replace(file=contest.file._replace(league=contest.league.changed(name="Cup")))
     played = [Rounds(each, threading.Event()).play_next(db) for each in (contest, contest, renamed)]
     assert (played, LiveBoard(renamed).status.final) == ([True, True, False], True)
 

@@ -55,7 +55,7 @@ def _packages() -> list[str]:
 
 @routes.get("/about")
 def about() -> str:
-    if not contest().file.about:
+    if not contest().file.keys.about:
         raise Refused(404, "This contest has no page of its own.")
     return page("about.html", about=as_html(read_about(contest().file)))
 
@@ -68,7 +68,7 @@ def announcements() -> str:
 @routes.get("/api/status")
 def status() -> dict[str, Any]:
     now = site().board.status
-    times = {"finished": now.finished, "deadline": contest().file.deadline, "now": datetime.now(UTC)}
+    times = {"finished": now.finished, "deadline": contest().file.keys.deadline, "now": datetime.now(UTC)}
     return (
         now._asdict()
         | {key: time and time.isoformat() for key, time in times.items()}

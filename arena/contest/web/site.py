@@ -87,7 +87,7 @@ def page(template: str, **values: Any) -> str:
         "site": site(),
         "root": site().root,
         "league": contest().league,
-        "deadline": contest().file.deadline,
+        "deadline": contest().file.keys.deadline,
         "is_entrant": bool(token_of("entrant")),
         "is_organiser": bool(token_of("organiser")),
         "who": None,

@@ -1,0 +1,29 @@
+"""The endings of files that are code."""
+
+from collections.abc import Iterable
+from pathlib import PurePath
+
+PYTHON = (".py", ".ipynb")
+JAVASCRIPT = (".js", ".mjs", ".cjs")
+CODE = (*PYTHON, *JAVASCRIPT, ".wasm")
+COMPILED = {".c": "C", ".cpp": "C++", ".cc": "C++", ".rs": "Rust", ".go": "Go", ".zig": "Zig"}
+UNSUPPORTED = {
+    ".java": "Java",
+    ".class": "Java",
+    ".jar": "Java",
+    ".kt": "Kotlin",
+    ".cs": "C#",
+    ".ts": "TypeScript",
+}
+
+
+def why_no_code(paths: Iterable[PurePath]) -> str | None:
+    """If they are in a language that cannot play as it is."""
+    endings = {path.suffix.lower() for path in paths}
+    for ending in sorted(endings & UNSUPPORTED.keys()):
+        return (
+            f"{UNSUPPORTED[ending]} is not supported; a bot is Python, JavaScript, or compiled to WebAssembly"
+        )
+    for ending in sorted(endings & COMPILED.keys()):
+        return f"it is {COMPILED[ending]} source; compile it to WebAssembly, and hand in the .wasm file"
+    return None

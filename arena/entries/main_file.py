@@ -1,0 +1,140 @@
+"""Chooses the file of a hand-in that is the bot. Where two could equally be it, it refuses to choose."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from arena.entries.code import MAIN, BadBot
+from arena.entries.file_types import JAVASCRIPT, PYTHON, why_no_code
+from arena.entries.members import Member, some_of
+from arena.entries.starters import all_starters
+from arena.entries.unpacking import Reader, last_versions
+
+DEFINES_BOT = rb"(?m)^(\xef\xbb\xbf)?[ \t]*(class[ \t]+Bot\b|def[ \t]+Bot\b|Bot[ \t]*=)"
+MAY_IMPORT_BOT = rb"\bBot\b|import \*"
+HAS_DECISIONS = rb"def[ \t]+(bet|draw)\b"
+DEFINES_JS_BOT = (
+    rb"\b(class|function)\s+Bot\b|\bBot\s*=[^=]"
+    rb"|(export\s+default|module\.exports\s*=)\s*class\b|\bexport\s*{[^}]*\bBot\b"
+)
+# Within a path: what people call the things that they keep beside their bot.
+SET_ASIDE = r"(?i)(?<![a-z])(old|older|backups?|archived?|tests?|examples?)(?![a-z])|(^|/)bots/"
+
+
+def choose_main(reader: Reader, members: list[Member]) -> tuple[Member, list[Member]]:
+    """Gives it, and the files that may go with it."""
+    # 1. A bot.py that has all the other code beside or below it.
+    members = last_versions(members)
+    if main := _bot_py_at_the_top(reader, members):
+        return main, members
+
+    # 2. A bot in another language, unless there is one in Python too. The starter does not count, and nor
+    # do Python bots that are only there to test it against.
+    members = last_versions(list(reader.unzipped(members)))
+    python = sorted(_ending_in(PYTHON, members), key=lambda file: file.depth)
+    python_bots = [file for file in python if _has_bot(reader, file)]
+    if not _not_set_aside(reader, python_bots, members) and (main := _in_another_language(reader, members)):
+        left_out = {file.path for file in python_bots}
+        return main, [file for file in members if file.path not in left_out]
+
+    # 3. A Python file or a notebook of any name.
+    if python:
+        return _in_python(reader, python, python_bots), members
+    only = f", only {some_of(members)}" if members else ""
+    reason = why_no_code(member.path for member in members)
+    raise BadBot(reason or f"it has no .py, .js or .wasm file or notebook{only}")
+
+
+def _bot_py_at_the_top(reader: Reader, members: list[Member]) -> Member | None:
+    code = _ending_in((*PYTHON, ".zip"), members)
+    main = min((file for file in code if file.path.name == MAIN), key=lambda file: file.depth, default=None)
+    return main if main and _is_above(main, code) and _has_bot(reader, main) else None
+
+
+def _in_python(reader: Reader, python: list[Member], bots: list[Member]) -> Member:
+    """Both lists have the files nearest the top first."""
+    attempts = [
+        file for file in python if _has_bot(reader, file) or re.search(HAS_DECISIONS, reader.source(file))
+    ]
+    current_attempts = _not_set_aside(reader, attempts)
+    current_bots = [file for file in current_attempts if _has_bot(reader, file)]
+    if bots and current_attempts and not current_bots:  # an old bot must not play in place of a misnamed one
+        raise BadBot(
+            f"{some_of(bots)} seems to be set aside, and there is no class Bot in "
+            f"{some_of(current_attempts)}; name the class Bot, or put the bot at the top as {MAIN}"
+        )
+    likeliest_bots = current_bots or bots
+    candidates = (
+        likeliest_bots or python
+    )  # a lone file with no Bot is taken, and its trial says what is wrong
+    named_bot = next((file for file in candidates if file.path.name.lower() == MAIN), None)
+    if named_bot and _is_above(named_bot, likeliest_bots):
+        return named_bot
+    different = _without_copies(reader, candidates)
+    if len(different) == 1:
+        return different[0]
+    if not bots:
+        raise BadBot(f"none of its files has a class Bot, only {some_of(python)}; name the class Bot")
+    raise _ambiguous(different, MAIN)
+
+
+def _in_another_language(reader: Reader, members: list[Member]) -> Member | None:
+    scripts = _ending_in(JAVASCRIPT, members)
+    candidates = [
+        file for file in scripts if file.path.stem == "bot" or re.search(DEFINES_JS_BOT, reader.source(file))
+    ]
+    candidates += _ending_in((".wasm",), members)
+    if not candidates and not _ending_in(PYTHON, members):
+        candidates = scripts
+    if not candidates:
+        return None
+    candidates = _not_set_aside(reader, candidates, members) or candidates
+    top, *others = sorted(candidates, key=lambda file: file.depth)
+    has_rival = any(file.path.stem == "bot" and file.depth == top.depth for file in others)
+    if top.path.stem == "bot" and not has_rival:
+        return top
+    different = _without_copies(reader, [top, *others])
+    if len(different) > 1:
+        raise _ambiguous(different, f"bot{different[0].ending}")
+    return different[0]
+
+
+def _has_bot(reader: Reader, file: Member) -> bool:
+    """A bot.py, or a notebook that writes files, need only import it."""
+    may_import_it = file.path.name == MAIN or reader.written_by(file)
+    return bool(re.search(MAY_IMPORT_BOT if may_import_it else DEFINES_BOT, reader.source(file)))
+
+
+def _not_set_aside(reader: Reader, files: list[Member], among: Sequence[Member] = ()) -> list[Member]:
+    """Less old versions, tests and the untouched starter. A folder that holds everything is no sign."""
+    folders = [str(file.path.parent) for file in (*files, *among)]
+    shared = PurePosixPath(posixpath.commonpath(folders or [""]))
+    starters = [source.split() for code in all_starters() for source in code.files.values()]
+    return [
+        file
+        for file in files
+        if not re.search(SET_ASIDE, str(file.path.relative_to(shared)))
+        and reader.source(file).split() not in starters
+    ]
+
+
+def _without_copies(reader: Reader, files: list[Member]) -> list[Member]:
+    """The first of each."""
+    by_source: dict[bytes, Member] = {}
+    for file in files:
+        by_source.setdefault(reader.source(file), file)
+    return list(by_source.values())
+
+
+def _ending_in(endings: Sequence[str], members: list[Member]) -> list[Member]:
+    return [member for member in members if member.ending in endings]
+
+
+def _is_above(main: Member, files: list[Member]) -> bool:
+    """Whether they all lie beside or below it."""
+    return all(file.path.is_relative_to(main.path.parent) for file in files)
+
+
+def _ambiguous(files: list[Member], name: str) -> BadBot:
+    return BadBot(f"it could be any of {some_of(files)}; leave in only one, or put it at the top as {name}")
