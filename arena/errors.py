@@ -34,7 +34,3 @@ class ResourceError(ArenaError):
 
 class Stopped(ArenaError):
     """Another thread asked for the work to end."""
-
-
-class Unfit(ArenaError):
-    """A bot fails too often for figures about it to mean anything."""

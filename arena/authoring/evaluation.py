@@ -1,8 +1,8 @@
 """Plays some bots apart from each other, at the same deals and among the same opponents."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial, reduce
 from math import ceil, inf
 from operator import itemgetter
 from typing import NamedTuple
@@ -17,11 +17,11 @@ from arena.league.batch import Conditions, Confined, Played, Player, SeatedBlock
 from arena.league.driver import play_blocks
 from arena.league.league import League
 from arena.league.resource_use import ResourceUse, tables_in_a_batch
-from arena.league.schedule import Block, among_the_house, in_parts
+from arena.league.schedule import Block, among_the_house
 from arena.sandbox.settings import PlaySettings
 from arena.scoring.estimates import Estimate
 from arena.scoring.measures import Measure
-from arena.scoring.scores import Scores, over_rotations
+from arena.scoring.scores import Scores
 from arena.scoring.standings import Estimates
 from arena.workers.jobs import Workers
 
@@ -143,3 +143,11 @@ def estimate_of(parts: Sequence[Scores], league: League, measure: Measure | None
         lambda seats: (part for part in parts if part.seats == seats), league.seats, 1, league.measure
     )
     return found.over(measure or league.measure)
+
+
+def in_parts(deals: range, most: int) -> Iterator[range]:
+    return (deals[start : start + most] for start in range(0, len(deals), most))
+
+
+def over_rotations(rotations: Iterable[Scores]) -> Scores:
+    return reduce(Scores.plus, rotations)

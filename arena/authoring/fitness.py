@@ -5,12 +5,16 @@ from collections.abc import Sequence
 from arena.entries.code import BotCode
 from arena.entries.faults import BotStats
 from arena.entries.limits import AT_ENTRY, Limits
-from arena.errors import Tell, Unfit
+from arena.errors import ArenaError, Tell
 from arena.league.league import League
 from arena.league.resource_use import ResourceUse
 from arena.league.trial import TrialResult, entry_trials, hold_trials
 from arena.sandbox.settings import PlaySettings
 from arena.workers.jobs import Workers
+
+
+class Unfit(ArenaError):
+    """A bot fails too often for figures about it to mean anything."""
 
 
 def tried(

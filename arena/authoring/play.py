@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.authoring.classes import named_bots
+from arena.authoring.evaluation import in_parts, over_rotations
 from arena.authoring.forking import ForkingWorkers
 from arena.entries.limits import IN_PLAY, Limits
 from arena.game.dealing import chance
@@ -17,10 +18,10 @@ from arena.league.batch import Conditions, InProcess, SeatedBlock
 from arena.league.driver import play_blocks
 from arena.league.in_process import Maker
 from arena.league.lineups import shuffled
-from arena.league.schedule import Block, Lineups, in_parts, tables_per_bot
+from arena.league.schedule import Block, Lineups, tables_per_bot
 from arena.sandbox.settings import PlaySettings
 from arena.scoring.measures import MEASURES, WINS
-from arena.scoring.scores import Scores, over_rotations
+from arena.scoring.scores import Scores
 from arena.scoring.standings import OK, Contender, Estimates
 from arena.strategy.instances import OwnGenerators
 from arena.strategy.protocol import Strategy

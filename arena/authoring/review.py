@@ -7,12 +7,12 @@ import numpy as np
 
 from arena.authoring.draws import Draws, review_draws
 from arena.authoring.evaluation import Candidate, Evaluation, Part, estimate_of, needs_of, own_scores
-from arena.authoring.fitness import measured, mention_faults
+from arena.authoring.fitness import Unfit, measured, mention_faults
 from arena.authoring.opponents import as_players, fit_opponents
 from arena.authoring.solver.payoffs import is_solvable
 from arena.entries.bundled import bundled_bots
 from arena.entries.code import BotCode
-from arena.errors import ArenaError, Tell, Unfit
+from arena.errors import ArenaError, Tell
 from arena.game.codes import Floats
 from arena.game.rules import RankBy
 from arena.league.batch import Confined, Player

@@ -7,6 +7,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import urllib3
 
+from arena.contest.packing import as_one_file
 from arena.entries.code import BotCode
 from arena.errors import ArenaError, InputError
 
@@ -38,7 +39,7 @@ def upload(code: BotCode, address: str, token: str) -> dict[str, Any]:
             raise ArenaError(f"{address} refused it: {answer.get('error', reply.status)}")
         return answer
 
-    number = call("POST", "/api/submissions", fields={"file": code.as_one_file()})["id"]
+    number = call("POST", "/api/submissions", fields={"file": as_one_file(code)})["id"]
     for _ in range(int(PATIENCE_SECONDS / POLL_SECONDS)):
         me = call("GET", "/api/me")
         receipt: dict[str, Any] = next(upload for upload in me["submissions"] if upload["id"] == number)

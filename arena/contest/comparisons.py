@@ -6,12 +6,13 @@ They play among the league's own bots and never a rival's, so the answer says no
 from sqlite_utils import Database
 
 from arena.authoring.compare import Budget, Matchup
+from arena.authoring.fitness import Unfit
 from arena.authoring.opponents import at_most
 from arena.contest.contest import Contest
 from arena.contest.store import comparisons
 from arena.contest.store.comparisons import Compared
 from arena.entries.bundled import bundled_bots
-from arena.errors import InputError, Unfit
+from arena.errors import InputError
 from arena.league.seeds import fresh_seed
 from arena.store import submissions
 from arena.workers.jobs import Workers

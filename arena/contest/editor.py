@@ -8,6 +8,7 @@ from sqlite_utils import Database
 
 from arena.contest.contest import Contest, MustConfirm, Refused
 from arena.contest.own_work import version_in_play, visible_versions
+from arena.contest.packing import as_one_file
 from arena.contest.store import uploads as stored
 from arena.entries.code import FROM_NOTEBOOK, MAIN, SOURCES
 from arena.entries.starters import starter
@@ -45,7 +46,7 @@ def own_version(db: Database, contest: Contest, entrant: Entrant, number: int) -
     for version in visible_versions(db, contest, entrant):
         if version.version == number:
             code = submissions.code_of(db, version)
-            return Work(f"version {number}", *code.as_one_file(), code.files)
+            return Work(f"version {number}", *as_one_file(code), code.files)
     raise Refused(404, f"You have no version {number}.")
 
 

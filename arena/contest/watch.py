@@ -6,7 +6,7 @@ from pathlib import Path
 from arena.contest.contest import Contest
 from arena.contest.uploads import disk_is_full
 from arena.errors import ArenaError
-from arena.league.field import bot_paths
+from arena.league.field import MOST_IN_GAUNTLET, find_paths
 from arena.store.database import files_of
 
 
@@ -22,8 +22,10 @@ class Watch:
         stamps = {}
         with suppress(ArenaError, OSError):
             stamps[file.path] = file.path.read_bytes()
-            for path in bot_paths(file, files_of(self._contest.database)):
-                stamps[path] = b"%d" % path.stat().st_mtime_ns
+            secrets = files_of(self._contest.database)
+            for key in ("house", "bots"):
+                for path in find_paths(file, key, MOST_IN_GAUNTLET, secrets, lambda _: None):
+                    stamps[path] = b"%d" % path.stat().st_mtime_ns
         return stamps
 
     def look(self) -> list[str]:

@@ -111,7 +111,7 @@ def _give_alias(db: Database, person: Person, alias: str, tell: Tell) -> None:
         if other.joined:
             tell(f"The bot that joined as {alias} is now that of {person.title}, as the sheet says.")
     elif ownership.claim_league_bots(db, person.entrant, alias):
-        entrants.rename(db, person.entrant, alias)
+        ownership.rename(db, person.entrant, alias)
     else:
         raise clash
 
@@ -136,10 +136,10 @@ def adopt_entrants(db: Database, tell: Tell) -> None:
         ):
             adopters.add(person.id)
             people.take_over(db, person, entrant.id)
-            entrants.rename(db, entrant.id, person.alias or "")
+            ownership.rename(db, entrant.id, person.alias or "")
         elif person and entrant.name.casefold() not in map(str.casefold, filter(None, aliases)):
             alias = new_alias(ownership.names_in_use(db))
-            entrants.rename(db, entrant.id, alias)
+            ownership.rename(db, entrant.id, alias)
             tell(
                 f"The bot {entrant.name} is named after someone on the roster, "
                 f"but may not be theirs. It is now {alias}."

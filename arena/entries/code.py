@@ -1,9 +1,7 @@
 """A bot as a name and its files, apart from where they were found."""
 
-import io
 import re
 import unicodedata
-import zipfile
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -41,17 +39,6 @@ class BotCode(NamedTuple):
     @property
     def size(self) -> int:
         return sum(map(len, self.files.values()))
-
-    def as_one_file(self) -> tuple[str, bytes]:
-        """Its name and content: a zip, if it has several files."""
-        if len(self.files) == 1:
-            [(path, content)] = self.files.items()
-            return self.name + PurePosixPath(path).suffix, content
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            for path, content in self.files.items():
-                archive.writestr(path, content)
-        return f"{self.name}.zip", packed.getvalue()
 
     def write_to(self, folder: Path) -> None:
         write_files(folder, self.files)

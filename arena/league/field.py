@@ -26,8 +26,8 @@ def gather(
 ) -> list[Entry]:
     """In order of name, so paths and the order of patterns change nothing. If `whole`, enough to play."""
     with mistakes_in(file.path):
-        house = _find(file, "house", MOST_HOUSE, secrets, tell)
-        paths = house + _find(file, "bots", _most(file), secrets, tell)
+        house = find_paths(file, "house", MOST_HOUSE, secrets, tell)
+        paths = house + find_paths(file, "bots", _most(file), secrets, tell)
 
         def candidates() -> Iterator[tuple[Entry, str]]:
             for place, read in enumerate(read_bots(paths, [file.path, *secrets])):
@@ -48,19 +48,11 @@ def gather(
     return sorted(field, key=lambda entry: entry.name)
 
 
-def bot_paths(file: LeagueFile, secrets: list[Path]) -> list[Path]:
-    return [
-        path
-        for key in ("house", "bots")
-        for path in _find(file, key, MOST_IN_GAUNTLET, secrets, lambda _: None)
-    ]
-
-
 def _most(file: LeagueFile) -> int:
     return MOST_IN_GAUNTLET if file.league.gauntlet else MOST_IN_LEAGUE
 
 
-def _find(file: LeagueFile, key: str, most: int, secrets: list[Path], tell: Tell) -> list[Path]:
+def find_paths(file: LeagueFile, key: str, most: int, secrets: list[Path], tell: Tell) -> list[Path]:
     base = file.path.parent
     found = dict[Path, Path]()
     ours = {Path(os.path.abspath(path)) for path in (file.path, *secrets)}

@@ -4,7 +4,7 @@ It depends on the league, the seed and the stage alone, and is part of the datab
 by it. Line-ups are drawn for a span of deals, so they do not depend on how finely that is cut.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from math import ceil, gcd
 from typing import NamedTuple
@@ -168,7 +168,3 @@ def among_the_house(seed: str, entrant: int, house: Sequence[int], seats: int, d
     if spare:
         slots = np.vstack([slots, regulars + balanced_groups(seed, len(house), spare, deals)])
     return Lineups(shuffled(seed, slots, deals, keep=1), [entrant, *[*house] * (sets + bool(spare))])
-
-
-def in_parts(deals: range, most: int) -> Iterator[range]:
-    return (deals[start : start + most] for start in range(0, len(deals), most))

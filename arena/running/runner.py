@@ -25,8 +25,8 @@ from arena.league.resource_use import ResourceUse
 from arena.league.schedule import Schedule
 from arena.league.trial import TrialResult, entry_trials, hold_trials
 from arena.running import referee
-from arena.running.audit import slow_bots
 from arena.running.planner import Planner
+from arena.running.slow_bots import slow_bots
 from arena.scoring.standings import NOT_ENTERED
 from arena.store.entries import code_of, entries, resource_use
 from arena.store.recording import played_batches, record_batch

@@ -16,12 +16,12 @@ from typing import IO, Any, NoReturn
 
 import msgspec
 
+from arena import products
 from arena.entries.faults import MOST_DETAIL, MOST_EXAMPLES, Cause
 from arena.errors import ArenaError
 from arena.game.presets import rules_from
 from arena.sandbox.crash_log import KEPT_OUTPUT, CrashLog
 from arena.sandbox.loading import load
-from arena.sandbox.rehearsal import rehearse_confinement
 from arena.sandbox.wire import (
     FAULT_CODES,
     OUT_OF_MEMORY,
@@ -98,7 +98,7 @@ class Child:
             self._settle_in(setup)
             room_mb = confine(setup)
             if setup.rehearsal:
-                rehearse_confinement(setup.folder)
+                products.load("authoring.rehearsal").rehearse_confinement(setup.folder)
         except (OSError, ArenaError) as error:
             return self._reply(Note(failure=str(error)))
         self._reply(Note(room_mb=room_mb))

@@ -1,7 +1,5 @@
 """Some deals' scores, added up over their rotations. All statistics start from these."""
 
-from collections.abc import Iterable
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -44,10 +42,6 @@ def scores_of(tables: Tables, deals: SeededDeals | None, lineups: Ints, rotation
     """`lineups` [place, deal] has the bots as they sit in rotation 0. Without `deals` there is no luck."""
     totals = np.concatenate([results_of(tables), luck_of(tables, deals)]) if deals else results_of(tables)
     return Scores(tables.seats, lineups, np.roll(totals, -rotation, axis=1))
-
-
-def over_rotations(rotations: Iterable[Scores]) -> Scores:
-    return reduce(Scores.plus, rotations)
 
 
 def end_to_end(parts: list[Scores]) -> Scores:

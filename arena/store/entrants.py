@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.errors import InputError
-from arena.store.database import insert, update
+from arena.store.database import insert
 
 
 class Entrant(NamedTuple):
@@ -39,10 +39,6 @@ def labelled(db: Database, name: str) -> Entrant | None:
 
 def add(db: Database, name: str, joined: bool = False, group_name: str | None = None) -> int:
     return insert(db, "entrants", {"name": name, "joined": joined, "group_name": group_name})
-
-
-def rename(db: Database, entrant: int, name: str) -> None:
-    update(db, "entrants", {"id": entrant}, name=name)
 
 
 def league_bot_names(db: Database) -> set[str]:

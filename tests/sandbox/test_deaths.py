@@ -112,7 +112,7 @@ def test_the_clock_runs_on_when_it_cannot_see_the_process(launcher, monkeypatch,
 
 
 def test_asking_for_the_past_without_end_is_a_death(launcher):
-    stats, _ = play(launcher, "while True: view._asked.histories._fetch(99)")
+    stats, _ = play(launcher, "while True: view._source.histories._fetch(99)")
     assert set(stats.counts) == {Cause.GARBAGE}
 
 

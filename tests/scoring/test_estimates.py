@@ -5,13 +5,14 @@ import pytest
 from scipy.stats import t
 
 from arena.authoring.compare import LOOKS, look_at, settle
+from arena.authoring.evaluation import over_rotations
 from arena.game.dealing import SeededDeals
 from arena.game.presets import rules_from
 from arena.game.tables import Tables
 from arena.league.lineups import balanced_groups
 from arena.scoring.estimates import Estimate, Samples, average, estimate, rank_ranges, student_t
 from arena.scoring.measures import CHIPS, WINS
-from arena.scoring.scores import over_rotations, scores_of
+from arena.scoring.scores import scores_of
 
 
 class RandomPlay:

@@ -1,9 +1,9 @@
 import pytest
 from classes import GRADEBOOK, LAYOUTS, STATUSES, WORK, WORKSHEET, betting, moodle, sheet, zipped
 
+from arena.authoring.copies.likeness import fingerprint
 from arena.course.people import Directory, Person
 from arena.entries.code import MAIN, BotCode
-from arena.entries.likeness import fingerprint
 from arena.entries.starters import all_starters
 
 STARTER = all_starters()[0].files["bot.py"].decode()

@@ -9,8 +9,8 @@ import pytest
 from classes import betting, zipped
 from support import ROOT, bot_source
 
+from arena.authoring.copies.similarity import similar
 from arena.entries.code import MAIN, BotCode
-from arena.entries.similarity import similar
 from arena.entries.starters import all_starters
 
 STARTER = all_starters()[0].files["bot.py"].decode()

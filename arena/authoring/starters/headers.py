@@ -35,7 +35,7 @@ MEANINGS = {
 }
 
 
-class Member(NamedTuple):
+class Declared(NamedTuple):
     name: str
     type: Names
     length: int  # if it is an array
@@ -73,15 +73,15 @@ def _in_rust() -> Iterator[str]:
         yield "}"
 
 
-def _members(record: np.dtype[Any]) -> Iterator[Member]:
+def _members(record: np.dtype[Any]) -> Iterator[Declared]:
     for name in record.names or ():
         member = record[name]
         if name in POINTERS:
-            yield Member(name, POINTERS[name], 0)
+            yield Declared(name, POINTERS[name], 0)
         elif member.kind == "S":
-            yield Member(name, Names("char", "u8"), member.itemsize)
+            yield Declared(name, Names("char", "u8"), member.itemsize)
         else:
-            yield Member(name, TYPES[member.base], member.shape[0] if member.shape else 0)
+            yield Declared(name, TYPES[member.base], member.shape[0] if member.shape else 0)
 
 
 def _explained(declaration: str, title: str, name: str) -> str:

@@ -3,7 +3,7 @@
 from sqlite_utils import Database
 
 from arena.store import entrants
-from arena.store.database import one
+from arena.store.database import one, update
 
 WORK = ("submissions", "refusals", "uploads", "entries")
 
@@ -41,3 +41,7 @@ def adopt_file(db: Database, name: str) -> int:
     entrant = entrants.add(db, f"{name} (file)" if found else name)
     claim_league_bots(db, entrant, name)
     return entrant
+
+
+def rename(db: Database, entrant: int, name: str) -> None:
+    update(db, "entrants", {"id": entrant}, name=name)

@@ -1,4 +1,4 @@
--- ../schema.sql describes the columns. SQLite cannot change one, so each of these tables is made again.
+-- docs/schema.sql describes the columns. SQLite cannot change one, so each of these tables is made again.
 -- A reader has the file attached while it migrates a copy, so whatever is dropped is named as main's.
 
 create table assignments (id integer primary key, name text not null unique);

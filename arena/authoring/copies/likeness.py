@@ -4,8 +4,8 @@ import ast
 import re
 from hashlib import sha256
 
+from arena.authoring.copies.similarity import is_own_name, words_of
 from arena.entries.code import SOURCES, BotCode
-from arena.entries.similarity import is_own_name, words_of
 from arena.game.decisions import DECISIONS
 
 MOST_BYTES = 1_000_000  # of a module that is parsed; a larger one must match exactly
