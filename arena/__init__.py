@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from arena.strategy.view import View
     from arena.strategy.views import Views
 
-__version__ = "0.3.0"
+__version__ = "0.4.0.dev0"
 __all__ = ["DECK", "Card", "Hand", "Strategy", "View", "Views", "compare", "payoff", "play"]
 
 # Loaded on first use, so that `arena --help` does not wait for NumPy.

@@ -1,22 +1,19 @@
 """A real browser, in which any error, dialog or request to elsewhere fails the test."""
 
-import os
 import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
+from tools import needed
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
 
 @pytest.fixture(scope="module")
 def browser():
-    if not CHROMIUM:
-        assert not os.environ.get("CI"), "CI must have a browser"
-        pytest.skip("the page's browser tests need chromium on the PATH")
+    chromium = shutil.which("chromium-browser") or needed("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 @pytest.fixture

@@ -1,7 +1,9 @@
 import compileall
+import os
 
 import pytest
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests keep every core busy already
 pytest.register_assert_rewrite("support", "referee")
 pytest_plugins = ["browsing"]
 
@@ -14,14 +16,22 @@ def pytest_sessionstart():
 
 
 @pytest.fixture
-def desk(tmp_path):
-    made = Desk(tmp_path)
+def desk(tmp_path, request):
+    made = Desk(tmp_path, request.node.name)
     yield made
     made.close()
 
 
 @pytest.fixture(scope="module")
-def shared_desk(tmp_path_factory):
-    made = Desk(tmp_path_factory.mktemp("shared"))
+def shared_desk(tmp_path_factory, request):
+    made = Desk(tmp_path_factory.mktemp("shared"), request.node.name)
     yield made
     made.close()
+
+
+@pytest.fixture(scope="module")
+def short_reviews():
+    """For tests of what a review says, and not of how closely it measures the costs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("arena.authoring.review.MOST_MATCHES", 600)
+        yield

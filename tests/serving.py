@@ -7,11 +7,10 @@ import signal
 import threading
 from contextlib import contextmanager
 from types import SimpleNamespace
-from unittest.mock import patch
 
 import psutil
 import urllib3
-from support import kept_pool, wait_until
+from support import kept_pool, on_the_kept_pool, ticking, wait_until
 
 from arena.contest.admission import SignUp
 from arena.contest.contest import open_contest, own_bots_of
@@ -24,6 +23,7 @@ from arena.contest.web.board import LiveBoard
 from arena.contest.web.results_file import ResultsFile
 from arena.contest.web.site import Site
 from arena.league.file import read_league_file
+from arena.running.worker_options import WorkerOptions
 from arena.store.database import for_writing
 
 OWN_PAGE = {"X-Arena": "page"}
@@ -118,8 +118,10 @@ class InProcessSite:
             judge(self.db, self.contest, queue[0], kept_pool())
 
     def play(self):
-        with patch("arena.running.worker_options.Pool", lambda _: kept_pool()):
-            played = Rounds(self.contest, threading.Event()).play_next(self.db)
+        with on_the_kept_pool():
+            played = Rounds(self.contest, threading.Event(), WorkerOptions(clock=ticking(0.25))).play_next(
+                self.db
+            )
         self.site.board.refresh()
         return played
 

@@ -15,6 +15,7 @@ import sys
 import time
 from contextlib import chdir, closing, suppress
 from functools import cache
+from itertools import count
 from pathlib import Path
 from textwrap import dedent, indent
 from unittest.mock import patch
@@ -22,6 +23,7 @@ from unittest.mock import patch
 import psutil
 import pytest
 from click.testing import CliRunner
+from seeded.sitecustomize import seed_secrets
 
 from arena.cli import arena
 from arena.course.people import ADJECTIVES
@@ -49,6 +51,11 @@ def wait_until(condition, seconds=60):
     return result
 
 
+def ticking(seconds):
+    """A clock on which each step of a run takes so long, however busy the machine is."""
+    return count(0, seconds).__next__
+
+
 class KeptPool(Pool):
     def __exit__(self, *_):
         self._dismiss(self._busy)
@@ -59,13 +66,22 @@ def kept_pool():
     return KeptPool(1)
 
 
+def on_the_kept_pool():
+    return patch("arena.running.worker_options.Pool", lambda _: kept_pool())
+
+
 class Desk:
-    def __init__(self, home):
+    def __init__(self, home, seed=""):
         self.folder, self.temporary = home / "desk", home / "temporary"
         self.folder.mkdir()
         self.temporary.mkdir()
+        self.secrets = home / "secrets"
+        self.secrets.mkdir()
+        (self.secrets / "seed").write_text(f"{os.environ.get('ARENA_TEST_SEED', '')} {seed}", "utf-8")
+        seed_secrets(self.secrets)
         self.env = {key: value for key, value in os.environ.items() if key not in SETTINGS}
         self.env |= {"TMPDIR": str(self.temporary), "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+        self.env["PYTHONPATH"] = str(ROOT / "tests/seeded")
         self.command, self._started = [SCRIPTS / "arena"], []
         self._at_first = self._setting()
 
@@ -112,7 +128,8 @@ class Desk:
     def arena(self, *arguments, status=0, typed=None, in_process=True, **options):
         plain = self._setting() == self._at_first and not options and OWN_PROCESS.isdisjoint(arguments)
         if in_process and plain:
-            with chdir(self.folder), patch("arena.running.worker_options.Pool", lambda _: kept_pool()):
+            seed_secrets(self.secrets)
+            with chdir(self.folder), on_the_kept_pool():
                 env = {key: self.env.get(key) for key in SETTINGS}
                 done = CliRunner().invoke(
                     arena, list(map(str, arguments)), typed, env, catch_exceptions=False

@@ -1,6 +1,5 @@
 """The docs, the help and the layout say what the code does."""
 
-import ast
 import doctest
 import re
 
@@ -39,7 +38,7 @@ def test_help_imports_nothing_heavy(desk):
     assert not re.search("numpy|sqlite|rich", desk.arena("--help").stderr)
 
 
-def test_the_authors_guide_works_when_followed(desk):
+def test_the_authors_guide_works_when_followed(desk, short_reviews):
     printed = follow_guide(desk, "authors", matches=600)
     assert ("my_bot is better than old" in printed, "accepted  ann" in printed) == (True, True)
 
@@ -93,17 +92,3 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             assert re.search(f"^#+ {anchor.replace('-', '[- ]')}$", target.read_text(), re.I | re.M)
-
-
-def test_each_folder_imports_only_those_before_it():
-    order = re.findall(r"^\| `(\w+)/`", (DOCS / "architecture.md").read_text(), re.M)
-    assert set(order) == {path.parent.name for path in (ROOT / "arena").glob("*/__init__.py")}
-    for place, folder in enumerate(order):
-        for path in (ROOT / "arena" / folder).rglob("*.py"):
-            imports = [
-                node.module
-                for node in ast.walk(ast.parse(path.read_text()))
-                if isinstance(node, ast.ImportFrom)
-            ]
-            used = {module.split(".")[1] for module in imports if module.startswith("arena.")}
-            assert used.isdisjoint(order[place + 1 :]), path

@@ -4,15 +4,22 @@ import os
 import shlex
 import shutil
 import subprocess
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal
 
 import pytest
 import wasmtime
 from classes import zipped
+from msgspec import defstruct
 from support import follow_guide
+from tools import lacking
 
 from arena.authoring.starters import LANGUAGES
 from arena.game.presets import PRESETS
-from arena.languages.layout import PAST, ROW, RULES, VERSION
+from arena.languages.layout import PAST, ROW, RULES, VERSION, rules_layout
+from arena.settings import whole
 
 # Each adds up all that it can see, and its own memory, and answers by the sum.
 PYTHON = """
@@ -119,19 +126,45 @@ impl Strategy for Bot {
 """
 
 
-def built(desk, language, source=None, rules="classic", name=None):
+# Each needs all that the starter does of its compiler, and nothing of the arena's.
+SMALLEST = {
+    "c": "#include <stdlib.h>\nvoid *made(void) { return malloc(1); }",
+    "cpp": "#include <stdlib.h>\nint *made() { return new int; }",
+    "rust": "pub fn made() {}",
+}
+
+
+def build(language, folder):
+    program, *words = shlex.split(LANGUAGES[language].build)
+    found = shutil.which(program, path=f"/usr/bin:{os.environ['PATH']}")  # the system's has the libraries
+    return found and subprocess.run([found, *words], cwd=folder, capture_output=True, text=True)
+
+
+@cache
+def can_build(language):
+    """A compiler may be there without its linker, or its libraries for WebAssembly."""
+    if language not in SMALLEST:
+        return True
+    with TemporaryDirectory() as folder:
+        Path(folder, LANGUAGES[language].source).write_text(SMALLEST[language])
+        done = build(language, folder)
+    return bool(done) and done.returncode == 0
+
+
+def need_compilers(*languages):
+    if missing := [language for language in languages if not can_build(language)]:
+        lacking(f"a compiler to WebAssembly for {', '.join(missing)}, as docs/languages.md lists them")
+
+
+def built(desk, language, source=None, rules="classic"):
     """Gives the bot's path. It is the starter, unless there is a `source`."""
-    folder, chosen = desk / f"{name or language}-{rules}", LANGUAGES[language]
+    need_compilers(language)
+    folder, chosen = desk / f"{language}-{rules}", LANGUAGES[language]
     desk.arena("init", folder, "--language", language, "--rules", rules)
     if source:
         (folder / chosen.source).write_text(source)
     if chosen.build:
-        program, *words = shlex.split(chosen.build)
-        found = shutil.which(program, path=f"/usr/bin:{os.environ['PATH']}")  # the system's has the libraries
-        if not found:
-            assert not os.environ.get("CI"), f"CI must have {program}"
-            pytest.skip(f"this needs {program}")
-        done = subprocess.run([found, *words], cwd=folder, capture_output=True, text=True)
+        done = build(language, folder)
         assert (done.returncode, "" if source else done.stderr) == (0, ""), done.stderr
     return folder / chosen.bot
 
@@ -153,28 +186,46 @@ def twins(shared_desk):
     sources = {"python": PYTHON, "c": C, "cpp": C, "rust": RUST}
     return [
         shared_desk.write("js/mine.zip", packed),
-        *(built(shared_desk, *pair) for pair in sources.items()),
+        *(built(shared_desk, *pair) for pair in sources.items() if can_build(pair[0])),
     ]
 
 
 @pytest.mark.parametrize("rules", PRESETS)
 def test_twins_that_read_the_whole_view_make_the_same_moves(desk, twins, rules):
     assert_all_score_alike(desk, twins, rules)
+    need_compilers(*LANGUAGES)  # only now, so that the other languages have been checked
 
 
 @pytest.mark.parametrize("rules", ["casino", "thai"])
 def test_every_starter_builds_and_plays_as_the_python_one(desk, rules):
-    assert_all_score_alike(desk, [built(desk, language, rules=rules) for language in LANGUAGES], rules)
+    starters = [built(desk, language, rules=rules) for language in filter(can_build, LANGUAGES)]
+    assert_all_score_alike(desk, starters, rules)
+    need_compilers(*LANGUAGES)
 
 
 def test_compiled_bots_depend_on_this_layout():
-    offsets = {name: ROW.fields[name][1] for name in ("history", "seat", "hand", "chips", "shown", "caught")}
-    assert (VERSION, PAST.itemsize, RULES.itemsize, list(offsets.values())) == (
-        1,
-        188,
-        92,
-        [12, 24, 48, 68, 204, 284],
+    """A field or a setting may be added at the end, but none of these may move."""
+    offsets = [ROW.fields[name][1] for name in ("history", "seat", "hand", "chips", "shown", "caught")]
+    assert (VERSION, PAST.itemsize, offsets) == (1, 188, [12, 24, 48, 68, 204, 284])
+    texts = ["preset", "aces", "ties"]
+    numbers = "chips min_bet max_bet bet_step bank_turns must_draw_below catching catch_min balance buy_in hands min_stake max_stake"
+    released = [
+        *((name, "|S12") for name in texts),
+        *((name, "<i4") for name in numbers.split()),
+        ("rake_percent", "<f4"),
+    ]
+    assert RULES.descr[: len(released)] == released
+
+
+def test_a_new_setting_reaches_compiled_bots_and_moves_no_other():
+    new = [("jokers", Annotated[int, whole(0, 2)], 0), ("dealer", Literal["left", "right"], "left")]
+    grown = rules_layout([defstruct("Grown", new), *PRESETS.values()])
+    assert (grown.descr[:17], grown.descr[17:19]) == (
+        RULES.descr[:17],
+        [("jokers", "<i4"), ("dealer", "|S12")],
     )
+    with pytest.raises(TypeError, match="the setting sizes cannot be given"):
+        rules_layout([defstruct("Odd", [("sizes", list[int])])])
 
 
 def refusal(desk, path):
@@ -274,7 +325,7 @@ def test_java_is_not_supported_and_source_must_be_built(desk):
     assert "compile it to WebAssembly" in refusal(desk, desk.write("mine.zip", zipped({"bot.c": ""})))
 
 
-def test_javascript_repeats_under_a_seed_and_is_audited(desk):
+def test_javascript_repeats_under_a_seed_and_is_audited(desk, short_reviews):
     source = js("const limit = 4; return view.hand.points <= limit + Math.random();", "module.exports = {};")
     desk.write("bots/ann.js", source)
     desk.write("bots/bo.js", "// mine\n" + source.replace("limit", "most").replace(";\n", "\n"))

@@ -5,10 +5,13 @@ import re
 import resource
 
 import pytest
-from support import bot_source
+from support import bot_source, kept_pool
 
+from arena.authoring.fitness import measured
+from arena.entries.code import MAIN, BotCode
 from arena.entries.limits import Limits
 from arena.game.presets import rules_from
+from arena.league.file import usual_league
 from arena.league.resource_use import ResourceUse, tables_in_a_batch
 
 THINK = """
@@ -161,3 +164,9 @@ def test_a_low_ulimit_stops_the_run_and_blames_nobody(desk, limit):
     assert ("raise `ulimit" in done.stderr, "arena resume" in done.stderr) == (True, True)
     desk.arena("resume")
     assert {(row["status"], row["faults"]) for row in desk.json("leaderboard")} == {("ok", 0)}
+
+
+def test_a_trial_measures_how_long_a_bot_takes_to_load():
+    code = BotCode("slow", {MAIN: bot_source(top=f"{THINK}think(300)").encode()})
+    [needs] = measured([code], usual_league(), False, kept_pool())
+    assert 0.29 < needs.start_seconds < 1.5

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from support import ROOT
+from tools import lacking
 
 OLD_SQLITE = os.environ.get("ARENA_TEST_OLD_SQLITE")
 MAIN = "from arena.cli import main; main()"
@@ -58,8 +59,7 @@ def test_a_cage_that_bots_could_not_live_in_is_the_arenas_fault(desk):
 
 def test_the_oldest_sqlite(desk):
     if not OLD_SQLITE:
-        assert not os.environ.get("CI"), "CI must have the oldest SQLite"
-        pytest.skip("ARENA_TEST_OLD_SQLITE names no libsqlite3.so; see .ci/run")
+        lacking("the oldest SQLite, named by ARENA_TEST_OLD_SQLITE as in .ci/run")
     desk.env["LD_PRELOAD"] = OLD_SQLITE
     # This Python was built for a later one, with functions that the arena does not call.
     old = "import os, sys; sys.setdlopenflags(os.RTLD_LAZY); "

@@ -9,6 +9,7 @@ import sys
 import pytest
 import wasmtime
 from support import ROOT, Desk, follow_guide, wait_until
+from tools import lacking
 
 WINDOWS = os.environ.get("ARENA_TEST_WINDOWS")
 MAIN = "from arena.cli import main; main()"
@@ -25,8 +26,7 @@ psutil.Process.status = lambda _: psutil.STATUS_RUNNING
 @pytest.fixture(scope="module")
 def wine():
     if not WINDOWS:
-        assert not os.environ.get("CI"), "CI must have Wine"
-        pytest.skip("the tests on Windows need Wine; see .ci/windows")
+        lacking("Windows's Python under Wine, in the folder that .ci/windows makes")
     env = {"WINEPREFIX": f"{WINDOWS}/wine", "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "ucrtbase=n,b"}
     env |= {
         "WINEPATH": f"Z:{WINDOWS}/python/Library/bin",

@@ -4,6 +4,7 @@ import subprocess
 import pytest
 from browsing import fits
 from support import ROOT, bot_source
+from tools import needed
 
 NAMES = [
     "007",
@@ -192,7 +193,7 @@ def test_it_prints_as_a_results_sheet(league, visit, paper):
     page = visit(league, color_scheme="dark")
     page.pdf(path=league / "sheet.pdf", format=paper)
     text = subprocess.run(
-        ["pdftotext", "-layout", league / "sheet.pdf", "-"], capture_output=True, text=True
+        [needed("pdftotext"), "-layout", league / "sheet.pdf", "-"], capture_output=True, text=True
     ).stdout
     assert len(re.findall(r"student_650123401 .*±.*±.* \d,\d\d\d +0$", text, re.M)) == 3
     assert all(words in text for words in ("At 2 seats", "At 6 seats", "Not ranked", "Deng"))

@@ -9,6 +9,7 @@ import psutil
 import pytest
 from classes import betting
 from serving import InProcessSite, contest_in
+from tools import needed
 
 from arena.contest.store import links, uploads
 from arena.entries.code import BotCode
@@ -233,7 +234,7 @@ def test_a_small_job_reads_little(desk, sound):
 @pytest.mark.parametrize("locked", ["arena.db", "."])
 def test_reading_works_where_writing_does_not_and_leaves_nothing(desk, sound, locked):
     desk.write("arena.db", sound.read_bytes())
-    as_anyone = ["setpriv", "--bounding-set=-dac_override"] * (os.getuid() == 0)
+    as_anyone = [needed("setpriv"), "--bounding-set=-dac_override"] if os.getuid() == 0 else []
     desk.command = [*as_anyone, *desk.command]
     (desk / locked).chmod(0o500)
     assert "plain0" in desk.arena("leaderboard", in_process=False).stdout

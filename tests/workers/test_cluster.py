@@ -3,6 +3,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from unittest.mock import patch
 
 import pytest
 from support import ROOT, SCRIPTS, wait_until
@@ -57,9 +58,8 @@ def test_a_worker_with_another_version_is_named_and_the_run_resumes(desk, cluste
     shutil.copytree(ROOT / "arena", desk / "other/arena")
     with (desk / "other/arena/errors.py").open("a") as file:
         file.write("# changed\n")
-    desk.env["PYTHONPATH"] = str(desk / "other")
-    stranger = cluster.worker()
-    del desk.env["PYTHONPATH"]
+    with patch.dict(desk.env, PYTHONPATH=str(desk / "other")):
+        stranger = cluster.worker()
     error = desk.arena("run", "league.toml", "--cluster", cluster.address, status=1).stderr
     assert "a worker has version" in error
     assert f"arena resume --run 1 --cluster {cluster.address}" in error

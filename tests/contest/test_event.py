@@ -128,7 +128,8 @@ def test_a_version_that_fails_gives_way_to_the_last_good_one_and_its_author_is_t
 
 def test_a_slow_loader_waits_for_a_quiet_round(desk):
     with served(desk) as site:
-        enter(site, "slow", betting(20, "import time; time.sleep(3)"))  # a busy machine counts less of it
+        enter(site, "slow", betting(20))
+        site.db.execute("update trials set resource_use = json_set(resource_use, '$.start_seconds', 3)")
         assert [site.play() and "slow" in standings(site) for _ in range(3)] == [False, True, False]
 
 

@@ -285,3 +285,11 @@ def test_a_sweep_in_python_plays_the_same_deals(desk):
     assert (first.matches, "chips a match" in repr(worse), "compare" in dir(arena)) == (900, True, True)
     with pytest.raises(ZeroDivisionError):
         arena.compare({"broken": lambda: Drawing(0)}, matches=60)
+
+
+def test_a_bot_can_call_play_while_it_loads_confined(desk):
+    """As a notebook does, since all its cells run."""
+    tuning = "from arena import play\nassert play([Bot, Bot], matches=4)[0].matches == 4"
+    desk.write("quick.toml", "seats = 2")
+    said = desk.arena("check", desk.write("tuned.py", bot_source() + tuning), "--league", "quick.toml").stdout
+    assert "tuned: ok" in said

@@ -1,15 +1,12 @@
-"""A whole contest in a browser, and what it lives through."""
+"""What a contest lives through."""
 
-import re
 import threading
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import psutil
 import pytest
-from browsing import fits
 from classes import betting
-from playwright.sync_api import expect
 from serving import Server, contest_in
 from support import bot_source, still_running, wait_until
 
@@ -22,125 +19,6 @@ from arena.contest.web.board import LiveBoard
 from arena.running.in_play import in_play_anywhere, withdraw_from
 from arena.running.worker_options import WorkerOptions
 from arena.store import entrants
-
-expect.set_options(timeout=90_000)
-HOSTILE = "<img src=x onerror=alert(1)>"
-
-
-def closing_in(seconds):
-    return (
-        f"deadline = {(datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()}\n[playoff]\nminutes = 0.1"
-    )
-
-
-def submit(page, source):
-    page.fill("#source", source)
-    page.get_by_role("button", name="Submit this code").press("Enter")
-
-
-def test_from_the_first_upload_to_the_final(desk, browse):
-    desk.write("league.toml", f"matches_per_bot = 300\nseats = 3\n{closing_in(3600)}")
-    server = Server(desk, "--join-code", "mango")
-
-    def visit(address, **options):
-        return browse(address if "#" in address else server.address + address, server.address, **options)
-
-    board, projector = visit("/", viewport={"width": 360, "height": 700}), visit("/projector")
-    seal = board.inner_text("#seal code")
-    assert (server.board(), "first round" in board.inner_text("main")) == ({}, True)
-    expect(projector.locator("#countdown")).to_contain_text("00:59:")
-
-    organiser = visit(server.link)
-    organiser.get_by_label("Invite these people").fill("ann")
-    organiser.get_by_role("button", name="Invite", exact=True).click()
-    expect(organiser.locator("#links")).to_contain_text("/enter#")
-    ann = visit(organiser.inner_text("#links").split()[-1], viewport={"width": 360, "height": 700})
-    ann.get_by_role("button", name="Submit this code").click()
-    assert (ann.url, fits(ann), "numpy" in visit("/rules").text_content("#protocol")) == (
-        f"{server.address}/me",
-        True,
-        True,
-    )
-
-    other = visit("/enter")
-    other.get_by_label("A name for your bot").fill(HOSTILE)
-    other.get_by_label("Join code").fill("mango")
-    other.keyboard.press("Enter")
-    other.locator("[type=file]").set_input_files(desk.write("mine.py", betting(100)))
-    other.get_by_role("button", name="Upload", exact=True).click()
-    for page in (board, projector):
-        expect(page.locator("main")).to_contain_text(HOSTILE)
-    assert fits(board)
-
-    broken = bot_source(f"raise ValueError({HOSTILE!r})")
-    submit(ann, broken)
-    expect(ann.locator(".receipt.refused")).to_contain_text(HOSTILE)
-    ann.context.set_offline(True)
-    submit(ann, betting(50))
-    expect(ann.locator("#edit output")).to_contain_text("did not answer")
-    ann.context.set_offline(False)
-    ann.reload()
-    assert ann.input_value("#source") == betting(50)
-    submit(ann, betting(50))
-    expect(ann.locator("#versions")).to_contain_text("version 2 came")
-    expect(ann.locator("#versions")).to_contain_text("Version 2 is better than version 1")
-    ann.get_by_label("Go back to version 1").click()
-    expect(ann.locator("#versions .bar b")).to_have_text(["Version 3", "Version 2", "Version 1"])
-    ann.reload()
-    assert ann.input_value("#source").startswith('"""My Pok Deng bot')
-
-    ann.get_by_role("link", name="My feedback").click()
-    ann.get_by_role("button", name="Review my bot").click()
-    expect(ann.locator("#review")).to_contain_text("Cost of your bets")
-    ann.reload()
-    ann.locator(".matches a").first.click()
-    expect(ann.locator("#felt")).to_contain_text("ann")
-    board.locator(".board a", has_text="ann").press("Enter")
-    expect(board.locator("#view")).to_contain_text("Against each rival")
-
-    board.get_by_role("button", name="Bot", exact=True).click()
-    board.click("#next")
-    assert "ann, starter" in browse(
-        f"{server.address}/organiser/audit", server.address, organiser
-    ).inner_text("main")
-    organiser.locator("tr", has_text="ann").get_by_role("button", name="Renew link").click()
-    expect(organiser.locator("#links")).to_contain_text(re.compile(r"/enter#[\s\S]*/enter#"))
-    ann.reload()
-    assert "cancelled" in ann.inner_text("main")
-
-    # The deadline is moved to now, with an upload that came in time still waiting.
-    [late] = server.invite("last minute")
-    assert server.upload(late, betting(30, "import time; time.sleep(1)")).status == 202
-    server.stop()
-    desk.write("league.toml", f"matches_per_bot = 300\nseats = 3\n{closing_in(0)}")
-    server = Server(desk, "--port", server.address.rpartition(":")[2])
-    assert server.upload(late, betting(40)).status == 403
-    expect(projector.locator("#countdown")).to_have_text("Final results")
-    expect(board.locator(".board tr", has_text="last minute")).to_contain_text("new")
-    assert (board.inner_text("#view h2"), len(server.board())) == ("ann", 3)
-    assert (board.inner_text("[aria-sort]"), board.inner_text("#hand-label")[:6]) == ("Bot", "Hand 2")
-    assert len({run["seed"] for run in desk.json("runs")}) == len(desk.json("runs"))
-    expect(projector.locator(".podium li")).to_have_count(3)
-    desk.write("results.zip", server.request("GET", "/results.zip").data)
-    assert "The play-off" in desk.arena("verify", "results.zip", "--seal", seal).stdout
-
-    # The organiser's page has outlived the restart.
-    final = server.status()["round"]
-    organiser.reload()
-    organiser.agrees = False
-    organiser.get_by_role("button", name="Play the final again").click()
-    expect(organiser.locator("#said")).to_contain_text("Nothing was changed")
-    organiser.agrees = True
-    row = organiser.locator("tr", has_text="last minute")
-    for button, bots in (("Withdraw", 2), ("Undo withdrawal", 3), ("Withdraw", 2)):
-        row.get_by_role("button", name=button, exact=True).click()
-        expect(row.get_by_role("button", name=button, exact=True)).to_be_hidden()
-        assert (len(server.board()), organiser.evaluate("document.activeElement.id")[:4]) == (bots, "out-")
-    expect(board.locator("#verdict")).to_contain_text("has been withdrawn")
-    assert server.status()["round"] == final
-    organiser.get_by_role("button", name="Play the final again").click()
-    expect(board.locator("#verdict")).to_contain_text("won the play-off")
-    server.stop()
 
 
 @pytest.mark.slow

@@ -67,13 +67,13 @@ def test_the_solved_bot_and_the_docs_hold_the_solvers_charts():
     assert f"{-100 * solve(Classic()).value:.4f}%" in docs
 
 
-def test_the_solved_bots_review_finds_no_loss(desk):
+def test_the_solved_bots_review_finds_no_loss(desk, short_reviews):
     found = desk.json("review", ROOT / "bots/solved.py")
     nothing = ("loss_as_player", "loss_as_banker", "cost_of_bets", "cost_of_bets_low", "cost_of_draws_high")
     assert ({found[key] for key in nothing}, found["mistakes"]) == ({0}, [])
 
 
-def test_a_review_measures_a_threshold_bot_exactly(desk):
+def test_a_review_measures_a_threshold_bot_exactly(desk, short_reviews):
     bot = desk.bot("four")
     found = desk.json("review", bot)
     assert [found["loss_as_player"], found["loss_as_banker"]] == pytest.approx(
@@ -90,7 +90,7 @@ def test_a_review_measures_a_threshold_bot_exactly(desk):
     )
 
 
-def test_a_review_estimates_a_random_bot_and_sees_suits(desk):
+def test_a_review_estimates_a_random_bot_and_sees_suits(desk, short_reviews):
     draw = """
     points, heart_first = view.hand.points, view.hand.cards[0].suit == "h"
     return random.random() < 0.3 if points == 5 else points < 5 or heart_first

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import t
 from support import ROOT, bot_source
 
-from arena.entries.bundled import bundled_bots
+from arena.entries.bundled import bundled_bots, unedited_bots
 
 
 @pytest.fixture(scope="module", params=["classic", "casino"])
@@ -202,16 +202,39 @@ def test_only_a_house_bot_that_is_a_bundled_one_plays_unconfined(desk):
     assert dict(desk.sql("select name, processes from entries")) == {"entrant": 3, "edited": 3, "same": 0}
 
 
-def test_a_file_that_is_added_to_a_clones_bots_is_not_bundled(desk, monkeypatch):
+@pytest.fixture
+def clone(desk, monkeypatch):
+    """The desk's bots/ stands for that of a clone."""
     desk.bundled_bots()
     desk.write("arena/bundled.sha256", (ROOT / "arena/bundled.sha256").read_bytes())
     monkeypatch.setattr("arena.__file__", str(desk / "arena/__init__.py"))
+    return desk
+
+
+def test_a_file_that_is_added_to_a_clones_bots_or_edited_there_is_not_the_arenas_own(clone):
     ours = {path.stem for path in ROOT.glob("bots/*.py")}
-    assert {code.name for code in bundled_bots()} == ours, "write arena/bundled.sha256 again"
-    desk.bot("student")
-    desk.bot("steady")
-    desk.write("bots/bold.py", (ROOT / "bots/bold.py").read_bytes().replace(b"\n", b"\r\n"))
-    assert {code.name for code in bundled_bots()} == ours - {"steady"}
+    assert {code.name for code in unedited_bots()} == ours, "write arena/bundled.sha256 again"
+    clone.bot("student")
+    clone.bot("steady")
+    clone.write("bots/bold.py", (ROOT / "bots/bold.py").read_bytes().replace(b"\n", b"\r\n"))
+    assert {code.name for code in unedited_bots()} == ours - {"steady"}
+    assert {code.name for code in bundled_bots()} == ours
+
+
+def test_an_edited_bundled_bot_plays_as_before_but_confined(clone, short_reviews):
+    clone.write("mine.py", bot_source())
+    clone.write("small.toml", "seats = 3\n[rules]\nbank_turns = 1")
+
+    def results():
+        compared = clone.json(
+            "compare", "mine.py", "solved", "--league", "small.toml", "--seed", 1, "--matches", 600
+        )
+        return compared, clone.json("review", "mine.py", "--league", "small.toml")
+
+    before = results()
+    escapes = f"import contextlib\nwith contextlib.suppress(OSError): open({str(clone / 'escaped')!r}, 'w')\n"
+    clone.write("bots/solved.py", f"{(ROOT / 'bots/solved.py').read_text()}# mine\n{escapes}")
+    assert (results(), (clone / "escaped").exists()) == (before, False)
 
 
 def test_an_entrant_cannot_foresee_the_random_moves_of_a_bundled_house_bot(desk):

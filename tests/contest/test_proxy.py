@@ -1,7 +1,6 @@
 """The main jobs through nginx, with TLS and under a path, in Chromium and in Firefox."""
 
 import os
-import shutil
 import socket
 import subprocess
 from contextlib import suppress
@@ -12,6 +11,7 @@ from playwright.sync_api import expect
 from selenium import webdriver
 from serving import Server
 from support import wait_until
+from tools import needed
 
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
@@ -27,16 +27,6 @@ http {{
     }}
 }}
 """
-
-
-def needed(program):
-    found = shutil.which(
-        program, path=f"{os.environ['PATH']}:/usr/sbin:{os.environ.get('ARENA_TEST_FIREFOX', '')}"
-    )
-    if not found:
-        assert not os.environ.get("CI"), f"CI must have {program}"
-        pytest.skip(f"this needs {program}")
-    return found
 
 
 def free_port():

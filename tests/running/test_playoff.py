@@ -6,15 +6,17 @@ import io
 import json
 import re
 import zipfile
+from itertools import chain, count
 
 import numpy as np
 import pytest
 from classes import betting, zipped
-from support import ROOT, bot_source, follow_guide
+from support import ROOT, bot_source, follow_guide, on_the_kept_pool, ticking
 
 from arena.entries.bundled import bundled_bots
 from arena.game.presets.classic import Classic
 from arena.running import playoff
+from arena.running.run import resume
 from arena.running.worker_options import WorkerOptions
 from arena.scoring.collusion.by_results import lead_holds
 from arena.scoring.measures import CHIPS
@@ -76,30 +78,39 @@ def close_league(desk):
         )
     desk.league("seats = 2")
     desk.run()
-    return desk
+    with on_the_kept_pool():
+        yield desk
+
+
+def playing_off(desk, clock):
+    """For one minute by that clock."""
+    wanted = playoff.Wanted(minutes=1, house=bundled_bots()[:1])
+    return playoff.start(desk / "arena.db", None, wanted, WorkerOptions(clock=clock), print)
 
 
 def test_an_interrupted_playoff_resumes_and_a_short_one_still_gives_an_order(close_league):
     desk = close_league
-    wanted = playoff.Wanted(minutes=0.1, house=bundled_bots()[:1])
-    with playoff.start(desk / "arena.db", None, wanted, WorkerOptions(), print) as runner:
+    with playing_off(desk, ticking(3)) as runner:
         while runner.advance().what != "matches" or not runner.run.matches:
             pass
     assert "partial" in desk.arena("leaderboard").stdout
-    desk.arena("resume")
+    with resume(desk / "arena.db", options=WorkerOptions(clock=ticking(3))) as runner:
+        while runner.advance():
+            pass
     assert [row["rank"] for row in desk.json("leaderboard")] == [1, 2, 3, 4]
     desk.arena("publish", "--out", "results.zip")
     assert "not sealed" in desk.arena("verify", "results.zip").stdout
 
 
-def test_a_playoff_that_runs_out_of_time_ends_there_and_verifies(close_league, monkeypatch):
+def test_a_playoff_that_runs_out_of_time_ends_there_and_verifies(close_league):
     desk = close_league
-    monkeypatch.setattr("arena.running.run.TO_FINISH_SECONDS", 600)
-    wanted = playoff.Wanted(minutes=10, house=bundled_bots()[:1])
-    with playoff.start(desk / "arena.db", None, wanted, WorkerOptions(), print) as runner:
+    # The trials and the first stage's eight batches are quick, and then the machine stalls.
+    clock = chain(range(10), count(100))
+    with playing_off(desk, clock.__next__) as runner:
         while runner.advance():
             pass
         assert len(schedules(runner.db, runner.run)) == 2
+        assert runner.run.matches < runner.run.planned_matches
     assert "on points" in [row["decided"] for row in desk.json("leaderboard")]
     desk.arena("publish", "--out", "results.zip")
     assert "not sealed" in desk.arena("verify", "results.zip").stdout
@@ -141,15 +152,27 @@ def test_a_published_file_verifies_with_no_database_and_its_seal_is_spent(played
     assert hashlib.sha256(played.json("runs")[0]["seed"].encode()).hexdigest() != played.seal
 
 
-def with_another_move(match):
-    moves = bytearray(base64.b64decode(match["moves"]))
-    moves[1] = moves[1] - moves[1] % 11 + (moves[1] + 3) % 10
-    match["moves"] = base64.b64encode(moves).decode()
+def opened(desk):
+    """The published file's record, its league's matches, and all its files."""
+    with zipfile.ZipFile(desk / "results.zip") as archive:
+        files = {path: archive.read(path) for path in archive.namelist()}
+    return (
+        json.loads(files["results.json"]),
+        list(map(json.loads, files["matches.jsonl"].splitlines())),
+        files,
+    )
+
+
+def forged(desk, record, matches, files):
+    """With its checksums redone."""
+    lines = "".join(f"{json.dumps(match)}\n" for match in matches).encode()
+    record["files"]["matches.jsonl"] = hashlib.sha256(lines).hexdigest()
+    return desk.write(
+        "forged.zip", zipped(files | {"results.json": json.dumps(record), "matches.jsonl": lines})
+    )
 
 
 CHANGES = {
-    # The bet of a tied hand changes no score, and may change no standing.
-    "move": (None, with_another_move, r"match \d|moves give|matches.jsonl has been changed"),
     "score": (None, lambda match: match["scores"].__setitem__(0, 1), "has scores"),
     "seating": (None, lambda match: match["bots"].reverse(), "does not seat"),
     "seed": (lambda record: record["runs"][0].update(seed="1"), None, "seed does not follow"),
@@ -172,18 +195,31 @@ CHANGES = {
 @pytest.mark.parametrize("name", CHANGES)
 def test_any_change_fails_and_says_what(played, name):
     in_record, in_match, words = CHANGES[name]
-    with zipfile.ZipFile(played / "results.zip") as archive:
-        files = {path: archive.read(path) for path in archive.namelist()}
-    record = json.loads(files["results.json"])
-    first, rest = files["matches.jsonl"].split(b"\n", 1)
-    match = json.loads(first)
-    in_record(record) if in_record else in_match(match)
-    files |= {
-        "results.json": json.dumps(record),
-        "matches.jsonl": json.dumps(match, separators=(",", ":")).encode() + b"\n" + rest,
-    }
-    said = played.arena("verify", played.write("changed.zip", zipped(files)), status=1).stderr
-    assert re.search(words, said)
+    record, matches, files = opened(played)
+    in_record(record) if in_record else in_match(matches[0])
+    assert re.search(words, played.arena("verify", forged(played, record, matches, files), status=1).stderr)
+
+
+def test_a_forgery_that_changes_nothing_verifies(played):
+    """So none of the others is caught by its checksums."""
+    assert "Verified" in played.arena("verify", forged(played, *opened(played))).stdout
+
+
+def test_the_replay_catches_a_changed_move_when_the_checksums_have_been_redone(played):
+    record, matches, files = opened(played)
+    # Seat 1's first bet, in a match where that hand was won or lost, and nobody ran short of chips.
+    told = next(
+        match
+        for match in played.export("--run", 1)
+        if match["hands"][0]["chips_after"][1] != 1000
+        and min(min(hand["chips_after"]) for hand in match["hands"]) >= 600
+    )
+    [match] = [each for each in matches if each["match"] == told["match"]]
+    moves = bytearray(base64.b64decode(match["moves"]))
+    moves[1] += -1 if told["hands"][0]["bets"][1] == 100 else 1  # the lowest digit is the bet
+    match["moves"] = base64.b64encode(moves).decode()
+    said = played.arena("verify", forged(played, record, matches, files), status=1).stderr
+    assert f"match {match['match']} has scores {match['scores']}, where its cards and moves give" in said
 
 
 def test_a_damaged_or_huge_file_is_refused(played):

@@ -19,7 +19,7 @@ def marks(desk, *options):
 
 
 @pytest.fixture(scope="module")
-def course(shared_desk):
+def course(shared_desk, short_reviews):
     """The organiser's guide, followed with a small class, and then put back from its backup."""
     desk = shared_desk
     mended = {"Delta Four_503_assignsubmission_file/bot.py": betting(100)}
