@@ -43,6 +43,12 @@ def bot_source(draw="return view.hand.points <= 4", bet="return view.legal_bets[
     )
 
 
+def arena_with(module, **waits):
+    """The command, with some of a module's waits made shorter."""
+    change = f"import {module}; vars({module}).update({waits!r})"
+    return [sys.executable, "-c", f"{change}; from arena.cli import main; main()"]
+
+
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
@@ -243,3 +249,8 @@ def still_running(processes):
             if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
                 running.append(process)
     return running
+
+
+def slow(*values):
+    """One more case of a long test, left to `pytest -m slow`."""
+    return pytest.param(*values, marks=pytest.mark.slow)

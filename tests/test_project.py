@@ -38,6 +38,7 @@ def test_help_imports_nothing_heavy(desk):
     assert not re.search("numpy|sqlite|rich", desk.arena("--help").stderr)
 
 
+@pytest.mark.slow
 def test_the_authors_guide_works_when_followed(desk, short_reviews):
     printed = follow_guide(desk, "authors", matches=600)
     assert ("my_bot is better than old" in printed, "accepted  ann" in printed) == (True, True)

@@ -4,14 +4,16 @@ import signal
 from functools import partial
 
 import pytest
-from support import ROOT, bot_source
+from support import ROOT, arena_with, bot_source
 
 import arena
 
 
 def test_init_gives_a_league_that_ranks_the_starter(desk):
     desk.arena("init", ".")
-    desk.write("league.toml", (desk / "league.toml").read_text().replace("20000", "120"))
+    desk.write(
+        "league.toml", (desk / "league.toml").read_text().replace("20000", "120").replace("= 6", "= 2")
+    )
     board = desk.run()
     assert board.keys() == {"my_bot"} | {path.stem for path in (ROOT / "bots").glob("*.py")}
     assert {row["status"] for row in board.values()} == {"ok"}
@@ -189,7 +191,8 @@ def test_compare_stops_at_a_budget_or_ctrl_c_with_what_is_known(desk):
     found = desk.json("compare", *bots, "--matches", 1200, "--seed", 1)
     assert (found["matches"], found["stopped"], found["low"] < 0 < found["high"]) == (1200, "matches", True)
     assert "too few matches" in desk.arena("compare", *bots, "--minutes", 0.0001).stdout
-    process = desk.start("compare", *bots, "--seed", 1, "--format", "json")
+    talkative = arena_with("arena.cli.console", LOG_SECONDS=0)
+    process = desk.start("compare", *bots, "--seed", 1, "--format", "json", command=talkative)
     assert "A less B is between" in next(line for line in process.stderr if "between" in line)
     process.send_signal(signal.SIGINT)
     found = json.load(process.stdout)

@@ -84,6 +84,7 @@ def test_tab_indents_and_lines_are_numbered(ann):
     expect(ann.get_by_role("button", name="Submit this code")).to_be_focused()
 
 
+@pytest.mark.slow
 def test_the_projector_cuts_off_no_place(desk, browse):
     desk.plain_bots(30)
     desk.league("seats = 2", matches=20)

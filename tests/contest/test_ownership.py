@@ -9,7 +9,7 @@ from hashlib import sha256
 import pytest
 from classes import betting, zipped
 from serving import InProcessSite, contest_in
-from support import bot_source, kept_pool
+from support import bot_source, kept_pool, slow
 
 from arena.contest import uploads
 from arena.contest.store.uploads import waiting
@@ -172,7 +172,7 @@ class Term:
             assert set(map(self.owner, shown)) <= {owner}
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, slow(1), slow(2), slow(3)])
 def test_in_any_order_nobody_is_shown_anothers_code_output_mark_or_real_name(desk, site, seed):
     desk.write("marking.toml", "house = ['bots/*']\nsubmissions = true\nseats = 2\nmatches_per_bot = 20")
     term = Term(desk, site, seed)

@@ -98,7 +98,9 @@ def test_the_luck_of_a_banker_who_has_seen_third_cards_averages_to_nothing(setti
 
 def test_a_thai_league_from_start_to_finish(desk, short_reviews):
     desk.arena("init", ".", "--rules", "thai")
-    desk.write("league.toml", (desk / "league.toml").read_text().replace("20000", "300"))
+    desk.write(
+        "league.toml", (desk / "league.toml").read_text().replace("20000", "300").replace("= 6", "= 3")
+    )
     assert {row["faults"] for row in desk.run().values()} == {0}
     match = next(
         match

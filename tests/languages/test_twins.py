@@ -13,7 +13,7 @@ import pytest
 import wasmtime
 from classes import zipped
 from msgspec import defstruct
-from support import follow_guide
+from support import follow_guide, slow
 from tools import lacking
 
 from arena.authoring.starters import LANGUAGES
@@ -190,13 +190,13 @@ def twins(shared_desk):
     ]
 
 
-@pytest.mark.parametrize("rules", PRESETS)
+@pytest.mark.parametrize("rules", [slow(name) if name == "classic" else name for name in PRESETS])
 def test_twins_that_read_the_whole_view_make_the_same_moves(desk, twins, rules):
     assert_all_score_alike(desk, twins, rules)
     need_compilers(*LANGUAGES)  # only now, so that the other languages have been checked
 
 
-@pytest.mark.parametrize("rules", ["casino", "thai"])
+@pytest.mark.parametrize("rules", [slow("casino"), "thai"])
 def test_every_starter_builds_and_plays_as_the_python_one(desk, rules):
     starters = [built(desk, language, rules=rules) for language in filter(can_build, LANGUAGES)]
     assert_all_score_alike(desk, starters, rules)

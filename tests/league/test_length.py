@@ -118,7 +118,7 @@ def test_too_close_to_call_says_how_to_ask_and_asking_settles_it(desk):
 
 
 def test_the_correction_narrows_intervals_and_can_be_turned_off(desk):
-    desk.bundled_bots()
+    desk.plain_bots(6)
     desk.league("seed = 1", matches=1200)
     corrected = desk.run()
     desk.league("seed = 1\ncorrect_luck = false", matches=1200)

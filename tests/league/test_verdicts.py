@@ -5,7 +5,7 @@ import re
 import resource
 
 import pytest
-from support import bot_source, kept_pool
+from support import bot_source, kept_pool, slow
 
 from arena.authoring.fitness import measured
 from arena.entries.code import MAIN, BotCode
@@ -41,7 +41,8 @@ HUNGRY = {
 
 
 @pytest.mark.parametrize(
-    ("more", "matches"), [("seats = 2", 2), ("seats = 2", 1000), ("seats = 3\nhouse = ['house.py']", 450)]
+    ("more", "matches"),
+    [("seats = 2", 2), slow("seats = 2", 1000), slow("seats = 3\nhouse = ['house.py']", 450)],
 )
 def test_hungry_bots_within_the_limits_are_made_to_fit(desk, more, matches):
     desk.write("house.py", keeping(100_000))

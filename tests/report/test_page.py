@@ -264,6 +264,7 @@ def test_a_run_under_way_does_not_blank_a_good_board(desk, visit):
     assert ("match" in page.inner_text(".facts"), page.locator(".board table").count()) == (False, 0)
 
 
+@pytest.mark.slow
 def test_a_hundred_bots_make_a_small_page_with_a_view_for_the_last(desk, visit):
     desk.plain_bots(100)
     desk.league("seats = 2", matches=60)

@@ -1,6 +1,6 @@
 import pytest
 from feeders import ADAPTIVE, CASINO_FEEDERS, CASINO_FRIEND, FEEDERS, FRIEND
-from support import ROOT, assert_shows, blocks
+from support import ROOT, assert_shows, blocks, slow
 
 
 def parted(desk):
@@ -19,7 +19,7 @@ def assert_never_together(desk, first, second):
 
 @pytest.mark.parametrize(
     ("kind", "role"),
-    [("as player", "player"), ("as banker", "banker"), ("by bad draws everywhere", "player")],
+    [("as player", "player"), slow("as banker", "banker"), slow("by bad draws everywhere", "player")],
 )
 def test_a_feeder_is_parted_from_its_friend_and_nobody_is_accused(desk, kind, role):
     desk.plain_bots(7)
@@ -37,7 +37,7 @@ def test_a_feeder_is_parted_from_its_friend_and_nobody_is_accused(desk, kind, ro
     assert "seated apart" not in done.stdout + (desk / "board.html").read_text()
 
 
-@pytest.mark.parametrize("role", ["player", "banker"])
+@pytest.mark.parametrize("role", [slow("player"), "banker"])
 def test_and_under_casino_rules(desk, role):
     desk.plain_bots(6)
     desk.write("bots/friend.py", CASINO_FRIEND)
@@ -47,6 +47,7 @@ def test_and_under_casino_rules(desk, role):
     assert parted(desk) == [("feeder", "friend", role)]
 
 
+@pytest.mark.slow
 def test_with_three_feeders_tables_shrink_and_the_friend_scores_as_its_twin_does(desk):
     desk.plain_bots(2)
     desk.write("bots/friend.py", FRIEND)
@@ -63,7 +64,7 @@ def test_with_three_feeders_tables_shrink_and_the_friend_scores_as_its_twin_does
 
 
 # A casino league must be long to show pairs that meet only in odd spots.
-@pytest.mark.parametrize(("preset", "matches"), [("classic", 3000), ("casino", 20_000)])
+@pytest.mark.parametrize(("preset", "matches"), [("classic", 3000), slow("casino", 20_000)])
 def test_an_honest_field_is_left_together(desk, preset, matches):
     desk.bundled_bots()
     desk.write("bots/adaptive.py", ADAPTIVE)
@@ -74,7 +75,7 @@ def test_an_honest_field_is_left_together(desk, preset, matches):
 
 
 @pytest.mark.parametrize(
-    "kind", ["as a kingmaker", "by bets that cost it nothing", "by staying out of the way"]
+    "kind", ["as a kingmaker", slow("by bets that cost it nothing"), slow("by staying out of the way")]
 )
 def test_a_giver_that_draws_soundly_is_found_by_results(desk, kind):
     desk.plain_bots(6)

@@ -5,7 +5,7 @@ import signal
 
 import psutil
 import pytest
-from support import still_running, wait_until
+from support import slow, still_running, wait_until
 
 MATCHES = 60_000
 
@@ -47,7 +47,7 @@ def assert_resumes(desk, processes, unbroken):
     assert_whole(desk, unbroken)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, slow(signal.SIGTERM)])
 def test_an_interrupt_prints_the_command_to_resume(desk, unbroken, midway, number):
     runner, processes = midway
     os.killpg(runner.pid, number)
@@ -57,7 +57,7 @@ def test_an_interrupt_prints_the_command_to_resume(desk, unbroken, midway, numbe
     assert_resumes(desk, processes, unbroken)
 
 
-@pytest.mark.parametrize("kill", [os.kill, os.killpg])
+@pytest.mark.parametrize("kill", [os.kill, slow(os.killpg)])
 def test_kill_9_of_the_runner(desk, unbroken, midway, kill):
     runner, processes = midway
     kill(runner.pid, signal.SIGKILL)

@@ -6,7 +6,7 @@ from statistics import mean, stdev
 
 import pytest
 from scipy.stats import t
-from support import ROOT, bot_source
+from support import ROOT, arena_with, bot_source, slow
 
 from arena.entries.bundled import bundled_bots, unedited_bots
 
@@ -145,9 +145,9 @@ def test_progress_shows_on_a_terminal_and_not_in_a_log(desk):
 
 
 def test_a_command_with_nothing_to_count_shows_that_it_is_working(desk):
-    slow = desk.bot("slow", top="import time; time.sleep(3)")
+    desk.command = arena_with("arena.cli.spinning", QUIET_SECONDS=0)
     desk.league("seats = 2")
-    assert b"Working" in on_a_terminal(desk, "submit", slow, "--league", "league.toml")
+    assert b"Working" in on_a_terminal(desk, "submit", desk.bot("ann"), "--league", "league.toml")
 
 
 def test_a_new_entrant_in_a_gauntlet_changes_nobody_elses_figures(desk):
@@ -173,7 +173,14 @@ def test_tables_shrink_to_the_bots_that_were_entered(desk):
     assert "too few bots" in desk.arena("run", "league.toml", status=1).stderr
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "tournaments").glob("*.toml")), ids=lambda path: path.stem)
+SHIPPED = sorted((ROOT / "tournaments").glob("*.toml"))
+
+
+@pytest.mark.parametrize(
+    "path",
+    [path if path.stem in ("gauntlet", "heads_up") else slow(path) for path in SHIPPED],
+    ids=lambda path: path.stem,
+)
 def test_the_shipped_leagues_run_without_a_fault_and_set_no_seed(desk, path):
     lines = [line for line in path.read_text().splitlines() if not line.startswith("matches_per_bot")]
     assert not any(line.startswith("seed") for line in lines)

@@ -7,7 +7,7 @@ import socket
 import sys
 
 import pytest
-from support import ROOT, bot_source, needs_linux
+from support import ROOT, bot_source, needs_linux, slow
 
 from arena.sandbox import confinement
 
@@ -151,7 +151,8 @@ for attempt in (
 
 
 @pytest.mark.parametrize(
-    ("call", "error"), [("landlock_create_ruleset", errno.ENOSYS), ("landlock_restrict_self", errno.EPERM)]
+    ("call", "error"),
+    [("landlock_create_ruleset", errno.ENOSYS), slow("landlock_restrict_self", errno.EPERM)],
 )
 def test_where_it_cannot_confine_it_refuses_and_names_trusted(desk, call, error):
     desk.plain_bots(2)

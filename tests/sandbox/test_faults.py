@@ -157,6 +157,7 @@ def test_printing_megabytes_and_a_slow_import_change_nothing(desk):
     assert board["loud"]["rank"] == 1
 
 
+@pytest.mark.slow
 def test_waiting_for_a_cpu_is_not_a_fault(desk):
     """Each call takes a third of its allowance in CPU time, and eight workers share one core."""
     think = """

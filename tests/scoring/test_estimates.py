@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy.stats import t
+from support import slow
 
 from arena.authoring.compare import LOOKS, look_at, settle
 from arena.authoring.evaluation import over_rotations
@@ -42,7 +43,7 @@ def leagues(count, bots, seats, deals):
 
 @pytest.mark.parametrize(
     ("bots", "sizes", "deals", "count"),
-    [(6, [6], 30, 400), (6, [6], 120, 200), (40, [6], 120, 30), (8, [2, 4, 8], 120, 100)],
+    [(6, [6], 30, 400), slow(6, [6], 120, 200), (40, [6], 120, 30), slow(8, [2, 4, 8], 120, 100)],
 )
 def test_intervals_and_rank_ranges_hold_the_truth(bots, sizes, deals, count):
     held, misranked = [[], []], []

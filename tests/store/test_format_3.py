@@ -82,6 +82,7 @@ def test_its_finished_contest_keeps_its_result_and_links(term):
         assert "Lunch is at noon." in site.request("GET", "/").text
 
 
+@pytest.mark.slow
 def test_its_open_contest_goes_on(term):
     """Its last round left out a bot that loads slowly, and an upload is waiting."""
     with contest_in(term, "lab.toml") as opened:

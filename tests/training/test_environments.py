@@ -113,6 +113,7 @@ def test_the_first_legal_action_is_the_default_move_and_opponents_may_be_paths(d
     assert "helper" not in sys.modules
 
 
+@pytest.mark.slow
 def test_the_guides_script_learns_and_writes_a_bot_that_is_accepted(desk):
     desk.arena("-m", "arena.training.train", 12, "mine.py", command=[sys.executable])
     assert desk.json("compare", "mine.py", ROOT / "bots/coin_flip.py", "--seed", 1)["verdict"] == "a"

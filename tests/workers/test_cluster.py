@@ -6,7 +6,7 @@ import sys
 from unittest.mock import patch
 
 import pytest
-from support import ROOT, SCRIPTS, wait_until
+from support import ROOT, SCRIPTS, arena_with, slow, wait_until
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -39,7 +39,7 @@ def cluster(desk):
     return Cluster(desk)
 
 
-@pytest.mark.parametrize("kill", [False, True])
+@pytest.mark.parametrize("kill", [slow(False), True])
 def test_the_standings_equal_the_local_runs(desk, cluster, kill):
     workers = [cluster.worker(), cluster.worker()]
     runner = desk.start("run", "league.toml", "--cluster", cluster.address)
@@ -87,7 +87,11 @@ def test_an_unreachable_scheduler_or_a_missing_extra(desk):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
-        assert "cannot reach" in desk.arena("run", "league.toml", "--cluster", address, status=1).stderr
+        hasty = arena_with("arena.workers.cluster", CONNECT_SECONDS=0.2)
+        assert (
+            "cannot reach"
+            in desk.arena("run", "league.toml", "--cluster", address, command=hasty, status=1).stderr
+        )
         without = "import sys; sys.modules['distributed'] = None; from arena.cli import main; main()"
         done = desk.arena("resume", "--cluster", address, command=[sys.executable, "-c", without], status=1)
     assert "[cluster]" in done.stderr
