@@ -13,7 +13,7 @@ from arena.authoring.bets import bets_by_standing
 from arena.authoring.fitness import require_fit
 from arena.entries.faults import BotStats
 from arena.game.codes import Floats
-from arena.league.batch import Conditions, Confined, Played, Player, SeatedBlock
+from arena.league.batch import Advice, Conditions, Confined, Played, Player, SeatedBlock
 from arena.league.driver import play_blocks
 from arena.league.league import League
 from arena.league.resource_use import ResourceUse, tables_in_a_batch
@@ -31,7 +31,7 @@ class Candidate(NamedTuple):
 
     bot: int
     opponents: Sequence[int]
-    advice: tuple[str, int] | None = None  # as in a SeatedBlock
+    advice: Advice | None = None
     counts_bets: bool = False
 
 
@@ -52,9 +52,8 @@ class _Rotation(NamedTuple):
 
 def _rotation_of(counting_bets: set[int], played: Played) -> _Rotation:
     batch, tables, scores, stats = played
-    candidate = batch.block.entrant or 0
-    bets = bets_by_standing(tables, batch.rotation) if candidate in counting_bets else np.zeros(0)
-    return _Rotation(candidate, batch.block.deals.start, scores, stats, bets)
+    bets = bets_by_standing(tables, batch.rotation) if batch.ticket in counting_bets else np.zeros(0)
+    return _Rotation(batch.ticket, batch.block.deals.start, scores, stats, bets)
 
 
 class Evaluation:
@@ -107,14 +106,14 @@ class Evaluation:
     def _for_each_candidate(self, block: Block) -> Iterator[SeatedBlock]:
         for number, (bot, opponents, advice, _) in enumerate(self._candidates):
             lineups = among_the_house(self._conditions.seed, bot, opponents, block.seats, block.deals)
-            yield SeatedBlock(block._replace(entrant=number), lineups, advice)
+            yield SeatedBlock(block._replace(entrant=bot), lineups, advice, ticket=number)
 
     def _note(self, rotation: _Rotation) -> None:
         self.matches += rotation.scores.totals.shape[2]
         for bot, stats in rotation.stats.items():
             self.stats[bot].add(stats)
         candidate = self._candidates[rotation.candidate]
-        for bot in [candidate.bot, candidate.advice[1]] if candidate.advice else [candidate.bot]:
+        for bot in [candidate.bot, candidate.advice.bot] if candidate.advice else [candidate.bot]:
             if isinstance(player := self._players[bot], Confined):
                 require_fit(player.code.name, self.stats[bot], self._settings.limits)
 

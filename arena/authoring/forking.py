@@ -32,7 +32,8 @@ class ForkingWorkers:
     def results(self, jobs: Iterable[Job[R]]) -> Iterator[R]:
         listed = list(jobs)
         if min(self._size, len(listed)) <= 1:
-            yield from map(_do, listed)
+            for job in listed:  # `map` would take a bot's StopIteration for the end of the jobs
+                yield _do(job)
             return
         close_launcher()  # or the copies would share it
         context = multiprocess.get_context("fork")

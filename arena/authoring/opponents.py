@@ -50,13 +50,15 @@ def fit_opponents(
     bundled = bundled_bots()
     unedited = unedited_bots()
     in_order = sorted(opponents, key=lambda code: code not in bundled)  # the order decides who sits where
-    strangers = [code for code in in_order if code not in unedited]
-    results = iter(tried(strangers, league.play_settings(trusted), league.seats, workers))
+    strangers = {place: code for place, code in enumerate(in_order) if code not in unedited}
+    results = tried(list(strangers.values()), league.play_settings(trusted), league.seats, workers)
+    result_of = dict(zip(strangers, results))
     fit: list[Player] = []
-    for code in in_order:
-        if code in unedited:
+    for place, code in enumerate(in_order):
+        result = result_of.get(place)
+        if result is None:
             fit.append(InProcess(code))
-        elif reason := (result := next(results)).stats.objection(league.limits):
+        elif reason := result.stats.objection(league.limits):
             tell(f"Left out {code.name}: {reason}.")
         else:
             fit.append(Confined(code, result.resource_use))

@@ -86,7 +86,7 @@ def play(
 
 
 def _scores(makers: list[Maker], settings: PlaySettings, seed: str, deals: int) -> list[Scores]:
-    """Of each block, over its rotations."""
+    """Of each block, over its rotations. With one worker they play in turn, in this process."""
     seats = len(makers)
     generators = OwnGenerators(int(chance(seed, "bots", [0], 1)[0, 0]))
     conditions = Conditions(seed, settings, dict(enumerate(map(InProcess, makers))), generators=generators)

@@ -1,10 +1,12 @@
 """What each of a bot's decisions costs it, found by having a yardstick make that one in its place."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from arena.authoring.advised import Advised
 from arena.authoring.draws import Draws, review_draws
 from arena.authoring.evaluation import Candidate, Evaluation, Part, estimate_of, needs_of, own_scores
 from arena.authoring.fitness import Unfit, measured, mention_faults
@@ -15,7 +17,7 @@ from arena.entries.code import BotCode
 from arena.errors import ArenaError, Tell
 from arena.game.codes import Floats
 from arena.game.rules import RankBy
-from arena.league.batch import Confined, Player
+from arena.league.batch import Advice, Confined, Player
 from arena.league.league import League
 from arena.league.resource_use import ResourceUse
 from arena.scoring.estimates import LEAST_DEALS
@@ -84,7 +86,9 @@ class Reviewer:
         opponents = range(2, len(players))
         betting = "bet" in self._decisions
         candidates = [Candidate(0, opponents, counts_bets=betting)]
-        candidates += [Candidate(0, opponents, (name, 1), name == "bet") for name in self._decisions]
+        for name in self._decisions:
+            advice = Advice(1, partial(Advised, decision=name, rules=league.rules))
+            candidates.append(Candidate(0, opponents, advice, counts_bets=name == "bet"))
         evaluation = Evaluation(players, candidates, league.play_settings(self._trusted), SEED)
         deals = {seats: self._deals(players[:2], seats) for seats in league.seats}
         matches = sum(seats * count for seats, count in deals.items())

@@ -15,6 +15,7 @@ from arena.contest.contest import Contest, Refused, new_token
 from arena.contest.store import contests, links
 from arena.entries.code import clean_name
 from arena.errors import InputError
+from arena.running.contests import contests_of
 from arena.running.roster import Identity, Joined, Roster, roster_of
 from arena.store import entrants
 from arena.store.database import transaction
@@ -84,7 +85,7 @@ def invite(
         everyone = entrants.all_entrants(db)
         uninvited = people.keys() - invited
         wanted = [] if names else [entrant for entrant in everyone if entrant.id in uninvited]
-        league_bots = {_folded(name): name for name in entrants.league_bot_names(db)}
+        league_bots = {_folded(name): name for name in contests_of(db).league_bot_names()}
         alike = {_folded(entrant.name): entrant.name for entrant in reversed(everyone)}
         for name in map(clean_name, names):
             if not name:

@@ -108,15 +108,15 @@ class Rounds:
             return Practised.NOT_YET
         return Practised.QUICKLY if state.practice_was_quick else Practised.IN_FULL
 
-    def _quick_field(self, everyone: list[Entry], trials: PassedTrials) -> list[Entry] | None:
+    def _quick_field(self, everyone: list[Entry], trials: PassedTrials) -> list[Entry]:
         """Those that load slowly wait for a quiet moment, so that everyone else's rounds stay fresh.
 
-        None if there are no such bots, if they have waited long enough, or if too few others would play.
+        Empty if there are no such bots, if they have waited long enough, or if too few others would play.
         """
         quick = [entry for entry in everyone if entry.house or not _loads_slowly(entry, trials)]
         entrants = sum(not (entry.house or entry.objection) for entry in quick)
         if len(quick) == len(everyone) or self._quick_rounds >= MOST_QUICK_ROUNDS or entrants < 2:
-            return None
+            return []
         return quick
 
     def _practise(self, db: Database, state: contests.State) -> bool:
@@ -131,14 +131,16 @@ class Rounds:
         trials = PassedTrials(db, contest.league)
         everyone = self._bots(db)
         quick_field = self._quick_field(everyone, trials)
-        is_quick = quick_field is not None and practised is Practised.NOT_YET
-        bots = quick_field if quick_field and is_quick else everyone
-        occasion = task.Occasion(Role.PRACTICE, find_seal=None, known_trials=trials)
+        is_quick = bool(quick_field) and practised is Practised.NOT_YET
+        is_catching_up = (
+            bool(quick_field) and practised is Practised.QUICKLY
+        )  # it gives way to any new upload
+        bots = quick_field if is_quick else everyone
+        occasion = task.Occasion(Role.PRACTICE, find_seal=task.no_seal, known_trials=trials)
         file = _for_practice(contest.file, len(bots))
         with task.start_with(contest.database, file, bots, occasion, options=self._options) as runner:
             contests.note_practice(db, contest.id, runner.run.id, digest, is_quick)
-            gives_way = quick_field and not is_quick  # to a quick round for whatever comes meanwhile
-            self._play(db, runner, key if gives_way else None)
+            self._play(db, runner, key if is_catching_up else None)
             if runner.run.ended:
                 self._quick_rounds = self._quick_rounds + 1 if is_quick else 0
         freeze = contest.frozen_at(state)

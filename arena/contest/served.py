@@ -16,6 +16,9 @@ class ServedContests(Contests):
     def league_names(self) -> dict[int | None, str]:
         return contests.league_names(self.db)
 
+    def league_bot_names(self) -> set[str]:
+        return super().league_bot_names() | contests.own_bot_names(self.db)
+
     def passed_over(self, assignment: Assignment) -> set[int]:
         return versions.passed_over(self.db, assignment) if assignment.contest else set()
 

@@ -65,9 +65,8 @@ def _in_python(reader: Reader, python: list[Member], bots: list[Member]) -> Memb
             f"{some_of(current_attempts)}; name the class Bot, or put the bot at the top as {MAIN}"
         )
     likeliest_bots = current_bots or bots
-    candidates = (
-        likeliest_bots or python
-    )  # a lone file with no Bot is taken, and its trial says what is wrong
+    # A lone file with no Bot is taken too, so that its trial can say what is wrong.
+    candidates = likeliest_bots or python
     named_bot = next((file for file in candidates if file.path.name.lower() == MAIN), None)
     if named_bot and _is_above(named_bot, likeliest_bots):
         return named_bot

@@ -1,7 +1,7 @@
 """Plays a batch: one rotation of a block's deals, with a fresh process for every slot in its line-ups."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from math import inf
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from arena.game.dealing import Deals, SeededDeals, SomeOf, chance
 from arena.game.moves import Moves
 from arena.game.replay import played_again
 from arena.game.tables import Tables
-from arena.league.in_process import Advised, Maker, maker_of
+from arena.league.in_process import Maker, maker_of
 from arena.league.resource_use import ResourceUse, matches_at_once
 from arena.league.schedule import Block, Lineups
 from arena.league.waves import waves_of
@@ -57,19 +57,27 @@ class Conditions(NamedTuple):
     settings: PlaySettings
     players: Mapping[int, Player]  # by bot; one that is missing makes the default moves
     correct_luck: bool = True
-    generators: OwnGenerators | None = None  # for bots in this process, to carry on from batch to batch
+    generators: OwnGenerators | None = None  # that carry on from batch to batch, all in this one process
+
+
+class Advice(NamedTuple):
+    """A second bot for slot 0."""
+
+    bot: int
+    combine: Callable[[Agent, Agent], Agent]  # makes one agent of the slot's own and the adviser
 
 
 class SeatedBlock(NamedTuple):
     block: Block
     lineups: Lineups
-    advice: tuple[str, int] | None = None  # a decision, and the bot that makes it for slot 0
+    advice: Advice | None = None
+    ticket: int = 0  # for the caller to know its results by
 
     def processes(self) -> dict[int, tuple[int, int]]:
         """By slot, its bot and its number of matches."""
         counts = np.bincount(self.lineups.slots.ravel()).tolist()
         found = {slot: own for slot, own in enumerate(zip(self.lineups.bot_in_slot, counts)) if own[1]}
-        return found | {ADVISER: (self.advice[1], counts[0])} if self.advice else found
+        return found | {ADVISER: (self.advice.bot, counts[0])} if self.advice else found
 
 
 class Played(NamedTuple):
@@ -80,10 +88,10 @@ class Played(NamedTuple):
 
 
 class Batch:
-    """Its outcome depends on nothing but its own contents."""
+    """Its outcome depends on nothing but its own contents, unless it is given `generators`."""
 
     def __init__(self, conditions: Conditions, seated: SeatedBlock, rotation: int) -> None:
-        self.block, self.lineups, self._advice = seated
+        self.block, self.lineups, self._advice, self.ticket = seated
         self.rotation = rotation
         self._processes = seated.processes()
         # It is sent to a worker, so it carries only the bots that it needs.
@@ -172,5 +180,5 @@ class Batch:
         for slot in agents.keys() & sandboxed.keys():  # only now, so that they load side by side
             sandboxed[slot].seated()
         if self._advice:
-            agents[0] = Advised(agents[0], agents.pop(ADVISER), self._advice[0], rules)
+            agents[0] = self._advice.combine(agents[0], agents.pop(ADVISER))
         return Tables(rules, deals).play(Seating(slots, agents).answer)

@@ -7,6 +7,7 @@ from arena.entries.faults import Objection
 from arena.league.file import LeagueFile
 from arena.store.assignments import Assignment
 from arena.store.contents import has_contest
+from arena.store.entrants import played_bot_names
 from arena.store.submissions import Version
 
 
@@ -23,6 +24,10 @@ class Contests:
     def league_names(self) -> dict[int | None, str]:
         """By contest."""
         return {}
+
+    def league_bot_names(self) -> set[str]:
+        """Of the bots that league files have named, whether played or only served."""
+        return played_bot_names(self.db)
 
     def passed_over(self, assignment: Assignment) -> set[int]:
         """The submissions that give way to an earlier one."""

@@ -37,11 +37,15 @@ def waiting_seal(db: Database, league: str, assignment: Assignment, field: list[
     return seals.waiting(db, league, assignment.name)
 
 
+def no_seal(db: Database, league: str, assignment: Assignment, field: list[Entry]) -> None:
+    return None
+
+
 class Occasion(NamedTuple):
     """What a league is played for."""
 
     role: Role = Role.LEAGUE
-    find_seal: Callable[[Database, str, Assignment, list[Entry]], Seal | None] | None = waiting_seal
+    find_seal: Callable[[Database, str, Assignment, list[Entry]], Seal | None] = waiting_seal
     known_trials: KnownTrials | None = None
 
 
@@ -75,7 +79,7 @@ def start_with(
         with transaction(db):
             purpose = Purpose(occasion.role, assignment_of(db, file))
             field = roster_of(db).with_owners(field)
-            seal = occasion.find_seal and occasion.find_seal(db, league.name, purpose.assignment, field)
+            seal = occasion.find_seal(db, league.name, purpose.assignment, field)
             if seal and (seed or file.seed):
                 raise InputError(
                     f"the next run of {league.name} is sealed, so it cannot be given a seed; remove that"

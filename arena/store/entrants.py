@@ -41,8 +41,6 @@ def add(db: Database, name: str, joined: bool = False, group_name: str | None = 
     return insert(db, "entrants", {"name": name, "joined": joined, "group_name": group_name})
 
 
-def league_bot_names(db: Database) -> set[str]:
-    """Of the bots that league files have named, and that are nobody's."""
-    played = "select name from entries where entrant is null"
-    served = "select value from contests, json_each(own_bots)"
-    return {name for [name] in db.execute(f"{played} union {served}")}
+def played_bot_names(db: Database) -> set[str]:
+    """Of the bots that have played, and that are nobody's."""
+    return {name for [name] in db.execute("select distinct name from entries where entrant is null")}

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from arena.game.codes import TWO_CARD_CODES, Ints, Mask
+from arena.game.codes import TWO_CARD_CODES, Ints, Mask, card_indexes
 from arena.game.decisions import DECISIONS
 from arena.game.hands import JACK
 from arena.game.rules import Rules
@@ -50,7 +50,7 @@ def names_of(rules: Rules) -> tuple[str, ...]:
 @cache
 def _of_hands(rules: Rules) -> NDArray[np.float32]:
     """[two-card code, feature]"""
-    second, first = np.divmod(np.arange(TWO_CARD_CODES), 52)
+    first, second, _ = card_indexes(np.arange(TWO_CARD_CODES)).T
     low, high = np.sort([first // 4 + 1, second // 4 + 1], axis=0)
     points = rules.judge.points[:TWO_CARD_CODES] == np.arange(8)[:, None]
     others = first % 4 == second % 4, *(high - low == gap for gap in range(3)), low >= JACK, low == 1

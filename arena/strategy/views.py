@@ -4,7 +4,7 @@ from collections import namedtuple
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -76,10 +76,25 @@ class Hands:
         )
 
 
-History = namedtuple("History", PAST_HAND)  # type: ignore[misc]
+if TYPE_CHECKING:
+
+    class History:
+        hands: Hands
+
+        def __init__(self, *fields: Array | Hands) -> None: ...
+
+        def __getattr__(self, name: str) -> Array: ...
+
+else:
+    History = namedtuple("History", PAST_HAND)
 
 
 class Views:
+    """It has each field of a View. Those that are hands are Hands, and the rest are arrays."""
+
+    hand: Hands
+    shown: Hands
+
     def __init__(self, decision: str, rows: Rows, game: Game, histories: Histories) -> None:
         self._decision = decision
         self._rows = rows
@@ -126,7 +141,7 @@ class Views:
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> Array:
         """A field. It is worked out when it is first read."""
         if name == "match":
             found: Array | Hands = _fixed(self._rows["match"])
@@ -135,7 +150,7 @@ class Views:
         else:
             raise AttributeError(f"views have no field {name!r}")
         vars(self)[name] = found
-        return found
+        return cast(Array, found)
 
     def _arrays_of(self, field: ViewField[Any]) -> Array | Hands:
         values = field.values(self._rows, self._decision, self.rules)
@@ -153,13 +168,14 @@ class Views:
         return np.asarray(np.minimum(bets, bets[counts - 1, None]))
 
     @cached_property
-    def history(self) -> Any:
+    def history(self) -> History:
         """[question, hand, ...], oldest first. After a match's last hand, `banker` is -1 and all is blank."""
         rows = self._histories.as_rows(self._rows["match"], self._rows["hands_settled"])
-        return History._make(
+        fields = (
             Hands(rows[name], self.rules, 3) if field.kind == "hand" else _fixed(rows[name])
             for name, field in PAST_HAND.items()
         )
+        return History(*fields)
 
     @cached_property
     def features(self) -> NDArray[np.float32]:

@@ -1,6 +1,7 @@
 import json
 import re
 import signal
+import traceback
 from functools import partial
 
 import pytest
@@ -296,3 +297,15 @@ def test_a_bot_can_call_play_while_it_loads_confined(desk):
     desk.write("quick.toml", "seats = 2")
     said = desk.arena("check", desk.write("tuned.py", bot_source() + tuning), "--league", "quick.toml").stdout
     assert "tuned: ok" in said
+
+
+class Exhausted(Drawing):
+    def bet(self, view):
+        return next(bet for bet in view.legal_bets if view.seat != 2)
+
+
+@pytest.mark.parametrize("tool", [arena.play, partial(arena.compare, workers=1), arena.compare])
+def test_a_bots_stop_iteration_is_raised_and_does_not_end_the_matches_early(tool):
+    with pytest.raises(RuntimeError) as raised:
+        tool([partial(Exhausted, 3), partial(Drawing, 3), partial(Drawing, 2)], matches=60)
+    assert "view.seat != 2" in "".join(traceback.format_exception(raised.value))

@@ -71,6 +71,10 @@ def league_names(db: Database) -> dict[int | None, str]:
     return dict(db.execute("select id, league from contests"))
 
 
+def own_bot_names(db: Database) -> set[str]:
+    return {name for [name] in db.execute("select value from contests, json_each(own_bots)")}
+
+
 def latest_address(db: Database) -> str | None:
     address: str | None = one(db, "select address from contests order by served desc")
     return address

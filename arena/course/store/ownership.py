@@ -2,6 +2,7 @@
 
 from sqlite_utils import Database
 
+from arena.running.contests import contests_of
 from arena.store import entrants
 from arena.store.database import one, update
 
@@ -13,7 +14,7 @@ def has_work(db: Database, entrant: int) -> bool:
 
 
 def names_in_use(db: Database) -> set[str]:
-    return {name for [name] in db.execute("select name from entrants")} | entrants.league_bot_names(db)
+    return {name for [name] in db.execute("select name from entrants")} | contests_of(db).league_bot_names()
 
 
 def claim_league_bots(db: Database, entrant: int, name: str) -> bool:

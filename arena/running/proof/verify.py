@@ -208,7 +208,7 @@ def _replayed(
     league: League, seated: SeatedBlock, rotation: int, deals: SeededDeals, given: list[PublishedMatch]
 ) -> Scores:
     rules = league.rules
-    block, lineups, _ = seated
+    block, lineups, *_ = seated
     numbers = block.matches(rotation)
     by_match = np.roll(lineups.bots, rotation, axis=0).T.tolist()
     moves = Moves(rules, block.seats, len(numbers))

@@ -48,6 +48,7 @@ insert into new_refusals select entrant, (select id from assignments where name 
 drop table main.refusals;
 alter table new_refusals rename to refusals;
 
+-- A practice's digest is made in a new way, so an open contest plays one more round.
 create table new_contests (
     id integer primary key, league text, path text, assignment integer not null references assignments,
     served text, address text, own_bots text not null default '[]', round_wanted integer not null default 0,
@@ -55,8 +56,8 @@ create table new_contests (
     final_in_hand integer, revealed integer not null default 0, settings text, organiser_token text
 );
 insert into new_contests select id, league, path, (select id from assignments where name = assignment), served,
-    address, own_bots, round_wanted, practice, replace(practised, 'quick ', ''), coalesce(practised like 'quick %', 0),
-    final, final_in_hand, revealed, settings, organiser_token from contests;
+    address, own_bots, round_wanted, practice, null, 0, final, final_in_hand, revealed, settings, organiser_token
+from contests;
 drop table main.contests;
 alter table new_contests rename to contests;
 
