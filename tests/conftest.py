@@ -9,13 +9,6 @@ pytest_plugins = ["browsing"]
 
 from support import ROOT, Desk  # noqa: E402
 
-from arena.workers.pool import cores  # noqa: E402
-
-
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since a test often waits for a time limit or a page."""
-    return cores() + 1
-
 
 def pytest_sessionstart():
     """As an install does. Where Python writes no bytecode, each process would compile the package anew."""

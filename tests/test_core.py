@@ -50,7 +50,7 @@ def core(desk):
 def test_it_takes_bots_from_files_to_a_proof_without_the_products(core):
     core.plain_bots(2)
     core.write("bots/script.js", "class Bot { bet() { return 10; } draw() { return false; } }")
-    core.league("submissions = true\nseats = 2")
+    core.league("submissions = true\nseats = 2\n[rules]\nbank_turns = 1")
     core.arena("submit", core.write("ann.zip", zipped({"bot.py": betting(100)})))
     seal = core.json("seal", "league.toml")["seal"]
     board = core.run()

@@ -83,6 +83,7 @@ def test_the_first_entrants_come_in_by_link_and_by_code_and_reach_the_board(desk
     server.stop()
 
 
+@pytest.mark.slow
 def test_an_entrant_is_refused_goes_offline_improves_and_goes_back(desk, visit):
     token, _ = entered(desk, ann=10, bo=100)
     server = Server(desk)
@@ -151,6 +152,7 @@ def test_open_pages_follow_the_final_across_a_restart_and_it_verifies(desk, visi
     server.stop()
 
 
+@pytest.mark.slow
 def test_a_withdrawal_leaves_the_final_waiting_until_the_host_plays_it_again(desk, visit):
     entered(desk, ann=10, bo=100, cy=30)
     close_in(desk, seconds=0)

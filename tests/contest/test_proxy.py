@@ -10,7 +10,7 @@ from classes import betting
 from playwright.sync_api import expect
 from selenium import webdriver
 from serving import Server
-from support import slow, wait_until
+from support import wait_until
 from tools import needed
 
 NGINX = """
@@ -54,7 +54,8 @@ def behind_nginx(desk, strips):
     return Server(desk, "--port", inner, "--join-code", "mango", "--url", f"https://127.0.0.1:{outer}/arena/")
 
 
-@pytest.mark.parametrize("strips", [slow("/"), ""])
+@pytest.mark.slow
+@pytest.mark.parametrize("strips", ["/", ""])
 def test_in_chromium(desk, browse, strips):
     server = behind_nginx(desk, strips)
     organiser = browse(server.link, server.address, ignore_https_errors=True)

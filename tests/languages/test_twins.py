@@ -284,6 +284,7 @@ def test_and_one_in_c(desk, draw, words):
     assert ([word for word in words if word not in said], ".py" in said) == ([], False), said
 
 
+@pytest.mark.slow
 def test_a_panic_in_rust_names_its_line(desk):
     assert "my_bot.rs:24" in refusal(
         desk, built(desk, "rust", RUST.replace("% 7 < 3", "< v.legal_bets()[0] as usize"))

@@ -101,6 +101,7 @@ def test_submit_holds_a_bot_to_the_limits_at_any_table_and_to_no_more(desk):
     assert ("refused   slow" in out, "accepted  picky" in out) == (True, True)
 
 
+@pytest.mark.slow
 def test_check_reports_the_time_that_counts_on_a_busy_machine(desk):
     one_core = {"preexec_fn": lambda: os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})}
     for _ in range(3):

@@ -37,7 +37,8 @@ def test_a_feeder_is_parted_from_its_friend_and_nobody_is_accused(desk, kind, ro
     assert "seated apart" not in done.stdout + (desk / "board.html").read_text()
 
 
-@pytest.mark.parametrize("role", [slow("player"), "banker"])
+@pytest.mark.parametrize("role", ["player", "banker"])
+@pytest.mark.slow
 def test_and_under_casino_rules(desk, role):
     desk.plain_bots(6)
     desk.write("bots/friend.py", CASINO_FRIEND)

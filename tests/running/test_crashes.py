@@ -88,7 +88,7 @@ def test_a_full_disk(desk, unbroken):
     assert_resumes(desk, [], unbroken)
 
 
-@pytest.mark.parametrize("depth", [1, 2, 3], ids=["worker", "fork server", "bot"])
+@pytest.mark.parametrize("depth", [1, slow(2), 3], ids=["worker", "fork server", "bot"])
 def test_a_killed_process_costs_nothing(desk, unbroken, midway, depth):
     runner, _ = midway
 

@@ -57,7 +57,7 @@ def zoo(shared_desk):
     for name, (misdeed, _) in FATAL.items():  # a trial has no table of three, so these get past it
         desk.bot(f"{name}_later", f"if len(view.chips) == 3:\n    {misdeed}\nreturn False", top=TOP)
     desk.league(f"seats = [2, 3, 4]\nseed = 1\n{LIMITS}", matches=12)
-    return desk, desk.run("--workers", 3)
+    return desk, desk.run("--workers", 6)  # which mostly wait for time limits
 
 
 @pytest.mark.parametrize("name", SURVIVABLE)

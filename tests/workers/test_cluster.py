@@ -54,6 +54,7 @@ def test_the_standings_equal_the_local_runs(desk, cluster, kill):
     assert (remote[-1]["bot"], "PermissionError" in remote[-1]["reason"]) == ("snoop", True)
 
 
+@pytest.mark.slow
 def test_a_worker_with_another_version_is_named_and_the_run_resumes(desk, cluster):
     shutil.copytree(ROOT / "arena", desk / "other/arena")
     with (desk / "other/arena/errors.py").open("a") as file:
