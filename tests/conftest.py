@@ -1,5 +1,6 @@
 import compileall
 import os
+import sys
 
 import pytest
 
@@ -8,6 +9,17 @@ pytest.register_assert_rewrite("support", "referee")
 pytest_plugins = ["browsing"]
 
 from support import ROOT, Desk  # noqa: E402
+
+
+def pytest_configure(config):
+    """Each quick test keeps to one core, with all that it starts, since waking a bot on another core is slow.
+
+    The slow tests have every core, and so do the rest under `pytest -n 0`.
+    """
+    if hasattr(config, "workerinput") and config.option.markexpr != "slow" and sys.platform == "linux":
+        cores = sorted(os.sched_getaffinity(0))
+        number = int(config.workerinput["workerid"].removeprefix("gw"))
+        os.sched_setaffinity(0, {cores[number % len(cores)]})
 
 
 def pytest_sessionstart():

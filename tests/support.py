@@ -66,18 +66,6 @@ class KeptPool(Pool):
     def __exit__(self, *_):
         self._dismiss(self._busy)
 
-    def _hand_out(self, fresh, waiting):
-        """Its worker keeps to one core, with its bots: they take turns, and waking another core is slow."""
-        if self._workers or sys.platform != "linux":
-            return super()._hand_out(fresh, waiting)
-        cores = sorted(os.sched_getaffinity(0))
-        number = int(os.environ.get("PYTEST_XDIST_WORKER", "0").removeprefix("gw"))
-        os.sched_setaffinity(0, {cores[number % len(cores)]})
-        try:
-            super()._hand_out(fresh, waiting)
-        finally:
-            os.sched_setaffinity(0, cores)
-
 
 @cache
 def kept_pool():

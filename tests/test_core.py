@@ -5,6 +5,8 @@ import gzip
 import re
 import shutil
 import sys
+import sysconfig
+import venv
 
 import pytest
 from classes import betting, zipped
@@ -42,8 +44,11 @@ def core(desk):
     shutil.copytree(ROOT / "bots", clone / "bots")
     for product in PRODUCTS:
         shutil.rmtree(clone / "arena" / product)
-    desk.env["PYTHONPATH"] += f":{clone}"
-    desk.command = [sys.executable, "-c", "from arena.cli import main; main()"]
+    # A Python with nothing installed, so that the bots' processes cannot find the whole arena either.
+    venv.create(clone / "bare", symlinks=True)
+    (clone / "arena-0.dist-info").mkdir()
+    desk.env["PYTHONPATH"] += f":{clone}:{sysconfig.get_path('purelib')}"
+    desk.command = [clone / "bare/bin/python", "-c", "from arena.cli import main; main()"]
     return desk
 
 
@@ -51,7 +56,8 @@ def test_it_takes_bots_from_files_to_a_proof_without_the_products(core):
     core.plain_bots(2)
     core.write("bots/script.js", "class Bot { bet() { return 10; } draw() { return false; } }")
     core.league("submissions = true\nseats = 2\n[rules]\nbank_turns = 1")
-    core.arena("submit", core.write("ann.zip", zipped({"bot.py": betting(100)})))
+    only_the_core = "from arena.products import is_installed\nassert not is_installed('authoring')"
+    core.arena("submit", core.write("ann.zip", zipped({"bot.py": betting(100, only_the_core)})))
     seal = core.json("seal", "league.toml")["seal"]
     board = core.run()
     assert {name: row["status"] for name, row in board.items()} == dict.fromkeys(

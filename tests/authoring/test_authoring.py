@@ -282,13 +282,13 @@ def test_a_sweep_in_python_plays_the_same_deals(desk):
         partial(Drawing, limit=1),
     ]
     first, *same, worse = found = arena.compare(
-        bots, [partial(Drawing, 3)], matches=900, seats=3, rank_by="chips"
+        bots, [partial(Drawing, 3)], matches=900, seats=3, rank_by="chips", workers=2
     )
     assert [result.name for result in found] == ["Drawing(3)", "Drawing", "same", "Drawing(limit=1)"]
     assert ([result.difference for result in same], worse.high < 0) == ([0, 0], True)
     assert (first.matches, "chips a match" in repr(worse), "compare" in dir(arena)) == (900, True, True)
     with pytest.raises(ZeroDivisionError):
-        arena.compare({"broken": lambda: Drawing(0)}, matches=60)
+        arena.compare({"broken": lambda: Drawing(0)}, matches=60, workers=2)
 
 
 def test_a_bot_can_call_play_while_it_loads_confined(desk):
@@ -304,7 +304,9 @@ class Exhausted(Drawing):
         return next(bet for bet in view.legal_bets if view.seat != 2)
 
 
-@pytest.mark.parametrize("tool", [arena.play, partial(arena.compare, workers=1), arena.compare])
+@pytest.mark.parametrize(
+    "tool", [arena.play, partial(arena.compare, workers=1), partial(arena.compare, workers=2)]
+)
 def test_a_bots_stop_iteration_is_raised_and_does_not_end_the_matches_early(tool):
     with pytest.raises(RuntimeError) as raised:
         tool([partial(Exhausted, 3), partial(Drawing, 3), partial(Drawing, 2)], matches=60)
