@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from support import ROOT
-from tools import lacking
+from tools import lacking, needed
 
 OLD_SQLITE = os.environ.get("ARENA_TEST_OLD_SQLITE")
 MAIN = "from arena.cli import main; main()"
@@ -46,7 +46,7 @@ def test_packages_in_another_environment_as_uv_run_with_leaves_them(desk, bare_p
 
 def test_packages_that_are_links_into_a_cache_as_uv_can_leave_them(desk, bare_python):
     (bare_python / "arena.pth").write_text(f"{desk / 'target'}\n")
-    desk.arena("-rs", f"{LIBRARIES}/.", bare_python, command=["cp"])
+    desk.arena("-rs", f"{LIBRARIES}/.", bare_python, command=[needed("cp")])
     assert_the_sandbox_fits(desk)
 
 
