@@ -9,6 +9,8 @@ import pytest
 from classes import betting
 from playwright.sync_api import expect
 from selenium import webdriver
+from selenium.common import StaleElementReferenceException
+from selenium.webdriver.support.wait import WebDriverWait
 from serving import Server
 from support import wait_until
 from tools import needed
@@ -100,6 +102,13 @@ def test_in_firefox(desk):
         def find(selector):
             return firefox.find_element("css selector", selector)
 
+        def click(selector):
+            find(selector).click()
+            return True
+
+        # A live page may be redrawn between finding an element and using it.
+        live = WebDriverWait(firefox, 30, ignored_exceptions=[StaleElementReferenceException])
+
         firefox.get(f"{server.address}/enter")
         find("[name=name]").send_keys("ann")
         find("[name=code]").send_keys("mango", webdriver.Keys.ENTER)
@@ -109,8 +118,8 @@ def test_in_firefox(desk):
         find(".receipt.accepted")
         assert find("#source").get_property("value").endswith("    # mine")
         firefox.get(server.address + "/")
-        find("[data-bot=ann] a").click()
-        assert find("#view h2").text == "ann"
+        live.until(lambda _: click("[data-bot=ann] a"))
+        assert live.until(lambda _: find("#view h2").text) == "ann"
         firefox.get(f"{server.address}/projector")
-        assert find("#watching li").is_displayed()
+        assert live.until(lambda _: find("#watching li").is_displayed())
     server.stop()
