@@ -34,3 +34,11 @@ class ResourceError(ArenaError):
 
 class Stopped(ArenaError):
     """Another thread asked for the work to end."""
+
+
+class MustConfirm(ArenaError):
+    """Nothing was changed. It can be done, if the answer to this question is yes."""
+
+
+class DiskFull(ArenaError):
+    """SQLite could not write."""

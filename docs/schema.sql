@@ -75,7 +75,8 @@ create table runs (  -- one playing of a league
     arena_version text,
     excused_seconds real not null default 0,  -- that do not count against `minutes`: trials, and void play
     shaky_leads text not null default '[]',  -- JSON: table sizes, or 0 for all, whose lead rests on one rival
-    seal integer references seals
+    seal integer references seals,
+    set_aside integer not null default 0  -- whether it is a final, or its play-off, that no longer counts
 );
 
 create table forgotten (run integer primary key);  -- so that a deleted run's number is not used again
@@ -99,6 +100,7 @@ create table entries (  -- a bot in a run
     seconds real not null default 0,
     played_in integer,  -- for a score that a remark carried over: the run with its matches
     seed text,  -- and the seed that dealt them
+    cannot_win text,  -- host's bot or withdrawn, if it is either
     primary key (run, bot)
 );
 create index entries_of_entrant on entries (entrant);
@@ -109,8 +111,12 @@ create table seals (  -- a secret that deals a run, and the commitment to it tha
     assignment integer not null references assignments,
     contest integer references contests,  -- whose final it is for
     secret text not null,
-    seed text,                            -- that it gave; null until it is used
-    opened integer not null default 0     -- whether the secret has been published
+    opened integer not null default 0,    -- whether the secret has been published
+    spent integer not null default 0,     -- whether a run of it has finished, with its play-off
+    path text,                            -- of the league's file, so that either can change
+    terms text,                           -- JSON: what else it covers; null if 0.3.0 drew it
+    private_key text,                     -- that signs the published file
+    public_key text
 );
 
 create table playoff_house (  -- a bot for the play-off that is to follow a run
@@ -292,11 +298,13 @@ create table contests (  -- a league that has been served
     practice integer,                               -- the latest practice round
     practice_digest text,                           -- a hash of the field and settings that it had
     practice_was_quick integer not null default 0,  -- whether it left out the bots that load slowly
-    final integer,                                  -- the run that was announced; it stays even if that is forgotten
-    final_in_hand integer,                          -- one that has been started, and is not yet announced
+    final integer,                                  -- the one that has ended and counts; it stays even if that is forgotten
+    final_in_hand integer,                          -- one that has been started, and has not ended
     revealed integer not null default 0,            -- whether the organiser has lifted the freeze
     settings text,                                  -- a hash of those that it was last served with
-    organiser_token text
+    organiser_token text,
+    freeze text,                                    -- when the board stops changing, unless it is revealed
+    seal integer references seals                   -- for the next playing of its final
 );
 
 create table links (  -- an entrant's way into contests

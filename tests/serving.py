@@ -13,8 +13,9 @@ import urllib3
 from support import kept_pool, on_the_kept_pool, ticking, wait_until
 
 from arena.contest.admission import SignUp
-from arena.contest.contest import open_contest, own_bots_of
+from arena.contest.contest import own_bots_of
 from arena.contest.rounds import Rounds
+from arena.contest.states import open_contest
 from arena.contest.store.uploads import waiting
 from arena.contest.uploads import judge
 from arena.contest.watch import Watch
@@ -79,7 +80,7 @@ def contest_in(desk, league="league.toml"):
     """The database and the contest, with no server."""
     path, file = desk / "arena.db", read_league_file(desk / league)
     with for_writing(path, create=True) as db:
-        yield db, open_contest(db, path, file, own_bots_of(path, file, print))
+        yield db, open_contest(db, path, file, own_bots_of(path, file, print), print)
 
 
 class InProcessSite:

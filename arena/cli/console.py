@@ -6,15 +6,17 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
 from arena.cli.spinning import out_of_the_way, spinner
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError, MustConfirm
 
 LOG_SECONDS = 5
+Done = TypeVar("Done")
 
 
 def show(text: str) -> None:
@@ -113,3 +115,22 @@ def running_line() -> Iterator[Callable[[str], None]]:
             tell(news)
 
     yield now_and_then
+
+
+def confirm(question: str) -> None:
+    """Stops unless the answer is yes."""
+    from arena.report.text import for_terminal
+
+    with spinner(False), suppress(click.Abort):
+        if click.confirm(for_terminal(question), err=True):
+            return
+    raise ArenaError("nothing was changed; answer y to go on, or add --yes")
+
+
+def asking_first(action: Callable[[bool], Done], yes: bool) -> Done:
+    """`action` is given whether it has been confirmed, and raises MustConfirm if it needs to be."""
+    try:
+        return action(yes)
+    except MustConfirm as question:
+        confirm(str(question))
+    return action(True)

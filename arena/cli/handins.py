@@ -7,7 +7,7 @@ import click
 
 from arena import products
 from arena.cli import options
-from arena.cli.console import show, show_json, tell
+from arena.cli.console import asking_first, show, show_json, tell
 from arena.errors import InputError
 
 
@@ -96,9 +96,12 @@ def bots(output: str, database: Path) -> None:
 @click.command()
 @click.argument("name")
 @click.option("--assignment", metavar="NAME", help="Needed if it is in play in several.")
+@options.yes
 @options.database
-def withdraw(name: str, assignment: str | None, database: Path) -> None:
+def withdraw(name: str, assignment: str | None, yes: bool, database: Path) -> None:
     """Take a submitted bot out of future runs. Past runs keep it.
+
+    In a contest it also loses its place.
 
     \b
     Example:
@@ -108,5 +111,5 @@ def withdraw(name: str, assignment: str | None, database: Path) -> None:
     from arena.store.database import for_writing
 
     with for_writing(database) as db:
-        task.withdraw(db, name, assignment)
+        asking_first(lambda confirmed: task.withdraw(db, name, assignment, confirmed), yes)
     tell(f"Withdrew {name}.")

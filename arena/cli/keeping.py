@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from arena.cli import options
-from arena.cli.console import tell
+from arena.cli.console import asking_first, tell
 
 
 @click.command()
@@ -26,8 +26,9 @@ def backup(file: Path, database: Path) -> None:
 
 @click.command()
 @click.argument("runs", nargs=-1, required=True, type=options.NUMBER, metavar="RUN...")
+@options.yes
 @options.database
-def forget(runs: tuple[int, ...], database: Path) -> None:
+def forget(runs: tuple[int, ...], yes: bool, database: Path) -> None:
     """Delete runs for good, and give their space back.
 
     \b
@@ -39,6 +40,6 @@ def forget(runs: tuple[int, ...], database: Path) -> None:
 
     before = database.stat().st_size if database.is_file() else 0
     with for_writing(database) as db:
-        forgetting.forget(db, runs)
+        asking_first(lambda confirmed: forgetting.forget(db, runs, confirmed), yes)
     sizes = f"{before / 1e6:,.1f} MB to {database.stat().st_size / 1e6:,.1f} MB"
     tell(f"Forgot run {', '.join(map(str, runs))}. {database} went from {sizes}.")

@@ -56,6 +56,7 @@ cluster = click.option(
     "--cluster", callback=plain_text, metavar="ADDRESS", help="Play on the Dask cluster with this scheduler."
 )
 league = click.option("--league", type=PATH, metavar="FILE", help="Use this league's settings.")
+yes = click.option("--yes", is_flag=True, help="Do not ask first.")
 names = click.option("--names", is_flag=True, help="Show real names in place of aliases.")
 
 

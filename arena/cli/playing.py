@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import options
-from arena.cli.console import progress_bar, show, tell, width
+from arena.cli.console import asking_first, progress_bar, show, tell, width
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -86,10 +86,11 @@ def resume(
     metavar="BOT",
     help="An opponent; repeat it for more.  [default: the bundled bots]",
 )
-@options.minutes("The most that it may take.  [default: 5]")
+@options.minutes("The most that it may take, after 500 deals.  [default: 5]")
 @options.workers
 @options.trusted
 @options.cluster
+@options.yes
 @options.database
 def playoff(
     number: int | None,
@@ -100,6 +101,7 @@ def playoff(
     workers: int | None,
     trusted: bool,
     cluster: str | None,
+    yes: bool,
     database: Path,
 ) -> None:
     """Settle the first places of a finished league.
@@ -120,8 +122,12 @@ def playoff(
         number = find_run(db, number, league).id
     wanted = task.Wanted(places, [find_bot(bot, database) for bot in house], minutes)
     chosen = WorkerOptions(trusted, workers, cluster)
-    with task.start(database, number, wanted, chosen, tell) as runner:
-        play(runner, database, chosen)
+
+    def settle(confirmed: bool) -> None:
+        with task.start(database, number, wanted._replace(confirmed=confirmed), chosen, tell) as runner:
+            play(runner, database, chosen)
+
+    asking_first(settle, yes)
 
 
 def play(runner: "Runner", database: Path, workers: "WorkerOptions") -> None:
@@ -144,12 +150,11 @@ def _after(db: "Database", run: "Run", database: Path, workers: "WorkerOptions")
     from arena.report.board import boards_of
     from arena.report.leaderboard import formatted
     from arena.running import playoff as task
-    from arena.store.snapshot import leaderboards
 
     if task.is_due(db, run):
         with task.start(database, run.id, task.Wanted(), workers, tell) as runner:
             return play(runner, database, workers)
-    boards = boards_of(leaderboards(db, run))
+    boards = boards_of(db, run)
     show(formatted(boards, run.id, "table", width()))
     if any(row.faults or row.reason for board in boards for row in board.rows):
         tell("`arena faults` shows what went wrong.")

@@ -14,10 +14,13 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("league", type=options.PATH)
+@click.option("--new", "anew", is_flag=True, help="Replace the seal that is waiting.")
 @options.output_format("text", "json")
 @options.database
-def seal(league: Path, output: str, database: Path) -> None:
-    """Fix the seed of a league's next run, and print its seal.
+def seal(league: Path, anew: bool, output: str, database: Path) -> None:
+    """Fix the seed and settings of a league's next run.
+
+    It prints their seal, for you to publish.
 
     \b
     Example:
@@ -26,9 +29,12 @@ def seal(league: Path, output: str, database: Path) -> None:
     from arena.league.file import read_league_file
     from arena.running.proof.seal import seal_next_run
 
-    commitment = seal_next_run(database, read_league_file(league))
-    show_json({"seal": commitment}) if output == "json" else show(commitment)
-    tell("Publish this before the bots are handed in. After the run, `arena publish` reveals its secret.")
+    sealed = seal_next_run(database, read_league_file(league), anew, tell)
+    show_json({"seal": sealed.commitment}) if output == "json" else show(sealed.commitment)
+    if sealed.is_contests:
+        tell("This is the seal on the contest's board. It is for the league file as it was last served.")
+    else:
+        tell("Publish this before the bots are handed in. After the run, `arena publish` reveals its secret.")
 
 
 @click.command()
@@ -47,22 +53,45 @@ def publish(number: int | None, league: "LeagueChoice | None", code: bool, out: 
     from arena.report.publishing import publish_run
 
     with progress_bar() as progress:
-        title = publish_run(database, number, league, out, code, lambda *done: progress("matches", *done))
+        title, sealed = publish_run(
+            database, number, league, out, code, lambda *done: progress("matches", *done)
+        )
     tell(f"Wrote {title} to {out}, with any play-off. It holds the seed, so never use that seed again.")
+    if not sealed:
+        tell("That run was not sealed, so the file cannot show that its seed was not chosen.")
 
 
 @click.command()
 @click.argument("file", type=options.PATH)
 @click.option("--seal", "commitment", metavar="HEX", help="The seal that was published beforehand.")
-def verify(file: Path, commitment: str | None) -> None:
+@click.option("--bot", type=options.PATH, metavar="PATH", help="Also check that this bot made its moves.")
+@click.option("--into", type=options.PATH, metavar="FILE.db", help="Keep the runs in this new database.")
+@options.trusted
+def verify(file: Path, commitment: str | None, bot: Path | None, into: Path | None, trusted: bool) -> None:
     """Check that a published result follows from its seal and its moves.
 
     \b
     Example:
-      arena verify results.zip
+      arena verify results.zip --bot my_bot.py
     """
-    from arena.report.verification import as_text
-    from arena.running.proof import verify as task
+    from arena.report.verification import as_text, of_own_bot
+    from arena.running.bots import read_one_bot
+    from arena.running.proof.own_bot import check_own_bot
+    from arena.running.proof.verify import verified
+    from arena.running.worker_options import WorkerOptions
 
-    with progress_bar() as progress:
-        show(as_text(task.verify(file, commitment, lambda *done: progress("matches", *done)), commitment))
+    own = bot and (read_one_bot(bot), WorkerOptions(trusted).workers())
+    with (
+        progress_bar() as progress,
+        verified(file, commitment, into, lambda *done: progress("matches", *done)) as found,
+    ):
+        words = [as_text(found, commitment)]
+        if own:
+            code, workers = own
+            moves = check_own_bot(
+                found, code, trusted, workers, lambda *done: progress("of your matches", *done)
+            )
+            words.append(of_own_bot(found, moves))
+    show("\n".join(words))
+    if into:
+        tell(f"Wrote {into}. Give it to `arena replay`, `export`, `leaderboard` or `report` with --db.")

@@ -31,6 +31,13 @@ def _open_run(
         yield db, find_run(db, number, league, finished)
 
 
+def _warn_if_hidden(db: "Database", run: "Run") -> None:
+    from arena.running.contests import contests_of
+
+    if run.assignment.contest and contests_of(db).is_hidden(run):
+        tell("The contest's board is frozen, so nobody else has seen this yet.")
+
+
 @click.command()
 @options.run
 @options.league_name
@@ -64,14 +71,12 @@ def leaderboard(
     from arena.report.board import boards_of
     from arena.report.leaderboard import formatted
     from arena.running.roster import roster_of
-    from arena.store.snapshot import leaderboards
 
     by_ending = {ending: kind for kind, ending in SUFFIXES.items()}
     output = output or by_ending.get(out.suffix.lower() if out else "", "table")
     with _open_run(database, number, league, finished) as (db, run):
-        boards = boards_of(
-            leaderboards(db, run, seats, output == "markdown", roster_of(db).real_names() if names else {})
-        )
+        boards = boards_of(db, run, seats, output == "markdown", roster_of(db).real_names() if names else {})
+        _warn_if_hidden(db, run)
     if boards[-1].partial and output in ("csv", "json"):
         tell(boards[-1].partial)
     if out:
@@ -295,5 +300,6 @@ def report(
         run = latest if number else run_to_publish(db, latest)
         if run.id != latest.id:
             tell(f"Run {latest.id} has no scores, so this is run {run.id}.")
+        _warn_if_hidden(db, run)
         page = render(with_names(snapshot(db, run), roster_of(db).real_names() if names else {}))
     save(out, page, ".html", ".htm")

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from arena.cli import options
-from arena.cli.console import show, show_json, tell
+from arena.cli.console import asking_first, show, show_json, tell
 from arena.cli.spinning import spinner
 from arena.errors import InputError
 
@@ -38,6 +38,7 @@ url = click.option("--url", callback=_an_address, help="The address that entrant
 @url
 @click.option("--new-link", is_flag=True, help="Cancel the organiser's link, and sign everyone out.")
 @click.option("--trusted", is_flag=True, hidden=True)
+@options.yes
 @options.database
 def serve(
     league: Path,
@@ -47,6 +48,7 @@ def serve(
     url: str | None,
     new_link: bool,
     trusted: bool,
+    yes: bool,
     database: Path,
 ) -> None:
     """Run a contest, with uploads and a live board.
@@ -66,9 +68,12 @@ def serve(
         by_code = "with the join code, or " if join_code else ""
         tell(f"Entrants come in {by_code}by a link from `arena invite`. Ctrl-C stops the server.")
 
-    chosen = server.Options(host, port, url, join_code, new_link)
-    with spinner(False):
+    def start(confirmed: bool) -> None:
+        chosen = server.Options(host, port, url, join_code, new_link, confirmed)
         server.serve(database, read_league_file(league), chosen, ready, tell)
+
+    with spinner(False):
+        asking_first(start, yes or not sys.stdin.isatty())  # a service has nobody to ask
 
 
 @click.command()

@@ -2,21 +2,19 @@
 
 import secrets
 from datetime import UTC, datetime
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
-from arena.contest.store import contests, final_seals
+from arena.entries.code import BotCode
 from arena.errors import ArenaError, InputError, Tell
 from arena.league.field import gather
 from arena.league.file import LeagueFile
 from arena.league.keys import USUAL_PLACES
 from arena.league.league import Entry, League
-from arena.running.run import playoff_house_of
+from arena.league.terms import Terms, terms_of
+from arena.scoring.standings import CannotWin
 from arena.store.assignments import Assignment
-from arena.store.database import files_of, transaction
+from arena.store.database import files_of
 
 MOST_ABOUT_BYTES = 200_000
 
@@ -28,18 +26,12 @@ class Refused(ArenaError):
         self.status = status
 
 
-class MustConfirm(Refused):
-    """It can be done, if the answer to this question is yes."""
-
-    def __init__(self, question: str) -> None:
-        super().__init__(409, question)
-
-
 class Contest(NamedTuple):
     id: int
     database: Path
     file: LeagueFile
     own: list[Entry]  # the bots that the league file names, as they were when the server started
+    playoff_house: list[BotCode]  # likewise
 
     @property
     def own_bots(self) -> dict[str, str]:
@@ -55,13 +47,12 @@ class Contest(NamedTuple):
         return Assignment(self.file.assignment, self.id)
 
     @property
+    def terms(self) -> Terms:
+        return terms_of(self.league, self.own, self.playoff_house, final=True)
+
+    @property
     def closed(self) -> bool:
         return self.file.keys.deadline is not None and datetime.now(UTC) >= self.file.keys.deadline
-
-    def frozen_at(self, state: contests.State) -> datetime | None:
-        """If the board is frozen now, since when."""
-        freeze = self.file.keys.freeze
-        return freeze if freeze and datetime.now(UTC) >= freeze and not state.revealed else None
 
 
 def own_bots_of(database: Path, file: LeagueFile, tell: Tell) -> list[Entry]:
@@ -70,9 +61,15 @@ def own_bots_of(database: Path, file: LeagueFile, tell: Tell) -> list[Entry]:
         raise InputError(
             f"{file.path}: seed: entrants see their matches, so each round needs a new one; remove it"
         )
-    playoff_house_of(file, database, tell)  # so that a mistake in it shows now, and not at the deadline
+    deadline, freeze = file.keys.deadline, file.keys.freeze
+    if deadline and freeze and freeze > deadline:
+        raise InputError(
+            f"{file.path}: freeze: is after the deadline, so it would hide nothing; "
+            f"to hide only the final, make the two the same"
+        )
     read_about(file)
-    return gather(file, [], files_of(database), tell, whole=False)
+    own = gather(file, [], files_of(database), tell, whole=False)
+    return [entry if entry.house else entry._replace(cannot_win=CannotWin.HOSTS) for entry in own]
 
 
 def read_about(file: LeagueFile) -> str:
@@ -87,27 +84,10 @@ def read_about(file: LeagueFile) -> str:
         raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from None
 
 
-def open_contest(db: Database, database: Path, file: LeagueFile, own: list[Entry]) -> Contest:
+def as_served(file: LeagueFile) -> LeagueFile:
+    """Uploads always play, tables shrink until there are enough of them, and a play-off is usual."""
     league = file.league if "playoff" in file.given else file.league.changed(places=USUAL_PLACES)
-    with transaction(db):
-        number = contests.open_contest(db, file, (entry.name for entry in own))
-        # Uploads always play, and tables shrink until there are enough of them.
-        served = file.with_keys(submissions=True)._replace(league=league, given=file.given - {"seats"})
-        contest = Contest(number, database, served, own)
-        state = contests.state(db, number)
-        settings = sha256(
-            repr((league.rules.settings(), league.limits, league.seats, league.rank_by)).encode()
-        ).hexdigest()
-        if state.settings not in (None, settings):
-            contests.forget_verdicts(db, number)
-        contests.change(db, number, settings=settings, organiser_token=state.organiser_token or new_token())
-        if not contest.closed:  # as when the deadline has been extended
-            contests.change(db, number, final=None, final_in_hand=None)
-            if file.keys.deadline:
-                final_seals.unopened(db, league.name, contest.assignment)
-        if file.keys.freeze and datetime.now(UTC) < file.keys.freeze:
-            contests.change(db, number, revealed=False)
-    return contest
+    return file.with_keys(submissions=True)._replace(league=league, given=file.given - {"seats"})
 
 
 def new_token() -> str:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.contest.contest import Contest, MustConfirm, Refused
+from arena.contest.contest import Contest, Refused
 from arena.contest.own_work import version_in_play, visible_versions
 from arena.contest.packing import as_one_file
 from arena.contest.store import uploads as stored
 from arena.entries.code import FROM_NOTEBOOK, MAIN, SOURCES
 from arena.entries.starters import starter
+from arena.errors import MustConfirm
 from arena.store import submissions
 from arena.store.entrants import Entrant
 

@@ -1,27 +1,35 @@
 """Where a contest stands: for everyone, and for the organiser."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
+from arena.contest import sealing
 from arena.contest.contest import Contest
-from arena.contest.store import contests, final_seals, links
-from arena.contest.store.rounds import last_round_before, latest_round
+from arena.contest.states import State, state_of
+from arena.contest.store import contests, links
+from arena.contest.store.rounds import last_practice, latest_round
 from arena.contest.store.setbacks import setbacks
 from arena.contest.store.uploads import Upload, latest_of_each
 from arena.running.in_play import current_versions, in_play
 from arena.running.roster import roster_of
 from arena.store import entrants, seals, submissions
+from arena.store.database import one
 from arena.store.entrants import Entrant
-from arena.store.entries import entries
-from arena.store.runs import Run, playoff_of
+from arena.store.result import ResultState, result_of
+from arena.store.runs import Run, find_run, playoff_of
 from arena.store.submissions import Version
+
+READY = (
+    "The result is ready, and the board is frozen. Press Reveal the standings on your page to announce it."
+)
 
 
 class Status(NamedTuple):
     """It is public."""
 
+    state: State
     round: int | None  # that is on the board
     finished: datetime | None
     final: bool
@@ -30,7 +38,9 @@ class Status(NamedTuple):
     playing: str | None  # the kind of run
     progress: float
     notice: str | None  # why there is no result, when one is due
-    seal: str | None
+    seal: str | None  # of the final that is shown, or else of the one to come
+    next_seal: str | None  # if the final would be played again with another
+    earlier_seals: list[str]
 
 
 class EntrantRow(NamedTuple):
@@ -45,14 +55,18 @@ class EntrantRow(NamedTuple):
 
 def public_round(db: Database, contest: Contest) -> Run | None:
     """All that anyone but the organiser may see goes by this."""
-    return last_round_before(db, contest.id, contest.frozen_at(contests.state(db, contest.id)))
+    since = contests.facts(db, contest.id).frozen_since
+    return last_practice(db, contest.id, since) if since else unfrozen_round(db, contest)
 
 
-def withdrawn_from(db: Database, contest: Contest, run: Run) -> set[str]:
-    out = {
-        version.entrant for version in current_versions(db, contest.assignment).values() if version.withdrawn
-    }
-    return {entry.name for entry in entries(db, run) if entry.submission and entry.entrant in out}
+def unfrozen_round(db: Database, contest: Contest) -> Run | None:
+    """The final that counts, or else the last practice round."""
+    final = one(
+        db, "select runs.id from contests join runs on runs.id = final where contests.id = ?", [contest.id]
+    )
+    if final and result_of(db, run := find_run(db, final)).state is ResultState.DECIDED:
+        return run
+    return last_practice(db, contest.id)
 
 
 def _in_hand(db: Database, contest: Contest) -> Run | None:
@@ -62,22 +76,25 @@ def _in_hand(db: Database, contest: Contest) -> Run | None:
 
 
 def status(db: Database, contest: Contest, shown: Run | None) -> Status:
-    state = contests.state(db, contest.id)
-    frozen = bool(contest.frozen_at(state))
+    facts = contests.facts(db, contest.id)
+    state = state_of(contest, facts)
+    frozen = bool(facts.frozen_since)
     last = _in_hand(db, contest)
     playing = last if last and last.status == "running" else None
-    final = bool(shown and shown.id == state.final)
+    final = shown if shown and shown.id == facts.final else None
     notice = None
-    if state.final_in_hand and last and last.status == "failed":
+    if state is State.PLAYING and last and last.status == "failed":
         notice = "The final failed, and there is no new result until the organiser plays it again."
-    elif state.final and not (final or frozen or state.final_in_hand):
+    elif state is State.READY:
+        notice = "The final has ended, and the host will reveal its result."
+    elif state is State.ANNOUNCED and not final:
         notice = "The final's result has been deleted. This is an earlier round."
-    ended = shown and (playoff_of(db, shown, finished=True) or shown).finished
-    seal = seals.of_run(db, shown) if shown and final else final_seals.latest(db, contest.id)
+    ended = (final and playoff_of(db, final, finished=True)) or shown
     return Status(
+        state=state,
         round=shown and shown.id,
-        finished=datetime.fromisoformat(ended) if ended else None,
-        final=final,
+        finished=datetime.fromisoformat(ended.finished) if ended and ended.finished else None,
+        final=bool(final),
         closed=contest.closed,
         frozen=frozen,
         playing=playing and playing.role,
@@ -85,7 +102,26 @@ def status(db: Database, contest: Contest, shown: Run | None) -> Status:
         if playing and playing.planned_matches and not frozen
         else 0,
         notice=notice,
-        seal=seal.commitment if seal else None,
+        **_seals(db, contest, final),
+    )
+
+
+def _seals(db: Database, contest: Contest, final: Run | None) -> dict[str, Any]:
+    upcoming = sealing.current(db, contest.id)
+    seal = seals.of_run(db, final) if final else upcoming
+    earlier = [other for other in sealing.every_seal(db, contest.id) if other not in (seal, upcoming)]
+    return {
+        "seal": seal and seal.commitment,
+        "next_seal": upcoming.commitment if upcoming and upcoming != seal else None,
+        "earlier_seals": [other.commitment for other in earlier],
+    }
+
+
+def news(db: Database, contest: Contest) -> list[str]:
+    """What the host must hear of, in the terminal too."""
+    is_ready = state_of(contest, contests.facts(db, contest.id)) is State.READY
+    return list(
+        filter(None, [contests.troubles(db, contest.id).get(sealing.DUTY), READY if is_ready else None])
     )
 
 
@@ -127,4 +163,4 @@ def troubles(db: Database, contest: Contest) -> list[str]:
         for version in in_play(db, contest.assignment)
         if own.get(version.name) not in (None, version.sha256)
     ]
-    return failed + shadowed + contests.troubles(db, contest.id)
+    return failed + shadowed + list(contests.troubles(db, contest.id).values())

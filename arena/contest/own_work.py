@@ -18,13 +18,13 @@ from arena.entries.faults import BotStats
 from arena.errors import InputError
 from arena.league.league import Role
 from arena.running.in_play import current_versions
-from arena.scoring.standings import NOT_ENTERED, Standing
+from arena.scoring.standings import NOT_ENTERED
 from arena.store import submissions
 from arena.store.entrants import Entrant
 from arena.store.entries import StoredEntry, bot_stats, entries
 from arena.store.matches import Match, find_match, matches
+from arena.store.result import Result, ResultState, result_of
 from arena.store.runs import Run, find_run
-from arena.store.standings import standings
 from arena.store.submissions import Version
 
 MATCHES_LISTED = 20
@@ -38,9 +38,9 @@ class OwnVersion(NamedTuple):
 
 
 class OwnPlace(NamedTuple):
-    round: int
     version: int
-    standing: Standing
+    result: Result
+    place: int | None  # once the final's result is public
 
 
 def visible_versions(db: Database, contest: Contest, entrant: Entrant) -> list[Version]:
@@ -101,8 +101,9 @@ def own_place(db: Database, contest: Contest, entrant: Entrant) -> OwnPlace | No
     entry = run and _own_entry(db, contest, entrant, run)
     if not (run and entry and entry.submission):
         return None
-    [row] = (row for row in standings(db, run) if row.number == entry.bot)
-    return OwnPlace(run.id, submissions.with_id(db, entry.submission).version, row)
+    result = result_of(db, run)
+    row = result.of(entry.name) if result.state is ResultState.DECIDED else None
+    return OwnPlace(submissions.with_id(db, entry.submission).version, result, row and row.rank)
 
 
 def setback_faults(db: Database, contest: Contest, entrant: Entrant) -> BotStats | None:
@@ -137,8 +138,9 @@ def own_match(
     shown = public_round(db, contest)
     with suppress(InputError):
         run = find_run(db, round_number, finished=True)
-        is_round = run.assignment.contest == contest.id and run.role in (Role.PRACTICE, Role.FINAL)
-        if is_round and shown and run.id <= shown.id and (entry := _own_entry(db, contest, entrant, run)):
+        is_practice = run.assignment.contest == contest.id and run.role == Role.PRACTICE
+        was_shown = shown and (run.id == shown.id or (is_practice and run.id < shown.id))
+        if was_shown and (entry := _own_entry(db, contest, entrant, run)):
             match = find_match(db, run, number)
             if entry.name in match.bots:
                 return run, match

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.contest.contest import Contest, MustConfirm, Refused
+from arena.contest import sealing
+from arena.contest.contest import Contest
 from arena.contest.field import FieldKey, field_key, playing_versions, submissions_in, whole_field
-from arena.contest.store import contests, final_seals
-from arena.contest.store.rounds import last_round_before, latest_round, prune_practice
+from arena.contest.states import State, state_of
+from arena.contest.store import contests
+from arena.contest.store.rounds import count_only, last_practice, latest_round, prune_practice
 from arena.contest.store.setbacks import note_setbacks
 from arena.contest.store.trials import PassedTrials
 from arena.contest.store.uploads import waiting
@@ -32,19 +34,6 @@ PRACTICE_KEPT = 3
 PRACTICE_MINUTES, BOTS_IN_THAT_TIME = 0.35, 30  # so that a slow bot costs matches, and not freshness
 SLOW_START_SECONDS = 1.5
 MOST_QUICK_ROUNDS = 5  # in a row without the bots that load slowly
-
-
-def ask_for_round(db: Database, contest: Contest, confirmed: bool = False) -> None:
-    with transaction(db):
-        state = contests.state(db, contest.id)
-        last = latest_round(db, contest.id)
-        if not field_key(db, contest):
-            raise Refused(409, "Too few bots are in play for a round, so the last one stays up.")
-        if state.final_in_hand and not (last and last.status == "failed"):
-            raise Refused(409, "The final is being played.")
-        if state.final and not confirmed:
-            raise MustConfirm("The final has been played. Play it again, and replace its result?")
-        contests.change(db, contest.id, round_wanted=True)
 
 
 class Practised(Enum):
@@ -74,25 +63,31 @@ class Rounds:
         self._own_failures: dict[str | None, Objection] = {}  # by the hash of the code
 
     def interrupt_if_due(self, db: Database) -> None:
-        """From another thread. A practice round gives way at the deadline, and any round to a withdrawal."""
-        if playing := self._playing:
-            overdue = playing.role == Role.PRACTICE and self._contest.closed
-            outdated = playing.field is not None and playing.field != field_key(db, self._contest)
-            withdrawn = any_withdrawn(db, self._contest.assignment, playing.submissions)
-            if self._stopping.is_set() or overdue or outdated or withdrawn:
-                playing.runner.stop()
+        """From another thread."""
+        playing = self._playing
+        if playing and (self._stopping.is_set() or self._gives_way(db, playing)):
+            playing.runner.stop()
+
+    def _gives_way(self, db: Database, playing: _Playing) -> bool:
+        """A final does so only at the host's word."""
+        contest = self._contest
+        if playing.role != Role.PRACTICE:
+            return bool(contests.facts(db, contest.id).round_wanted)
+        outdated = playing.field is not None and playing.field != field_key(db, contest)
+        return contest.closed or outdated or any_withdrawn(db, contest.assignment, playing.submissions)
 
     def play_next(self, db: Database) -> bool:
         """Gives whether there was anything to do."""
-        state = contests.state(db, self._contest.id)
+        facts = contests.facts(db, self._contest.id)
         last = latest_round(db, self._contest.id)
-        if last and last.status == "interrupted" and last.id != state.final_in_hand:
+        if last and last.status == "interrupted" and last.id != facts.final_in_hand:
             forget(db, [last.id])
-        if not self._contest.closed:
-            return self._practise(db, state)
-        if state.final_in_hand:
-            return self._go_on_with_final(db, state)
-        return (not state.final or bool(state.round_wanted)) and self._start_final(db)
+        state = state_of(self._contest, facts)
+        if state is State.OPEN:
+            return self._practise(db, facts)
+        if state is State.PLAYING:
+            return self._go_on_with_final(db, facts)
+        return (state is State.CLOSED or bool(facts.round_wanted)) and self._start_final(db)
 
     def _bots(self, db: Database) -> list[Entry]:
         own = []
@@ -101,12 +96,12 @@ class Rounds:
             own.append(entry._replace(objection=entry.objection or failure))
         return whole_field(db, self._contest, own)
 
-    def _practised(self, db: Database, state: contests.State, digest: str) -> Practised:
+    def _practised(self, db: Database, facts: contests.Facts, digest: str) -> Practised:
         last = latest_round(db, self._contest.id)
-        stands = last and last.id == state.practice and state.practice_digest == digest
-        if state.round_wanted or not stands:
+        stands = last and last.id == facts.practice and facts.practice_digest == digest
+        if facts.round_wanted or not stands:
             return Practised.NOT_YET
-        return Practised.QUICKLY if state.practice_was_quick else Practised.IN_FULL
+        return Practised.QUICKLY if facts.practice_was_quick else Practised.IN_FULL
 
     def _quick_field(self, everyone: list[Entry], trials: PassedTrials) -> list[Entry]:
         """Those that load slowly wait for a quiet moment, so that everyone else's rounds stay fresh.
@@ -119,13 +114,13 @@ class Rounds:
             return []
         return quick
 
-    def _practise(self, db: Database, state: contests.State) -> bool:
+    def _practise(self, db: Database, facts: contests.Facts) -> bool:
         contest = self._contest
         key = field_key(db, contest)
         if key is None:
             return False
         digest = key.digest(contest.league)
-        practised = self._practised(db, state, digest)
+        practised = self._practised(db, facts, digest)
         if practised is Practised.IN_FULL:
             return False
         trials = PassedTrials(db, contest.league)
@@ -136,15 +131,14 @@ class Rounds:
             bool(quick_field) and practised is Practised.QUICKLY
         )  # it gives way to any new upload
         bots = quick_field if is_quick else everyone
-        occasion = task.Occasion(Role.PRACTICE, find_seal=task.no_seal, known_trials=trials)
+        occasion = task.Occasion(Role.PRACTICE, known_trials=trials)
         file = _for_practice(contest.file, len(bots))
         with task.start_with(contest.database, file, bots, occasion, options=self._options) as runner:
             contests.note_practice(db, contest.id, runner.run.id, digest, is_quick)
             self._play(db, runner, key if is_catching_up else None)
             if runner.run.ended:
                 self._quick_rounds = self._quick_rounds + 1 if is_quick else 0
-        freeze = contest.frozen_at(state)
-        frozen = freeze and last_round_before(db, contest.id, freeze)
+        frozen = facts.frozen_since and last_practice(db, contest.id, facts.frozen_since)
         prune_practice(db, contest.id, PRACTICE_KEPT, frozen.id if frozen else None)
         return True
 
@@ -153,23 +147,27 @@ class Rounds:
         with transaction(db):  # so that no upload is between its look at the clock and its write
             if waiting(db, contest.id) or not field_key(db, contest):
                 return False
-        occasion = task.Occasion(Role.FINAL, find_seal=final_seals.for_field)
         bots = self._bots(db)
+        occasion = task.Occasion(
+            Role.FINAL, lambda db: sealing.fit_seal(db, contest, bots), contest.playoff_house
+        )
         with task.start_with(contest.database, contest.file, bots, occasion, options=self._options) as runner:
             contests.change(db, contest.id, round_wanted=False, final_in_hand=runner.run.id)
             self._play(db, runner)
         return True
 
-    def _go_on_with_final(self, db: Database, state: contests.State) -> bool:
-        """One step: the rest of its league, or its play-off, or announcing it."""
+    def _go_on_with_final(self, db: Database, facts: contests.Facts) -> bool:
+        """One step: the rest of its league, or its play-off, or making it the result."""
         contest = self._contest
         final = latest_round(db, contest.id)
-        if final is None or final.id != state.final_in_hand:  # it has been forgotten
+        if final is None or final.id != facts.final_in_hand:  # it has been forgotten
             return self._play_final_again(db, [])
         last = playoff_of(db, final) or final
-        if self._has_another_field(db, final) or (last.status == "failed" and state.round_wanted):
+        if last.status == "running":  # as by `arena resume`
+            return False
+        if facts.round_wanted or self._has_fallen_back(db, final):
             return self._play_final_again(db, [last.id, final.id])
-        if last.status in ("failed", "running"):
+        if last.status == "failed":
             return False
         if last.status == "interrupted":
             with task.resume(contest.database, last.id, self._options) as runner:
@@ -180,7 +178,8 @@ class Rounds:
             ) as runner:
                 self._play(db, runner)
         else:
-            contests.change(db, contest.id, final=final.id, final_in_hand=None, round_wanted=False)
+            with transaction(db):
+                count_only(db, contest.id, final.id)
         return True
 
     def _play_final_again(self, db: Database, abandoned: list[int]) -> bool:
@@ -188,9 +187,12 @@ class Rounds:
         contests.change(db, self._contest.id, final_in_hand=None, round_wanted=True)
         return True
 
-    def _has_another_field(self, db: Database, final: Run) -> bool:
-        """As when a bot has been withdrawn, or has given way to its last good version."""
-        return {version.id for version in playing_versions(db, self._contest)} != submissions_in(db, final)
+    def _has_fallen_back(self, db: Database, final: Run) -> bool:
+        """Whether a bot that failed in it has given way to its last good version."""
+        failed = {entry.entrant: entry.submission for entry in entries(db, final) if entry.failure}
+        return any(
+            version.id < (failed.get(version.entrant) or 0) for version in playing_versions(db, self._contest)
+        )
 
     def _play(self, db: Database, runner: Runner, field: FieldKey | None = None) -> None:
         self._playing = _Playing(runner, runner.run.role, submissions_in(db, runner.run), field)

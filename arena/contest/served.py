@@ -1,12 +1,22 @@
 """What the leagues that have been served mean for any other command."""
 
+from arena.contest import sealing
 from arena.contest.store import contests, uploads, versions
+from arena.contest.store.rounds import rounds_with
 from arena.contest.store.setbacks import setbacks
 from arena.entries.faults import Objection
+from arena.errors import InputError, Tell
 from arena.league.file import LeagueFile
+from arena.league.league import CONTEST_ROLES, Role
 from arena.running.contests import Contests
+from arena.store import seals
 from arena.store.assignments import Assignment
+from arena.store.entries import mark_withdrawn
+from arena.store.runs import Run, league_before
+from arena.store.seals import Seal
 from arena.store.submissions import Version
+
+SEAL_OF_FINAL = "id = (select runs.seal from contests join runs on runs.id = final where contests.id = :id)"
 
 
 class ServedContests(Contests):
@@ -35,3 +45,24 @@ class ServedContests(Contests):
 
     def note_withdrawal(self, assignment: Assignment, entrant: int) -> None:
         uploads.refuse_waiting(self.db, assignment, entrant, "the organiser withdrew it")
+        for run in rounds_with(self.db, entrant):
+            mark_withdrawn(self.db, run, entrant)
+
+    def seal_on_the_board(self, file: LeagueFile, tell: Tell) -> Seal | None:
+        number = self.serving(file)
+        if number is None:
+            return None
+        final = next(iter(seals.select(self.db, SEAL_OF_FINAL, {"id": number})), None)
+        seal = sealing.current(self.db, number)
+        if seal is None:
+            raise InputError(f"{file.league.name} is a contest, and gets its seal when `arena serve` starts")
+        if final and final != seal:
+            tell(f"The final that was played had this one. Its next playing will have {seal.commitment}.")
+        return final or seal
+
+    def is_hidden(self, run: Run) -> bool:
+        run = league_before(self.db, run)
+        since = run.assignment.contest and contests.facts(self.db, run.assignment.contest).frozen_since
+        if not since or run.role not in CONTEST_ROLES:
+            return False
+        return run.role == Role.FINAL or (run.finished or since) >= since

@@ -13,7 +13,8 @@ MARKED = (Role.LEAGUE, Role.REMARK, Role.FINAL)
 def run_to_mark(db: Database, number: int | None, league: LeagueChoice | None, tell: Tell) -> Run:
     latest = find_run(db, number, league)
     if number is None:
-        runs = [run for run in all_runs(db) if run.role in MARKED and (league is None or league.has(run))]
+        runs = [run for run in all_runs(db) if run.role in MARKED and not run.set_aside]
+        runs = [run for run in runs if league is None or league.has(run)]
         if not runs:
             raise InputError(
                 f"{latest.league.name} has only practice rounds, and no final yet; "

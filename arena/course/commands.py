@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli import options
-from arena.cli.console import progress_bar, save, show, show_json, tell
+from arena.cli.console import confirm, progress_bar, save, show, show_json, tell
 from arena.cli.playing import play
-from arena.cli.spinning import spinner
 from arena.errors import InputError
 
 if TYPE_CHECKING:
@@ -255,7 +254,7 @@ def season(
     from arena.store.database import for_reading
 
     with for_reading(database) as db:
-        found = task.season(db, runs, best, real_names(db) if names else {})
+        found = task.season(db, runs, best, real_names(db) if names else {}, tell)
     if out:
         save(out, as_page(found), ".html", ".htm")
     show_json([row._asdict() for row in found.rows]) if output == "json" else show(as_table(found))
@@ -264,7 +263,7 @@ def season(
 @click.command()
 @click.argument("people", nargs=-1, metavar="PERSON...")
 @click.option("--all", "everyone", is_flag=True, help="Everyone on the roster, and every other entrant.")
-@click.option("--yes", is_flag=True, help="Do not ask first.")
+@options.yes
 @options.database
 def erase(people: tuple[str, ...], everyone: bool, yes: bool, database: Path) -> None:
     """Delete a person's name, number, links, code and output for good.
@@ -276,7 +275,7 @@ def erase(people: tuple[str, ...], everyone: bool, yes: bool, database: Path) ->
       arena erase 6501234
     """
     from arena.course import erase as task
-    from arena.report.text import for_terminal, listed
+    from arena.report.text import listed
     from arena.store.database import for_writing
 
     if bool(people) == everyone:
@@ -284,8 +283,7 @@ def erase(people: tuple[str, ...], everyone: bool, yes: bool, database: Path) ->
     with for_writing(database) as db:
         chosen = task.targets(db, people)
         who = listed([target.title for target in chosen], 10) or "nobody"
-        with spinner(False):
-            if not yes and not click.confirm(for_terminal(f"Erase {who}? This cannot be undone."), err=True):
-                raise click.Abort
+        if not yes:
+            confirm(f"Erase {who}? This cannot be undone.")
         task.erase(db, chosen, tell)
     tell(f"Erased {who}. Backups, downloads and feedback pages still have them; delete those yourself.")

@@ -1,6 +1,5 @@
 """What one entrant may be told of their own bot."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,8 +9,10 @@ from arena.authoring.review import Review, Reviewer
 from arena.course.marks import Mark, Marked, Work, marks
 from arena.entries.bundled import bundled_bots
 from arena.entries.faults import BotStats
+from arena.scoring.places import without
 from arena.scoring.standings import NOT_ENTERED, Standing
 from arena.store.entries import bot_stats, code_of, entries, resource_use
+from arena.store.result import Result, result_of
 from arena.store.runs import Run
 from arena.store.snapshot import Summary, summary
 from arena.store.submissions import Refusal
@@ -22,8 +23,10 @@ class Feedback(NamedTuple):
     run: Summary
     mark: Mark
     alias: str  # in a group it is not the bot's
-    standing: Standing | None
-    ranked: int
+    standing: Standing | None  # in the league
+    result: Result
+    among_students: Standing | None  # its place, with the staff's bots left out
+    students: int  # that have one
     stats: BotStats
     refusal: Refusal | None
     review: Review | str | None  # or why there is none
@@ -36,7 +39,8 @@ def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[i
     ours = {code.name for code in bundled_bots()}
     everyone = [marked for marked in everyone if _has_a_reader(marked.work, ours)] or everyone
     stats = bot_stats(db, run)
-    ranks = _students_ranks([work for _, work in everyone])
+    result = result_of(db, run)
+    students = _students_places(result, [work for _, work in everyone])
     house = [code for _, code in code_of(db, [entry for entry in entries(db, run) if entry.house])]
     reviewer = Reviewer(run.league, trusted, workers, lambda _: None, house=house)
     tried = resource_use(db, run).items()
@@ -53,8 +57,10 @@ def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[i
             run=summary(run),
             mark=mark,
             alias=(work.person and work.person.alias) or work.bot,
-            standing=work.standing and _among(ranks, work.standing),
-            ranked=len(ranks),
+            standing=work.standing,
+            result=result,
+            among_students=students.get(work.bot),
+            students=len(students),
             newer=_newer(work),
             stats=stats[entry.bot] if entry else BotStats(),
             refusal=work.refusal,
@@ -64,25 +70,12 @@ def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[i
     return len(everyone), map(of, everyone)
 
 
-def _students_ranks(everyone: list[Work]) -> list[int]:
-    """Of each bot once. Where the run has people from the roster, any other bot is the staff's."""
-    ranked = [work for work in everyone if work.standing and work.standing.rank]
-    students = [work for work in ranked if work.person] or ranked
-    return sorted(
-        {work.standing.number: work.standing.rank or 0 for work in students if work.standing}.values()
-    )
-
-
-def _among(ranks: list[int], row: Standing) -> Standing:
-    """With only the bots of these ranks counted."""
-    if not (row.rank and row.rank_low and row.rank_high):
-        return row
-    place = 1 + bisect_left(ranks, row.rank)
-    return row._replace(
-        rank=place,
-        rank_low=1 + bisect_left(ranks, row.rank_low),
-        rank_high=max(bisect_right(ranks, row.rank_high), place),
-    )
+def _students_places(result: Result, everyone: list[Work]) -> dict[str, Standing]:
+    """By bot. Where the run has people from the roster, any other bot is the staff's."""
+    placed = {row.bot for row in result.placed}
+    ours = [work for work in everyone if work.bot in placed]
+    students = {work.bot for work in ours if work.person} or {work.bot for work in ours}
+    return {row.bot: row for row in without(result.placed, placed - students)}
 
 
 def _newer(work: Work) -> str | None:

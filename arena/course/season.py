@@ -8,14 +8,14 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.course.store import groups
-from arena.errors import InputError
+from arena.errors import InputError, Tell
 from arena.league.league import Role
-from arena.scoring.standings import Standing
+from arena.scoring.standings import CannotWin
 from arena.store import entrants
 from arena.store.entries import entries
-from arena.store.runs import Run, all_runs, find_run
+from arena.store.result import Result, result_of
+from arena.store.runs import Run, all_runs, find_run, league_before
 from arena.store.snapshot import Summary, summary
-from arena.store.standings import standings
 
 
 class SeasonRow(NamedTuple):
@@ -31,13 +31,15 @@ class Season(NamedTuple):
     rows: list[SeasonRow]
 
 
-def season(db: Database, numbers: Sequence[int], best: int | None, names: Mapping[str, str]) -> Season:
-    runs = [find_run(db, number) for number in numbers]
+def season(
+    db: Database, numbers: Sequence[int], best: int | None, names: Mapping[str, str], tell: Tell
+) -> Season:
+    runs = _leagues(db, numbers, tell)
     _check(db, runs)
-    points = {run.id: _points(standings(db, run)) for run in runs}
+    points = {run.id: _points(result_of(db, run)) for run in runs}
     for run, members in _members_to_credit(db, runs).items():
         own = {bot: score for bot, score in points[run].items() if bot not in members.values()}
-        points[run] = own | {alias: points[run][group] for alias, group in members.items()}
+        points[run] = own | {alias: points[run].get(group, 0.0) for alias, group in members.items()}
     bots = {bot for own in points.values() for bot in own}
     by_run = {bot: {run: round(own.get(bot, 0.0), 2) for run, own in points.items()} for bot in bots}
     totals = {
@@ -50,6 +52,21 @@ def season(db: Database, numbers: Sequence[int], best: int | None, names: Mappin
         for bot, total in totals.items()
     ]
     return Season(list(map(summary, runs)), best, sorted(rows, key=lambda row: (row.rank, row.bot)))
+
+
+def _leagues(db: Database, numbers: Sequence[int], tell: Tell) -> list[Run]:
+    """A play-off is a part of its league's result, and never a week of its own."""
+    given = [find_run(db, number) for number in numbers]
+    leagues = [run for run in given if run.role != Role.PLAYOFF]
+    for playoff in (run for run in given if run.role == Role.PLAYOFF):
+        league = league_before(db, playoff)
+        if league is playoff:
+            raise InputError(f"run {playoff.id} is a play-off whose league has been forgotten; leave it out")
+        tell(f"Run {playoff.id} is a play-off, so it counts as a part of run {league.id}.")
+        if league not in leagues:
+            leagues.append(league)
+    order = [league_before(db, run).id for run in given]
+    return sorted(leagues, key=lambda run: order.index(run.id))
 
 
 def _check(db: Database, runs: list[Run]) -> None:
@@ -66,15 +83,15 @@ def _check(db: Database, runs: list[Run]) -> None:
         weeks[first] = run
 
 
-def _points(rows: list[Standing]) -> dict[str, float]:
-    """100 times the share of the other ranked bots that each beat, with ties as half."""
-    ranks = sorted(row.rank for row in rows if row.rank)
-    points = dict.fromkeys((row.bot for row in rows), 0.0)
-    for row in rows:
-        if row.rank:
-            beaten = len(ranks) - bisect_right(ranks, row.rank)
-            tied = bisect_right(ranks, row.rank) - bisect_left(ranks, row.rank) - 1
-            points[row.bot] = 100 * (beaten + tied / 2) / (len(ranks) - 1) if len(ranks) > 1 else 100.0
+def _points(result: Result) -> dict[str, float]:
+    """100 times the share of the other placed bots that each beat, with ties as half."""
+    result.require_places()
+    places = [row.rank or 0 for row in result.placed]
+    points = {bot: 0.0 for bot, why in result.cannot_win.items() if why != CannotWin.HOSTS}
+    for row, place in zip(result.placed, places):
+        beaten = len(places) - bisect_right(places, place)
+        tied = bisect_right(places, place) - bisect_left(places, place) - 1
+        points[row.bot] = 100 * (beaten + tied / 2) / (len(places) - 1) if len(places) > 1 else 100.0
     return points
 
 

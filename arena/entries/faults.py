@@ -22,6 +22,7 @@ class Cause(StrEnum):
     EXIT = "exit"
     INPUT = "standard input"
     UNANSWERED = "unanswered as it died"  # the other rows of a batched call
+    PUBLISHED = "of a kind that was not published"  # in a database from `verify --into`
     # Deaths: the process ends with any of these.
     LOAD = "load"
     CRASH = "crash"
@@ -32,7 +33,14 @@ class Cause(StrEnum):
     GARBAGE = "garbage"
 
 
-DEATHS = frozenset(Cause) - {Cause.EXCEPTION, Cause.ILLEGAL, Cause.EXIT, Cause.INPUT, Cause.UNANSWERED}
+DEATHS = frozenset(Cause) - {
+    Cause.EXCEPTION,
+    Cause.ILLEGAL,
+    Cause.EXIT,
+    Cause.INPUT,
+    Cause.UNANSWERED,
+    Cause.PUBLISHED,
+}
 
 
 class Failure(StrEnum):

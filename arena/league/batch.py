@@ -15,7 +15,7 @@ from arena.game.codes import Ints
 from arena.game.dealing import Deals, SeededDeals, SomeOf, chance
 from arena.game.moves import Moves
 from arena.game.replay import played_again
-from arena.game.tables import Tables
+from arena.game.tables import Answer, Tables
 from arena.league.in_process import Maker, maker_of
 from arena.league.resource_use import ResourceUse, matches_at_once
 from arena.league.schedule import Block, Lineups
@@ -105,10 +105,13 @@ class Batch:
             if isinstance(player := players.get(bot), Confined)
         }
 
+    def _needs(self) -> dict[int, ResourceUse]:
+        """By slot."""
+        return {slot: player.needs for slot, player in self._confined.items()}
+
     def _at_once(self) -> dict[int, int]:
         """By slot, for those that must play in waves."""
-        needs = {slot: player.needs for slot, player in self._confined.items()}
-        most = matches_at_once(needs, self._conditions.settings.limits)
+        most = matches_at_once(self._needs(), self._conditions.settings.limits)
         if ADVISER in most:
             most[0] = min(most[ADVISER], most.get(0, most[ADVISER]))
         return most
@@ -181,4 +184,7 @@ class Batch:
             sandboxed[slot].seated()
         if self._advice:
             agents[0] = self._advice.combine(agents[0], agents.pop(ADVISER))
-        return Tables(rules, deals).play(Seating(slots, agents).answer)
+        return Tables(rules, deals).play(self._answer(Seating(slots, agents), wave))
+
+    def _answer(self, seating: Seating, wave: Ints) -> Answer:
+        return seating.answer

@@ -5,6 +5,8 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from arena.entries.bundled import bundled_bots
+from arena.entries.code import BotCode
 from arena.entries.faults import Failure, Objection
 from arena.entries.file_types import why_no_code
 from arena.entries.members import MB
@@ -132,3 +134,10 @@ def _check_size(file: LeagueFile, entrants: int) -> None:
     tables = sum(entrants if league.gauntlet else entrants / seats for seats in league.seats)
     if tables * league.matches_per_bot > MOST_MATCHES and not (league.precision or league.minutes):
         raise SettingError("matches_per_bot", f"makes over {MOST_MATCHES:,} matches in all; lower it")
+
+
+def playoff_house_of(file: LeagueFile, secrets: list[Path], tell: Tell) -> list[BotCode]:
+    if not file.league.places:
+        return []
+    found = gather(file.with_keys(bots=[], house=file.playoff.house), [], secrets, tell, whole=False)
+    return [entry.code for entry in found if entry.code] or bundled_bots()

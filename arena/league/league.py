@@ -13,6 +13,7 @@ from arena.game.rules import Rules
 from arena.league.keys import RunKeys
 from arena.sandbox.settings import PlaySettings
 from arena.scoring.measures import MEASURES, Measure
+from arena.scoring.standings import CannotWin
 from arena.settings import check_settings
 
 MOST_MATCHES = 200_000_000
@@ -28,6 +29,9 @@ class Role(StrEnum):
     REMARK = "remark"
 
 
+CONTEST_ROLES = (Role.PRACTICE, Role.FINAL)
+
+
 class Entry(NamedTuple):
     """One bot of the field. With an `objection` it is not entered."""
 
@@ -38,6 +42,7 @@ class Entry(NamedTuple):
     entrant: int | None = None
     submission: int | None = None  # None for a file that the league names
     team: str | None = None  # bots of one team are seated apart
+    cannot_win: CannotWin | None = None
 
 
 class League(RunKeys, frozen=True, kw_only=True):
@@ -48,6 +53,7 @@ class League(RunKeys, frozen=True, kw_only=True):
     places: int = 0  # that a play-off settles: this run, or else one that follows it
     playoff_minutes: float = 5
     void_deals: bool = True  # whether a disqualified or feeding bot's deals are void, and are made up
+    fixed_stages: bool = False  # whether no clock or trial has a say in their deals; see ladder.py
 
     @property
     def measure(self) -> Measure:

@@ -141,6 +141,15 @@ class Schedule:
                 self.matches += len(some) * seats
         self.spans.append(Span(seats, deals, range(first, self.next_block)))
 
+    def matches_of(self, entrant: int, span: Span) -> range:
+        """In a gauntlet, however the span is cut into blocks. Empty if the entrant is not in this stage."""
+        if entrant not in self._entrants:
+            return range(0)
+        each = len(span.deals) * span.seats
+        start = self.blocks[span.blocks.start - self.stage.first_block].first_match
+        start += each * self._entrants.index(entrant)
+        return range(start, start + each)
+
     def lineups(self, block: Block) -> Lineups:
         span = next(span for span in self.spans if block.number in span.blocks)
         start = block.deals.start - span.deals.start

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 from arena.league.league import Entry
+from arena.league.terms import Terms
+from arena.scoring.standings import CannotWin
 
 
 def fresh_seed(workers: int | None = None) -> str:
@@ -19,8 +21,19 @@ def workers_in(seed: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def commitment(secret: str) -> str:
-    return sha256(f"pokdeng-arena seal\n{secret}".encode()).hexdigest()
+def commitment(secret: str, public_key: str | None, terms: Terms | None) -> str:
+    """A seal that 0.3.0 drew has only its secret. Its prefix differs, so neither kind opens the other."""
+    lines = (
+        ["pokdeng-arena seal 2", secret, str(public_key), terms.text]
+        if terms
+        else ["pokdeng-arena seal", secret]
+    )
+    return sha256("\n".join(lines).encode()).hexdigest()
+
+
+def sealed_order(digest: str | None, house: bool, cannot_win: str | None) -> tuple[str, bool, bool]:
+    """To sort a sealed run's bots by, so that renaming one changes neither the cards nor the seating."""
+    return digest or "none", house, cannot_win == CannotWin.HOSTS
 
 
 def hashes_of(field: Sequence[Entry]) -> list[str]:
@@ -34,3 +47,8 @@ def hash_in_field(digest: str | None, house: bool) -> str:
 def sealed_seed(secret: str, hashes: Sequence[str]) -> str:
     """It follows from the bots too, in their order, so the cards cannot be known before they are all in."""
     return sha256("\n".join(["pokdeng-arena seed", secret, *hashes]).encode()).hexdigest()
+
+
+def playoff_seed(league_seed: str) -> str:
+    """Fresh deals, which no choice of finalists or of house can change."""
+    return sha256(f"pokdeng-arena play-off\n{league_seed}".encode()).hexdigest()

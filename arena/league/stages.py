@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from math import ceil, inf
 
+from arena.league.ladder import FIRST_LEAGUE_MATCHES, next_step
 from arena.league.league import MOST_MATCHES, League
 from arena.league.pace import matches_in_time
 from arena.league.position import Field, Position
 from arena.league.resource_use import tables_in_a_batch
 from arena.league.schedule import Stage, tables_per_bot
-from arena.scoring.estimates import LEAST_DEALS
 
 # A stage costs a fresh start of every bot, so a short first one is played only where trouble is likely.
 WARY_MATCHES = 1200
@@ -19,19 +19,14 @@ LEAST_TABLES = 500  # for a bot in a batch; with fewer, starting it takes longer
 FIRST_LOOK = 1500  # matches; fewer would give a margin that is itself mostly luck
 TO_SPARE = 1.06  # times what a precision seems to need
 
-FIRST_PLAYOFF_MATCHES = 1200
-EARLY_PLAYOFF_MATCHES = 10_000
-EARLY_PLAYOFF_GROWTH = 2
-LATE_PLAYOFF_GROWTH = 0.8
-TO_END_IN_TIME = 0.9  # the share that a play-off plans of what seems to fit
-
 
 def matches_to_play(league: League, field: Field, now: Position) -> dict[int, int]:
     """In the next stage, for each bot, by table size."""
     wanted = {}
     for seats, played in now.played.items():
         left = ceil(_target(league, field, now, seats) - played)
-        first = WARY_MATCHES if now.wary else FIRST_BATCHES * seats * tables_per_bot(league.rules, seats)
+        full_batches = FIRST_BATCHES * seats * tables_per_bot(league.rules, seats)
+        first = WARY_MATCHES if now.wary and not league.fixed_stages else full_batches
         step = max(first, GROWTH * played)
         if left > 0:
             # In a gauntlet nobody can spoil another's deals, so there is nothing to look out for.
@@ -46,24 +41,10 @@ def _target(league: League, field: Field, now: Position, seats: int) -> float:
     played = now.played[seats]
     entrants_in_a_match = 1 if league.gauntlet else 2  # at the least
     room = MOST_MATCHES // (len(league.seats) * len(field.entrants)) * entrants_in_a_match
-    in_time = max(played + matches_in_time(league, field, now), played, 1)  # even with no time, one is played
+    on_ladder = league.minutes and league.fixed_stages
+    more = next_step(played, FIRST_LEAGUE_MATCHES) if on_ladder else matches_in_time(league, field, now)
+    in_time = max(played + more, played, 1)  # even with no time, one is played
     return min(league.matches_per_bot, room, _for_precision(league, now, seats), in_time)
-
-
-def playoff_matches(league: League, field: Field, now: Position) -> dict[int, int]:
-    """As `matches_to_play`, for the finalists whose places are still open. `played` is the most by any."""
-    sizes = len(league.seats)
-    in_time = matches_in_time(league, field, now)
-    if now.last:  # fewer may be left than played the last stage
-        in_time *= TO_END_IN_TIME * len(now.last.stage.field) / len(field.entrants)
-    wanted = {}
-    for seats, played in now.played.items():
-        growth = EARLY_PLAYOFF_GROWTH if played < EARLY_PLAYOFF_MATCHES else LATE_PLAYOFF_GROWTH
-        step = max(FIRST_PLAYOFF_MATCHES / sizes, played * growth)
-        least = LEAST_DEALS * seats
-        if not played or in_time >= least:
-            wanted[seats] = int(max(min(step, in_time), least))
-    return wanted if len(wanted) == sizes else {}
 
 
 def _for_precision(league: League, now: Position, seats: int) -> float:

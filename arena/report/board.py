@@ -1,33 +1,24 @@
 """A run's standings with all that is said about them, ready for a terminal, Markdown or the page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from math import inf
 from typing import NamedTuple
+
+from sqlite_utils import Database
 
 from arena.league.keys import MOST_MATCHES_PER_BOT
 from arena.league.league import Role
 from arena.report.text import counted, duration, listed
+from arena.report.verdict import NOBODY, leader, verdict
 from arena.scoring.measures import Measure
-from arena.scoring.playoff import BY_ENTRY_TIME, CLEAR, ON_POINTS
+from arena.scoring.places import without
 from arena.scoring.standings import DISQUALIFIED, OK, Standing
-from arena.store.snapshot import Figures, Summary
+from arena.store.result import Result, ResultState, renamed, result_of
+from arena.store.runs import Run, find_run
+from arena.store.snapshot import Summary, counted_summary, marked_standings
+from arena.store.standings import play_to_find_a_winner
 
-HOW = {
-    CLEAR: "by more than luck can explain",
-    ON_POINTS: "on points: its lead is within what luck could give",
-    BY_ENTRY_TIME: "by entry time: another bot played just as it did, and was entered later",
-}
 PLAYOFF_ADVICE = "`arena playoff` puts the first places in order within five minutes."
-
-
-def score(value: float | None, measure: Measure) -> str:
-    return "" if value is None else measure.pattern.format(value)
-
-
-def margin(row: Standing, measure: Measure) -> str:
-    value, low, high = row.figure(measure)
-    if value is None or low is None or high is None:
-        return ""
-    return f"±{max(high - value, value - low) * measure.points:,.{measure.decimals}f}"
 
 
 def places(row: Standing) -> str:
@@ -39,10 +30,9 @@ def places(row: Standing) -> str:
 class Board(NamedTuple):
     run: Summary
     rows: list[Standing]
+    result: Result
     seats: int | None = None  # if it is of one table size among several
     to_settle: float | None = None  # how many times as much play should find a winner
-    overruled: str | None = None  # what to say in place of its verdict
-    played_off: bool = False  # whether a play-off has the last word
 
     @property
     def measure(self) -> Measure:
@@ -54,7 +44,36 @@ class Board(NamedTuple):
 
     @property
     def contenders(self) -> list[Standing]:
-        return [row for row in self.rows if row.status == OK]
+        """In order of place, once there is a result, and otherwise of rank."""
+        rows = [row for row in self.rows if row.status == OK]
+        return sorted(rows, key=lambda row: row.place or inf) if self.is_by_place else rows
+
+    @property
+    def is_by_place(self) -> bool:
+        return self.result.state is ResultState.DECIDED and self.shows_places
+
+    @property
+    def shows_places(self) -> bool:
+        """Whether they say more than the ranks do."""
+        if self.seats or not self._counts or not self.result.placed:
+            return False
+        played_off = self.result.playoff not in (None, self.run.id)
+        return played_off or any(row.place != row.rank for row in self.rows)
+
+    @property
+    def _counts(self) -> bool:
+        return self.run.id in (self.result.run, self.result.playoff)
+
+    @property
+    def could_be_first(self) -> set[str]:
+        """Of those that can win."""
+        if self.result.playoff and not self.seats:
+            return {row.bot for row in self.rows if row.place == 1}
+        return {row.bot for row in self._in_the_running if row.rank_low == 1 and row.chips_low is not None}
+
+    @property
+    def _in_the_running(self) -> list[Standing]:
+        return [row for row in without(self.rows, self.result.cannot_win) if row.rank]
 
     @property
     def excluded(self) -> list[Standing]:
@@ -99,45 +118,37 @@ class Board(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        if self.overruled:
-            return self.overruled
-        ranked = [row for row in self.rows if row.rank]
-        finished = self.run.status == "finished"
-        if not ranked:
-            if finished:
-                return (
-                    "No bot is ranked, as fewer than two played to the end."
-                    if self.contenders
-                    else "No bot is ranked."
-                )
+        result = self.result
+        if self.run.id != result.run:
+            if self._counts or result.state is not ResultState.DECIDED:
+                return verdict(result)
+            return f"This play-off does not count. By run {result.playoff or result.run}: {verdict(result)}"
+        if result.state is ResultState.SET_ASIDE:
+            return verdict(result)
+        if not any(row.rank for row in self.rows):
+            return self._why_nobody_is_ranked
+        if not (self.seats or result.state is ResultState.UNFINISHED):
+            return verdict(result)
+        ranked = self._in_the_running
+        return leader(ranked, self.seats in self.run.shaky_leads) if ranked else NOBODY
+
+    @property
+    def _why_nobody_is_ranked(self) -> str:
+        if self.run.status != "finished":
             scored = sum(row.chips is not None for row in self.contenders)
             waiting = " at every table size" if len(self.sizes) > 1 else ""
             return f"Nobody is ranked yet: {scored:,} of {len(self.contenders):,} bots have played{waiting}."
-        top = ranked[0]
-        if top.decided:
-            return f"{top.bot} {'won' if finished else 'leads'} the play-off, {HOW[top.decided]}."
-        if len(ranked) == 1:
-            return f"{top.bot} is the only bot ranked."
-        if top.rank_high == 1 and (self.seats or 0) in self.run.shaky_leads:
-            return f"{top.bot} is first, but not clearly so without the deals of one of its rivals."
-        if top.rank_high == 1:
-            over = (
-                finished
-                and self.run.role != Role.PRACTICE
-                and not (self.played_off or self.run.league.places)
-            )
-            return f"{top.bot} {'won' if over else 'leads'}, by more than luck can explain."
-        if top.chips_low is None:
-            return "There are too few deals to tell any bots apart."
-        close = [row.bot for row in ranked if row.rank_low == 1]
-        close = close if len(close) > 1 else [row.bot for row in ranked[: top.rank_high]]
-        return f"Too close to call: {listed(close)} cannot yet be told apart for first place."
+        return (
+            "No bot is ranked, as fewer than two played to the end."
+            if self.contenders
+            else "No bot is ranked."
+        )
 
     @property
     def advice(self) -> str | None:
         """For the organiser, when it is too close to call."""
         shaky = (self.seats or 0) in self.run.shaky_leads
-        if self.run.status != "finished" or self.played_off or self.run.league.places:
+        if self.result.state is not ResultState.DECIDED or self.result.playoff or self.run.role == Role.FINAL:
             return None
         if self.to_settle is None:
             return PLAYOFF_ADVICE if shaky else None
@@ -169,6 +180,17 @@ class Board(NamedTuple):
         return f"Matches against the {counted(count, 'disqualified bot')} {fate}."
 
 
-def boards_of(found: Sequence[Figures]) -> list[Board]:
-    """A league's, and then its play-off's if it has one."""
-    return [Board(*figures, played_off=len(found) > 1) for figures in found]
+def boards_of(
+    db: Database, run: Run, seats: int | None = None, public: bool = False, names: Mapping[str, str] = {}
+) -> list[Board]:
+    """A league's, and then its play-off's if it has one, whichever of them was asked for."""
+    result = result_of(db, run)
+    shown = result.run, (result.playoff if run.id == result.run else run.id)
+    boards = []
+    for each in (find_run(db, number) for number in shown if number):
+        rows = marked_standings(db, each, result, seats, public)
+        to_settle = None if result.playoff else play_to_find_a_winner(db, each, rows, seats)
+        boards.append(
+            Board(counted_summary(db, each), renamed(rows, names), result.renamed(names), seats, to_settle)
+        )
+    return boards

@@ -6,16 +6,18 @@ from textwrap import wrap
 from rich.cells import chop_cells
 
 from arena.report import text
-from arena.report.board import Board, margin, places, score
+from arena.report.board import Board, places
 from arena.report.text import counted, for_markdown, table
+from arena.report.verdict import margin, score
 from arena.scoring.measures import MEASURES, Measure
 from arena.scoring.standings import Standing, as_records
 
 CHART_WIDTH = 25
-NUMBERS = ("Rank", "Could be", "Win share", "Chips", "Matches", "Faults")
+BEFORE_A_PLAYOFF = "This league chose the finalists. The result is below, with the play-off."
+NUMBERS = ("Place", "Rank", "Could be", "Win share", "Chips", "Matches", "Faults")
 
 
-def as_table(board: Board, width: int | None = None) -> str:
+def as_table(board: Board, verdict: str, width: int | None = None) -> str:
     """On a narrow terminal the least needed columns go, and then names wrap."""
     rows = board.contenders
     columns = _columns(board, str)
@@ -33,13 +35,15 @@ def as_table(board: Board, width: int | None = None) -> str:
             drawn = table(columns, NUMBERS)
     if width and _width(drawn) > width:
         room = max(_room_for_names(columns, width), 5)
-        drawn = table(columns | {"Bot": ["\n".join(chop_cells(row.bot, room)) for row in rows]}, NUMBERS)
+        drawn = table(columns | {"Bot": ["\n".join(chop_cells(_label(row), room)) for row in rows]}, NUMBERS)
 
-    key = '"Could be" has the places that luck cannot rule out. ' if "Could be" in columns else ""
+    key = '"Place" is in the result, and "Rank" in this table alone. ' if "Place" in columns else ""
+    ranks = "ranks" if "Place" in columns else "places"
+    key += f'"Could be" has the {ranks} that luck cannot rule out. ' if "Could be" in columns else ""
     key += (
         f"± and ━ are 95% intervals; │ is {board.measure.par}." if "" in columns else "± is a 95% interval."
     )
-    top = [_title(board), board.partial, board.verdict, board.advice]
+    top = [_title(board), board.partial, verdict, board.advice]
     excluded = [f"{row.bot}: {row.status}: {row.reason}" for row in board.excluded]
     body = [drawn, _wrapped([key], width)] if board.has_scores else []
     parts = [_wrapped(top, width), *body, _wrapped(excluded, width), _wrapped([board.caveat], width)]
@@ -62,11 +66,11 @@ def _wrapped(lines: Sequence[str | None], width: int | None) -> str:
     )
 
 
-def as_markdown(board: Board) -> str:
+def as_markdown(board: Board, verdict: str) -> str:
     excluded = "\n".join(
         f"- {for_markdown(f'{row.status}: {row.bot}: {row.reason}')}" for row in board.excluded
     )
-    heading = [f"## {for_markdown(_title(board))}", board.partial, f"Result: {for_markdown(board.verdict)}"]
+    heading = [f"## {for_markdown(_title(board))}", board.partial, f"Result: {for_markdown(verdict)}"]
     body = table(_columns(board, for_markdown), NUMBERS, "pipe")
     return "\n\n".join(filter(None, [*heading, body, excluded, board.caveat]))
 
@@ -85,8 +89,10 @@ def formatted(boards: Sequence[Board], run: int, output: str, width: int | None 
     if output in ("csv", "json"):
         [board] = (board for board in boards if board.run.id == run)
         return as_csv(board) if output == "csv" else as_json(board)
+    verdicts = [*[BEFORE_A_PLAYOFF] * (len(boards) - 1), boards[-1].verdict]
     return "\n\n\n".join(
-        as_table(board, width) if output == "table" else as_markdown(board) for board in boards
+        as_table(board, verdict, width) if output == "table" else as_markdown(board, verdict)
+        for board, verdict in zip(boards, verdicts)
     )
 
 
@@ -98,6 +104,10 @@ def _title(board: Board) -> str:
     if run.trusted:
         parts.append("unconfined")
     return f"{run.title}: {', '.join(parts)}"
+
+
+def _label(row: Standing) -> str:
+    return f"{row.bot} ({row.cannot_win})" if row.cannot_win and row.rank else row.bot
 
 
 def _columns(board: Board, escape: Callable[[str], str]) -> dict[str, Sequence[object]]:
@@ -113,9 +123,10 @@ def _columns(board: Board, escape: Callable[[str], str]) -> dict[str, Sequence[o
 
     measures = sorted(MEASURES.values(), key=lambda measure: measure != board.measure)
     columns: dict[str, Sequence[object]] = {
+        **({"Place": [row.place or "" for row in rows]} if board.shows_places else {}),
         "Rank": [row.rank or "" for row in rows],
         "Could be": list(map(places, rows)),
-        "Bot": [escape(row.bot) for row in rows],
+        "Bot": [escape(_label(row)) for row in rows],
         **{measure.heading: figures(measure) for measure in measures},
         "Matches": [f"{row.matches:,}" for row in rows],
     }

@@ -11,53 +11,78 @@ from sqlite_utils import Database
 
 from arena.errors import InputError
 from arena.league.league import Role
+from arena.league.signing import sign
 from arena.report.page import render
-from arena.running.proof.record import FORMAT, PAGE, RECORD, Record, batches_of, moves_file, record_of
+from arena.running.contests import contests_of
+from arena.running.proof.record import (
+    FORMAT,
+    PAGE,
+    RECORD,
+    Record,
+    batches_of,
+    moves_file,
+    record_of,
+    signed_text,
+)
 from arena.store import seals
 from arena.store.database import for_reading, for_writing
 from arena.store.entries import code_of, entries
+from arena.store.result import Result, result_of
 from arena.store.runs import LeagueChoice, Run, find_run
 from arena.store.seals import Seal
-from arena.store.snapshot import snapshot, summary, with_its_playoff
+from arena.store.snapshot import snapshot, summary
 
 Progress = Callable[[int, int], None]
 
 
 def publish_run(
     database: Path, number: int | None, league: LeagueChoice | None, out: Path, code: bool, progress: Progress
-) -> str:
-    """Gives the run's title."""
+) -> tuple[str, bool]:
+    """Gives the run's title, and whether it is sealed."""
     if out.is_file() and out.suffix.lower() != ".zip":
         raise InputError(f"{out} exists and is another kind of file; name one that ends in .zip")
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out.parent) as folder:
         with for_reading(database) as db:
-            run, playoff = with_its_playoff(db, find_run(db, number, league))
-            _require_publishable(run)
-            _require_publishable(playoff or run)
+            asked = find_run(db, number, league)
+            result = result_of(db, asked)
+            run = find_run(db, result.run)
+            _require_publishable(db, asked, run, result)
             seal = seals.of_run(db, run)
-            _write(db, run, playoff, seal, Path(folder, "unfinished"), code, progress)
+            _write(db, run, result, seal, Path(folder, "unfinished"), code, progress)
         if seal:
             with for_writing(database) as db:
                 seals.mark_opened(db, seal)
         Path(folder, "unfinished").replace(out)
-    return summary(run).title
+    return summary(run).title, bool(seal)
 
 
-def _require_publishable(run: Run) -> None:
+def _require_publishable(db: Database, asked: Run, run: Run, result: Result) -> None:
+    """`run` is the league, and `asked` either that or a play-off of it."""
     run.require_matches()
     if run.status != "finished":
         raise InputError(f"run {run.id} is {run.status}, and its seed must stay secret until it has finished")
+    result.require_places()
+    if asked.id not in (run.id, result.playoff):
+        raise InputError(
+            f"run {asked.id} is a play-off that does not count; publish the result with --run {run.id}"
+        )
+    if run.role == Role.PLAYOFF:
+        raise InputError(
+            f"run {run.id} is a play-off whose league has been forgotten, so it cannot be checked"
+        )
     if run.role == Role.REMARK:
         raise InputError(
             f"run {run.id} is a remark, whose scores come from several seeds; publish run {run.parent}"
         )
+    if run.assignment.contest and contests_of(db).is_hidden(run):
+        raise InputError(f"run {run.id} is behind a frozen board; press Reveal the standings first")
 
 
 def _write(
-    db: Database, run: Run, playoff: Run | None, seal: Seal | None, out: Path, code: bool, progress: Progress
+    db: Database, run: Run, result: Result, seal: Seal | None, out: Path, code: bool, progress: Progress
 ) -> None:
-    runs = [run, playoff] if playoff else [run]
+    runs = [run, find_run(db, result.playoff)] if result.playoff else [run]
     hashes = {}
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
@@ -69,7 +94,7 @@ def _write(
                     digest.update(part)
             hashes[name] = digest.hexdigest()
 
-        add(PAGE, [render(snapshot(db, playoff or run)).encode()])
+        add(PAGE, [render(snapshot(db, run)).encode()])
         for shown in runs:
             add(moves_file(shown.role), _lines(db, shown, progress))
         bots = {bot.sha256: bot for shown in runs if code for _, bot in code_of(db, entries(db, shown))}
@@ -80,9 +105,13 @@ def _write(
             format=FORMAT,
             seal=seal.commitment if seal else None,
             secret=seal.secret if seal else None,
-            runs=[record_of(db, shown) for shown in runs],
+            runs=[record_of(db, shown, result) for shown in runs],
             files=hashes,
+            terms=seal.terms if seal else None,
+            public_key=seal.public_key if seal else None,
         )
+        if seal and seal.private_key:
+            record.signature = sign(seal.private_key, signed_text(msgspec.json.encode(record)))
         archive.writestr(RECORD, msgspec.json.format(msgspec.json.encode(record)))
 
 

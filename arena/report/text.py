@@ -80,3 +80,8 @@ def records(rows: Sequence[Mapping[str, object]], hide_empty: bool = False) -> s
     return table(
         {key: [f"{row[key]:,}" if key in numbers else row[key] for row in rows] for key in keys}, numbers
     )
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{ending}"

@@ -21,6 +21,15 @@ def find_bot(given: str, database: Path, file: LeagueFile | None = None) -> BotC
     return read.code
 
 
+def read_one_bot(path: Path) -> BotCode:
+    if not os.path.lexists(path):
+        raise InputError(f"there is no file {path}")
+    [read] = read_bots([path], [])
+    if read.code is None:
+        raise InputError(f"{path}: {read.problem}")
+    return read.code
+
+
 def look_up(given: str, database: Path, file: LeagueFile | None = None) -> Reading:
     """A submission is looked for in the assignment of `file`, or else in all of them."""
     read = next(read_bots([Path(given)], files_of(database))) if os.path.lexists(given) else None

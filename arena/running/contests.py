@@ -4,10 +4,13 @@ from sqlite_utils import Database
 
 from arena import products
 from arena.entries.faults import Objection
+from arena.errors import Tell
 from arena.league.file import LeagueFile
 from arena.store.assignments import Assignment
 from arena.store.contents import has_contest
 from arena.store.entrants import played_bot_names
+from arena.store.runs import Run
+from arena.store.seals import Seal
 from arena.store.submissions import Version
 
 
@@ -47,6 +50,13 @@ class Contests:
 
     def note_withdrawal(self, assignment: Assignment, entrant: int) -> None:
         pass
+
+    def seal_on_the_board(self, file: LeagueFile, tell: Tell) -> Seal | None:
+        return None
+
+    def is_hidden(self, run: Run) -> bool:
+        """Whether a frozen board keeps it from the public."""
+        return False
 
 
 def contests_of(db: Database) -> Contests:

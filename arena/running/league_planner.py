@@ -8,10 +8,10 @@ from sqlite_utils import Database
 from arena.errors import Tell
 from arena.league.league import League
 from arena.league.position import Field, Position
-from arena.league.schedule import Schedule, Stage
+from arena.league.schedule import Schedule
 from arena.league.stages import matches_to_play
 from arena.running.parting import part_colluders
-from arena.running.planner import store_plan
+from arena.running.planner import Planner
 from arena.store.blocks import deals_that_count
 from arena.store.habits import clear_habits
 from arena.store.runs import Run, excuse_time_so_far, find_run
@@ -20,13 +20,13 @@ from arena.store.standings import estimates
 LONG_SECONDS = 1200
 
 
-class LeaguePlanner:
+class LeaguePlanner(Planner):
     def plan_first(self, db: Database, run: Run, field: Field, now: Position, tell: Tell) -> None:
         excuse_time_so_far(db, run)  # trials do not count against `minutes`
         league = _shrunk(run.league, field, tell)
         # Where all the scores were carried over from another run, there is nothing to play.
         now = now._replace(played=dict.fromkeys(league.seats if field.entrants else [], 0), seconds=0)
-        store_plan(db, run._replace(league=league), field, now, matches_to_play(league, field, now))
+        self._store_plan(db, run._replace(league=league), field, now, matches_to_play)
 
     def plan_next(self, db: Database, run: Run, field: Field, last: Schedule, tell: Tell) -> bool:
         """Parts those who collude, and makes up any deals that have become void."""
@@ -44,13 +44,10 @@ class LeaguePlanner:
         wants_more = now.margin > league.precision if league.precision else league.minutes
         if wants_more and min(now.played.values()) >= league.matches_per_bot:
             tell("It stopped at matches_per_bot, which is the most to play; remove that to play on.")
-        goes_on = store_plan(db, run, field, now, matches_to_play(league, field, now))
+        goes_on = self._store_plan(db, run, field, now, matches_to_play)
         if voided and goes_on:
             clear_habits(db, run)
         return goes_on
-
-    def cuts_short(self, run: Run, stage: Stage) -> bool:
-        return False
 
 
 def _warn_if_long(league: League, now: Position, tell: Tell) -> None:

@@ -1,8 +1,7 @@
 """Settles the first places of a finished league, as a new run in which the finalists never meet."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from math import inf
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,26 +9,19 @@ from sqlite_utils import Database
 
 from arena.entries.bundled import bundled_bots
 from arena.entries.code import BotCode
-from arena.errors import InputError, Tell
+from arena.errors import InputError, MustConfirm, Tell
 from arena.league.keys import MOST_MATCHES_PER_BOT, USUAL_PLACES
-from arena.league.league import Entry, League, Role
-from arena.league.position import Field, Position
-from arena.league.schedule import Schedule, Stage
-from arena.league.seeds import hashes_of, sealed_seed
-from arena.league.stages import playoff_matches
-from arena.running.contests import contests_of
-from arena.running.planner import store_plan
+from arena.league.league import CONTEST_ROLES, Entry, League, Role
+from arena.league.seeds import playoff_seed
+from arena.running.finalists import bar_those_who_left, finalists_in_order
+from arena.running.playoff_planner import PlayoffPlanner
 from arena.running.runner import Runner
 from arena.running.worker_options import WorkerOptions
-from arena.scoring.playoff import finalists
-from arena.store import submissions
-from arena.store.database import for_writing
-from arena.store.entries import StoredEntry, code_of, entries
+from arena.store import seals
+from arena.store.announced import announced_places
+from arena.store.database import for_writing, transaction
+from arena.store.result import ResultState, result_of
 from arena.store.runs import Purpose, Run, find_run, league_before, new_run, playoff_house, playoff_of
-from arena.store.standings import estimates, playoff_so_far, standings
-
-CONTEST_ROLES = (Role.PRACTICE, Role.FINAL)
-TO_FINISH_SECONDS = 1
 
 
 class Wanted(NamedTuple):
@@ -38,34 +30,21 @@ class Wanted(NamedTuple):
     places: int | None = None
     house: Sequence[BotCode] = ()
     minutes: float | None = None
+    confirmed: bool = False  # that it may replace a published result
 
-
-class PlayoffPlanner:
-    """Its minutes are a promise, so they include the trials, and can end a stage."""
-
-    def plan_first(self, db: Database, run: Run, field: Field, now: Position, tell: Tell) -> None:
-        store_plan(db, run, field, now, playoff_matches(run.league, field, now))
-
-    def plan_next(self, db: Database, run: Run, field: Field, last: Schedule, tell: Tell) -> bool:
-        """For the finalists whose places are still open."""
-        if run.matches != run.planned_matches:  # its time ran out, and only a last stage may have gaps
-            return False
-        found = estimates(db, run)
-        field = field._replace(entrants=playoff_so_far(db, run, found).unsettled)
-        if not field.entrants:
-            return False
-        played = {seats: seats * int(found.over(found.rank_by, seats).deals.max()) for seats in found.sizes}
-        now = Position(played, run.seconds, last=last)
-        return store_plan(db, run, field, now, playoff_matches(run.league, field, now))
-
-    def cuts_short(self, run: Run, stage: Stage) -> bool:
-        return stage.number > 1 and run.seconds > 60 * (run.league.minutes or inf) - TO_FINISH_SECONDS
+    def or_as_in(self, db: Database, run: Run) -> tuple[int, list[BotCode], float]:
+        house = self.house or playoff_house(db, run) or bundled_bots()
+        return (
+            self.places or run.league.places or USUAL_PLACES,
+            sorted(house, key=lambda code: code.sha256),  # so that the seating owes nothing to their names
+            self.minutes or run.league.playoff_minutes,
+        )
 
 
 def is_due(db: Database, run: Run) -> bool:
     """Whether its league file asks for one, which has not been started."""
-    asked = run.league.places and run.role in (Role.LEAGUE, Role.FINAL) and run.status == "finished"
-    return bool(asked and not playoff_of(db, run) and _finalists(db, run, run.league.places))
+    awaited = run.promises_playoff and result_of(db, run).state is ResultState.AWAITS_PLAYOFF
+    return awaited and not playoff_of(db, run)
 
 
 @contextmanager
@@ -73,33 +52,69 @@ def start(
     database: Path, number: int | None, wanted: Wanted, options: WorkerOptions, tell: Tell
 ) -> Iterator[Runner]:
     workers = options.workers(database)
-    with for_writing(database) as db:
-        earlier = league_before(db, find_run(db, number))
-        if earlier.status != "finished" or earlier.role == Role.PLAYOFF:
-            raise InputError(f"run {earlier.id} is not a finished league, so it has no places to settle")
-        places = wanted.places or earlier.league.places or USUAL_PLACES
-        field = _finalists(db, earlier, places)
-        if not field:
-            raise InputError(f"run {earlier.id} has no ranked bot that can be a finalist")
-        taken = {entry.name for entry in field}
-        for code in wanted.house or playoff_house(db, earlier) or bundled_bots():
-            name = code.name
-            while name in taken:
-                name += " (house)"
-            taken.add(name)
-            field.append(Entry(name, code._replace(name=name), house=True))
-        league = playoff_league(earlier.league, places, wanted.minutes or earlier.league.playoff_minutes)
-        purpose = Purpose(Role.PLAYOFF, earlier.assignment, earlier.id)
-        seed = sealed_seed(earlier.seed, hashes_of(field))  # fresh deals, which a seal covers too
-        tell(
-            f"A play-off for the top {places} of run {earlier.id}, among "
-            f"{sum(not entry.house for entry in field)} finalists."
-        )
-        with (
-            new_run(db, league, purpose, field, seed, options.trusted) as run,
-            Runner(db, run, PlayoffPlanner(), workers, tell, options.clock) as runner,
-        ):
+    with for_writing(database) as db, ExitStack() as stack:
+        with transaction(db):
+            earlier = league_before(db, find_run(db, number))
+            _require_allowed(db, earlier, wanted, tell)
+            places, house, minutes = wanted.or_as_in(db, earlier)
+            bar_those_who_left(db, earlier)
+            finalists = finalists_in_order(db, earlier, places)
+            if not finalists:
+                raise InputError(f"run {earlier.id} has no ranked bot that can be a finalist")
+            league = playoff_league(earlier.league, places, minutes)
+            purpose = Purpose(Role.PLAYOFF, earlier.assignment, earlier.id)
+            field = _with_house(finalists, house)
+            opening = new_run(db, league, purpose, field, playoff_seed(earlier.seed), options.trusted)
+            run = stack.enter_context(opening)
+        among = f"{len(finalists)} finalists" if len(finalists) > 1 else "1 finalist"
+        tell(f"A play-off for the top {places} of run {earlier.id}, with {among}.")
+        with Runner(db, run, PlayoffPlanner(), workers, tell, options.clock) as runner:
             yield runner
+
+
+def _require_allowed(db: Database, earlier: Run, wanted: Wanted, tell: Tell) -> None:
+    if earlier.status != "finished" or earlier.role == Role.PLAYOFF:
+        raise InputError(f"run {earlier.id} is not a finished league, so it has no places to settle")
+    changes = _changes(db, earlier, wanted)
+    if earlier.role in CONTEST_ROLES and (changes or not is_due(db, earlier)):
+        raise InputError(
+            f"run {earlier.id} is a contest's, and a contest plays its own play-off after its deadline. "
+            f"For another result, press Play the final again on the host's page"
+        )
+    seal = seals.of_run(db, earlier)
+    if seal and seal.terms and earlier.league.places and changes:
+        raise InputError(
+            f"the seal of run {earlier.id} covers its play-off; leave out {' and '.join(changes)}"
+        )
+    if not wanted.confirmed and earlier.id in announced_places(db):
+        raise MustConfirm(f"The result of run {earlier.id} has been published. Replace it by a new play-off?")
+    if seal and not earlier.league.places:
+        tell("The seal promised no play-off, so `arena verify` will say that this one was your choice.")
+
+
+def _changes(db: Database, earlier: Run, wanted: Wanted) -> list[str]:
+    """The options that differ from the league file."""
+    given, usual = (
+        (places, [code.sha256 for code in house], minutes)
+        for places, house, minutes in (wanted.or_as_in(db, earlier), Wanted().or_as_in(db, earlier))
+    )
+    return [
+        option
+        for option, one, other in zip(("--places", "--house", "--minutes"), given, usual)
+        if one != other
+    ]
+
+
+def _with_house(finalists: list[Entry], house: list[BotCode]) -> list[Entry]:
+    field = list(finalists)
+    taken = {entry.name for entry in field}
+    for code in house:
+        name = code.name
+        while name in taken:
+            name += " (house)"
+        taken.add(name)
+        field.append(Entry(name, code._replace(name=name), house=True))
+    return field
 
 
 def playoff_league(league: League, places: int, minutes: float) -> League:
@@ -111,25 +126,5 @@ def playoff_league(league: League, places: int, minutes: float) -> League:
         places=places,
         correct_luck=True,
         void_deals=True,
+        fixed_stages=True,
     )
-
-
-def _finalists(db: Database, run: Run, places: int) -> list[Entry]:
-    """In the order that they were submitted, and then the league's own files by name."""
-    field = {entry.bot: entry for entry in entries(db, run) if entry.files}
-    if run.role in CONTEST_ROLES:
-        field = {bot: entry for bot, entry in field.items() if entry.submission}
-    rows = [row for row in standings(db, run) if row.number in field]
-    chosen = [field[row.number] for row in finalists(rows, places, run.league.measure, run.league.rules)]
-    chosen.sort(key=lambda entry: (_entry_time(db, entry), entry.name))
-    code = dict(code_of(db, chosen))
-    return [
-        Entry(entry.name, code[entry.bot], entrant=entry.entrant, submission=entry.submission)
-        for entry in chosen
-    ]
-
-
-def _entry_time(db: Database, entry: StoredEntry) -> tuple[str, int]:
-    if entry.submission is None:
-        return "never", 0  # which sorts after any date
-    return contests_of(db).entry_time(submissions.with_id(db, entry.submission))

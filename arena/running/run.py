@@ -1,28 +1,29 @@
 """Starts a league's run, or takes up any run that was interrupted."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.entries.bundled import bundled_bots
 from arena.entries.code import BotCode
 from arena.errors import ArenaError, InputError, Tell
-from arena.league.field import gather
+from arena.league.field import gather, playoff_house_of
 from arena.league.file import LeagueFile
 from arena.league.league import Entry, Role
-from arena.league.seeds import fresh_seed, hashes_of, sealed_seed
+from arena.league.seeds import fresh_seed
+from arena.league.terms import terms_of
 from arena.running.in_play import assignment_of, submitted_entries
 from arena.running.league_planner import LeaguePlanner
-from arena.running.playoff import PlayoffPlanner
+from arena.running.playoff_planner import PlayoffPlanner
 from arena.running.roster import roster_of
 from arena.running.runner import KnownTrials, Runner
+from arena.running.sealing import dealt_by, seal_for_run
 from arena.running.worker_options import WorkerOptions
 from arena.store import seals
-from arena.store.assignments import Assignment
 from arena.store.database import exists, files_of, for_reading, for_writing, transaction
+from arena.store.entries import mark_withdrawn
 from arena.store.runs import Purpose, find_run, holding, keep_playoff_house, new_run
 from arena.store.seals import Seal
 
@@ -33,19 +34,12 @@ def _nobody(message: str) -> None:
     pass
 
 
-def waiting_seal(db: Database, league: str, assignment: Assignment, field: list[Entry]) -> Seal | None:
-    return seals.waiting(db, league, assignment.name)
-
-
-def no_seal(db: Database, league: str, assignment: Assignment, field: list[Entry]) -> None:
-    return None
-
-
 class Occasion(NamedTuple):
     """What a league is played for."""
 
-    role: Role = Role.LEAGUE
-    find_seal: Callable[[Database, str, Assignment, list[Entry]], Seal | None] = waiting_seal
+    role: Role
+    find_seal: Callable[[Database], Seal | None] = lambda _: None  # asked as the run is made
+    playoff_house: Sequence[BotCode] = ()
     known_trials: KnownTrials | None = None
 
 
@@ -58,7 +52,10 @@ def start(
     tell: Tell = _nobody,
 ) -> Iterator[Runner]:
     field = field_of(file, database, tell)
-    with start_with(database, file, field, Occasion(), seed, options, tell) as runner:
+    house = playoff_house_of(file, files_of(database), tell)
+    terms = terms_of(file.league, field, house, final=False)
+    occasion = Occasion(Role.LEAGUE, lambda db: seal_for_run(db, file, terms, tell), house)
+    with start_with(database, file, field, occasion, seed, options, tell) as runner:
         yield runner
 
 
@@ -74,31 +71,25 @@ def start_with(
 ) -> Iterator[Runner]:
     workers = options.workers(database, file.path)
     league = file.league.for_field_of(len(field))
-    house = playoff_house_of(file, database, tell) if league.places else []
     with for_writing(database, create=True) as db, ExitStack() as stack:
         with transaction(db):
             purpose = Purpose(occasion.role, assignment_of(db, file))
             field = roster_of(db).with_owners(field)
-            seal = occasion.find_seal(db, league.name, purpose.assignment, field)
+            seal = occasion.find_seal(db)
             if seal and (seed or file.seed):
                 raise InputError(
                     f"the next run of {league.name} is sealed, so it cannot be given a seed; remove that"
                 )
             if seal:
-                seed = sealed_seed(seal.secret, hashes_of(field))
+                league, field, seed = dealt_by(seal, league, field)
             seed = seed or file.seed or fresh_seed(options.number)
             run = stack.enter_context(new_run(db, league, purpose, field, seed, options.trusted))
-            keep_playoff_house(db, run, house)
+            keep_playoff_house(db, run, occasion.playoff_house)
+            mark_withdrawn(db, run)  # since the field was read
             if seal:
                 seals.use(db, seal, run)
         with Runner(db, run, LeaguePlanner(), workers, tell, options.clock, occasion.known_trials) as runner:
             yield runner
-
-
-def playoff_house_of(file: LeagueFile, database: Path, tell: Tell) -> list[BotCode]:
-    only_house = file.with_keys(bots=[], house=file.playoff.house)
-    found = gather(only_house, [], files_of(database), tell, whole=False)
-    return [entry.code for entry in found if entry.code] or bundled_bots()
 
 
 @contextmanager

@@ -24,6 +24,7 @@ from arena.running.contests import contests_of
 from arena.running.in_play import current_versions, in_play_anywhere, withdraw_from
 from arena.running.roster import NotTheirs, roster_of
 from arena.store import entrants, submissions
+from arena.store.announced import guarding_results
 from arena.store.assignments import Assignment
 from arena.store.database import now, transaction
 from arena.workers.jobs import Workers
@@ -202,9 +203,9 @@ def destination(given: str | None, file: LeagueFile | None) -> Assignment:
     return Assignment(file.assignment if file else "")
 
 
-def withdraw(db: Database, name: str, assignment: str | None) -> None:
+def withdraw(db: Database, name: str, assignment: str | None, confirmed: bool) -> None:
     """From one assignment, which need not be named if the bot is in play in only one."""
-    with transaction(db):
+    with guarding_results(db, confirmed):
         entrant = entrants.labelled(db, clean_name(name))
         playing = in_play_anywhere(db)
         places = {version.assignment for version in playing if entrant and version.entrant == entrant.id}

@@ -1,11 +1,12 @@
 """Orders a play-off's finalists, who played the same deals apart, and says who need play on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf, isfinite
 from typing import Any
 
 import numpy as np
 
+from arena.game.codes import Ints
 from arena.game.rules import Rules
 from arena.scoring.estimates import LEAST_DEALS, student_t
 from arena.scoring.measures import Measure
@@ -14,7 +15,7 @@ from arena.scoring.standings import Contender, Estimates, Standing
 
 SPARE_POINTS = 1  # since a friend may have moved the league
 RISK, LOOKS = 0.05, 12  # each pair is tested at RISK / LOOKS, as it is looked at again after every stage
-ALIKE_DEALS = 500  # with the same result at every one
+LEAST_PLAYOFF_DEALS = 500  # on which it may overrule a league, or call two bots alike
 NEGLIGIBLE = 0.02  # of a point
 CLEAR, ON_POINTS, BY_ENTRY_TIME = "clear", "on points", "by entry time"
 
@@ -31,8 +32,15 @@ class Playoff:
     """Its arrays are by place in `bots`, who are in the order that they were entered."""
 
     def __init__(
-        self, found: Estimates, bots: list[int], places: int, rules: Rules, seats: int | None = None
+        self,
+        found: Estimates,
+        bots: list[int],
+        places: int,
+        rules: Rules,
+        seats: int | None = None,
+        same_moves: Callable[[int, int], bool] = lambda *_: True,
     ) -> None:
+        """`same_moves` is asked about two bots that had the same result at every deal."""
         self._found = found
         self._bots = bots
         self._seats = seats
@@ -42,11 +50,14 @@ class Playoff:
         raw = over_sizes([head_to_head(plain, size, bots) for size in sizes])
         same = (raw.deals > 0) & (raw.variance * raw.deals**2.0 < 1e-7) & (np.abs(raw.mean) < 1e-9)
         # A bot that plays just as an earlier one does shares its fate, and stands behind it.
-        self._twin = (same | np.eye(len(bots), dtype=bool)).argmax(axis=1) if bots else np.zeros(0, int)
-        while (self._twin != self._twin[self._twin]).any():
-            self._twin = self._twin[self._twin]
-        known_twin = raw.deals[np.arange(len(bots)), self._twin] * len(sizes) >= ALIKE_DEALS
-        deals, lead, variance = (array[np.ix_(self._twin, self._twin)] for array in leads)
+        self._twin: Ints = np.arange(len(bots))
+        for bot in range(len(bots)):
+            earlier = (other for other in range(bot) if same[bot, other])
+            twin = next((other for other in earlier if same_moves(bots[other], bots[bot])), bot)
+            self._twin[bot] = self._twin[twin]
+        known_twin = raw.deals[np.arange(len(bots)), self._twin] * len(sizes) >= LEAST_PLAYOFF_DEALS
+        pairs = np.ix_(self._twin, self._twin)
+        deals, lead, variance = leads.deals[pairs], leads.mean[pairs], leads.variance[pairs]
         margin = np.where(deals >= LEAST_DEALS, student_t(RISK / LOOKS, deals) * np.sqrt(variance), inf)
         self._twins = self._twin[:, None] == self._twin
         self._beats = (lead > margin) & ~self._twins  # [bot, rival]
@@ -80,14 +91,14 @@ class Playoff:
     def standings(self, contenders: Sequence[Contender]) -> list[Standing]:
         rows = {row.number: row for row in self._found.standings(contenders, self._seats)}
         order = self._order()
-        if not self._played.any():
+        if not (self._bots and self._played.all()):
             return list(rows.values())
         ranked = []
         for rank, bot in enumerate(order, 1):
             better = int(self._beats[:, bot].sum())
             worse = int(self._beats[bot].sum())
             decided = CLEAR if (better, worse) == (rank - 1, len(order) - rank) else ON_POINTS
-            if self._twins[bot].sum() > 1 or not self._played[bot]:
+            if self._twins[bot].sum() > 1:
                 decided = BY_ENTRY_TIME
             row = self._rescored(rows.pop(self._bots[bot]), float(self._score[bot]))
             low = min(1 + better, rank)

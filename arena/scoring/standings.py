@@ -1,6 +1,7 @@
 """From the deals that count to a ranked list."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import StrEnum
 from math import inf
 from typing import Any, NamedTuple
 
@@ -12,6 +13,12 @@ from arena.scoring.scores import Scores
 
 STATUSES = OK, DISQUALIFIED, NOT_ENTERED = "ok", "disqualified", "not entered"
 Read = Callable[[int], Iterable[Scores]]  # the deals that count, at one table size
+
+
+class CannotWin(StrEnum):
+    UNRANKED = "unranked"
+    WITHDRAWN = "withdrawn"
+    HOSTS = "host's bot"  # one that a contest's league file names
 
 
 class Contender(NamedTuple):
@@ -42,7 +49,9 @@ class Standing(NamedTuple):
     raw_win_share: float | None
     raw_chips: float | None
     number: int  # of its entry in the run, which is the key to use in place of its name
-    decided: str | None = None  # in a play-off, how its place was
+    decided: str | None = None  # in a play-off, how its rank was
+    place: int | None = None  # in the result, which fills in these two
+    cannot_win: CannotWin | None = None
 
     def figure(self, measure: Measure) -> Figure:
         value, low, high = (getattr(self, measure.column + end) for end in ("", "_low", "_high"))

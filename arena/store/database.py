@@ -13,7 +13,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, DiskFull, InputError
 from arena.store.migrations import migrated_copy, migrations
 from arena.store.migrations.released import APPLICATION_ID
 
@@ -145,9 +145,11 @@ def _opened(path: Path, access: str) -> Iterator[Database]:
                 raise InputError(f"{path} was written by a newer version of the arena; upgrade to read it")
             yield db
     except sqlite3.Error as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise _damaged(path) from None
-        raise ArenaError(f"{path}: {error}") from None
+        kind = DiskFull if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) else ArenaError
+        raise kind(f"{path}: {error}") from None
 
 
 def _check(path: Path, create: bool) -> None:

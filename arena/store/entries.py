@@ -11,7 +11,8 @@ from arena.entries.code import BotCode, clean_name
 from arena.entries.faults import MOST_EXAMPLES, BotStats, Cause, Failure, Fault, Objection
 from arena.errors import InputError
 from arena.league.resource_use import ResourceUse
-from arena.scoring.standings import DISQUALIFIED, NOT_ENTERED, OK
+from arena.scoring.standings import DISQUALIFIED, NOT_ENTERED, OK, CannotWin
+from arena.store.assignments import WITHIN
 from arena.store.database import update
 from arena.store.files import load_code
 from arena.store.runs import Run
@@ -34,6 +35,7 @@ class StoredEntry(NamedTuple):
     reason: str | None
     played_in: int | None  # if its score was carried over, the run that has its matches
     seed: str | None  # and their seed
+    cannot_win: str | None
 
     @property
     def objection(self) -> Objection | None:
@@ -70,14 +72,6 @@ def resource_use(db: Database, run: Run) -> dict[int, ResourceUse]:
 
 def admit(db: Database, run: Run, bot: int, needs: ResourceUse) -> None:
     update(db, "entries", {"run": run.id, "bot": bot}, resource_use=msgspec.json.encode(needs).decode())
-
-
-def restore(
-    db: Database, run: Run, bot: int, sha256: str | None, status: str, failure: Failure | None
-) -> None:
-    """As a published file has it."""
-    failure = None if status == OK else failure or Failure.DIED
-    update(db, "entries", {"run": run.id, "bot": bot}, sha256=sha256, status=status, failure=failure)
 
 
 def leave_out(db: Database, run: Run, bot: int, objection: Objection, examples: list[Fault]) -> None:
@@ -145,3 +139,14 @@ def disqualified(db: Database, run: Run) -> dict[int, Objection]:
         elif entry.plays and run.status != "finished":
             found[entry.bot] = stats[entry.bot].objection(run.league.limits)
     return {bot: objection for bot, objection in found.items() if objection}
+
+
+def mark_withdrawn(db: Database, run: Run, entrant: int | None = None) -> None:
+    """Brings the run's record of who has been withdrawn up to date: for one entrant, or for all."""
+    withdrawn = f"""select 1 from withdrawals where entrant = entries.entrant and {WITHIN}
+        and version >= (select version from submissions where id = entries.submission)"""
+    db.execute(
+        f"""update entries set cannot_win = iif(exists ({withdrawn}), :withdrawn, null)
+        where run = :run and submission is not null and entrant = coalesce(:entrant, entrant)""",
+        run.assignment.parameters | {"run": run.id, "entrant": entrant, "withdrawn": CannotWin.WITHDRAWN},
+    )

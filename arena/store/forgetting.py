@@ -6,19 +6,20 @@ from contextlib import ExitStack
 from sqlite_utils import Database
 
 from arena.store import locks
-from arena.store.database import transaction, update
+from arena.store.announced import guarding_results
+from arena.store.database import update
 from arena.store.runs import Run, find_run
 from arena.store.stages import schedules
 
 INCREMENTAL = 2
 
 
-def forget(db: Database, numbers: Sequence[int]) -> None:
+def forget(db: Database, numbers: Sequence[int], confirmed: bool = True) -> None:
     """All of them, or none. Their numbers are never used again."""
     of_runs = [
         table.name for table in db.tables if any(key.other_table == "runs" for key in table.foreign_keys)
     ]
-    with ExitStack() as held, transaction(db):
+    with ExitStack() as held, guarding_results(db, confirmed):
         for number in dict.fromkeys(numbers):
             run = find_run(db, number)
             held.enter_context(

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from hashlib import sha256
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
@@ -181,3 +182,10 @@ def stored_matches(db: Database, run: Run, numbers: range) -> list[tuple[int, st
     query = """select match, bots, scores, moves from matches
         where run = ? and match between ? and ? and (match - ?) % ? = 0 order by match"""
     return db.execute(query, [run.id, numbers[0], numbers[-1], numbers[0], numbers.step]).fetchall()
+
+
+def hash_of_moves(db: Database, run: Run, numbers: range) -> bytes | None:
+    """None unless there are some, and all have been played."""
+    query = "select moves from matches where run = ? and match >= ? and match < ? order by match"
+    moves = [each for [each] in db.execute(query, [run.id, numbers.start, numbers.stop])]
+    return sha256(b"".join(moves)).digest() if moves and len(moves) == len(numbers) else None

@@ -3,8 +3,9 @@
 from sqlite_utils import Database
 
 from arena.league.outcome import Outcome
+from arena.league.schedule import Schedule
 from arena.store.blocks import add_scores
-from arena.store.database import transaction
+from arena.store.database import transaction, update
 from arena.store.entries import add_stats
 from arena.store.habits import add_habits
 from arena.store.runs import Run
@@ -38,3 +39,20 @@ def record_batch(db: Database, run: Run, outcome: Outcome, seconds: float) -> No
             where id = ?""",
             [len(outcome.matches), sum(stats.decisions for stats in outcome.stats.values()), seconds, run.id],
         )
+
+
+def drop_stage(db: Database, run: Run, schedule: Schedule) -> None:
+    """The last, with what has been played of it. Its faults and verdicts stay."""
+    stage = schedule.stage
+    for tables, column, first in (
+        (["stages"], "stage", stage.number),
+        (["batches", "blocks", "luck"], "block", stage.first_block),
+        (["matches", "highlights"], "match", stage.first_match),
+    ):
+        for table in tables:
+            db.execute(f"delete from {table} where run = ? and {column} >= ?", [run.id, first])
+    db.execute(
+        "update fault_examples set match = null where run = ? and match >= ?", [run.id, stage.first_match]
+    )
+    kept = stage.first_match - 1
+    update(db, "runs", {"id": run.id}, matches=kept, planned_matches=kept)

@@ -42,6 +42,11 @@ class Run(NamedTuple):
     pruned: bool  # whether it has given up its matches
     excused_seconds: float  # that do not count against `minutes`
     shaky_leads: list[int]  # the table sizes, or 0 for all, at which the lead rests on one rival's deals
+    set_aside: bool  # whether it is a contest's final, or the play-off of one, that no longer counts
+
+    @property
+    def promises_playoff(self) -> bool:
+        return bool(self.league.places) and self.role in (Role.LEAGUE, Role.FINAL)
 
     @property
     def ended(self) -> bool:
@@ -97,6 +102,7 @@ def _add_entry(db: Database, run: int, bot: int, entry: Entry) -> None:
         "name": None if entry.entrant else entry.name,
         "house": entry.house,
         "team": entry.team,
+        "cannot_win": entry.cannot_win,
     }
     if entry.code:
         row |= {"sha256": entry.code.sha256, "files": store_code(db, entry.code)}
@@ -196,11 +202,11 @@ def league_choice(given: str) -> LeagueChoice:
 def find_run(
     db: Database, number: int | None = None, league: LeagueChoice | None = None, finished: bool = False
 ) -> Run:
-    """The latest that fits."""
+    """The latest that fits, and that has not been set aside if there is such a one."""
     fits = """id = coalesce(?, id) and league = coalesce(?, league)
         and assignment_name = coalesce(?, assignment_name) and (status = 'finished' or not ?)"""
     key = [number, *(league or (None, None)), finished]
-    for row in list(db.query(f"{SELECT} where {fits} order by id desc limit 1", key)):
+    for row in list(db.query(f"{SELECT} where {fits} order by set_aside, id desc limit 1", key)):
         return _run(db, row)
     if number is None and league is None and not finished:
         raise InputError("the database has no runs yet; `arena run` plays one")

@@ -1,7 +1,6 @@
 """All that may be published of a run. It holds no seed, code, file name, traceback or real name."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -10,14 +9,16 @@ from arena.entries.faults import PUBLIC_REASONS
 from arena.game.codes import Floats
 from arena.league.league import League, Role
 from arena.scoring.habits import Highlight
+from arena.scoring.places import without
 from arena.scoring.rivals import Leads, head_to_head, over_sizes, settling
-from arena.scoring.standings import Standing
+from arena.scoring.standings import CannotWin, Standing
 from arena.store.assignments import Assignment
 from arena.store.entries import disqualified, entries
 from arena.store.habits import Habits, habits_in, highlights_in
 from arena.store.matches import Match, find_match
-from arena.store.runs import LeagueChoice, Run, all_runs, league_before, playoff_of
-from arena.store.standings import estimates, matches_that_count, play_to_find_a_winner, standings
+from arena.store.result import Result, renamed, result_of
+from arena.store.runs import LeagueChoice, Run, all_runs, find_run
+from arena.store.standings import estimates, matches_that_count, standings
 
 IN_HEAD_TO_HEAD = 200  # among more, two bots seldom meet
 IN_CURVES, POINTS = 5, 60
@@ -58,6 +59,7 @@ class PublicBot(NamedTuple):
 
 class Snapshot(NamedTuple):
     run: Summary
+    result: Result
     standings: list[Standing]
     by_size: dict[int, list[Standing]]  # if there are several
     bots: dict[str, PublicBot]
@@ -71,21 +73,23 @@ def summary(run: Run) -> Summary:
     return Summary._make(getattr(run, name) for name in Summary._fields)
 
 
-def public_standings(db: Database, run: Run, seats: int | None = None) -> list[Standing]:
-    """With only the kind of each reason."""
+def marked_standings(
+    db: Database, run: Run, result: Result, seats: int | None = None, public: bool = True
+) -> list[Standing]:
+    """With each bot's place. If they are `public`, with only the kind of each reason."""
+    rows = result.marked(run.id, standings(db, run, seats))
+    if not public:
+        return rows
     out = disqualified(db, run)
     objections = {entry.bot: entry.objection or out.get(entry.bot) for entry in entries(db, run)}
     reasons = {bot: PUBLIC_REASONS[objection.failure] for bot, objection in objections.items() if objection}
-    return [row._replace(reason=reasons.get(row.number)) for row in standings(db, run, seats)]
-
-
-def renamed(rows: list[Standing], names: Mapping[str, str]) -> list[Standing]:
-    return [row._replace(bot=names.get(row.bot, row.bot)) for row in rows]
+    return [row._replace(reason=reasons.get(row.number)) for row in rows]
 
 
 def with_names(found: Snapshot, names: Mapping[str, str]) -> Snapshot:
     """Real names in place of aliases. This one is not for publishing."""
     return found._replace(
+        result=found.result.renamed(names),
         standings=renamed(found.standings, names),
         playoff=found.playoff and (found.playoff[0], renamed(found.playoff[1], names)),
         by_size={seats: renamed(rows, names) for seats, rows in found.by_size.items()},
@@ -97,42 +101,29 @@ def with_names(found: Snapshot, names: Mapping[str, str]) -> Snapshot:
     )
 
 
-def with_its_playoff(db: Database, run: Run) -> tuple[Run, Run | None]:
-    """A league and its play-off are shown together, whichever of them was asked for."""
-    league = league_before(db, run)
-    playoff = playoff_of(db, run, finished=True) if league is run else run
-    return league, None if playoff and playoff.status == "failed" else playoff
-
-
-def _counted_summary(db: Database, run: Run) -> Summary:
+def counted_summary(db: Database, run: Run) -> Summary:
     """Without its void matches, once it has finished."""
     return summary(run)._replace(
         matches=matches_that_count(db, run) if run.status == "finished" else run.matches
     )
 
 
-def _without(rows: list[Standing], withdrawn: Collection[str]) -> list[Standing]:
-    """The others move up, and those that are withdrawn are not listed."""
-    gone = sorted(row.rank for row in rows if row.rank and row.bot in withdrawn)
+def snapshot(db: Database, run: Run, lists_withdrawn: bool = True) -> Snapshot:
+    """A league with its play-off, whichever of them was asked for."""
+    result = result_of(db, run)
+    run = find_run(db, result.run)
+    playoff = find_run(db, result.playoff) if result.playoff else None
+    withdrawn = {
+        bot for bot, why in result.cannot_win.items() if why == CannotWin.WITHDRAWN and not lists_withdrawn
+    }
 
-    def moved(row: Standing) -> Standing:
-        if not (row.rank and row.rank_low and row.rank_high):
-            return row
-        return row._replace(
-            rank=row.rank - bisect_left(gone, row.rank),
-            rank_low=row.rank_low - bisect_left(gone, row.rank_low),
-            rank_high=row.rank_high - bisect_right(gone, row.rank_high),
-        )
+    def rows_of(shown: Run, seats: int | None = None) -> list[Standing]:
+        return without(marked_standings(db, shown, result, seats), withdrawn)
 
-    return [moved(row) for row in rows if row.bot not in withdrawn]
-
-
-def snapshot(db: Database, run: Run, withdrawn: Collection[str] = ()) -> Snapshot:
-    run, playoff = with_its_playoff(db, run)
     run.require_matches()
     league = run.league
     habits = habits_in(db, run)
-    overall = _without(public_standings(db, run), withdrawn)
+    overall = rows_of(run)
     bots = {
         entry.name: PublicBot(entry.bot, entry.house, entry.sha256, habits[entry.bot])
         for entry in entries(db, run)
@@ -145,14 +136,15 @@ def snapshot(db: Database, run: Run, withdrawn: Collection[str] = ()) -> Snapsho
     notable = [(highlight, find_match(db, run, highlight.match)) for highlight in highlights_in(db, run)]
     sizes = league.seats if len(league.seats) > 1 else ()
     return Snapshot(
-        run=_counted_summary(db, run),
+        run=counted_summary(db, run),
+        result=result,
         standings=overall,
-        by_size={seats: _without(public_standings(db, run, seats), withdrawn) for seats in sizes},
+        by_size={seats: rows_of(run, seats) for seats in sizes},
         bots=bots,
         head_to_head={None: over_sizes(list(leads.values())), **leads},
         settling=settling(found, ranked[:IN_CURVES], POINTS),
         notable=[pair for pair in notable if not pair[1].void and set(pair[1].bots).isdisjoint(withdrawn)],
-        playoff=playoff and (summary(playoff), _without(public_standings(db, playoff), withdrawn)),
+        playoff=playoff and (summary(playoff), rows_of(playoff)),
     )
 
 
@@ -168,19 +160,3 @@ def run_to_publish(db: Database, run: Run) -> Run:
         if other.status == "finished" and LeagueChoice(run.league.name, run.assignment.name).has(other)
     ]
     return finished[-1] if finished else run
-
-
-Figures = tuple[Summary, list[Standing], int | None, float | None]
-
-
-def leaderboards(
-    db: Database, run: Run, seats: int | None = None, public: bool = False, names: Mapping[str, str] = {}
-) -> list[Figures]:
-    """The little that a table of standings needs: for a league, and then for its play-off if it has one."""
-    league, playoff = with_its_playoff(db, run)
-    found: list[Figures] = []
-    for shown in filter(None, (league, playoff)):
-        rows = (public_standings if public else standings)(db, shown, seats)
-        to_settle = None if playoff else play_to_find_a_winner(db, shown, rows, seats)
-        found.append((_counted_summary(db, shown), renamed(rows, names), seats, to_settle))
-    return found

@@ -8,7 +8,7 @@ from arena.game.codes import Ints
 from arena.league.schedule import Schedule, Stage
 from arena.scoring.collusion.by_draws import SUMS, Evidence, Gifts
 from arena.scoring.voids import Voids
-from arena.store.database import insert
+from arena.store.database import insert, update
 from arena.store.entries import disqualified, entries
 from arena.store.runs import Run
 
@@ -53,3 +53,7 @@ def voids(db: Database, run: Run) -> Voids:
     entrants = {entry.bot for entry in entries(db, run) if not entry.house}
     pairs = [(pair.giver, pair.taker) for pair in kept_apart(db, run)]
     return Voids(run.league.seats, entrants.intersection(disqualified(db, run)), pairs)
+
+
+def replace_stage(db: Database, run: Run, stage: Stage) -> None:
+    update(db, "stages", {"run": run.id, "stage": stage.number}, plan=msgspec.json.encode(stage).decode())

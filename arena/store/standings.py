@@ -1,6 +1,7 @@
 """The standings of a run: stored once it has finished, and worked out from its whole deals until then."""
 
 import json
+from functools import cache
 
 from sqlite_utils import Database
 
@@ -10,14 +11,17 @@ from arena.scoring.collusion.by_results import lead_holds
 from arena.scoring.estimates import play_to_settle
 from arena.scoring.playoff import Playoff
 from arena.scoring.standings import DISQUALIFIED, OK, Contender, Estimates, Standing
+from arena.store import seals
 from arena.store.blocks import deals_that_count
 from arena.store.database import insert, transaction, update
 from arena.store.entries import bot_stats, disqualified, disqualify, entries
-from arena.store.runs import Run, end_run
-from arena.store.stages import voids
+from arena.store.matches import hash_of_moves
+from arena.store.runs import Run, end_run, league_before
+from arena.store.stages import schedules, voids
 
 ALL_SIZES = 0  # in place of a number of seats
-OF_THE_ENTRY = ("bot", "number", "status", "reason", "sha256")  # what of a standing is not stored with it
+OF_THE_RUN = Standing._fields[: Standing._fields.index("place")]  # the rest are the result's
+OF_THE_ENTRY = ("bot", "number", "status", "reason", "sha256")  # and these are not stored with its figures
 
 
 def standings(db: Database, run: Run, seats: int | None = None) -> list[Standing]:
@@ -28,11 +32,9 @@ def standings(db: Database, run: Run, seats: int | None = None) -> list[Standing
         sizes = ", ".join(map(str, run.league.seats))
         raise InputError(f"run {run.id} has no tables of {seats} seats; its sizes are {sizes}")
     if run.status != "finished":
-        return _ranked(db, run, estimates(db, run), seats)
-    query = (
-        f"select {', '.join(Standing._fields)} from named_results where run = ? and seats = ? order by place"
-    )
-    return list(map(Standing._make, db.execute(query, [run.id, seats or ALL_SIZES])))
+        return [row._replace(decided=None) for row in _ranked(db, run, estimates(db, run), seats)]
+    query = f"select {', '.join(OF_THE_RUN)} from named_results where run = ? and seats = ? order by place"
+    return [Standing(*row) for row in db.execute(query, [run.id, seats or ALL_SIZES])]
 
 
 def matches_that_count(db: Database, run: Run) -> int:
@@ -76,18 +78,31 @@ def finish_run(db: Database, run: Run) -> None:
             if has_winner and not lead_holds(found, [seats] if seats else run.league.seats, ranked):
                 shaky.append(seats)
             for place, row in enumerate(rows):
-                figures = {name: value for name, value in row._asdict().items() if name not in OF_THE_ENTRY}
+                figures = {name: getattr(row, name) for name in OF_THE_RUN if name not in OF_THE_ENTRY}
                 key = {"run": run.id, "seats": seats, "bot": row.number, "place": place}
                 insert(db, "results", key | figures, "replace")
         db.execute("delete from gifts where run = ?", [run.id])
         update(db, "runs", {"id": run.id}, shaky_leads=json.dumps(shaky))
         end_run(db, run, "finished")
+        if not run.promises_playoff:
+            seals.spend(db, league_before(db, run))
 
 
 def playoff_so_far(db: Database, run: Run, found: Estimates, seats: int | None = None) -> Playoff:
     """A play-off's finalists are numbered in the order that they were entered."""
     playing = [contender.number for contender in _contenders(db, run) if contender.status == OK]
-    return Playoff(found, playing, run.league.places, run.league.rules, seats)
+    spans = [(schedule, span) for schedule in schedules(db, run) for span in schedule.spans]
+
+    @cache
+    def moves_of(bot: int) -> list[bytes | None]:
+        return [hash_of_moves(db, run, schedule.matches_of(bot, span)) for schedule, span in spans]
+
+    def same_moves(bot: int, other: int) -> bool:
+        # A play-off without fixed stages is from 0.3.0, which went by results alone. It keeps its order.
+        shared = (pair for pair in zip(moves_of(bot), moves_of(other)) if all(pair))
+        return not run.league.fixed_stages or all(own == its for own, its in shared)
+
+    return Playoff(found, playing, run.league.places, run.league.rules, seats, same_moves)
 
 
 def _ranked(db: Database, run: Run, found: Estimates, seats: int | None) -> list[Standing]:

@@ -60,6 +60,11 @@ def close_launcher() -> None:
         launcher.close()
 
 
+def temporary_folder_is_full() -> ResourceError:
+    folder = f" {tempfile.tempdir}" if tempfile.tempdir else ""
+    return ResourceError(f"the temporary folder{folder} is full; clear it, or name another in TMPDIR")
+
+
 @contextmanager
 def explaining_resource_errors() -> Iterator[None]:
     try:
@@ -68,10 +73,7 @@ def explaining_resource_errors() -> Iterator[None]:
         raise ResourceError("a worker ran out of memory; free some, or raise `ulimit -v`") from None
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT) or "No usable temporary directory" in str(error):
-            folder = f" {tempfile.tempdir}" if tempfile.tempdir else ""
-            raise ResourceError(
-                f"the temporary folder{folder} is full; clear it, or name another in TMPDIR"
-            ) from None
+            raise temporary_folder_is_full() from None
         if error.errno in RESOURCE_ERRORS:
             raise ResourceError(RESOURCE_ERRORS[error.errno]) from None
         raise

@@ -62,7 +62,7 @@ def test_an_announced_final_stays_until_the_organiser_says_otherwise(desk):
         site.request("POST", "/organiser/round", "host", confirmed="yes")
         site.play_on()
         assert len({run["seed"] for run in desk.json("runs") if run["role"] == "final"}) == 1
-    desk.arena("forget", 1, 2, 3, 4)
+    desk.arena("forget", 1, 2, 3, 4, "--yes")
     with served(desk, at("deadline", -5, hours=7)) as site:
         assert (site.play(), "deleted" in site.site.board.status.notice) == (False, True)
         site.request("POST", "/organiser/round", "host", confirmed="yes")

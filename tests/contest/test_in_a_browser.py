@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from operator import itemgetter
 
 import pytest
 from browsing import fits
@@ -153,7 +154,7 @@ def test_open_pages_follow_the_final_across_a_restart_and_it_verifies(desk, visi
 
 
 @pytest.mark.slow
-def test_a_withdrawal_leaves_the_final_waiting_until_the_host_plays_it_again(desk, visit):
+def test_a_withdrawal_moves_the_others_up_and_plays_nothing_again(desk, visit):
     entered(desk, ann=10, bo=100, cy=30)
     close_in(desk, seconds=0)
     with contest_in(desk) as opened:
@@ -172,6 +173,25 @@ def test_a_withdrawal_leaves_the_final_waiting_until_the_host_plays_it_again(des
         assert (len(server.board()), organiser.evaluate("document.activeElement.id")[:4]) == (bots, "out-")
     expect(board.locator("#verdict")).to_contain_text("has been withdrawn")
     assert server.status()["round"] == final
-    organiser.get_by_role("button", name="Play the final again").click()
-    expect(board.locator("#verdict")).to_contain_text("won the play-off")
+    expect(board.locator("#verdict")).to_contain_text(
+        f"{min(server.board().values(), key=itemgetter('place'))['bot']} won"
+    )
     server.stop()
+
+
+def test_an_open_board_shows_a_new_seal_and_the_host_hears_of_it_and_of_a_ready_result(desk, visit):
+    entered(desk, ann=10, bo=100)
+    server = Server(desk)
+    board, first = visit(server, "/"), server.status()["seal"]
+    expect(board.locator("#seal")).to_contain_text(first)
+    server.stop()
+    close_in(desk, seconds=0)
+    league = (desk / "league.toml").read_text().replace("matches_per_bot = 300", "matches_per_bot = 60")
+    desk.write("league.toml", f"freeze = 2020-01-01T00:00:00Z\n{league}")
+    server = Server(desk, "--port", server.address.rpartition(":")[2])
+    expect(board.locator("#seal")).to_contain_text(server.status()["seal"])
+    expect(board.locator("#earlier-seals")).to_contain_text(first)
+    expect(visit(server, server.link).locator("#state")).to_contain_text("The result is ready")
+    expect(board.locator("#playing")).to_contain_text("the host will reveal its result")
+    told = server.stop()
+    assert ("matches_per_bot was 300, and is 60" in told, "The result is ready" in told) == (True, True)

@@ -29,6 +29,7 @@ PUBLIC = {
     "/rules",
     "/announcements",
     "/api/playoff",
+    "/seal",
 }
 NOT_YET = {"/about", "/results.zip"}
 WAYS_IN = {"/enter", "/join", "/leave"}

@@ -85,7 +85,9 @@ def test_late_work_plays_alone_on_fresh_deals_and_moves_no_score(course):
     before, after = ({row["bot"]: row for row in course.json("leaderboard", "--run", run)} for run in (1, 2))
     [late] = after.keys() - before.keys()
     for name, row in before.items():
-        assert all(after[name][key] == value for key, value in row.items() if not key.startswith("rank"))
+        assert all(
+            after[name][key] == value for key, value in row.items() if not key.startswith(("rank", "place"))
+        )
     assert all(late in match["bots"] for match in course.export("--run", 2))
     assert len({run["seed"] for run in course.json("runs")[:2]}) == 2
     assert "stands as it is" in course.arena("remark", "--run", 2).stderr

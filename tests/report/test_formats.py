@@ -67,7 +67,10 @@ def test_json_has_the_documented_keys_and_equal_bots_share_a_rank(odd):
         "sha256",
         "raw_win_share",
         "raw_chips",
+        "place",
+        "cannot_win",
     ]
+    assert {row["place"] for row in rows} == {1}
     assert {(row["rank"], row["rank_low"], row["rank_high"]) for row in rows} == {(1, 1, len(NAMES))}
     assert "Too close to call" in odd.arena("leaderboard").stdout
 

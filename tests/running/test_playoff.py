@@ -1,16 +1,10 @@
-"""A play-off always ends with an order, and anyone can check a published result."""
+"""A play-off always ends with an order, which is then its league's result."""
 
-import base64
-import hashlib
-import io
-import json
-import re
-import zipfile
 from itertools import chain, count
 
 import numpy as np
 import pytest
-from classes import betting, zipped
+from classes import betting
 from support import ROOT, bot_source, follow_guide, on_the_kept_pool, ticking
 
 from arena.entries.bundled import bundled_bots
@@ -28,22 +22,19 @@ from arena.store.stages import schedules
 
 @pytest.fixture(scope="module")
 def played(shared_desk):
-    """A sealed league with a broken bot, two that play alike, and a play-off."""
+    """A league with a broken bot, two that play alike, and a play-off."""
     desk = shared_desk
     chaser = (ROOT / "bots/chaser.py").read_text()
     for name, source in {"first": chaser, "again": f"# the same\n{chaser}"}.items():
         desk.arena("submit", desk.write(f"{name}.py", source))
+    desk.arena("submit", desk.write("first.py", f"{chaser}\n# sent again, which keeps its entry time"))
     desk.write("bots/bold.py", betting(100))
     desk.write("bots/timid.py", bot_source("return False"))
     desk.write("bots/broken.py", bot_source("return 1 / (view.hand.points < 7) > 0"))
     desk.league(
         "submissions = true\nseats = 3\n[playoff]\nhouse = ['bots/bold.py']\nminutes = 1", matches=900
     )
-    desk.seal = desk.json("seal", "league.toml")["seal"]
-    assert desk.json("seal", "league.toml")["seal"] == desk.seal
-    assert "sealed" in desk.arena("run", "league.toml", "--seed", 1, status=2).stderr
     desk.printed = desk.arena("run", "league.toml").stdout
-    desk.arena("publish", "--code", "--out", "results.zip")
     return desk
 
 
@@ -55,7 +46,15 @@ def test_a_league_is_followed_by_its_playoff_and_both_are_shown(played):
         ("bold", 3, "clear"),
     ]
     assert [run["role"] for run in played.json("runs")] == ["league", "playoff"]
-    assert "decided" not in played.json("leaderboard", "--run", 1)[0]
+    league = played.json("leaderboard", "--run", 1)
+    assert "decided" not in league[0]
+    assert {row["bot"]: row["place"] for row in league} == {
+        "first": 1,
+        "again": 2,
+        "bold": 3,
+        "timid": 4,
+        "broken": None,
+    }
     played.arena("report", "--out", "board.html")
     for shown in (
         played.printed,
@@ -93,7 +92,13 @@ def test_an_interrupted_playoff_resumes_and_a_short_one_still_gives_an_order(clo
     with playing_off(desk, ticking(3)) as runner:
         while runner.advance().what != "matches" or not runner.run.matches:
             pass
-    assert "partial" in desk.arena("leaderboard").stdout
+    assert "Nobody has a place until the play-off has ended" in desk.arena("leaderboard").stdout
+    assert {(row["rank"], row["place"], row.get("decided")) for row in desk.json("leaderboard")} == {
+        (None,) * 3
+    }
+    assert {row["place"] for row in desk.json("leaderboard", "--run", 1)} == {None}
+    for command in (["season", 1], ["publish", "--run", 1, "--out", "early.zip"]):
+        assert "`arena resume --run 2`" in desk.arena(*command, status=2).stderr
     with resume(desk / "arena.db", options=WorkerOptions(clock=ticking(3))) as runner:
         while runner.advance():
             pass
@@ -102,18 +107,37 @@ def test_an_interrupted_playoff_resumes_and_a_short_one_still_gives_an_order(clo
     assert "not sealed" in desk.arena("verify", "results.zip").stdout
 
 
-def test_a_playoff_that_runs_out_of_time_ends_there_and_verifies(close_league):
+def test_a_stage_that_time_cuts_short_is_dropped(close_league):
     desk = close_league
     # The trials and the first stage's eight batches are quick, and then the machine stalls.
     clock = chain(range(10), count(100))
     with playing_off(desk, clock.__next__) as runner:
+        most = 0
         while runner.advance():
-            pass
-        assert len(schedules(runner.db, runner.run)) == 2
-        assert runner.run.matches < runner.run.planned_matches
+            most = max(most, len(schedules(runner.db, runner.run)))
+        assert (most, len(schedules(runner.db, runner.run))) == (2, 1)
+    assert {row["matches"] for row in desk.json("leaderboard")} == {1000}
+    assert len(desk.export()) == desk.json("runs")[1]["matches"] == 4000
     assert "on points" in [row["decided"] for row in desk.json("leaderboard")]
     desk.arena("publish", "--out", "results.zip")
-    assert "not sealed" in desk.arena("verify", "results.zip").stdout
+    assert "stopped after stage 1 as there was no time" in desk.arena("verify", "results.zip").stdout
+
+
+def test_bots_with_the_same_results_are_not_alike_unless_their_moves_are(desk):
+    """A fault is the default move, which is to stand, as the others do on 5."""
+    desk.bot("a")
+    desk.bot("b", top="# the same")
+    desk.bot(
+        "c", "1 / ((str(view.hand.cards[0]), view.hand.points) != ('5c', 5))\nreturn view.hand.points <= 4"
+    )
+    desk.league("seats = 2\n[rules]\nbank_turns = 1\n[playoff]\nminutes = 0.0001\nhouse = ['bots/a.py']", 60)
+    rows = desk.run()
+    assert (rows["c"]["faults"] > 0, rows["c"]["raw_chips"]) == (True, rows["a"]["raw_chips"])
+    assert [(bot, row["decided"], row["matches"]) for bot, row in rows.items()] == [
+        ("a", "by entry time", 1000),
+        ("b", "by entry time", 1000),
+        ("c", "on points", 1000),
+    ]
 
 
 def test_a_wrong_bot_is_seldom_called_clear():
@@ -142,101 +166,33 @@ def test_a_lead_that_rests_on_one_rival_does_not_hold(only_with):
     assert lead_holds(found, [3], list(range(8))) == (only_with is None)
 
 
-def test_a_published_file_verifies_with_no_database_and_its_seal_is_spent(played):
-    said = played.arena("verify", "results.zip", "--seal", played.seal.upper()).stdout
-    assert ("follows from your seal" in said, "not ranked: broken" in said) == (True, True)
-    assert (
-        "not the one that you gave" in played.arena("verify", "results.zip", "--seal", "ab", status=1).stderr
-    )
-    assert played.json("seal", "league.toml")["seal"] != played.seal
-    assert hashlib.sha256(played.json("runs")[0]["seed"].encode()).hexdigest() != played.seal
-
-
-def opened(desk):
-    """The published file's record, its league's matches, and all its files."""
-    with zipfile.ZipFile(desk / "results.zip") as archive:
-        files = {path: archive.read(path) for path in archive.namelist()}
-    return (
-        json.loads(files["results.json"]),
-        list(map(json.loads, files["matches.jsonl"].splitlines())),
-        files,
-    )
-
-
-def forged(desk, record, matches, files):
-    """With its checksums redone."""
-    lines = "".join(f"{json.dumps(match)}\n" for match in matches).encode()
-    record["files"]["matches.jsonl"] = hashlib.sha256(lines).hexdigest()
-    return desk.write(
-        "forged.zip", zipped(files | {"results.json": json.dumps(record), "matches.jsonl": lines})
-    )
-
-
-CHANGES = {
-    "score": (None, lambda match: match["scores"].__setitem__(0, 1), "has scores"),
-    "seating": (None, lambda match: match["bots"].reverse(), "does not seat"),
-    "seed": (lambda record: record["runs"][0].update(seed="1"), None, "seed does not follow"),
-    "secret": (lambda record: record.update(secret="1"), None, "its secret"),
-    "hash": (lambda record: record["runs"][0]["bots"][0].update(sha256="0" * 64), None, "field of bots"),
-    "name": (lambda record: record["runs"][0]["bots"][-1].update(name="other"), None, "has bot 'timid'"),
-    "standing": (
-        lambda record: record["runs"][0]["standings"][1].update(win_share=0.9),
-        None,
-        "win_share 0.9",
-    ),
-    "playoff": (lambda record: record["runs"][1]["standings"].reverse(), None, "playoff's standings"),
-    "void": (lambda record: record["runs"][0]["apart"].append([0, 1]), None, "standings"),
-    "rules": (lambda record: record["runs"][0]["settings"]["rules"].update(chips=900), None, "match"),
-    "plan": (lambda record: record["runs"][0]["stages"][0]["matches"].update({"3": 10**9}), None, "far more"),
-    "nonsense": (lambda record: record["runs"][0]["settings"].update(rank_by=[]), None, "damaged"),
-}
-
-
-@pytest.mark.parametrize("name", CHANGES)
-def test_any_change_fails_and_says_what(played, name):
-    in_record, in_match, words = CHANGES[name]
-    record, matches, files = opened(played)
-    in_record(record) if in_record else in_match(matches[0])
-    assert re.search(words, played.arena("verify", forged(played, record, matches, files), status=1).stderr)
-
-
-def test_a_forgery_that_changes_nothing_verifies(played):
-    """So none of the others is caught by its checksums."""
-    assert "Verified" in played.arena("verify", forged(played, *opened(played))).stdout
-
-
-def test_the_replay_catches_a_changed_move_when_the_checksums_have_been_redone(played):
-    record, matches, files = opened(played)
-    # Seat 1's first bet, in a match where that hand was won or lost, and nobody ran short of chips.
-    told = next(
-        match
-        for match in played.export("--run", 1)
-        if match["hands"][0]["chips_after"][1] != 1000
-        and min(min(hand["chips_after"]) for hand in match["hands"]) >= 600
-    )
-    [match] = [each for each in matches if each["match"] == told["match"]]
-    moves = bytearray(base64.b64decode(match["moves"]))
-    moves[1] += -1 if told["hands"][0]["bets"][1] == 100 else 1  # the lowest digit is the bet
-    match["moves"] = base64.b64encode(moves).decode()
-    said = played.arena("verify", forged(played, record, matches, files), status=1).stderr
-    assert f"match {match['match']} has scores {match['scores']}, where its cards and moves give" in said
-
-
-def test_a_damaged_or_huge_file_is_refused(played):
-    whole = (played / "results.zip").read_bytes()
-    added = io.BytesIO(whole)
-    with zipfile.ZipFile(added, "a") as archive:
-        archive.writestr("winner.html", "me")
-    for content in (
-        b"",
-        whole[:-99],
-        zipped({"results.json": bytes(200_000_000)}),
-        zipped({"a": ""}),
-        added.getvalue(),
-    ):
-        assert "does not verify" in played.arena("verify", played.write("bad.zip", content), status=1).stderr
-
-
 @pytest.mark.slow
 def test_the_guide(desk):
     assert "Verified" in follow_guide(desk, "winners", matches=600)
+
+
+def test_a_season_counts_a_league_and_its_playoff_as_one_week(played):
+    week = played.json("season", 1)
+    assert [row["bot"] for row in week] == ["first", "again", "bold", "broken", "timid"]
+    assert [row["points"] for row in week] == [100, 66.67, 33.33, 0, 0]
+    assert played.json("season", 2) == played.json("season", 1, 2) == week
+
+
+def test_feedback_gives_the_place_in_the_result(played, short_reviews):
+    played.arena("feedback", "--out", "pages")
+    page = (played / "pages/again.html").read_text()
+    assert "Place</dt><dd>2 <small>of 3" in page  # of the students, since `bold` is taken for the staff's
+    assert ("first won the play-off" in page, "It came 2nd of 4" in page) == (True, True)
+
+
+def test_a_withdrawn_bot_keeps_its_place_until_a_later_playoff(desk):
+    for name, bet in {"ann": 100, "bo": 50, "cy": 10}.items():
+        desk.arena("submit", desk.write(f"{name}.py", betting(bet)))
+    desk.write("league.toml", "submissions = true\nseats = 3\nmatches_per_bot = 300")
+    winner = next(iter(desk.run()))
+    desk.arena("withdraw", winner)
+    assert desk.json("leaderboard")[0]["place"] == 1
+    desk.arena("playoff", "--minutes", 0.001, "--house", "steady")
+    league = desk.json("leaderboard", "--run", 1)
+    assert (league[0]["rank"], league[0]["place"], league[0]["cannot_win"]) == (1, None, "withdrawn")
+    assert sorted(row["place"] for row in league[1:]) == [1, 2]

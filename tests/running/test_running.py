@@ -160,7 +160,9 @@ def test_a_new_entrant_in_a_gauntlet_changes_nobody_elses_figures(desk):
     after = desk.run()
     assert after.keys() == {"plain0", "plain1", "a_late_one"}
     for name, row in before.items():
-        assert all(after[name][key] == value for key, value in row.items() if not key.startswith("rank"))
+        assert all(
+            after[name][key] == value for key, value in row.items() if not key.startswith(("rank", "place"))
+        )
 
 
 def test_tables_shrink_to_the_bots_that_were_entered(desk):

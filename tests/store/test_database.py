@@ -175,7 +175,9 @@ def test_a_term_in_format_2_keeps_its_figures_marks_replays_and_links(desk, migr
         desk.arena("resume", "--run", 4)
         assert digest("export", "--run", 4) == then["exports"]["4"]
     for run in then["standings"].keys() - {"4"}:
-        assert desk.json("leaderboard", "--run", run) == then["standings"][run]
+        assert (
+            as_then(desk.json("leaderboard", "--run", run), then["standings"][run]) == then["standings"][run]
+        )
         assert digest("faults", "--run", run) == then["faults"][run]
         assert digest("export", "--run", run) == then["exports"][run]
         match, told = then["replays"][run]

@@ -1,6 +1,6 @@
 """A term that 0.3.0 wrote: a class with groups, two contests, play-offs, a waiting seal and a run cut short.
 
-Beside the database is what that version printed. Neither is ever regenerated, and nor is its results file.
+Beside the database is what that version printed. Neither is ever regenerated, and nor are its results files.
 """
 
 import gzip
@@ -65,7 +65,21 @@ def test_its_waiting_seal_deals_the_next_run(term):
 def test_its_published_file_verifies_and_can_be_published_again(term):
     term.arena("publish", "--run", 4, "--out", "again.zip")
     for file in (HERE / "results_1.zip", "again.zip"):
-        assert term.arena("verify", file, "--seal", THEN["seal"]).stdout == THEN["verified"]
+        lines = term.arena("verify", file, "--seal", THEN["seal"]).stdout.splitlines()
+        then = THEN["verified"].splitlines()
+        assert [line for line in lines if line in then] == then
+        assert lines[-1] == "The places: 1. high, 2. rival, 3. guest"
+
+
+def test_its_final_keeps_its_winner_in_a_file_that_it_published_and_in_a_new_one(term):
+    """Time cut that play-off's last stage short, and the league has a bot of the host's."""
+    term.arena("publish", "--run", 8, "--out", "again.zip")
+    for file in (HERE / "results_1_final.zip", "again.zip"):
+        said = term.arena("verify", file, "--seal", THEN["final_seal"]).stdout
+        assert "Without that stage the order is 1. early" in said
+        assert said.endswith("The places: 1. guest, 2. early, 3. visitor\n")
+    places = {row["bot"]: (row["place"], row["cannot_win"]) for row in term.json("leaderboard", "--run", 8)}
+    assert (places["visitor"], places["rival"]) == ((3, None), (None, "host's bot"))
 
 
 def test_its_finished_contest_keeps_its_result_and_links(term):

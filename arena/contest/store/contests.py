@@ -11,16 +11,23 @@ from arena.store.assignments import SAME_ASSIGNMENT, assignment_id
 from arena.store.database import insert, now, one, transaction, update
 
 
-class State(NamedTuple):
+class Facts(NamedTuple):
+    """What is stored of a contest. Its state follows from these and its deadline: see states.py."""
+
     round_wanted: bool
     practice: int | None  # the latest practice round
     practice_digest: str | None  # a hash of the field and settings that it had
     practice_was_quick: bool  # whether it left out the bots that load slowly
-    final: int | None  # that was announced
+    final: int | None  # that has ended, and counts
     final_in_hand: int | None
+    freeze: str | None
     revealed: bool
     settings: str | None
     organiser_token: str | None
+
+    @property
+    def frozen_since(self) -> str | None:
+        return self.freeze if self.freeze and self.freeze <= now() and not self.revealed else None
 
 
 class Announcement(NamedTuple):
@@ -54,9 +61,9 @@ def open_contest(db: Database, file: LeagueFile, own_bots: Iterable[str]) -> int
         return number
 
 
-def state(db: Database, contest: int) -> State:
-    query = f"select {', '.join(State._fields)} from contests where id = ?"
-    return State._make(db.execute(query, [contest]).fetchone())
+def facts(db: Database, contest: int) -> Facts:
+    query = f"select {', '.join(Facts._fields)} from contests where id = ?"
+    return Facts._make(db.execute(query, [contest]).fetchone())
 
 
 def change(db: Database, contest: int, **values: object) -> None:
@@ -87,8 +94,9 @@ def set_trouble(db: Database, contest: int, duty: str, message: str | None) -> N
         insert(db, "troubles", {"contest": contest, "duty": duty, "message": message}, "replace")
 
 
-def troubles(db: Database, contest: int) -> list[str]:
-    return [message for [message] in db.execute("select message from troubles where contest = ?", [contest])]
+def troubles(db: Database, contest: int) -> dict[str, str]:
+    """By duty."""
+    return dict(db.execute("select duty, message from troubles where contest = ?", [contest]))
 
 
 def announce(db: Database, contest: int, words: str) -> None:

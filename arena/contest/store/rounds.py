@@ -1,10 +1,8 @@
 """The runs that a contest has played."""
 
-from datetime import datetime
-
 from sqlite_utils import Database
 
-from arena.store.database import as_stored, one, transaction
+from arena.store.database import one, transaction, update
 from arena.store.runs import Run, find_run
 
 
@@ -14,14 +12,30 @@ def latest_round(db: Database, contest: int) -> Run | None:
     return find_run(db, number) if number else None
 
 
-def last_round_before(db: Database, contest: int, time: datetime | None = None) -> Run | None:
-    """That had finished by then. A final counts once it has been announced."""
+def last_practice(db: Database, contest: int, before: str | None = None) -> Run | None:
+    """That had finished by then."""
     query = """select max(id) from runs where contest = :contest and status = 'finished' and not pruned
-        and role in ('practice', 'final')
-        and id is not (select final_in_hand from contests where id = :contest)
-        and (:time is null or finished < :time)"""
-    number = one(db, query, {"contest": contest, "time": time and as_stored(time)})
+        and role = 'practice' and (:before is null or finished < :before)"""
+    number = one(db, query, {"contest": contest, "before": before})
     return find_run(db, number) if number else None
+
+
+def rounds_with(db: Database, entrant: int) -> list[Run]:
+    """Of any contest, but for those that are too old to be shown."""
+    query = """select run from entries join runs on runs.id = run
+        where entrant = ? and role in ('practice', 'final') and not pruned"""
+    return [find_run(db, number) for [number] in db.execute(query, [entrant]).fetchall()]
+
+
+def count_only(db: Database, contest: int, final: int | None) -> None:
+    """Makes this the contest's final, and sets every other aside, with its play-off."""
+    others = "select id from runs where contest = :contest and role = 'final' and id is not :final"
+    db.execute(
+        f"""update runs set set_aside = 1
+        where id in ({others}) or (role = 'playoff' and parent in ({others}))""",
+        {"contest": contest, "final": final},
+    )
+    update(db, "contests", {"id": contest}, final=final, final_in_hand=None)
 
 
 def round_before(db: Database, run: Run) -> Run | None:

@@ -6,11 +6,11 @@ from flask import Flask, Response, jsonify, make_response, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from arena.contest.contest import MustConfirm, Refused
+from arena.contest.contest import Refused
 from arena.contest.uploads import most_bytes, too_large
 from arena.contest.web import entrants, organiser, public
 from arena.contest.web.site import Site, contest, page
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, InputError, MustConfirm
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'; img-src data:; "
@@ -61,6 +61,9 @@ def _refusal(error: Exception) -> Response:
         message = too_large(contest()) if error.code == 413 else error.description
     elif isinstance(error, Refused):
         status = error.status
+        message = str(error)
+    elif isinstance(error, MustConfirm):
+        status = 409
         message = str(error)
     elif isinstance(error, InputError) and request.blueprint == "organiser":
         status = 400

@@ -46,7 +46,12 @@ def go_back(version: int) -> tuple[dict[str, Any], int]:
 def me() -> dict[str, Any]:
     who = entrant()
     with reading() as db:
-        return {"name": who.name, "submissions": own_work.own_uploads(db, contest(), who)}
+        own = own_work.own_place(db, contest(), who)
+        return {
+            "name": who.name,
+            "place": own and own.place,
+            "submissions": own_work.own_uploads(db, contest(), who),
+        }
 
 
 def _work(who: Entrant, kind: str, number: int) -> editor.Work:
@@ -115,7 +120,8 @@ def feedback() -> str:
     with reading() as db:
         played = own_work.own_round(db, contest(), who)
         failed = own_work.setback_faults(db, contest(), who)
-    return page("my_feedback.html", played=played, failed=failed, **_review(who))
+        place = own_work.own_place(db, contest(), who)
+    return page("my_feedback.html", played=played, failed=failed, place=place, **_review(who))
 
 
 @routes.get("/me/review")

@@ -5,10 +5,9 @@ from typing import Any
 from flask import Blueprint, request
 from sqlite_utils import Database
 
-from arena.contest import admission, overview
-from arena.contest.contest import MustConfirm, Refused
-from arena.contest.rounds import ask_for_round
-from arena.contest.store import contests, links, versions
+from arena.contest import admission, overview, states
+from arena.contest.contest import Refused
+from arena.contest.store import contests, links
 from arena.contest.store.uploads import waiting
 from arena.contest.web.site import (
     address,
@@ -20,9 +19,9 @@ from arena.contest.web.site import (
     site,
     writing,
 )
+from arena.errors import MustConfirm
 from arena.report.audit import as_text
 from arena.running.audit import audit
-from arena.running.in_play import withdraw_from
 from arena.store.database import transaction
 from arena.store.entrants import Entrant, with_id
 from arena.store.runs import find_run
@@ -103,36 +102,31 @@ def _done(words: str) -> dict[str, Any]:
 def withdraw() -> dict[str, Any]:
     with writing() as db:
         who = _chosen(db)
-        if not confirmed():
-            raise MustConfirm(f"Withdraw {who.name}? It leaves the board at once. You can undo this.")
-        withdraw_from(db, contest().assignment, who.id)
-    return _done(
-        f"Withdrew {who.name}. It returns if they upload something new, unless you renew their link."
+        states.withdraw(db, contest(), who, confirmed())
+    may_return = (
+        "" if contest().closed else " It returns if they upload something new, unless you renew their link."
     )
+    return _done(f"Withdrew {who.name}.{may_return}")
 
 
 @routes.post("/reinstate")
 def reinstate() -> dict[str, Any]:
     with writing() as db:
-        who = _chosen(db)
-        versions.reinstate(db, contest().assignment, who.id)
-    return _done(f"{who.name} is back in play.")
+        words = states.reinstate(db, contest(), _chosen(db), confirmed())
+    return _done(words)
 
 
 @routes.post("/round")
 def play_now() -> dict[str, Any]:
     with writing() as db:
-        ask_for_round(db, contest(), confirmed())
-    return {"say": "A round will start as soon as it can."}
+        words = states.ask_for_round(db, contest(), confirmed())
+    return _done(words)
 
 
 @routes.post("/reveal")
 def reveal() -> dict[str, Any]:
-    if not confirmed():
-        early = "" if contest().closed else " The deadline has not passed yet."
-        raise MustConfirm(f"Show the latest standings to everyone? This cannot be undone.{early}")
     with writing() as db:
-        contests.change(db, contest().id, revealed=True)
+        states.reveal(db, contest(), confirmed())
     return _done("The board is no longer frozen.")
 
 

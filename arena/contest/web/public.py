@@ -10,7 +10,7 @@ from flask import Blueprint, Response, jsonify, request, send_file
 
 from arena.contest import uploads
 from arena.contest.admission import entrant_with, is_same
-from arena.contest.contest import MustConfirm, Refused, read_about
+from arena.contest.contest import Refused, read_about
 from arena.contest.web.rendering import as_html, pages, qr_code
 from arena.contest.web.site import (
     address,
@@ -24,6 +24,7 @@ from arena.contest.web.site import (
     writing,
 )
 from arena.entries.starters import starter
+from arena.errors import MustConfirm
 from arena.strategy.fields import VIEW
 
 routes = Blueprint("public", __name__)
@@ -45,12 +46,17 @@ def projector() -> str:
 
 @routes.get("/rules")
 def rules() -> str:
-    return page("game.html", fields=VIEW, limits=uploads, packages=_packages(), seal=site().board.status.seal)
+    return page("game.html", fields=VIEW, limits=uploads, packages=_packages())
 
 
 @cache
 def _packages() -> list[str]:
     return sorted({f"{package.name} {package.version}" for package in distributions()}, key=str.casefold)
+
+
+@routes.get("/seal")
+def seal() -> str:
+    return page("seal.html")
 
 
 @routes.get("/about")

@@ -8,6 +8,8 @@ from pathlib import Path
 from arena.contest.contest import Contest, Refused
 from arena.report.publishing import publish_run
 
+NO_ROOM = "The server has no room in its temporary folder to make the file. Tell the organiser."
+
 
 class ResultsFile:
     def __init__(self, contest: Contest) -> None:
@@ -20,6 +22,12 @@ class ResultsFile:
 
     def of(self, run: int, key: str) -> Path:
         """`key` is the board's, so that a changed alias makes it anew."""
+        try:
+            return self._made(run, key)
+        except OSError:
+            raise Refused(507, NO_ROOM) from None
+
+    def _made(self, run: int, key: str) -> Path:
         path = Path(self._folder.name, f"{key}.zip")
         if not path.exists():
             if not self._lock.acquire(blocking=False):  # or a crowd would take up all the site's threads

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.contest.admission import SignUp, link_for
-from arena.contest.contest import new_token, open_contest, own_bots_of
+from arena.contest.contest import new_token, own_bots_of
 from arena.contest.runner import Supervisor
+from arena.contest.states import open_contest
 from arena.contest.store import contests
 from arena.contest.watch import Watch
 from arena.contest.web.app import create_app
@@ -41,6 +42,7 @@ class Options(NamedTuple):
     address: str | None
     join_code: str | None
     new_link: bool
+    confirmed: bool  # that a contest with a result may be reopened
 
 
 def serve(
@@ -53,11 +55,13 @@ def serve(
         _listening(options.host, options.port) as listener,
         for_writing(database, create=True) as db,
         locks.holding(db, "serve", f"another server is using {database}"),
-        closing(Supervisor(contest := open_contest(db, database, file, own))) as runner,
+        closing(
+            Supervisor(contest := open_contest(db, database, file, own, tell, options.confirmed))
+        ) as runner,
     ):
         given = options.address and options.address.rstrip("/")
         address = given or _address_of(listener)
-        token = (not options.new_link and contests.state(db, contest.id).organiser_token) or new_token()
+        token = (not options.new_link and contests.facts(db, contest.id).organiser_token) or new_token()
         contests.change(db, contest.id, address=address, organiser_token=token)
         site = Site(
             contest=contest,
@@ -78,6 +82,7 @@ def serve(
 
 def _keep_going(site: Site, tell: Tell) -> None:
     trouble = None
+    told: list[str] = []
     for turn in count():
         time.sleep(REFRESH_SECONDS)
         try:
@@ -85,6 +90,9 @@ def _keep_going(site: Site, tell: Tell) -> None:
                 tell(warning)
             site.runner.revive()
             site.board.refresh()
+            for words in (words for words in site.board.news if words not in told):
+                tell(words)
+            told = site.board.news
         except (ArenaError, OSError) as error:
             if str(error) != trouble:
                 tell(trouble := str(error))

@@ -10,8 +10,8 @@ from arena.report.text import table
 def scoring(season: Season) -> str:
     counts = f"Each bot's best {season.best} count." if season.best else "All the runs count."
     return (
-        f"A run gives a bot 100 times the share of the other ranked bots that it beat, with ties as half. "
-        f"{counts}"
+        f"A run gives a bot 100 times the share of the other placed bots that it finished ahead of, "
+        f"with ties as half. {counts}"
     )
 
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from arena.report.board import Board, margin, places, score
+from arena.report.board import Board, places
 from arena.report.page.profiles import ENOUGH, pooled, rates
+from arena.report.verdict import own_result, score, with_margin
 from arena.scoring.measures import MEASURES, Measure
 from arena.scoring.rivals import Leads
 from arena.scoring.standings import Standing
@@ -40,6 +41,7 @@ def page_data(snapshot: Snapshot, boards: list[Board], number: Mapping[str, str]
                 "id": f"bot-{number[row.bot]}",
                 "name": row.bot,
                 "note": row.reason and f"{row.status.capitalize()}: {row.reason}.",
+                "result": None if row.reason else own_result(snapshot.result, row.bot),
                 "faults": row.faults,
                 "sha256": row.sha256,
                 "plain": [
@@ -58,10 +60,7 @@ def page_data(snapshot: Snapshot, boards: list[Board], number: Mapping[str, str]
 
 
 def _figures(row: Standing) -> list[str]:
-    scores = (
-        f"{score(row.figure(measure)[0], measure)} {margin(row, measure)}".strip()
-        for measure in MEASURES.values()
-    )
+    scores = (with_margin(row, measure) for measure in MEASURES.values())
     return [str(row.rank or ""), places(row).replace("-", "–"), *scores, f"{row.matches:,}"]
 
 

@@ -4,8 +4,9 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from arena.game.decisions import DECISIONS
 from arena.report import faults
-from arena.report.board import margin, places, score
+from arena.report.board import places
 from arena.report.text import counted
+from arena.report.verdict import margin, own_result, score, verdict
 
 
 def templates_of(*packages: str, **names: object) -> Environment:
@@ -23,6 +24,8 @@ def templates_of(*packages: str, **names: object) -> Environment:
         score=score,
         margin=margin,
         places=places,
+        verdict=verdict,
+        own_result=own_result,
         counted=counted,
         faults=faults,
         decisions=DECISIONS,

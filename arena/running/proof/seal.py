@@ -1,15 +1,41 @@
-"""Commits to the cards of a league's next run."""
+"""Commits to the cards and the settings of a league's next run."""
 
 from pathlib import Path
+from typing import NamedTuple
 
-from arena.errors import InputError
+from arena.errors import InputError, Tell
+from arena.league.field import gather, playoff_house_of
 from arena.league.file import LeagueFile
+from arena.league.terms import terms_of
+from arena.running.contests import contests_of
+from arena.running.sealing import waiting_seal
 from arena.store import seals
-from arena.store.database import for_writing
+from arena.store.assignments import Assignment
+from arena.store.database import files_of, for_writing, transaction
 
 
-def seal_next_run(database: Path, file: LeagueFile) -> str:
+class Sealed(NamedTuple):
+    commitment: str
+    is_contests: bool = False
+
+
+def seal_next_run(database: Path, file: LeagueFile, anew: bool, tell: Tell) -> Sealed:
+    """If one is waiting it stays, unless it is to be drawn `anew`."""
     if file.seed is not None:
         raise InputError(f"{file.path}: seed: a sealed league draws its own; remove it")
     with for_writing(database, create=True) as db:
-        return seals.draw(db, file.league.name, file.assignment).commitment
+        if served := contests_of(db).seal_on_the_board(file, tell):
+            if anew:
+                raise InputError(
+                    f"{file.league.name} is a contest, whose server draws its seals; leave out --new"
+                )
+            return Sealed(served.commitment, is_contests=True)
+        house = gather(file.with_keys(bots=[]), [], files_of(database), tell, whole=False)
+        terms = terms_of(file.league, house, playoff_house_of(file, files_of(database), tell), final=False)
+        with transaction(db):
+            if anew and (old := seals.waiting(db, file)):
+                tell(
+                    f"This replaces the seal {old.commitment}. If you published that, say why it has changed."
+                )
+            seal = None if anew else waiting_seal(db, file, terms)
+            return Sealed((seal or seals.add(db, file, Assignment(file.assignment), terms)).commitment)

@@ -1,4 +1,4 @@
-"""Format 4 gives assignments a table, and names the state of a contest's practice."""
+"""Format 4 gives assignments a table, and keeps what a result and its seal rest on."""
 
 from importlib.resources import files
 

@@ -53,20 +53,25 @@ create table new_contests (
     id integer primary key, league text, path text, assignment integer not null references assignments,
     served text, address text, own_bots text not null default '[]', round_wanted integer not null default 0,
     practice integer, practice_digest text, practice_was_quick integer not null default 0, final integer,
-    final_in_hand integer, revealed integer not null default 0, settings text, organiser_token text
+    final_in_hand integer, revealed integer not null default 0, settings text, organiser_token text,
+    freeze text, seal integer references seals
 );
 insert into new_contests select id, league, path, (select id from assignments where name = assignment), served,
-    address, own_bots, round_wanted, practice, null, 0, final, final_in_hand, revealed, settings, organiser_token
+    address, own_bots, round_wanted, practice, null, 0, final, final_in_hand, revealed, settings, organiser_token,
+    null, (select max(id) from seals where contest = contests.id)
 from contests;
 drop table main.contests;
 alter table new_contests rename to contests;
 
 create table new_seals (
     id integer primary key, league text not null, assignment integer not null references assignments,
-    contest integer references contests, secret text not null, seed text, opened integer not null default 0
+    contest integer references contests, secret text not null, opened integer not null default 0,
+    spent integer not null default 0, path text, terms text, private_key text, public_key text
 );
 insert into new_seals select id, league, (select id from assignments where name = assignment), contest,
-    secret, seed, opened from seals;
+    secret, opened, seed is not null and coalesce((select max(status = 'finished') from runs where seal = seals.id), 1),
+    null, null, null, null
+from seals;
 drop table main.seals;
 alter table new_seals rename to seals;
 
@@ -76,13 +81,30 @@ create table new_runs (
     started text not null, finished text, matches integer not null default 0, planned_matches integer,
     decisions integer not null default 0, seconds real not null default 0, seed text not null, trusted integer,
     settings text not null, pruned integer not null default 0, arena_version text,
-    excused_seconds real not null default 0, shaky_leads text not null default '[]', seal integer references seals
+    excused_seconds real not null default 0, shaky_leads text not null default '[]', seal integer references seals,
+    set_aside integer not null default 0
 );
 insert into new_runs select id, league, role, parent, (select id from assignments where name = assignment),
     contest, status, failure, started, finished, matches, planned_matches, decisions, seconds, seed, trusted,
-    settings, pruned, arena_version, excused_seconds, shaky_leads, seal from runs;
+    settings, pruned, arena_version, excused_seconds, shaky_leads, seal, 0 from runs;
 drop table main.runs;
 alter table new_runs rename to runs;
+
+update runs set set_aside = 1 where role = 'final' and not exists (
+    select 1 from contests where runs.id in (final, final_in_hand));
+update runs set set_aside = 1 where role = 'playoff' and parent in (select id from runs where set_aside);
+
+alter table entries add column cannot_win text;
+update entries set cannot_win = 'host''s bot'
+where not house and submission is null and files is not null
+    and run in (select id from runs where role in ('practice', 'final'));
+update entries set cannot_win = 'withdrawn'
+where exists (
+    select 1 from runs, submissions, withdrawals
+    where runs.id = entries.run and role in ('practice', 'final') and submissions.id = entries.submission
+        and withdrawals.entrant = submissions.entrant and withdrawals.assignment = runs.assignment
+        and withdrawals.version >= submissions.version
+        and coalesce(withdrawals.contest, runs.contest) = runs.contest);
 
 drop view main.named_results;
 create view named_results as

@@ -46,6 +46,8 @@ function keepBoardLive(status) {
   let watched = false;
   ["click", "input"].forEach((kind) => addEventListener(kind, ({ target }) => (watched ||= Boolean(target.closest("#replays")))));
   let [shown, ahead, reachable] = [status.key, Date.parse(status.now) - Date.now(), true]; // the server's clock rules
+  const sealsIn = ({ seal, next_seal, final }) => `${seal} ${next_seal} ${final}`;
+  let sealed = sealsIn(status);
 
   function showStatus() {
     const since = (time) => (Date.now() + ahead - Date.parse(time)) / 1000;
@@ -53,7 +55,6 @@ function keepBoardLive(status) {
     const doing = { practice: "A round is being played.", final: "The final is being played.", playoff: "The play-off is being played." };
     const playing = [status.frozen && "The board is frozen.", status.notice, doing[status.playing]].filter(Boolean).join(" ");
     const set = (id, text) => byId(id).textContent === text || (byId(id).textContent = text);
-    if (byId("proof")) byId("proof").hidden = !status.final;
     set("countdown", !status.deadline ? "" : since(status.deadline) < 0 ? `${spelled(-since(status.deadline))} left` : over);
     set("playing", reachable ? playing : "The server is not answering, so this may be out of date.");
     set("freshness", status.finished ? `Round ${status.round} ended ${ago(Math.max(since(status.finished), 1))}.` : "");
@@ -62,6 +63,10 @@ function keepBoardLive(status) {
   async function poll() {
     status = await (await get("api/status")).json();
     ahead = Date.parse(status.now) - Date.now();
+    if (byId("sealing") && sealsIn(status) !== sealed) {
+      const reply = await get("seal");
+      if (reply.ok) [byId("sealing").innerHTML, sealed] = [await reply.text(), sealsIn(status)];
+    }
     if (status.key === shown) return;
     const { key, parts } = await (await get("api/board")).json();
     replaceKeepingFocus(() => {

@@ -10,6 +10,7 @@ function figuresOf(data, bot) {
   return card(
     "",
     bot.note && element("p", {}, bot.note),
+    bot.result && element("p", { class: "result" }, bot.result),
     element("dl", { class: "figures" }, ...data.headings.map((title, at) => figure(title, bot.figures[0][at])), figure("Faults", number(bot.faults))),
     bot.profile && sizes.length > 0 && table("plain sizes", ["", ...data.headings.slice(0, -1)], sizes),
     bot.plain[0] && note(`Its plain means, with the luck of the cards left in: ${bot.plain[0]} and ${bot.plain[1]} chips.`),

@@ -1,0 +1,39 @@
+"""Plans a play-off: whole stages of its ladder, for the finalists whose places are still open."""
+
+from math import inf
+
+from sqlite_utils import Database
+
+from arena.errors import Tell
+from arena.league.ladder import playoff_matches
+from arena.league.position import Field, Position
+from arena.league.schedule import Schedule, Stage
+from arena.running.planner import Planner
+from arena.scoring.playoff import LEAST_PLAYOFF_DEALS
+from arena.store.recording import drop_stage
+from arena.store.runs import Run
+from arena.store.standings import estimates, playoff_so_far
+
+TO_FINISH_SECONDS = 1
+
+
+class PlayoffPlanner(Planner):
+    """Its minutes include the trials. A stage that overruns them is dropped, unless it is the first."""
+
+    def plan_first(self, db: Database, run: Run, field: Field, now: Position, tell: Tell) -> None:
+        self._store_plan(db, run, field, now, playoff_matches)
+
+    def plan_next(self, db: Database, run: Run, field: Field, last: Schedule, tell: Tell) -> bool:
+        if run.matches != run.planned_matches:
+            drop_stage(db, run, last)
+            return False
+        found = estimates(db, run)
+        field = field._replace(entrants=playoff_so_far(db, run, found).unsettled)
+        if not field.entrants:
+            return False
+        played = {seats: seats * int(found.over(found.rank_by, seats).deals.max()) for seats in found.sizes}
+        return self._store_plan(db, run, field, Position(played, run.seconds, last=last), playoff_matches)
+
+    def cuts_short(self, run: Run, stage: Stage) -> bool:
+        enough = stage.first_deal > LEAST_PLAYOFF_DEALS
+        return enough and run.seconds > 60 * (run.league.minutes or inf) - TO_FINISH_SECONDS

@@ -1,0 +1,54 @@
+"""A result that has been announced changes only when the organiser has confirmed that it should."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlite_utils import Database
+
+from arena.errors import MustConfirm
+from arena.store.database import transaction
+from arena.store.result import ResultState, result_of
+from arena.store.runs import find_run
+
+MOST_NAMED = 3
+Places = dict[str, int | None]
+
+
+def announced_places(db: Database) -> dict[int, Places]:
+    """By run: each contest's final that has ended, and each sealed league that has been published."""
+    query = "select id from runs where role = 'final' or seal in (select id from seals where opened)"
+    results = (result_of(db, find_run(db, number)) for [number] in db.execute(query).fetchall())
+    return {
+        result.run: {row.bot: row.rank for row in result.placed}
+        for result in results
+        if result.state is ResultState.DECIDED
+    }
+
+
+@contextmanager
+def guarding_results(db: Database, confirmed: bool, question: str = "") -> Iterator[None]:
+    """A transaction that is taken back, with a question, if it changes any of those places.
+
+    A `question` that is given is asked in any case.
+    """
+    with transaction(db):
+        before = {} if confirmed else announced_places(db)
+        yield
+        after = announced_places(db) if before else {}
+        changes = [_change(run, was, after.get(run)) for run, was in before.items() if after.get(run) != was]
+        if changes or (question and not confirmed):
+            raise MustConfirm(" ".join([question, *changes] if question else [*changes, "Go on?"]))
+
+
+def _change(run: int, was: Places, now: Places | None) -> str:
+    if now is None:
+        return f"This deletes the result of run {run}, which people may have seen."
+    moved = [bot for bot in {**was, **now} if was.get(bot) != now.get(bot)]
+    moved.sort(key=lambda bot: min(filter(None, (was.get(bot), now.get(bot)))))
+    words = [
+        f"{bot} gets place {now[bot]}" if bot in now else f"{bot} loses place {was[bot]}"
+        for bot in moved[:MOST_NAMED]
+    ]
+    if len(moved) > MOST_NAMED:
+        words.append(f"and {len(moved) - MOST_NAMED} more move")
+    return f"This changes the result of run {run}, which people may have seen: {', '.join(words)}."

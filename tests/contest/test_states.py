@@ -1,0 +1,379 @@
+"""A contest as a state machine. After any step all screens agree, and nothing hidden is public."""
+
+import html
+import random
+import re
+from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from classes import betting
+from serving import InProcessSite, contest_in
+from support import slow
+
+from arena.errors import InputError
+
+NAMES = ("ann", "bo", "cy")
+PLAYOFF = "[rules]\nbank_turns = 1\n[playoff]\nminutes = 0.001\nhouse = ['house.py']\nplaces ="
+
+
+def second(ahead=0):
+    return datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=ahead)
+
+
+class Event:
+    """A host, entrants and an audience, with what each of them has been shown so far."""
+
+    def __init__(self, desk, places=2):
+        self.desk, self._stack = desk, ExitStack()
+        self.keys = {"deadline": second(999), "freeze": None, "matches_per_bot": 60}
+        self.places = places
+        desk.write("house.py", betting(50))
+        desk.write("bots/hosts.py", betting(100, "# the best, and it cannot win"))
+        self.restart()
+        self.tokens = {name: self.site.join(name) for name in NAMES}
+        self.ids = dict(desk.sql("select name, id from entrants"))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._stack.close()
+
+    def restart(self, **changes):
+        keys = self.keys | changes
+        lines = [
+            f"{key} = {value.isoformat() if isinstance(value, datetime) else value}"
+            for key, value in keys.items()
+            if value
+        ]
+        self.desk.write(
+            "league.toml", "\n".join(["bots = ['bots/*']", "seats = 2", *lines, f"{PLAYOFF} {self.places}"])
+        )
+        self._stack.close()
+        self.site = InProcessSite(*self._stack.enter_context(contest_in(self.desk)))
+        self.keys = keys
+
+    def get(self, path, who=None):
+        self.site.site.board.refresh()
+        return self.site.request("GET", path, self.tokens.get(who, who))
+
+    @property
+    def status(self):
+        return self.get("/api/status").json
+
+    def host(self, action, who=None, yes=True):
+        more = {"confirmed": "yes"} if yes else {}
+        return self.site.request(
+            "POST", f"/organiser/{action}", "host", entrant=self.ids.get(who, 0), **more
+        ).json
+
+    def upload(self, name, bet):
+        self.site.upload(self.tokens[name], betting(bet, f"# {name}"))
+        self.site.judge()
+
+    def enter_and_close(self, **keys):
+        for name, bet in zip(NAMES, (90, 50, 10)):
+            self.upload(name, bet)
+        self.restart(deadline=second(), **keys)
+
+    def public_places(self):
+        return {row["bot"]: row["place"] for row in self.get("/api/standings").json if row["place"]}
+
+    def agreed_places(self):
+        """As the board has them, once every other screen has been found to say the same."""
+        desk, status, places = self.desk, self.status, self.public_places()
+        final = status["final"]
+        assert "hosts" not in places
+        for name in NAMES:
+            assert self.get("/api/me", name).json["place"] == (places.get(name) if final else None)
+            own = re.findall(
+                r"It (?:came|is) (\d+)", self.get("/me", name).text + self.get("/me/feedback", name).text
+            )
+            assert own == [str(places.get(name))] * 2 * (name in places)
+        assert final or self.get("/results.zip").status_code == 404
+        if not status["round"]:
+            return places
+        run = ("--run", status["round"])
+        projector, board = (html.unescape(self.get(path).text) for path in ("/projector", "/"))
+        listed = re.findall(r'<span class="rank">(\d+)</span><bdi>(\w+)', projector)
+        assert {name: int(place) for place, name in listed} == places
+        medals = {
+            name: int(place) for place, name in re.findall(r'<li class="place-(\d)"><bdi>(\w+)', projector)
+        }
+        assert medals == {
+            name: place for name, place in places.items() if final and place <= (self.places or 3)
+        }
+        assert {row["bot"]: row["place"] for row in desk.json("leaderboard", *run) if row["place"]} == places
+        assert all(row["place"] == places.get(row["bot"]) for row in self.get("/api/playoff").json)
+        verdict = re.search(r'<p id="verdict">(.*?)</p>', board)[1]
+        assert (" won" in verdict) == bool(final and places)
+        desk.arena("report", *run, "--out", "board.html")
+        for screen in (
+            projector,
+            desk.arena("leaderboard", *run).stdout,
+            html.unescape((desk / "board.html").read_text()),
+        ):
+            assert verdict in screen
+        if final and places:
+            assert verdict.startswith(min(places, key=places.get))
+            season = [row["bot"] for row in desk.json("season", status["round"]) if row["bot"] in places]
+            assert season == sorted(places, key=places.get)
+        return places
+
+    def check_the_file(self):
+        self.desk.write("results.zip", self.get("/results.zip").data)
+        said = self.desk.arena("verify", "results.zip", "--seal", self.status["seal"]).stdout
+        assert {
+            name: int(place) for place, name in re.findall(r"(\d)\. (\w+)", said.partition("The places")[2])
+        } == self.public_places()
+        return said
+
+
+class RandomEvent(Event):
+    """It keeps its own account of what must be hidden, and of what has been announced."""
+
+    def __init__(self, desk, seed):
+        self.chance = random.Random(seed)
+        super().__init__(desk, places=seed % 3)
+        self.frozen = False
+        self.hidden = set()
+        self.announced = None
+        self.may_change = False  # as when the host has asked for the final again
+        self.seals = {self.status["seal"]}
+
+    @property
+    def closed(self):
+        return self.keys["deadline"] <= second()
+
+    def step(self):
+        steps = {
+            self.send: 1 if self.closed else 4,
+            self.play: 9,
+            self.close: 3,
+            self.extend: 0.7,
+            self.freeze: 1,
+            self.move_freeze: 1,
+            self.reveal: 1,
+            self.withdraw: 2,
+            self.reinstate: 1.5,
+            self.play_again: 1,
+            self.command: 3,
+            self.download: 1.5,
+            self.change_settings: 0.5,
+            self.restart: 1,
+        }
+        [step] = self.chance.choices(list(steps), list(steps.values()))
+        asked = step()
+        status, places = self.status, self.agreed_places()
+        assert status["round"] not in self.hidden, step
+        assert status["frozen"] == self.frozen
+        assert status["state"] != "announced" or status["final"]
+        if self.announced is not None and not (asked or self.may_change):
+            assert (status["round"], places) == self.announced, step
+        if self.announced and status["round"] != self.announced[0]:
+            self.may_change = False
+        self.announced = (status["round"], places) if status["final"] else None
+        shown = {status["seal"], status["next_seal"], *status["earlier_seals"]} - {None}
+        assert self.seals <= shown
+        self.seals = shown
+        assert self.desk.json("seal", "league.toml")["seal"] == status["seal"] or (
+            self.frozen and self.closed
+        )
+
+    def runs(self):
+        return {number for [number] in self.desk.sql("select id from runs")}
+
+    def send(self):
+        self.upload(self.chance.choice(NAMES), self.chance.randrange(10, 101, 10))
+
+    def play(self):
+        before = self.runs()
+        self.site.play()
+        self.hidden |= self.runs() - before if self.frozen else set()
+
+    def close(self):
+        if not self.closed:
+            self.restart(deadline=second())
+
+    def extend(self):
+        self.restart(deadline=second(999))
+        if self.frozen and not self.keys["freeze"]:
+            self.unfrozen_by_the_file()
+        return True
+
+    def freeze(self):
+        if not (self.closed or self.frozen or self.desk.sql("select 1 from contests where revealed")):
+            self.restart(freeze=second())
+            self.frozen = True
+
+    def move_freeze(self):
+        """Later, or away. Only while uploads are open does that show anything, and never a final."""
+        with pytest.raises(InputError, match="after the deadline"):
+            self.restart(freeze=self.keys["deadline"] + timedelta(seconds=1))
+        self.restart(freeze=None)
+        if self.frozen and not self.closed:
+            self.unfrozen_by_the_file()
+
+    def unfrozen_by_the_file(self):
+        self.frozen = False
+        self.hidden -= {number for [number] in self.desk.sql("select id from runs where role = 'practice'")}
+
+    def reveal(self):
+        if self.frozen:
+            assert self.host("reveal", yes=False)["confirm"]
+            self.host("reveal")
+            self.frozen = False
+            self.hidden &= {number for [number] in self.desk.sql("select id from runs where set_aside")}
+
+    def withdraw(self):
+        name, yes = self.chance.choice(NAMES), self.chance.random() < 0.7
+        runs = self.runs()
+        if self.chance.random() < 0.5:
+            self.host("withdraw", name, yes)
+        else:
+            self.desk.arena("withdraw", name, typed="y\n" if yes else "n\n", status=None)
+        assert self.runs() == runs
+        return yes
+
+    def reinstate(self):
+        yes = self.chance.random() < 0.7
+        self.host("reinstate", self.chance.choice(NAMES), yes)
+        return yes
+
+    def play_again(self):
+        yes = self.chance.random() < 0.7
+        answer = self.host("round", yes=yes)
+        self.may_change |= yes and "will start" in answer.get("say", "")
+
+    def command(self):
+        run = self.chance.choice(sorted(self.runs() or {1}))
+        commands = [["playoff", "--places", 1, "--house", "steady"], ["playoff", "--run", run], ["resume"]]
+        commands += (
+            [["forget", self.announced[0] + self.chance.randrange(1 + bool(self.places))]]
+            if self.announced
+            else []
+        )
+        before = self.runs()
+        self.desk.arena(*self.chance.choice(commands), typed="n\n", status=None)
+        self.hidden |= self.runs() - before if self.frozen else set()
+        for number in self.hidden:
+            self.desk.arena("publish", "--run", number, "--out", "hidden.zip", status=2)
+
+    def download(self):
+        if self.status["final"]:
+            self.check_the_file()
+
+    def change_settings(self):
+        self.restart(matches_per_bot=self.chance.choice([60, 90]))
+
+
+@pytest.mark.parametrize(("seed", "steps"), [(1, 25), *(slow(seed, 70) for seed in range(2, 8))])
+def test_any_sequence_of_steps(desk, seed, steps):
+    with RandomEvent(desk, seed) as event:
+        for _ in range(3):
+            event.send()
+        for _ in range(steps):
+            event.step()
+        event.close()
+        event.site.play_on()
+        event.reveal()
+        event.agreed_places()
+        event.download()
+
+
+@pytest.mark.parametrize("places", [0, 1])
+def test_the_podium_has_the_places_that_were_played_for_and_never_the_hosts_bot(desk, places):
+    with Event(desk, places) as event:
+        event.enter_and_close()
+        event.site.play_on()
+        assert sorted(event.agreed_places().values()) == [1, 2, 3]
+        projector = event.get("/projector").text
+        assert projector.count('<li class="place-') == (places or 3)
+        assert re.search(r"<bdi>hosts</bdi><span class=\"tag\">host&#39;s bot", projector)
+        assert re.search(r"won.* It scored \d+\.\d+% ±", projector)
+
+
+def test_withdrawing_the_winner_moves_everyone_up_on_every_screen_and_can_be_undone(desk):
+    with Event(desk) as event:
+        event.enter_and_close()
+        event.site.play_on()
+        before = event.agreed_places()
+        first, runner_up, third = sorted(before, key=before.get)
+        assert "a contest plays its own" in desk.arena("playoff", "--house", "steady", status=2).stderr
+        question = f"{first} loses place 1, {runner_up} gets place 1, {third} gets place 2"
+        assert question in event.host("withdraw", first, yes=False)["error"]
+        assert question in desk.arena("withdraw", first, status=1).stderr
+        assert event.public_places() == before
+        desk.arena("withdraw", first, "--yes")
+        assert (event.agreed_places(), event.site.play()) == ({runner_up: 1, third: 2}, False)
+        assert f"these were withdrawn, and have no place: {first}" in event.check_the_file()
+        assert f"{first} gets place 1" in event.host("reinstate", first, yes=False)["error"]
+        event.host("reinstate", first)
+        assert event.agreed_places() == before
+
+
+def test_a_withdrawal_lets_the_final_go_on_and_undoing_one_asks_before_starting_it_again(desk):
+    with Event(desk, places=3) as event:
+        event.enter_and_close()
+        event.site.play()
+        assert "The final goes on" in event.host("withdraw", "cy", yes=False)["error"]
+        event.host("withdraw", "cy")
+        event.site.play()
+        event.host("withdraw", "bo")
+        assert "without cy. Start it again?" in event.host("reinstate", "cy", yes=False)["error"]
+        event.site.play_on()
+        assert (event.agreed_places(), [run["id"] for run in desk.json("runs")]) == ({"ann": 1}, [1, 2])
+        assert "missed the final" in event.host("reinstate", "cy")["say"]
+        assert event.agreed_places() == {"ann": 1}
+        event.check_the_file()
+
+
+def test_a_hidden_final_stays_hidden_whatever_becomes_of_the_league_file(desk):
+    with Event(desk) as event:
+        event.enter_and_close(freeze=second(-5))
+        event.site.play_on()
+        assert "The result is ready" in event.get("/organiser", "host").text
+        assert "nobody else has seen this" in desk.arena("leaderboard").stderr
+        for keys in ({}, {"freeze": event.keys["deadline"]}, {"freeze": None}):
+            event.restart(**keys)
+            assert (event.status["state"], event.agreed_places()) == ("ready", {})
+        event.restart(deadline=second(999), freeze=second(900))
+        assert (event.status["state"], event.agreed_places()) == ("open", {})
+        assert " won" not in desk.arena("leaderboard", "--finished").stdout
+        assert {row["place"] for row in desk.json("leaderboard", "--finished")} == {None}
+        event.site.play_on()
+        assert event.status["round"] == 3
+        assert event.get("/me/rounds/1/matches/1", "ann").status_code == 404
+
+
+def test_a_final_keeps_its_seal_unless_a_new_bot_could_know_the_cards_and_then_the_board_shows_one_first(
+    desk,
+):
+    with Event(desk) as event:
+        seal = event.status["seal"]
+        event.enter_and_close()
+        event.site.play_on()
+        event.check_the_file()
+        event.host("withdraw", "cy")
+        event.host("round")
+        event.site.play_on()
+        assert (event.status["round"], event.status["seal"]) == (3, seal)
+        desk.arena("submit", desk.write("late.py", betting(70)))
+        assert "needs another seal first" in event.host("round", yes=False)["error"]
+        event.host("round")
+        upcoming = event.status["next_seal"]
+        assert (event.site.play(), upcoming in event.get("/").text) == (False, True)
+        event.host("round")
+        event.site.play_on()
+        assert (event.status["seal"], event.status["earlier_seals"]) == (upcoming, [seal])
+
+
+def test_settings_that_are_put_back_get_their_seal_back(desk):
+    with Event(desk) as event:
+        seal = event.status["seal"]
+        event.restart(matches_per_bot=90)
+        assert "matches_per_bot was 60, and is 90" in event.get("/organiser", "host").text
+        assert desk.json("seal", "league.toml")["seal"] == event.status["seal"] != seal
+        event.restart(matches_per_bot=60)
+        assert event.status["seal"] == seal
