@@ -199,27 +199,27 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
 
 
-def follow_guide(desk, name, matches=None):
+def follow_guide(desk, name, matches=None, ending=""):
     """Types its commands, which use only what a Unix shell and PowerShell share. Gives what was printed.
 
-    A block of text straight after some commands must be what they print.
+    A block of text straight after some commands must be what they print. The league file gets the `ending`.
     """
     printed = ""
     page = (ROOT / "docs" / f"{name}.md").read_text("utf-8")
     for commands, shown in re.findall(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", page, re.S | re.M):
-        output = "".join(_typed(desk, line, matches) for line in commands.splitlines())
+        output = "".join(_typed(desk, line, matches, ending) for line in commands.splitlines())
         assert_shows(shown, output)
         printed += output
     return printed
 
 
-def _typed(desk, line, matches):
+def _typed(desk, line, matches, ending):
     assert not re.search(r"[&|<>$*\\]", line), line
     program, *words = shlex.split(line, comments=True)
     if program == "cd":
         desk.folder /= words[0]
         if matches:
-            desk.write("league.toml", (desk / "league.toml").read_text().replace("20000", str(matches)))
+            desk.write("league.toml", (desk / "league.toml").read_text().replace("20000", str(matches)) + ending)
     elif program == "cp":
         shutil.copy(desk / words[0], desk / words[1])
         desk.write("my_bot.py", (desk / "my_bot.py").read_text().replace("points <= 2", "points <= 4"))

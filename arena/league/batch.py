@@ -144,7 +144,7 @@ class Batch:
         }
         deals = _deals(seed, self.block.deals, settings.rules.turns(seats), seats)
         # With a sandboxed bot's seed, that bot would know the random moves of those that play here.
-        with generators or OwnGenerators(spare_seed if 0 in sandboxed else seeds[0]):
+        with generators or OwnGenerators(spare_seed if 0 in self._needs() else seeds[0]):
             tables = self._play_waves(deals, sandboxed)
         stats: dict[int, BotStats] = defaultdict(BotStats)
         for slot, agent in sandboxed.items():

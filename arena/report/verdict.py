@@ -105,16 +105,15 @@ def leader(ranked: Sequence[Standing], shaky: bool, over: bool = False) -> str:
     return f"Too close to call: {listed(close)} cannot yet be told apart for first place."
 
 
-def own_result(result: Result, bot: str) -> str | None:
+def own_result(result: Result, bot: str, subject: str = "It") -> str | None:
     """For that bot's own view: its place and what gave it that, or why it has none."""
     if why := result.cannot_win.get(bot):
         reasons = {CannotWin.HOSTS: "is the host's own", CannotWin.WITHDRAWN: "was withdrawn"}
-        return f"It {reasons.get(why, 'is not ranked')}, so it has no place."
+        return f"{subject} {reasons.get(why, 'is not ranked')}, so it has no place."
     row = result.of(bot)
     if row is None:
         return None
-    verb = "is" if result.state is ResultState.PRACTICE else "came"
-    place = f"It {verb} {ordinal(row.rank or 0)} of {len(result.placed):,}"
+    place = f"{subject} came {ordinal(row.rank or 0)} of {len(result.placed):,}"
     scored = with_margin(row, result.league.measure)
     if row.decided:
         return f"{place}, with {scored} in the play-off. That place is {HOW_SURE[row.decided]}."

@@ -116,5 +116,4 @@ def _of_playoff(found: Verified, rerun: Rerun) -> Iterator[str]:
 
 def of_own_bot(found: Verified, own: OwnMoves) -> str:
     lines = [f"Your bot made every move of {listed(own.names)}, in all {counted(own.matches, 'match')}."]
-    places = (own_result(found.result, name) for name in own.names)
-    return "\n".join([*lines, *(f"{name}: {place}" for name, place in zip(own.names, places))])
+    return "\n".join([*lines, *filter(None, (own_result(found.result, name, name) for name in own.names))])

@@ -54,6 +54,12 @@ class KnownTrials:
         pass
 
 
+def player_of(code: BotCode, house: bool, needs: ResourceUse) -> Player:
+    """House bots that are the arena's own, byte for byte, need no sandbox and keep no deal in mind."""
+    is_ours = house and any(code.files == ours.files for ours in unedited_bots())
+    return InProcess(code) if is_ours else Confined(code, needs)
+
+
 class Runner:
     def __init__(
         self,
@@ -140,13 +146,8 @@ class Runner:
         referee.enter(self.db, run, self._planner, tried, self._lap(), self._tell)
 
     def _players(self) -> dict[int, Player]:
-        """House bots that are the arena's own, byte for byte, need no sandbox and keep no deal in mind."""
-        ours = [code.files for code in unedited_bots()]
         needs = resource_use(self.db, self.run)
-        return {
-            bot: InProcess(code) if bot in self._house and code.files in ours else Confined(code, needs[bot])
-            for bot, code in self._code.items()
-        }
+        return {bot: player_of(code, bot in self._house, needs[bot]) for bot, code in self._code.items()}
 
     def _play_stage(self, schedule: Schedule) -> Iterator[Progress]:
         run = self.run

@@ -88,7 +88,7 @@ class Event:
         for name in NAMES:
             assert self.get("/api/me", name).json["place"] == (places.get(name) if final else None)
             own = re.findall(
-                r"It (?:came|is) (\d+)", self.get("/me", name).text + self.get("/me/feedback", name).text
+                r"version \d+ came (\d+)", self.get("/me", name).text + self.get("/me/feedback", name).text
             )
             assert own == [str(places.get(name))] * 2 * (name in places)
         assert final or self.get("/results.zip").status_code == 404

@@ -7,7 +7,7 @@ from unittest.mock import patch
 import pytest
 from classes import betting
 from forger import Forgery
-from support import bot_source
+from support import ROOT, bot_source
 
 from arena.game.presets.classic import Classic
 from arena.game.replay import replay
@@ -25,9 +25,11 @@ def published(shared_desk):
     desk.write("bots/dice.py", DICE)
     desk.write("bots/script.js", SCRIPT)
     desk.write("bots/steady.py", betting(30))
+    desk.write("coin_flip.py", (ROOT / "bots/coin_flip.py").read_bytes())
     desk.write("house.py", DICE + "# another\n")
     desk.league(
-        "seats = [2, 3]\n[rules]\nbank_turns = 1\n[playoff]\nminutes = 0.01\nhouse = ['house.py']", 60
+        "seats = [2, 3]\n[rules]\nbank_turns = 1\n[playoff]\nminutes = 0.01\nhouse = ['house.py', 'coin_flip.py']",
+        60,
     )
     desk.arena("seal", "league.toml")
     desk.arena("run", "league.toml")
@@ -45,7 +47,12 @@ def test_a_bot_that_uses_random_made_its_own_moves(published, bot):
         if row["bot"] == name
     )
     said = published.arena("verify", "results.zip", "--bot", *bot).stdout
-    assert f"Your bot made every move of {name}, in all {matches:,} matches.\n{name}: It came" in said
+    assert f"Your bot made every move of {name}, in all {matches:,} matches.\n{name} came" in said
+
+
+@pytest.mark.parametrize("name", ["house", "coin_flip"])
+def test_so_did_the_house_whether_it_was_confined_or_bundled(published, name):
+    assert f"every move of {name}," in published.arena("verify", "results.zip", "--bot", f"{name}.py").stdout
 
 
 @pytest.mark.slow
@@ -83,11 +90,9 @@ def test_a_move_that_the_organiser_changed_is_found_by_its_bot_alone(published):
 
 
 def test_a_bot_that_did_not_play_is_named_by_its_hash(published):
-    for path in (published.write("edited.py", DICE.replace("\n", "\r\n")), "house.py"):
-        assert (
-            "no entrant in the file has the hash"
-            in published.arena("verify", "results.zip", "--bot", path, status=1).stderr
-        )
+    published.write("edited.py", DICE.replace("\n", "\r\n"))
+    said = published.arena("verify", "results.zip", "--bot", "edited.py", status=1).stderr
+    assert "no bot in the file has the hash" in said
     assert (
         "there is no file" in published.arena("verify", "results.zip", "--bot", "nothing.py", status=2).stderr
     )

@@ -5,7 +5,7 @@ from itertools import chain, count
 import numpy as np
 import pytest
 from classes import betting
-from support import ROOT, bot_source, follow_guide, on_the_kept_pool, ticking
+from support import ROOT, blocks, bot_source, follow_guide, on_the_kept_pool, ticking
 
 from arena.entries.bundled import bundled_bots
 from arena.game.presets.classic import Classic
@@ -168,7 +168,9 @@ def test_a_lead_that_rests_on_one_rival_does_not_hold(only_with):
 
 @pytest.mark.slow
 def test_the_guide(desk):
-    assert "Verified" in follow_guide(desk, "winners", matches=600)
+    [playoff_keys] = blocks(ROOT / "docs/winners.md", "toml")
+    ending = playoff_keys.replace("minutes = 5", "minutes = 0.05")
+    assert "Verified" in follow_guide(desk, "winners", matches=600, ending=ending)
 
 
 def test_a_season_counts_a_league_and_its_playoff_as_one_week(played):
@@ -182,7 +184,7 @@ def test_feedback_gives_the_place_in_the_result(played, short_reviews):
     played.arena("feedback", "--out", "pages")
     page = (played / "pages/again.html").read_text()
     assert "Place</dt><dd>2 <small>of 3" in page  # of the students, since `bold` is taken for the staff's
-    assert ("first won the play-off" in page, "It came 2nd of 4" in page) == (True, True)
+    assert ("first won the play-off" in page, "yours came 2nd of 4" in page) == (True, True)
 
 
 def test_a_withdrawn_bot_keeps_its_place_until_a_later_playoff(desk):

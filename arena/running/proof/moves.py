@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from io import BufferedReader, RawIOBase
 from itertools import chain, islice, zip_longest
-from typing import IO
+from typing import IO, cast
 
 import msgspec
 import numpy as np
@@ -31,7 +32,8 @@ MOST_LINE = 100_000
 
 class PublishedMoves:
     def __init__(self, file: IO[bytes], with_faults: bool) -> None:
-        lines = iter(partial(file.readline, MOST_LINE), b"")
+        buffered = BufferedReader(cast(RawIOBase, file))  # whose `readline` is far quicker than a zip's
+        lines = iter(partial(buffered.readline, MOST_LINE), b"")
         self._matches = map(msgspec.json.Decoder(PublishedMatch).decode, lines)
         self._ahead = next(self._matches, None)
         self._with_faults = with_faults

@@ -18,10 +18,11 @@ from arena.game.codes import Ints, Mask
 from arena.game.decisions import Decision
 from arena.game.moves import Moves
 from arena.game.tables import Answer, Tables
-from arena.league.batch import Batch, Conditions, Confined, SeatedBlock
+from arena.league.batch import Batch, Conditions, SeatedBlock
 from arena.league.resource_use import ResourceUse
 from arena.running.proof.rerun import Progress, Rerun
 from arena.running.proof.verify import Verified
+from arena.running.runner import player_of
 from arena.sandbox.handle import Launcher
 from arena.scoring.standings import NOT_ENTERED, OK
 from arena.store.matches import stored_matches
@@ -47,10 +48,10 @@ class Difference(NamedTuple):
 def check_own_bot(
     found: Verified, code: BotCode, trusted: bool, workers: Workers, progress: Progress
 ) -> OwnMoves:
-    entered = [bot for bot in found.record.runs[0].bots if bot.sha256 == code.sha256 and not bot.house]
+    entered = [bot for run in found.record.runs for bot in run.bots if bot.sha256 == code.sha256]
     if not entered:
         raise ArenaError(
-            f"no entrant in the file has the hash of {code.name}, {code.sha256}. Give the very file that was "
+            f"no bot in the file has the hash of {code.name}, {code.sha256}. Give the very file that was "
             f"handed in: a changed comment or line ending makes another hash"
         )
     if all(bot.status == NOT_ENTERED for bot in entered):
@@ -61,7 +62,7 @@ def check_own_bot(
     with workers:
         for rerun in found.runs:
             matches += _check_run(found.db, rerun, code, trusted, workers, progress)
-    return OwnMoves([bot.name for bot in entered], matches)
+    return OwnMoves(list(dict.fromkeys(bot.name for bot in entered)), matches)
 
 
 def _check_run(
@@ -70,10 +71,12 @@ def _check_run(
     """Gives how many matches it played."""
     bots = rerun.published.bots
     players = {
-        number: Confined(code, bot.needs)
+        number: player_of(code, bot.house, bot.needs)
         for number, bot in enumerate(bots)
-        if bot.sha256 == code.sha256 and not bot.house
+        if bot.sha256 == code.sha256
     }
+    if not players:
+        return 0
     conditions = Conditions(
         rerun.run.seed, rerun.run.league.play_settings(trusted, SLOW_MACHINE), players, False
     )
@@ -101,10 +104,11 @@ def _rematches(db: Database, rerun: Rerun, conditions: Conditions) -> Iterator["
     played = played_batches(db, run)
     needs = [bot.needs for bot in rerun.published.bots]
     for schedule in schedules(db, run):
-        for block in (block for block in schedule.blocks if block.entrant in (None, *conditions.players)):
+        for block in schedule.blocks:
             seated = SeatedBlock(block, schedule.lineups(block))
+            sits = np.isin(seated.lineups.bots, list(conditions.players)).any()
             for rotation in range(block.seats):
-                if (block.number, rotation) in played:
+                if sits and (block.number, rotation) in played:
                     moves = Moves(run.league.rules, block.seats, len(block.deals))
                     moves.load([dumped for *_, dumped in stored_matches(db, run, block.matches(rotation))])
                     yield _Rematch(conditions, seated, rotation, needs, moves)
