@@ -219,7 +219,9 @@ def _typed(desk, line, matches, ending):
     if program == "cd":
         desk.folder /= words[0]
         if matches:
-            desk.write("league.toml", (desk / "league.toml").read_text().replace("20000", str(matches)) + ending)
+            desk.write(
+                "league.toml", (desk / "league.toml").read_text().replace("20000", str(matches)) + ending
+            )
     elif program == "cp":
         shutil.copy(desk / words[0], desk / words[1])
         desk.write("my_bot.py", (desk / "my_bot.py").read_text().replace("points <= 2", "points <= 4"))

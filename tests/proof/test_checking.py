@@ -27,10 +27,8 @@ def published(shared_desk):
     desk.write("bots/steady.py", betting(30))
     desk.write("coin_flip.py", (ROOT / "bots/coin_flip.py").read_bytes())
     desk.write("house.py", DICE + "# another\n")
-    desk.league(
-        "seats = [2, 3]\n[rules]\nbank_turns = 1\n[playoff]\nminutes = 0.01\nhouse = ['house.py', 'coin_flip.py']",
-        60,
-    )
+    playoff = "[playoff]\nminutes = 0.01\nhouse = ['house.py', 'coin_flip.py']"
+    desk.league(f"seats = [2, 3]\n[rules]\nbank_turns = 1\n{playoff}", 60)
     desk.arena("seal", "league.toml")
     desk.arena("run", "league.toml")
     desk.arena("publish", "--out", "results.zip")
