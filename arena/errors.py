@@ -5,6 +5,10 @@ from collections.abc import Callable
 Tell = Callable[[str], None]  # for what the user should hear of, when the work can go on
 
 
+def tell_nobody(message: str) -> None:
+    pass
+
+
 class ArenaError(Exception):
     """The command could not do its work."""
 

@@ -112,7 +112,7 @@ create table seals (  -- a secret that deals a run, and the commitment to it tha
     contest integer references contests,  -- whose final it is for
     secret text not null,
     opened integer not null default 0,    -- whether the secret has been published
-    spent integer not null default 0,     -- whether a run of it has finished, with its play-off
+    spent integer not null default 0,     -- whether a run of it has finished, or it has been replaced
     path text,                            -- of the league's file, so that either can change
     terms text,                           -- JSON: what else it covers; null if 0.3.0 drew it
     private_key text,                     -- that signs the published file

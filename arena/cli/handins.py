@@ -111,5 +111,10 @@ def withdraw(name: str, assignment: str | None, yes: bool, database: Path) -> No
     from arena.store.database import for_writing
 
     with for_writing(database) as db:
-        asking_first(lambda confirmed: task.withdraw(db, name, assignment, confirmed), yes)
-    tell(f"Withdrew {name}.")
+        in_contest = asking_first(lambda confirmed: task.withdraw(db, name, assignment, confirmed), yes)
+    effect = (
+        "It has no place in its contest now, and no final is played again for that."
+        if in_contest
+        else "Finished runs keep it."
+    )
+    tell(f"Withdrew {name}. {effect}")

@@ -49,9 +49,10 @@ def run(
 @options.workers
 @options.trusted
 @options.cluster
+@options.yes
 @options.database
 def resume(
-    number: int | None, workers: int | None, trusted: bool, cluster: str | None, database: Path
+    number: int | None, workers: int | None, trusted: bool, cluster: str | None, yes: bool, database: Path
 ) -> None:
     """Finish an interrupted run from what the database holds.
 
@@ -72,8 +73,12 @@ def resume(
             waiting = f" These are interrupted, and --run picks one: {', '.join(others)}." if others else ""
             tell(f"Run {found.id} has ended already.{waiting}")
             return _after(db, found, database, chosen)
-    with task.resume(database, found.id, chosen, tell) as runner:
-        play(runner, database, chosen)
+
+    def go_on(confirmed: bool) -> None:
+        with task.resume(database, found.id, chosen, tell, confirmed) as runner:
+            play(runner, database, chosen)
+
+    asking_first(go_on, yes)
 
 
 @click.command()

@@ -31,13 +31,6 @@ def _open_run(
         yield db, find_run(db, number, league, finished)
 
 
-def _warn_if_hidden(db: "Database", run: "Run") -> None:
-    from arena.running.contests import contests_of
-
-    if run.assignment.contest and contests_of(db).is_hidden(run):
-        tell("The contest's board is frozen, so nobody else has seen this yet.")
-
-
 @click.command()
 @options.run
 @options.league_name
@@ -70,13 +63,14 @@ def leaderboard(
     """
     from arena.report.board import boards_of
     from arena.report.leaderboard import formatted
+    from arena.running.contests import warn_if_hidden
     from arena.running.roster import roster_of
 
     by_ending = {ending: kind for kind, ending in SUFFIXES.items()}
     output = output or by_ending.get(out.suffix.lower() if out else "", "table")
     with _open_run(database, number, league, finished) as (db, run):
         boards = boards_of(db, run, seats, output == "markdown", roster_of(db).real_names() if names else {})
-        _warn_if_hidden(db, run)
+        warn_if_hidden(db, run, tell)
     if boards[-1].partial and output in ("csv", "json"):
         tell(boards[-1].partial)
     if out:
@@ -293,6 +287,7 @@ def report(
       arena report --out board.html
     """
     from arena.report.page import render
+    from arena.running.contests import warn_if_hidden
     from arena.running.roster import roster_of
     from arena.store.snapshot import run_to_publish, snapshot, with_names
 
@@ -300,6 +295,6 @@ def report(
         run = latest if number else run_to_publish(db, latest)
         if run.id != latest.id:
             tell(f"Run {latest.id} has no scores, so this is run {run.id}.")
-        _warn_if_hidden(db, run)
+        warn_if_hidden(db, run, tell)
         page = render(with_names(snapshot(db, run), roster_of(db).real_names() if names else {}))
     save(out, page, ".html", ".htm")

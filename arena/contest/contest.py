@@ -85,9 +85,9 @@ def read_about(file: LeagueFile) -> str:
 
 
 def as_served(file: LeagueFile) -> LeagueFile:
-    """Uploads always play, tables shrink until there are enough of them, and a play-off is usual."""
+    """Tables shrink until there are enough uploads, and a play-off is usual."""
     league = file.league if "playoff" in file.given else file.league.changed(places=USUAL_PLACES)
-    return file.with_keys(submissions=True)._replace(league=league, given=file.given - {"seats"})
+    return file._replace(league=league, given=file.given - {"seats"})
 
 
 def new_token() -> str:

@@ -62,3 +62,10 @@ def _size(entry: Entry) -> int:
 
 def submissions_in(db: Database, run: Run) -> set[int]:
     return {entry.submission for entry in entries(db, run) if entry.submission}
+
+
+def uninvited(db: Database, contest: Contest) -> list[str]:
+    """The bots from `arena submit` that play in it, though its league file does not ask for those."""
+    if contest.file.keys.submissions or contest.assignment.name:
+        return []
+    return [version.name for version in playing_versions(db, contest) if version.contest is None]

@@ -7,14 +7,16 @@ from sqlite_utils import Database
 
 from arena.contest import sealing
 from arena.contest.contest import Contest
+from arena.contest.field import uninvited
 from arena.contest.states import State, state_of
 from arena.contest.store import contests, links
 from arena.contest.store.rounds import last_practice, latest_round
 from arena.contest.store.setbacks import setbacks
 from arena.contest.store.uploads import Upload, latest_of_each
+from arena.report.text import listed
 from arena.running.in_play import current_versions, in_play
 from arena.running.roster import roster_of
-from arena.store import entrants, seals, submissions
+from arena.store import entrants, submissions
 from arena.store.database import one
 from arena.store.entrants import Entrant
 from arena.store.result import ResultState, result_of
@@ -38,7 +40,7 @@ class Status(NamedTuple):
     playing: str | None  # the kind of run
     progress: float
     notice: str | None  # why there is no result, when one is due
-    seal: str | None  # of the final that is shown, or else of the one to come
+    seal: str | None  # of the final that counts, or else of the one to come
     next_seal: str | None  # if the final would be played again with another
     earlier_seals: list[str]
 
@@ -102,13 +104,13 @@ def status(db: Database, contest: Contest, shown: Run | None) -> Status:
         if playing and playing.planned_matches and not frozen
         else 0,
         notice=notice,
-        **_seals(db, contest, final),
+        **_seals(db, contest),
     )
 
 
-def _seals(db: Database, contest: Contest, final: Run | None) -> dict[str, Any]:
+def _seals(db: Database, contest: Contest) -> dict[str, Any]:
     upcoming = sealing.current(db, contest.id)
-    seal = seals.of_run(db, final) if final else upcoming
+    seal = sealing.on_the_board(db, contest.id)
     earlier = [other for other in sealing.every_seal(db, contest.id) if other not in (seal, upcoming)]
     return {
         "seal": seal and seal.commitment,
@@ -163,4 +165,10 @@ def troubles(db: Database, contest: Contest) -> list[str]:
         for version in in_play(db, contest.assignment)
         if own.get(version.name) not in (None, version.sha256)
     ]
-    return failed + shadowed + list(contests.troubles(db, contest.id).values())
+    others = uninvited(db, contest)
+    submitted = [
+        f"These play because `arena submit` entered them: {listed(others)}. Withdraw any that should not."
+    ]
+    return (
+        failed + shadowed + (submitted if others else []) + list(contests.troubles(db, contest.id).values())
+    )

@@ -10,9 +10,9 @@ from sqlite_utils import Database
 from arena.contest import sealing
 from arena.contest.contest import Contest
 from arena.contest.field import FieldKey, field_key, playing_versions, submissions_in, whole_field
-from arena.contest.states import State, state_of
+from arena.contest.states import State, count_final, restore_final, state_of
 from arena.contest.store import contests
-from arena.contest.store.rounds import count_only, last_practice, latest_round, prune_practice
+from arena.contest.store.rounds import last_practice, latest_round, prune_practice
 from arena.contest.store.setbacks import note_setbacks
 from arena.contest.store.trials import PassedTrials
 from arena.contest.store.uploads import waiting
@@ -147,6 +147,8 @@ class Rounds:
         with transaction(db):  # so that no upload is between its look at the clock and its write
             if waiting(db, contest.id) or not field_key(db, contest):
                 return False
+        if not contests.facts(db, contest.id).round_wanted and restore_final(db, contest):
+            return True
         bots = self._bots(db)
         occasion = task.Occasion(
             Role.FINAL, lambda db: sealing.fit_seal(db, contest, bots), contest.playoff_house
@@ -178,8 +180,7 @@ class Rounds:
             ) as runner:
                 self._play(db, runner)
         else:
-            with transaction(db):
-                count_only(db, contest.id, final.id)
+            count_final(db, contest, final)
         return True
 
     def _play_final_again(self, db: Database, abandoned: list[int]) -> bool:

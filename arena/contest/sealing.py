@@ -18,6 +18,12 @@ def current(db: Database, contest: int) -> Seal | None:
     )
 
 
+def on_the_board(db: Database, contest: int) -> Seal | None:
+    """That of the final that counts, or else of the one to come."""
+    of_final = "id = (select runs.seal from contests join runs on runs.id = final where contests.id = :id)"
+    return next(iter(seals.select(db, of_final, {"id": contest})), None) or current(db, contest)
+
+
 def every_seal(db: Database, contest: int) -> list[Seal]:
     return seals.select(db, "contest = :id", {"id": contest})
 

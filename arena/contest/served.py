@@ -1,22 +1,27 @@
 """What the leagues that have been served mean for any other command."""
 
+from pathlib import Path
+
+from sqlite_utils import Database
+
 from arena.contest import sealing
+from arena.contest.contest import Contest, as_served, own_bots_of
+from arena.contest.states import open_contest
 from arena.contest.store import contests, uploads, versions
 from arena.contest.store.rounds import rounds_with
 from arena.contest.store.setbacks import setbacks
 from arena.entries.faults import Objection
 from arena.errors import InputError, Tell
+from arena.league.field import playoff_house_of
 from arena.league.file import LeagueFile
 from arena.league.league import CONTEST_ROLES, Role
 from arena.running.contests import Contests
-from arena.store import seals
 from arena.store.assignments import Assignment
+from arena.store.database import files_of, path_of
 from arena.store.entries import mark_withdrawn
 from arena.store.runs import Run, league_before
 from arena.store.seals import Seal
 from arena.store.submissions import Version
-
-SEAL_OF_FINAL = "id = (select runs.seal from contests join runs on runs.id = final where contests.id = :id)"
 
 
 class ServedContests(Contests):
@@ -52,13 +57,21 @@ class ServedContests(Contests):
         number = self.serving(file)
         if number is None:
             return None
-        final = next(iter(seals.select(self.db, SEAL_OF_FINAL, {"id": number})), None)
-        seal = sealing.current(self.db, number)
-        if seal is None:
+        seal, upcoming = sealing.on_the_board(self.db, number), sealing.current(self.db, number)
+        if not (seal and upcoming):
             raise InputError(f"{file.league.name} is a contest, and gets its seal when `arena serve` starts")
-        if final and final != seal:
-            tell(f"The final that was played had this one. Its next playing will have {seal.commitment}.")
-        return final or seal
+        database = path_of(self.db)
+        house = playoff_house_of(served := as_served(file), files_of(database), tell)
+        terms = Contest(number, database, served, own_bots_of(database, file, tell), house).terms
+        facts = contests.facts(self.db, number)
+        if (changes := upcoming.changes(terms)) and not (facts.final or facts.final_in_hand):
+            raise InputError(
+                f"{file.path} has changed since its contest was sealed: {changes}. "
+                f"Put that back, or start `arena serve` again, which draws another seal"
+            )
+        if upcoming != seal:
+            tell(f"The final that was played had this one. Its next playing will have {upcoming.commitment}.")
+        return seal
 
     def is_hidden(self, run: Run) -> bool:
         run = league_before(self.db, run)
@@ -66,3 +79,8 @@ class ServedContests(Contests):
         if not since or run.role not in CONTEST_ROLES:
             return False
         return run.role == Role.FINAL or (run.finished or since) >= since
+
+
+def seal_before_serving(db: Database, database: Path, file: LeagueFile, tell: Tell) -> None:
+    """Begins the contest, so that it has the seal that its board will show."""
+    open_contest(db, database, file, own_bots_of(database, file, tell), tell)

@@ -4,6 +4,7 @@ from sqlite_utils import Database
 
 from arena.errors import InputError, Tell
 from arena.league.league import Role
+from arena.running.contests import warn_if_hidden
 from arena.store.runs import LeagueChoice, Run, all_runs, find_run
 from arena.store.snapshot import summary
 
@@ -24,6 +25,7 @@ def run_to_mark(db: Database, number: int | None, league: LeagueChoice | None, t
     if latest.status != "finished":
         raise InputError(f"run {latest.id} is {latest.status}, and only a finished one can be marked")
     tell(f"Using {summary(latest).title}.")
+    warn_if_hidden(db, latest, tell)
     return latest
 
 

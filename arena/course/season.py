@@ -10,6 +10,7 @@ from sqlite_utils import Database
 from arena.course.store import groups
 from arena.errors import InputError, Tell
 from arena.league.league import Role
+from arena.running.contests import warn_if_hidden
 from arena.scoring.standings import CannotWin
 from arena.store import entrants
 from arena.store.entries import entries
@@ -36,6 +37,8 @@ def season(
 ) -> Season:
     runs = _leagues(db, numbers, tell)
     _check(db, runs)
+    for week in runs:
+        warn_if_hidden(db, week, tell)
     points = {run.id: _points(result_of(db, run)) for run in runs}
     for run, members in _members_to_credit(db, runs).items():
         own = {bot: score for bot, score in points[run].items() if bot not in members.values()}

@@ -73,6 +73,8 @@ class Board(NamedTuple):
 
     @property
     def _in_the_running(self) -> list[Standing]:
+        if self.result.placed and not self.seats:
+            return list(self.result.placed)
         return [row for row in without(self.rows, self.result.cannot_win) if row.rank]
 
     @property

@@ -13,7 +13,7 @@ from arena.scoring.measures import MEASURES, Measure
 from arena.scoring.standings import Standing, as_records
 
 CHART_WIDTH = 25
-BEFORE_A_PLAYOFF = "This league chose the finalists. The result is below, with the play-off."
+BEFORE_A_PLAYOFF = "This league chose the finalists. The play-off below decides the first places."
 NUMBERS = ("Place", "Rank", "Could be", "Win share", "Chips", "Matches", "Faults")
 
 

@@ -28,7 +28,7 @@ from arena.store import seals
 from arena.store.database import for_reading, for_writing
 from arena.store.entries import code_of, entries
 from arena.store.result import Result, result_of
-from arena.store.runs import LeagueChoice, Run, find_run
+from arena.store.runs import LeagueChoice, Run, find_run, playoff_of
 from arena.store.seals import Seal
 from arena.store.snapshot import snapshot, summary
 
@@ -47,6 +47,11 @@ def publish_run(
             asked = find_run(db, number, league)
             result = result_of(db, asked)
             run = find_run(db, result.run)
+            if result.contests_final and number is None:
+                raise InputError(
+                    f"give --run {result.contests_final} for the contest's final, "
+                    f"or --run {run.id} for the later run"
+                )
             _require_publishable(db, asked, run, result)
             seal = seals.of_run(db, run)
             _write(db, run, result, seal, Path(folder, "unfinished"), code, progress)
@@ -63,6 +68,8 @@ def _require_publishable(db: Database, asked: Run, run: Run, result: Result) -> 
     if run.status != "finished":
         raise InputError(f"run {run.id} is {run.status}, and its seed must stay secret until it has finished")
     result.require_places()
+    if (latest := playoff_of(db, run)) and latest.status == "running":
+        raise InputError(f"run {latest.id} is being played, and may change the result; let it end")
     if asked.id not in (run.id, result.playoff):
         raise InputError(
             f"run {asked.id} is a play-off that does not count; publish the result with --run {run.id}"

@@ -5,20 +5,23 @@ from collections.abc import Sequence
 from arena.league.league import Role
 from arena.report.text import listed, ordinal
 from arena.scoring.measures import Measure
-from arena.scoring.playoff import BY_ENTRY_TIME, CLEAR, ON_POINTS
+from arena.scoring.playoff import BY_ENTRY_TIME, BY_THE_LEAGUE, CLEAR, ON_POINTS
 from arena.scoring.standings import CannotWin, Standing
 from arena.store.result import Result, ResultState
 
 HOW = {
     CLEAR: "by more than luck can explain",
     ON_POINTS: "on points: its lead is within what luck could give",
+    BY_THE_LEAGUE: "by the league: another bot had just the same score, and ranked lower there",
     BY_ENTRY_TIME: "by entry time: another bot made just the same moves, and was entered later",
 }
 HOW_SURE = {
     CLEAR: "clear: luck cannot explain it",
     ON_POINTS: "on points: luck could have given it",
+    BY_THE_LEAGUE: "by the league: another bot had just the same score",
     BY_ENTRY_TIME: "by entry time: another bot made just the same moves",
 }
+SAME_DEALS = "They played the same deals, so the gap is surer than either score."
 NOBODY = "No entrant has a place."
 NO_PLACES = {
     ResultState.UNFINISHED: "Nobody has a place until the league has ended.",
@@ -46,6 +49,10 @@ def verdict(result: Result) -> str:
     if result.state in NO_PLACES:
         return NO_PLACES[result.state]
     sentences = [_winner(result) if result.placed else NOBODY]
+    if result.contests_final:
+        sentences.insert(
+            0, f"This is not the contest's result, which is run {result.contests_final}. In this run:"
+        )
     if CannotWin.HOSTS in result.cannot_win.values():
         sentences.append("The host's own bots cannot win.")
     if result.moved_up and result.state is ResultState.DECIDED:
@@ -82,7 +89,9 @@ def _winner_of_playoff(result: Result) -> str:
 def _scores(rows: Sequence[Standing], measure: Measure, where: str) -> str:
     top, *others = rows
     second = f", and {others[0].bot} {with_margin(others[0], measure)}" if others else ""
-    return f"It scored {with_margin(top, measure)} {where}{second}."
+    scores = f"It scored {with_margin(top, measure)} {where}{second}."
+    overlap = others and (top.figure(measure)[1] or 0) <= (others[0].figure(measure)[2] or 0)
+    return f"{scores} {SAME_DEALS}" if top.decided == CLEAR and overlap else scores
 
 
 def _is_clear(ranked: Sequence[Standing]) -> bool:
@@ -116,6 +125,6 @@ def own_result(result: Result, bot: str, subject: str = "It") -> str | None:
     place = f"{subject} came {ordinal(row.rank or 0)} of {len(result.placed):,}"
     scored = with_margin(row, result.league.measure)
     if row.decided:
-        return f"{place}, with {scored} in the play-off. That place is {HOW_SURE[row.decided]}."
+        return f"{place}, with {scored} in the play-off. Among the finalists that is {HOW_SURE[row.decided]}."
     behind = ", behind the play-off's finalists" if result.playoff and result.placed[0].decided else ""
     return f"{place}{behind}, with {scored} in the league."

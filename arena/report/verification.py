@@ -12,7 +12,6 @@ from arena.scoring.playoff import BY_ENTRY_TIME
 from arena.scoring.standings import OK, CannotWin
 
 ON_TRUST = "  On the organiser's word,"
-MOST_LISTED = 10
 
 
 def as_text(found: Verified, given: str | None) -> str:
@@ -25,6 +24,11 @@ def as_text(found: Verified, given: str | None) -> str:
     if places := [f"{row.rank}. {row.bot}" for row in result.placed[: max(result.medals, 3)]]:
         lines.append(f"The places: {', '.join(places)}")
     return "\n".join(lines)
+
+
+def _all_of(words: list[str]) -> str:
+    """Never cut short, as the one that matters could be hidden among many."""
+    return listed(words, len(words))
 
 
 def _of_the_seal(found: Verified, given: str | None) -> Iterator[str]:
@@ -68,12 +72,14 @@ def _of_run(found: Verified, rerun: Rerun) -> Iterator[str]:
     ]
     yield f"The {run.title}:  {counted(run.matches, 'match')}. {', '.join(first)}"
     if out := [bot.name for bot in run.bots if bot.status != OK]:
-        yield f"{ON_TRUST} these are not ranked: {listed(out, MOST_LISTED)}."
+        yield f"{ON_TRUST} these are not ranked: {_all_of(out)}."
     yield from _of_playoff(found, rerun) if run.role == Role.PLAYOFF else _of_league(found, rerun)
     if rerun.ran_out_of_time:
         yield f"{ON_TRUST} it stopped after stage {len(run.stages)} as there was no time for another."
     elif rerun.run.league.minutes and not rerun.run.league.fixed_stages:
         yield f"{ON_TRUST} its time limit set how many deals were played."
+    if not rerun.usual_batches:
+        yield f"{ON_TRUST} a slow or large bot made its batches smaller, which changes what `random` gives."
     if run.trusted:
         yield "  Its bots ran unconfined, so they could have seen the cards."
 
@@ -82,7 +88,7 @@ def _of_league(found: Verified, rerun: Rerun) -> Iterator[str]:
     run, record = rerun.published, found.record
 
     def named(why: CannotWin) -> str:
-        return listed([bot for bot, its in found.result.cannot_win.items() if its == why], MOST_LISTED)
+        return _all_of([bot for bot, its in found.result.cannot_win.items() if its == why])
 
     if withdrawn := named(CannotWin.WITHDRAWN):
         yield f"{ON_TRUST} these were withdrawn, and have no place: {withdrawn}."
@@ -91,7 +97,7 @@ def _of_league(found: Verified, rerun: Rerun) -> Iterator[str]:
     if record.format == 1 and run.role in CONTEST_ROLES:
         yield "  A file from 0.3.0 does not list the host's own bots, so some of those may have a place here."
     if mates := [f"{run.bots[one].name} with {run.bots[other].name}" for one, other in run.stages[0].apart]:
-        yield f"{ON_TRUST} these are of one team, and never met: {listed(mates, MOST_LISTED)}."
+        yield f"{ON_TRUST} these are of one team, and never met: {_all_of(mates)}."
     if rerun.is_old:
         yield "  It may be from before 0.3.0, so the lengths of its stages were not checked."
     if run.apart:

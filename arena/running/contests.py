@@ -63,3 +63,8 @@ def contests_of(db: Database) -> Contests:
     kind = products.load("contest.served").ServedContests if has_contest(db) else Contests
     contests: Contests = kind(db)
     return contests
+
+
+def warn_if_hidden(db: Database, run: Run, tell: Tell) -> None:
+    if run.assignment.contest and contests_of(db).is_hidden(run):
+        tell(f"The contest's board is frozen, so nobody else has seen run {run.id} yet.")

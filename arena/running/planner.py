@@ -16,11 +16,11 @@ from arena.store import stages
 from arena.store.runs import Run, set_plan
 
 Matches = dict[int, int]  # in a stage, for each bot, by table size
-Wanted = Callable[[League, Field, Position], Matches]
-Pacing = Callable[[Wanted, League, Field, Position], Matches]
+Sizing = Callable[[League, Field, Position], Matches]
+Pacing = Callable[[Sizing, League, Field, Position], Matches]
 
 
-def by_the_clock(wanted: Wanted, league: League, field: Field, now: Position) -> Matches:
+def by_the_clock(wanted: Sizing, league: League, field: Field, now: Position) -> Matches:
     matches = wanted(league, field, now)
     return {} if may_stop(league, now) and is_out_of_time(league, field, now, matches) else matches
 
@@ -42,7 +42,11 @@ class Planner(ABC):
         """Whether to give the stage up."""
         return False
 
-    def _store_plan(self, db: Database, run: Run, field: Field, now: Position, wanted: Wanted) -> bool:
+    def drops(self, db: Database, run: Run, played: Schedule) -> bool:
+        """Takes back a stage that was given up, and gives whether it was one."""
+        return False
+
+    def _store_plan(self, db: Database, run: Run, field: Field, now: Position, wanted: Sizing) -> bool:
         """Gives whether there is a stage."""
         league = run.league
         planned = run.matches

@@ -9,7 +9,7 @@ from sqlite_utils import Database
 
 from arena.entries.bundled import bundled_bots
 from arena.entries.code import BotCode
-from arena.errors import InputError, MustConfirm, Tell
+from arena.errors import InputError, Tell
 from arena.league.keys import MOST_MATCHES_PER_BOT, USUAL_PLACES
 from arena.league.league import CONTEST_ROLES, Entry, League, Role
 from arena.league.seeds import playoff_seed
@@ -18,7 +18,7 @@ from arena.running.playoff_planner import PlayoffPlanner
 from arena.running.runner import Runner
 from arena.running.worker_options import WorkerOptions
 from arena.store import seals
-from arena.store.announced import announced_places
+from arena.store.announced import ask_if_announced
 from arena.store.database import for_writing, transaction
 from arena.store.result import ResultState, result_of
 from arena.store.runs import Purpose, Run, find_run, league_before, new_run, playoff_house, playoff_of
@@ -84,10 +84,11 @@ def _require_allowed(db: Database, earlier: Run, wanted: Wanted, tell: Tell) -> 
     seal = seals.of_run(db, earlier)
     if seal and seal.terms and earlier.league.places and changes:
         raise InputError(
-            f"the seal of run {earlier.id} covers its play-off; leave out {' and '.join(changes)}"
+            f"the seal of run {earlier.id} covers its play-off; leave out {' and '.join(changes)}. "
+            f"For another play-off, change the league file, seal it again, and play the league again"
         )
-    if not wanted.confirmed and earlier.id in announced_places(db):
-        raise MustConfirm(f"The result of run {earlier.id} has been published. Replace it by a new play-off?")
+    if not wanted.confirmed:
+        ask_if_announced(db, earlier)
     if seal and not earlier.league.places:
         tell("The seal promised no play-off, so `arena verify` will say that this one was your choice.")
 

@@ -24,15 +24,17 @@ class PlayoffPlanner(Planner):
         self._store_plan(db, run, field, now, playoff_matches)
 
     def plan_next(self, db: Database, run: Run, field: Field, last: Schedule, tell: Tell) -> bool:
-        if run.matches != run.planned_matches:
-            drop_stage(db, run, last)
-            return False
         found = estimates(db, run)
         field = field._replace(entrants=playoff_so_far(db, run, found).unsettled)
         if not field.entrants:
             return False
         played = {seats: seats * int(found.over(found.rank_by, seats).deals.max()) for seats in found.sizes}
         return self._store_plan(db, run, field, Position(played, run.seconds, last=last), playoff_matches)
+
+    def drops(self, db: Database, run: Run, played: Schedule) -> bool:
+        if is_cut := run.matches < played.next_match - 1:
+            drop_stage(db, run, played)
+        return is_cut
 
     def cuts_short(self, run: Run, stage: Stage) -> bool:
         enough = stage.first_deal > LEAST_PLAYOFF_DEALS

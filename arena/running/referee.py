@@ -83,7 +83,7 @@ def review(db: Database, run: Run, planner: Planner, played: Schedule, tell: Tel
                 raise RunFailed(f"the house bot {bots[bot].name} was disqualified: {reason}")
             stored.disqualify(db, run, bot, reason)
         field = _field(db, run)
-        if run.ended or not run.league.void_deals:
+        if run.ended or not run.league.void_deals or planner.drops(db, run, played):
             return False
         can_play = field.entrants and field.largest_table(run.league) >= 2
         return bool(can_play) and planner.plan_next(db, run, field, played, tell)

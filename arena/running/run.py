@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.entries.code import BotCode
-from arena.errors import ArenaError, InputError, Tell
+from arena.errors import ArenaError, InputError, Tell, tell_nobody
 from arena.league.field import gather, playoff_house_of
 from arena.league.file import LeagueFile
 from arena.league.league import Entry, Role
@@ -19,19 +19,16 @@ from arena.running.league_planner import LeaguePlanner
 from arena.running.playoff_planner import PlayoffPlanner
 from arena.running.roster import roster_of
 from arena.running.runner import KnownTrials, Runner
-from arena.running.sealing import dealt_by, seal_for_run
+from arena.running.sealing import dealt_by, require_seal_unspent, seal_for_run
 from arena.running.worker_options import WorkerOptions
 from arena.store import seals
+from arena.store.announced import ask_if_announced
 from arena.store.database import exists, files_of, for_reading, for_writing, transaction
 from arena.store.entries import mark_withdrawn
-from arena.store.runs import Purpose, find_run, holding, keep_playoff_house, new_run
+from arena.store.runs import Purpose, find_run, holding, keep_playoff_house, league_before, new_run
 from arena.store.seals import Seal
 
 LOCAL = WorkerOptions()
-
-
-def _nobody(message: str) -> None:
-    pass
 
 
 class Occasion(NamedTuple):
@@ -49,7 +46,7 @@ def start(
     file: LeagueFile,
     seed: str | None = None,
     options: WorkerOptions = LOCAL,
-    tell: Tell = _nobody,
+    tell: Tell = tell_nobody,
 ) -> Iterator[Runner]:
     field = field_of(file, database, tell)
     house = playoff_house_of(file, files_of(database), tell)
@@ -67,7 +64,7 @@ def start_with(
     occasion: Occasion,
     seed: str | None = None,
     options: WorkerOptions = LOCAL,
-    tell: Tell = _nobody,
+    tell: Tell = tell_nobody,
 ) -> Iterator[Runner]:
     workers = options.workers(database, file.path)
     league = file.league.for_field_of(len(field))
@@ -94,7 +91,11 @@ def start_with(
 
 @contextmanager
 def resume(
-    database: Path, number: int | None = None, options: WorkerOptions = LOCAL, tell: Tell = _nobody
+    database: Path,
+    number: int | None = None,
+    options: WorkerOptions = LOCAL,
+    tell: Tell = tell_nobody,
+    confirmed: bool = False,
 ) -> Iterator[Runner]:
     with for_writing(database) as db:
         found = find_run(db, number)
@@ -103,6 +104,9 @@ def resume(
         # A database from elsewhere must not be able to lift confinement.
         if found.trusted and not options.trusted:
             raise InputError(f"run {found.id} was started with --trusted; add that to resume it unconfined")
+        require_seal_unspent(db, found)
+        if found.role == Role.PLAYOFF and not confirmed:
+            ask_if_announced(db, league_before(db, found))
         workers = options.workers(database)
         planner = PlayoffPlanner() if found.role == Role.PLAYOFF else LeaguePlanner()
         with (

@@ -1,15 +1,19 @@
 """Which seal deals a league's run, and what that fixes. A run never goes without one in silence."""
 
+from pathlib import Path
+
 from sqlite_utils import Database
 
 from arena.errors import InputError, Tell
 from arena.league.file import LeagueFile
-from arena.league.league import Entry, League
+from arena.league.league import Entry, League, Role
 from arena.league.seeds import hashes_of, sealed_order, sealed_seed
 from arena.league.terms import Terms
 from arena.running.contests import contests_of
 from arena.store import seals
 from arena.store.database import one
+from arena.store.result import result_of
+from arena.store.runs import Run, find_run
 from arena.store.seals import Seal
 
 
@@ -26,16 +30,52 @@ def waiting_seal(db: Database, file: LeagueFile, terms: Terms) -> Seal | None:
 def seal_for_run(db: Database, file: LeagueFile, terms: Terms, tell: Tell) -> Seal | None:
     if seal := waiting_seal(db, file, terms):
         earlier = one(db, "select max(id) from runs where seal = ?", [seal.id])
-        again = f" Run {earlier} did not reach a result, so the seal is still good." if earlier else ""
+        again = f" Run {earlier} did not finish, so the seal is still good." if earlier else ""
         tell(f"It is dealt from the seal {seal.commitment}.{again}")
     elif contests_of(db).serving(file):
         tell(
             "This run is not the contest's final. It is not sealed, and does not change the contest's result."
         )
-    elif others := seals.of_league(db, file):
-        why = "was used up by an earlier run" if others[0].spent else "is for another assignment"
-        tell(f"This run is not sealed: the league's last seal {why}.")
+    else:
+        _say_why_unsealed(db, file, terms, tell)
     return seal
+
+
+def _say_why_unsealed(db: Database, file: LeagueFile, terms: Terms, tell: Tell) -> None:
+    """Or stop, if a seal may well be meant for it."""
+    own = seals.of_league(db, file)
+    waiting = seals.all_waiting(db)
+    for seal in waiting:
+        renamed = seal.path and not Path(seal.path).exists() and not seal.changes(terms)
+        if renamed or (seal in own and seal.path == str(file.path.resolve())):
+            assignment = f' and assignment = "{seal.assignment}"' if seal.assignment else " and no assignment"
+            raise InputError(
+                f'the seal {seal.commitment} is for a league with name = "{seal.league}"{assignment}. '
+                f"To use it, have that in {file.path}. Otherwise give this league its own, with `arena seal`"
+            )
+    if spent := next((seal for seal in own if seal.spent and seal.assignment == file.assignment), None):
+        _require_a_result(db, spent)
+        tell("This run is not sealed: the league's last seal was used up by an earlier run.")
+    elif waiting:
+        tell(f"This run is not sealed. A seal is waiting for {', '.join(seal.league for seal in waiting)}.")
+
+
+def _require_a_result(db: Database, seal: Seal) -> None:
+    """After Ctrl-C in a sealed league's play-off, `arena run` could mean to go on, or to start afresh."""
+    finished = one(db, "select max(id) from runs where seal = ? and status = 'finished'", [seal.id])
+    if finished and (wait := result_of(db, find_run(db, finished)).why_no_places):
+        raise InputError(
+            f"the sealed {wait}. To play the league again instead, draw a new seal with `arena seal`"
+        )
+
+
+def require_seal_unspent(db: Database, run: Run) -> None:
+    """So that one seal has one result. A contest sees to that for itself."""
+    seal = seals.of_run(db, run)
+    if seal and seal.spent and run.role == Role.LEAGUE:
+        raise InputError(
+            f"run {run.id} cannot go on, as its seal has been replaced, or a later run has finished with it"
+        )
 
 
 def dealt_by(seal: Seal, league: League, field: list[Entry]) -> tuple[League, list[Entry], str]:

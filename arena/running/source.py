@@ -14,7 +14,8 @@ from arena.store.runs import Run
 def write_one(db: Database, run: Run, name: str, folder: Path) -> BotCode:
     entry = find_entry(db, run, name)
     if entry.files is None:
-        raise InputError(f"no code is kept for {entry.name}: {entry.reason or 'it was erased'}")
+        reason = entry.reason or "it was erased, or this database is from `arena verify`"
+        raise InputError(f"no code is kept for {entry.name}: {reason}")
     [(_, code)] = code_of(db, [entry])
     write_new(folder, code.files)
     return code

@@ -203,8 +203,11 @@ def destination(given: str | None, file: LeagueFile | None) -> Assignment:
     return Assignment(file.assignment if file else "")
 
 
-def withdraw(db: Database, name: str, assignment: str | None, confirmed: bool) -> None:
-    """From one assignment, which need not be named if the bot is in play in only one."""
+def withdraw(db: Database, name: str, assignment: str | None, confirmed: bool) -> bool:
+    """From one assignment, which need not be named if the bot is in play in only one.
+
+    Gives whether it has been in a contest.
+    """
     with guarding_results(db, confirmed):
         entrant = entrants.labelled(db, clean_name(name))
         playing = in_play_anywhere(db)
@@ -217,4 +220,9 @@ def withdraw(db: Database, name: str, assignment: str | None, confirmed: bool) -
         if len(places) > 1:
             choices = ", ".join(f"--assignment {shlex.quote(place)}" for place in sorted(places))
             raise InputError(f"{name} is in play in several assignments; add one of: {choices}")
-        withdraw_from(db, Assignment(places.pop()), entrant.id)
+        [place] = places
+        withdraw_from(db, Assignment(place), entrant.id)
+        return any(
+            version.entrant == entrant.id and version.assignment == place and version.contest
+            for version in playing
+        )

@@ -3,8 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Sequence
 
-from arena.scoring.playoff import BY_ENTRY_TIME, CLEAR, ON_POINTS
+from arena.scoring.playoff import BY_ENTRY_TIME, BY_THE_LEAGUE, CLEAR, ON_POINTS
 from arena.scoring.standings import Standing
+
+TIES = (BY_THE_LEAGUE, BY_ENTRY_TIME)
 
 
 def placed(
@@ -48,6 +50,6 @@ def _decided(row: Standing, finalists: Sequence[Standing]) -> str:
     if row.rank_low == row.rank_high:
         return CLEAR
     neighbours = (other for other in finalists if abs((other.rank or 0) - (row.rank or 0)) == 1)
-    if row.decided == BY_ENTRY_TIME and any(other.decided == BY_ENTRY_TIME for other in neighbours):
-        return BY_ENTRY_TIME
+    if row.decided in TIES and any(other.decided in TIES for other in neighbours):
+        return str(row.decided)
     return ON_POINTS

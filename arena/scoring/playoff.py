@@ -17,7 +17,8 @@ SPARE_POINTS = 1  # since a friend may have moved the league
 RISK, LOOKS = 0.05, 12  # each pair is tested at RISK / LOOKS, as it is looked at again after every stage
 LEAST_PLAYOFF_DEALS = 500  # on which it may overrule a league, or call two bots alike
 NEGLIGIBLE = 0.02  # of a point
-CLEAR, ON_POINTS, BY_ENTRY_TIME = "clear", "on points", "by entry time"
+CLEAR, ON_POINTS, BY_THE_LEAGUE, BY_ENTRY_TIME = "clear", "on points", "by the league", "by entry time"
+DIGITS = 10  # to which two scores are the same
 
 
 def finalists(rows: Sequence[Standing], places: int, measure: Measure, rules: Rules) -> list[Standing]:
@@ -39,8 +40,12 @@ class Playoff:
         rules: Rules,
         seats: int | None = None,
         same_moves: Callable[[int, int], bool] = lambda *_: True,
+        league_ranks: Sequence[int] = (),
     ) -> None:
-        """`same_moves` is asked about two bots that had the same result at every deal."""
+        """`same_moves` is asked about two bots that had the same result at every deal.
+
+        Their `league_ranks` part any that have the same score and made other moves.
+        """
         self._found = found
         self._bots = bots
         self._seats = seats
@@ -60,6 +65,8 @@ class Playoff:
         deals, lead, variance = leads.deals[pairs], leads.mean[pairs], leads.variance[pairs]
         margin = np.where(deals >= LEAST_DEALS, student_t(RISK / LOOKS, deals) * np.sqrt(variance), inf)
         self._twins = self._twin[:, None] == self._twin
+        ranks = np.array(league_ranks or [0] * len(bots))
+        self._league_rank = np.array([ranks[twins].min() for twins in self._twins])
         self._beats = (lead > margin) & ~self._twins  # [bot, rival]
         negligible = np.abs(lead) + margin < NEGLIGIBLE * found.rank_by.point(rules)
         settled = self._beats | self._beats.T | negligible | self._twins
@@ -81,7 +88,9 @@ class Playoff:
 
     def _order(self) -> list[int]:
         """By score, but never ahead of one that has clearly beaten it."""
-        left = np.lexsort((np.arange(len(self._bots)), self._twin, -self._score)).tolist()
+        left = np.lexsort(
+            (np.arange(len(self._bots)), self._twin, self._league_rank, -self._score.round(DIGITS))
+        ).tolist()
         order = []
         while left:
             unbeaten = ~self._beats[np.ix_(left, left)].any(axis=0)
@@ -98,8 +107,10 @@ class Playoff:
             better = int(self._beats[:, bot].sum())
             worse = int(self._beats[bot].sum())
             decided = CLEAR if (better, worse) == (rank - 1, len(order) - rank) else ON_POINTS
-            if self._twins[bot].sum() > 1:
-                decided = BY_ENTRY_TIME
+            level = self._score.round(DIGITS) == self._score[bot].round(DIGITS)
+            if level.sum() > 1 and decided != CLEAR:
+                by_entry = (level & (self._league_rank == self._league_rank[bot])).sum() > 1
+                decided = BY_ENTRY_TIME if by_entry else BY_THE_LEAGUE
             row = self._rescored(rows.pop(self._bots[bot]), float(self._score[bot]))
             low = min(1 + better, rank)
             high = max(len(order) - worse, rank)

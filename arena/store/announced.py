@@ -8,7 +8,7 @@ from sqlite_utils import Database
 from arena.errors import MustConfirm
 from arena.store.database import transaction
 from arena.store.result import ResultState, result_of
-from arena.store.runs import find_run
+from arena.store.runs import Run, find_run
 
 MOST_NAMED = 3
 Places = dict[str, int | None]
@@ -23,6 +23,12 @@ def announced_places(db: Database) -> dict[int, Places]:
         for result in results
         if result.state is ResultState.DECIDED
     }
+
+
+def ask_if_announced(db: Database, run: Run) -> None:
+    """Before a play-off, whose result cannot be known until it has replaced the last."""
+    if run.id in announced_places(db):
+        raise MustConfirm(f"The result of run {run.id} has been published. Replace it by a new play-off?")
 
 
 @contextmanager

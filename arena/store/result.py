@@ -13,6 +13,7 @@ from arena.errors import InputError
 from arena.league.league import League, Role
 from arena.scoring.places import placed
 from arena.scoring.standings import OK, CannotWin, Standing
+from arena.store.database import one
 from arena.store.entries import entries
 from arena.store.runs import Run, league_before, playoff_of
 from arena.store.standings import ALL_SIZES, standings
@@ -39,6 +40,7 @@ class Result(NamedTuple):
     medals: int = USUAL_MEDALS  # how many places the play-off was for
     moved_up: bool = False  # whether a withdrawn bot would have had one of those
     shaky: bool = False  # whether the league's leader can win, and owes its lead to one rival's deals
+    contests_final: int | None = None  # if it is a contest's league that `arena run` played, beside its final
 
     def marked(self, run: int, rows: Sequence[Standing]) -> list[Standing]:
         """The standings of the league, or of a play-off of it, with each bot's place."""
@@ -65,14 +67,19 @@ class Result(NamedTuple):
         cannot_win = {names.get(bot, bot): why for bot, why in self.cannot_win.items()}
         return self._replace(placed=renamed(self.placed, names), cannot_win=cannot_win)
 
-    def require_places(self) -> None:
+    @property
+    def why_no_places(self) -> str | None:
+        """If the league has finished, and still has none."""
         if self.state is ResultState.SET_ASIDE:
-            raise InputError(
-                f"run {self.run} no longer counts: its contest was reopened, or had another final"
-            )
+            return f"run {self.run} no longer counts: its contest was reopened, or had another final"
         if self.state is ResultState.AWAITS_PLAYOFF:
             fix = f"resume --run {self.playoff}" if self.playoff else f"playoff --run {self.run}"
-            raise InputError(f"run {self.run} has no result until its play-off ends; `arena {fix}` plays it")
+            return f"run {self.run} has no result until its play-off ends; `arena {fix}` plays it"
+        return None
+
+    def require_places(self) -> None:
+        if self.why_no_places:
+            raise InputError(self.why_no_places)
 
 
 def renamed(rows: Sequence[Standing], names: Mapping[str, str]) -> list[Standing]:
@@ -84,6 +91,9 @@ def result_of(db: Database, run: Run) -> Result:
     run = league_before(db, run)
     barred = {entry.name: CannotWin(entry.cannot_win) for entry in entries(db, run) if entry.cannot_win}
     result = Result(run.id, run.league, run.role, ResultState.UNFINISHED, barred)
+    if run.role in (Role.LEAGUE, Role.REMARK):
+        final = "select max(id) from runs where contest = ? and role = 'final' and not set_aside"
+        result = result._replace(contests_final=one(db, final, [run.assignment.contest]))
     if run.set_aside:
         return result._replace(state=ResultState.SET_ASIDE)
     if run.status != "finished":

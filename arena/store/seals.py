@@ -23,8 +23,10 @@ class Seal(NamedTuple):
     secret: str
     opened: bool
     spent: bool
+    league: str
+    path: str | None
     assignment: str
-    private_key: str | None  # a seal that 0.3.0 drew has none of these three
+    private_key: str | None  # a seal that 0.3.0 drew has no path, and none of these three
     public_key: str | None
     terms: Terms | None
 
@@ -39,7 +41,7 @@ class Seal(NamedTuple):
 
 def select(db: Database, condition: str, values: Mapping[str, object]) -> list[Seal]:
     """Newest first."""
-    columns = f"id, secret, opened, spent, {ASSIGNMENT_NAME}, private_key, public_key, terms"
+    columns = f"id, secret, opened, spent, league, path, {ASSIGNMENT_NAME}, private_key, public_key, terms"
     rows = db.execute(f"select {columns} from seals where {condition} order by id desc", dict(values))
     return [Seal._make([*rest, terms and msgspec.json.decode(terms, type=Terms)]) for *rest, terms in rows]
 
@@ -53,6 +55,10 @@ def waiting(db: Database, file: LeagueFile) -> Seal | None:
     """The one that the league's next run will use."""
     latest = next((seal for seal in of_league(db, file) if seal.assignment == file.assignment), None)
     return None if latest and latest.spent else latest
+
+
+def all_waiting(db: Database) -> list[Seal]:
+    return select(db, "contest is null and not spent", {})
 
 
 def add(db: Database, file: LeagueFile, assignment: Assignment, terms: Terms) -> Seal:
@@ -81,5 +87,13 @@ def spend(db: Database, run: Run) -> None:
     db.execute("update seals set spent = 1 where id = (select seal from runs where id = ?)", [run.id])
 
 
+def retire(db: Database, seal: Seal) -> None:
+    update(db, "seals", {"id": seal.id}, spent=True)
+
+
 def mark_opened(db: Database, seal: Seal) -> None:
     update(db, "seals", {"id": seal.id}, opened=True, spent=True)
+
+
+def give_to_contest(db: Database, seal: Seal, contest: int) -> None:
+    update(db, "seals", {"id": seal.id}, contest=contest)

@@ -118,7 +118,9 @@ def snapshot(db: Database, run: Run, lists_withdrawn: bool = True) -> Snapshot:
     }
 
     def rows_of(shown: Run, seats: int | None = None) -> list[Standing]:
-        return without(marked_standings(db, shown, result, seats), withdrawn)
+        rows = marked_standings(db, shown, result, seats)
+        # One table size has no places beside its ranks, so there the ranks close up.
+        return without(rows, withdrawn) if seats else [row for row in rows if row.bot not in withdrawn]
 
     run.require_matches()
     league = run.league

@@ -84,13 +84,14 @@ def finish_run(db: Database, run: Run) -> None:
         db.execute("delete from gifts where run = ?", [run.id])
         update(db, "runs", {"id": run.id}, shaky_leads=json.dumps(shaky))
         end_run(db, run, "finished")
-        if not run.promises_playoff:
-            seals.spend(db, league_before(db, run))
+        seals.spend(db, run)
 
 
 def playoff_so_far(db: Database, run: Run, found: Estimates, seats: int | None = None) -> Playoff:
     """A play-off's finalists are numbered in the order that they were entered."""
     playing = [contender.number for contender in _contenders(db, run) if contender.status == OK]
+    if not run.league.fixed_stages:  # it is from 0.3.0, which went by results alone, and it keeps its order
+        return Playoff(found, playing, run.league.places, run.league.rules, seats)
     spans = [(schedule, span) for schedule in schedules(db, run) for span in schedule.spans]
 
     @cache
@@ -98,11 +99,14 @@ def playoff_so_far(db: Database, run: Run, found: Estimates, seats: int | None =
         return [hash_of_moves(db, run, schedule.matches_of(bot, span)) for schedule, span in spans]
 
     def same_moves(bot: int, other: int) -> bool:
-        # A play-off without fixed stages is from 0.3.0, which went by results alone. It keeps its order.
         shared = (pair for pair in zip(moves_of(bot), moves_of(other)) if all(pair))
-        return not run.league.fixed_stages or all(own == its for own, its in shared)
+        return all(own == its for own, its in shared)
 
-    return Playoff(found, playing, run.league.places, run.league.rules, seats, same_moves)
+    names = [entry.name for entry in entries(db, run)]
+    league = league_before(db, run)
+    ranks = {row.bot: row.rank or 0 for row in standings(db, league)} if league is not run else {}
+    league_ranks = [ranks.get(names[bot], 0) for bot in playing]
+    return Playoff(found, playing, run.league.places, run.league.rules, seats, same_moves, league_ranks)
 
 
 def _ranked(db: Database, run: Run, found: Estimates, seats: int | None) -> list[Standing]:

@@ -11,7 +11,8 @@ from classes import betting
 from serving import InProcessSite, contest_in
 from support import slow
 
-from arena.errors import InputError
+from arena.contest.states import open_contest
+from arena.errors import InputError, MustConfirm
 
 NAMES = ("ann", "bo", "cy")
 PLAYOFF = "[rules]\nbank_turns = 1\n[playoff]\nminutes = 0.001\nhouse = ['house.py']\nplaces ="
@@ -177,9 +178,7 @@ class RandomEvent(Event):
         shown = {status["seal"], status["next_seal"], *status["earlier_seals"]} - {None}
         assert self.seals <= shown
         self.seals = shown
-        assert self.desk.json("seal", "league.toml")["seal"] == status["seal"] or (
-            self.frozen and self.closed
-        )
+        assert self.desk.json("seal", "league.toml")["seal"] == status["seal"]
 
     def runs(self):
         return {number for [number] in self.desk.sql("select id from runs")}
@@ -191,15 +190,25 @@ class RandomEvent(Event):
         before = self.runs()
         self.site.play()
         self.hidden |= self.runs() - before if self.frozen else set()
+        if self.closed and not self.frozen:  # a final that comes back is announced as a new one would be
+            self.hidden -= {
+                number
+                for [number] in self.desk.sql(
+                    "select id from runs where not set_aside and role != 'practice'"
+                )
+            }
 
     def close(self):
         if not self.closed:
             self.restart(deadline=second())
 
     def extend(self):
+        """A final that was hidden stays so for as long as it is set aside."""
+        had_final = self.desk.sql("select 1 from contests where coalesce(final, final_in_hand)")
         self.restart(deadline=second(999))
         if self.frozen and not self.keys["freeze"]:
             self.unfrozen_by_the_file()
+        self.frozen |= bool(had_final and self.keys["freeze"])
         return True
 
     def freeze(self):
@@ -334,7 +343,7 @@ def test_a_hidden_final_stays_hidden_whatever_becomes_of_the_league_file(desk):
         event.enter_and_close(freeze=second(-5))
         event.site.play_on()
         assert "The result is ready" in event.get("/organiser", "host").text
-        assert "nobody else has seen this" in desk.arena("leaderboard").stderr
+        assert "nobody else has seen run 2" in desk.arena("leaderboard").stderr
         for keys in ({}, {"freeze": event.keys["deadline"]}, {"freeze": None}):
             event.restart(**keys)
             assert (event.status["state"], event.agreed_places()) == ("ready", {})
@@ -377,3 +386,63 @@ def test_settings_that_are_put_back_get_their_seal_back(desk):
         assert desk.json("seal", "league.toml")["seal"] == event.status["seal"] != seal
         event.restart(matches_per_bot=60)
         assert event.status["seal"] == seal
+
+
+def test_reopening_is_asked_about_and_can_be_taken_back(desk):
+    with Event(desk) as event:
+        event.enter_and_close()
+        event.site.play_on()
+        places, seal = event.agreed_places(), event.status["seal"]
+        event.check_the_file()
+        event.restart(freeze=second(-5))
+        assert (event.status["state"], event.public_places()) == ("announced", places)
+        file = event.site.contest.file.with_keys(deadline=None)
+        with pytest.raises(MustConfirm, match="Reopen the contest"):
+            open_contest(
+                event.site.db, desk / "arena.db", file, event.site.contest.own, print, confirmed=False
+            )
+        event.restart(deadline=second(999), freeze=None)
+        event.site.play_on()
+        assert event.status["final"] is False
+        event.restart(deadline=second())
+        event.site.play_on()
+        assert (event.status["round"], event.status["seal"], event.agreed_places()) == (1, seal, places)
+        assert " won" in desk.arena("leaderboard").stdout
+        event.restart(deadline=second(999), freeze=second(-3))
+        event.upload("cy", 100)
+        event.restart(deadline=second())
+        event.site.play_on()
+        assert (event.status["state"], event.status["seal"] != seal) == ("ready", True)
+
+
+def test_a_seal_that_is_published_before_the_server_starts_is_the_boards(desk):
+    desk.plain_bots(2)
+    desk.league()
+    for_a_run = desk.json("seal", "league.toml")["seal"]
+    desk.league(f"deadline = {second(999).isoformat()}")
+    seal = desk.json("seal", "league.toml")["seal"]
+    with contest_in(desk) as opened:
+        status = InProcessSite(*opened).site.board.status
+    assert (status.seal, status.earlier_seals) == (seal, [for_a_run])
+    desk.league(matches=50)
+    assert "matches_per_bot was 120, and is 50" in desk.arena("seal", "league.toml", status=2).stderr
+
+
+def test_bots_that_were_submitted_for_another_league_do_not_join_a_new_contest_unasked(desk):
+    desk.plain_bots(2)
+    desk.arena("submit", desk.write("ann.py", betting(10)))
+    desk.league()
+    with pytest.raises(InputError, match="would play in this contest: ann"), contest_in(desk):
+        pass
+    assert desk.sql("select * from contests") == []
+
+
+def test_a_run_beside_the_final_says_that_it_is_not_the_result(desk):
+    with Event(desk, places=0) as event:
+        event.enter_and_close()
+        event.site.play_on()
+        places = event.agreed_places()
+        desk.write("league.toml", f"submissions = true\n{(desk / 'league.toml').read_text()}")
+        assert "not the contest's result, which is run 1" in desk.arena("run", "league.toml").stdout
+        assert "--run 1 for the contest's final" in desk.arena("publish", "--out", "a.zip", status=2).stderr
+        assert event.agreed_places() == places

@@ -266,3 +266,11 @@ def test_a_bot_cannot_be_disqualified_for_faults_that_it_did_not_make(desk):
     assert "for faults that its moves do not have" in judged(desk, forgery)[0]
     entrant["failure"] = "time"
     assert f"{ON_TRUST}, these are not ranked: {entrant['name']}" in judged(desk, forgery)[0]
+
+
+def test_batches_of_an_unusual_size_are_said_to_be_the_organisers_word(honest, desk):
+    close_field(desk)
+    with patch("arena.league.stages.tables_in_a_batch", return_value=20):
+        sealed_run(desk, "seats = 2")
+    words = "made its batches smaller"
+    assert (words in desk.arena("verify", "results.zip").stdout, words in honest.said) == (True, False)

@@ -32,19 +32,23 @@ def verified(desk, seal):
     return desk.arena("verify", "results.zip", "--seal", seal).stdout
 
 
-def test_it_outlasts_interruptions_and_is_used_up_by_a_result(sealed):
+def test_it_outlasts_interruptions_and_is_used_up_by_a_run_that_finishes(sealed):
     database, file = sealed / "arena.db", read_league_file(sealed / "league.toml")
     assert "sealed" in sealed.arena("run", "league.toml", "--seed", 1, status=2).stderr
+    said = []
     with on_the_kept_pool():
         with start(database, file) as runner:
             runner.advance()
-        with start(database, file) as runner:
+        assert seal_of(sealed) == sealed.seal
+        with start(database, file, tell=said.append) as runner:
             while runner.advance():
                 pass
         with playoff.start(database, None, playoff.Wanted(), WorkerOptions(), print) as runner:
             runner.advance()
-    assert seal_of(sealed) == sealed.seal
-    assert "Run 2 did not reach a result" in sealed.arena("run", "league.toml").stderr
+    assert f"{sealed.seal}. Run 1 did not finish" in said[0]
+    assert "`arena resume --run 3`" in sealed.arena("run", "league.toml", status=2).stderr
+    assert "a later run has finished with it" in sealed.arena("resume", "--run", 1, status=2).stderr
+    sealed.arena("resume")
     assert "follows from your seal" in verified(sealed, sealed.seal.upper())
     assert (
         "not the one that you gave" in sealed.arena("verify", "results.zip", "--seal", "ab", status=1).stderr
@@ -96,6 +100,17 @@ def test_its_playoff_cannot_be_changed_or_replace_a_published_result_unasked(sea
     assert "This play-off does not count" in sealed.arena("leaderboard", "--run", 2).stdout
 
 
+def test_nor_can_one_that_was_interrupted_before_it_was_published(sealed):
+    sealed.arena("run", "league.toml")
+    with (
+        on_the_kept_pool(),
+        playoff.start(sealed / "arena.db", None, playoff.Wanted(), WorkerOptions(), print),
+    ):
+        assert "is being played" in sealed.arena("publish", "--run", 1, "--out", "a.zip", status=2).stderr
+    sealed.arena("publish", "--run", 1, "--out", "a.zip")
+    assert "has been published" in sealed.arena("resume", status=1).stderr
+
+
 @pytest.mark.parametrize("length", ["minutes = 0.5", "minutes = 0.5\nprecision = 0.01"])
 def test_a_clock_chooses_only_how_many_stages_a_sealed_league_has(desk, length):
     desk.plain_bots(2)
@@ -113,3 +128,16 @@ def test_a_clock_chooses_only_how_many_stages_a_sealed_league_has(desk, length):
     longer, shorter = (desk.sql("select * from matches", database) for database in ("arena.db", "copy.db"))
     assert longer[: len(shorter)] == shorter != longer
     assert "as there was no time for another" in verified(desk, seal)
+
+
+def test_a_file_that_is_renamed_or_given_an_assignment_does_not_lose_its_seal(sealed):
+    text = (sealed / "league.toml").read_text()
+    sealed.write("league.toml", f"assignment = 'two'\n{text}")
+    assert 'name = "league" and no assignment' in sealed.arena("run", "league.toml", status=2).stderr
+    sealed.write("final.toml", text)
+    (sealed / "league.toml").unlink()
+    assert 'name = "league"' in sealed.arena("run", "final.toml", status=2).stderr
+    sealed.write("other.toml", "bots = ['bots/*']\nmatches_per_bot = 10")
+    assert "A seal is waiting for league" in sealed.arena("run", "other.toml").stderr
+    sealed.write("final.toml", f"name = 'league'\n{text}")
+    assert sealed.seal in sealed.arena("run", "final.toml").stderr

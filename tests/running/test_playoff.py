@@ -1,5 +1,6 @@
 """A play-off always ends with an order, which is then its league's result."""
 
+from collections import Counter
 from itertools import chain, count
 
 import numpy as np
@@ -8,6 +9,7 @@ from classes import betting
 from support import ROOT, blocks, bot_source, follow_guide, on_the_kept_pool, ticking
 
 from arena.entries.bundled import bundled_bots
+from arena.entries.faults import BotStats, Cause
 from arena.game.presets.classic import Classic
 from arena.running import playoff
 from arena.running.run import resume
@@ -17,6 +19,7 @@ from arena.scoring.measures import CHIPS
 from arena.scoring.playoff import Playoff
 from arena.scoring.scores import Scores
 from arena.scoring.standings import Contender, Estimates
+from arena.store.entries import add_stats
 from arena.store.stages import schedules
 
 
@@ -130,14 +133,20 @@ def test_bots_with_the_same_results_are_not_alike_unless_their_moves_are(desk):
     desk.bot(
         "c", "1 / ((str(view.hand.cards[0]), view.hand.points) != ('5c', 5))\nreturn view.hand.points <= 4"
     )
-    desk.league("seats = 2\n[rules]\nbank_turns = 1\n[playoff]\nminutes = 0.0001\nhouse = ['bots/a.py']", 60)
+    desk.bot("weak", "return True")  # whom each meets at other deals, so that the league parts them
+    desk.league(
+        "seats = 2\n[rules]\nbank_turns = 1\n[playoff]\nplaces = 4\nminutes = 0.0001\nhouse = ['bots/a.py']",
+        60,
+    )
     rows = desk.run()
     assert (rows["c"]["faults"] > 0, rows["c"]["raw_chips"]) == (True, rows["a"]["raw_chips"])
-    assert [(bot, row["decided"], row["matches"]) for bot, row in rows.items()] == [
-        ("a", "by entry time", 1000),
-        ("b", "by entry time", 1000),
-        ("c", "on points", 1000),
-    ]
+    assert {bot: (row["decided"], row["matches"]) for bot, row in rows.items() if bot != "weak"} == {
+        "a": ("by entry time", 1000),
+        "b": ("by entry time", 1000),
+        "c": ("by the league", 1000),
+    }
+    league = [row["bot"] for row in desk.json("leaderboard", "--run", 1)]
+    assert list(rows)[:3] == (["c", "a", "b"] if min("abc", key=league.index) == "c" else ["a", "b", "c"])
 
 
 def test_a_wrong_bot_is_seldom_called_clear():
@@ -198,3 +207,18 @@ def test_a_withdrawn_bot_keeps_its_place_until_a_later_playoff(desk):
     league = desk.json("leaderboard", "--run", 1)
     assert (league[0]["rank"], league[0]["place"], league[0]["cannot_win"]) == (1, None, "withdrawn")
     assert sorted(row["place"] for row in league[1:]) == [1, 2]
+
+
+@pytest.mark.parametrize("out", [[1], [0, 1, 2, 3]], ids=["one", "all"])
+def test_finalists_that_go_out_in_a_dropped_stage_stay_out_and_it_verifies(close_league, out):
+    desk = close_league
+    with playing_off(desk, chain(range(10), count(100)).__next__) as runner:
+        while runner.advance() and len(schedules(runner.db, runner.run)) < 2:
+            pass
+        for bot in out:
+            add_stats(runner.db, runner.run, bot, BotStats(counts=Counter({Cause.EXCEPTION: 5000})))
+        while runner.advance():
+            pass
+    assert [row["status"] for row in desk.json("leaderboard")].count("disqualified") == len(out)
+    desk.arena("publish", "--out", "results.zip")
+    assert "these are not ranked" in desk.arena("verify", "results.zip").stdout

@@ -196,7 +196,8 @@ def test_a_term_in_format_2_keeps_its_figures_marks_replays_and_links(desk, migr
     desk.write("cup.toml", "bots = ['house.py']\ndeadline = 2027-01-01T19:00:00+07:00")
     with contest_in(desk, "cup.toml") as opened:
         site = InProcessSite(*opened)
-        assert (site.play(), site.request("GET", "/api/standings").json) == (False, then["final"])
+        shown = as_then(site.request("GET", "/api/standings").json, then["final"])
+        assert (site.play(), shown) == (False, then["final"])
         for name, token in then["tokens"].items():
             me = site.request("GET", "/api/me", token).json
             assert (

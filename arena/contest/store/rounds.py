@@ -29,10 +29,10 @@ def rounds_with(db: Database, entrant: int) -> list[Run]:
 
 def count_only(db: Database, contest: int, final: int | None) -> None:
     """Makes this the contest's final, and sets every other aside, with its play-off."""
-    others = "select id from runs where contest = :contest and role = 'final' and id is not :final"
+    finals = "select id from runs where contest = :contest and role = 'final'"
     db.execute(
-        f"""update runs set set_aside = 1
-        where id in ({others}) or (role = 'playoff' and parent in ({others}))""",
+        f"""update runs set set_aside = iif(role = 'final', id, parent) is not :final
+        where id in ({finals}) or (role = 'playoff' and parent in ({finals}))""",
         {"contest": contest, "final": final},
     )
     update(db, "contests", {"id": contest}, final=final, final_in_hand=None)

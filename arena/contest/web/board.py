@@ -17,7 +17,7 @@ from arena.scoring.standings import as_records
 from arena.store.database import for_reading
 from arena.store.entries import entries
 from arena.store.result import result_of
-from arena.store.runs import Run
+from arena.store.runs import Run, playoff_of
 from arena.store.snapshot import snapshot
 
 PARTS = ("headline", "results", "leaders")
@@ -59,8 +59,9 @@ class LiveBoard:
     def _made(self, db: Database, run: Run | None) -> Shown:
         if run is None:
             return NOTHING
-        bots = [(entry.name, entry.cannot_win) for entry in entries(db, run)]  # which is all that can change
-        key = sha256(repr((run.id, bots)).encode()).hexdigest()[:16]
+        bots = [(entry.name, entry.cannot_win) for entry in entries(db, run)]  # an alias can change
+        playoff = playoff_of(db, run, finished=True)
+        key = sha256(repr((run.id, playoff and playoff.id, bots)).encode()).hexdigest()[:16]
         for made in (self.shown, self.private):
             if made.key == key:
                 return made

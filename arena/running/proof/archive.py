@@ -23,6 +23,10 @@ class _AnyFormat(msgspec.Struct):
 
 
 def read_record(archive: ZipFile, path: Path) -> Record:
+    if RECORD not in archive.namelist():
+        raise DoesNotFollow(
+            f"it has no {RECORD} at its top; use the zip as it was published, and not a new one"
+        )
     infos = archive.infolist()
     unpacked = sum(info.file_size for info in infos)
     most = min(MOST_BYTES, 100 * MB + MOST_PACKING * path.stat().st_size)

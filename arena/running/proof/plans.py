@@ -8,7 +8,7 @@ from arena.league.ladder import may_stop
 from arena.league.league import League
 from arena.league.position import Field, Position
 from arena.league.schedule import Schedule, Stage
-from arena.running.planner import Matches, Planner, Wanted
+from arena.running.planner import Matches, Planner, Sizing
 from arena.running.proof.record import DoesNotFollow, PublishedRun
 from arena.scoring.collusion.by_draws import Evidence
 from arena.store.runs import Run, set_plan
@@ -43,7 +43,7 @@ class PublishedPacing:
         self._published = published
         self.ran_out_of_time = False
 
-    def __call__(self, wanted: Wanted, league: League, field: Field, now: Position) -> Matches:
+    def __call__(self, wanted: Sizing, league: League, field: Field, now: Position) -> Matches:
         played = now.last.stage.number if now.last else 0
         claimed = next(iter(self._published.stages[played:]), None)
         if league.minutes and not league.fixed_stages:  # its clock set the length of each stage
@@ -64,9 +64,8 @@ class PublishedPacing:
         return matches
 
 
-def take_up_stage(db: Database, run: Run, published: PublishedRun) -> Schedule:
+def take_up_stage(db: Database, run: Run, derived: Stage, published: PublishedRun) -> Schedule:
     """The one that has just been planned, cut into batches as the file has it. That changes no deal."""
-    derived = schedules(db, run)[-1].stage
     claimed = published.stages[derived.number - 1]
     stage = structs.replace(derived, tables=claimed.tables, seconds=claimed.seconds)
     for key in Stage.__struct_fields__:

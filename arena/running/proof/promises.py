@@ -41,7 +41,7 @@ def check_bots(run: PublishedRun) -> None:
         if bot.cannot_win not in barred or (bot.status == OK) == bool(bot.failure) or not has_code:
             raise DoesNotFollow(f"what the {run.title} says of {bot.name} cannot all be so")
     if any(bot.house for bot in run.bots) != run.settings["gauntlet"]:
-        raise DoesNotFollow(f"the {run.title} has house bots only if it is a gauntlet")
+        raise DoesNotFollow(f"the {run.title}'s bots and its settings disagree on whether it has a house")
     if len(names) > 2 * MOST_IN_LEAGUE and not run.settings["gauntlet"]:
         raise DoesNotFollow("it has more bots than a league can")
 

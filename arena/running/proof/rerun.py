@@ -7,6 +7,7 @@ from zipfile import ZipFile
 from sqlite_utils import Database
 
 from arena.entries.faults import PUBLIC_REASONS, TOLERANCE, Failure, Objection, deaths_allowed
+from arena.errors import tell_nobody
 from arena.league.league import Entry, League, Role
 from arena.running import referee
 from arena.running.league_planner import LeaguePlanner
@@ -19,7 +20,7 @@ from arena.store.assignments import Assignment
 from arena.store.database import update
 from arena.store.entries import bot_stats, disqualify, entries
 from arena.store.runs import Purpose, Run, find_run, new_run
-from arena.store.stages import kept_apart
+from arena.store.stages import kept_apart, schedules
 from arena.store.standings import finish_run, standings
 
 Progress = Callable[[int, int | None], None]  # matches done, and of how many
@@ -30,6 +31,7 @@ class Rerun(NamedTuple):
     published: PublishedRun
     is_old: bool  # whether its plan was believed
     ran_out_of_time: bool
+    usual_batches: bool  # whether it was cut as for quick and small bots
     before_gaps: list[str]  # if its last stage has gaps, the order that it had without that stage
 
 
@@ -48,6 +50,7 @@ def rerun(
     planner = OldPlanner(published) if is_old else (PlayoffPlanner if is_playoff else LeaguePlanner)(pacing)
     purpose = Purpose(published.role, Assignment(), parent)
     before_gaps: list[str] = []
+    usual_batches = not any(bot.needs.freed_mb for bot in published.bots)
     with (
         new_run(db, league, purpose, _field(published), published.seed, published.trusted) as run,
         archive.open(moves_file(published.role)) as file,
@@ -55,11 +58,13 @@ def rerun(
         for number, bot in enumerate(published.bots):
             update(db, "entries", {"run": run.id, "bot": number}, sha256=bot.sha256)
         moves = PublishedMoves(file, with_faults=not is_old)
-        referee.enter(db, run, planner, {}, 0, _nobody)
+        referee.enter(db, run, planner, {}, 0, tell_nobody)
         goes_on = True
         while goes_on:
             run = find_run(db, run.id)
-            schedule = take_up_stage(db, run, published)
+            planned = schedules(db, run)[-1]
+            schedule = take_up_stage(db, run, planned.stage, published)
+            usual_batches &= schedule.blocks == planned.blocks
             stages = schedule.stage.number
             # 0.3.0 kept what had been played of a play-off's later stage when its time ran out.
             may_have_gaps = is_playoff and not league.fixed_stages and 1 < stages == len(published.stages)
@@ -70,7 +75,7 @@ def rerun(
             if moves.played < schedule.next_match - 1:
                 before_gaps = order
                 break
-            goes_on = referee.review(db, run, planner, schedule, _nobody)
+            goes_on = referee.review(db, run, planner, schedule, tell_nobody)
         if stages < len(published.stages) or not moves.are_all_played or moves.played != published.matches:
             raise DoesNotFollow(
                 f"the {published.title} has other matches than its plan and its count call for"
@@ -81,13 +86,9 @@ def rerun(
         )
     run = find_run(db, run.id)
     _check_what_was_derived(db, run, published)
-    if not (is_old or pacing.ran_out_of_time):  # faults in a stage that was dropped are not in the file
+    if not (is_old or is_playoff):  # whose faults may be in a stage that was dropped
         _check_faults(db, run, published, moves)
-    return Rerun(run, published, is_old, pacing.ran_out_of_time, before_gaps)
-
-
-def _nobody(message: str) -> None:
-    pass
+    return Rerun(run, published, is_old, pacing.ran_out_of_time, usual_batches, before_gaps)
 
 
 def _objection(bot: PublishedBot) -> Objection:

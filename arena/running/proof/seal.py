@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from arena import products
 from arena.errors import InputError, Tell
 from arena.league.field import gather, playoff_house_of
 from arena.league.file import LeagueFile
@@ -24,6 +25,8 @@ def seal_next_run(database: Path, file: LeagueFile, anew: bool, tell: Tell) -> S
     if file.seed is not None:
         raise InputError(f"{file.path}: seed: a sealed league draws its own; remove it")
     with for_writing(database, create=True) as db:
+        if file.keys.deadline and not contests_of(db).serving(file):  # which only a contest has
+            products.load("contest.served").seal_before_serving(db, database, file, tell)
         if served := contests_of(db).seal_on_the_board(file, tell):
             if anew:
                 raise InputError(
@@ -37,5 +40,6 @@ def seal_next_run(database: Path, file: LeagueFile, anew: bool, tell: Tell) -> S
                 tell(
                     f"This replaces the seal {old.commitment}. If you published that, say why it has changed."
                 )
+                seals.retire(db, old)
             seal = None if anew else waiting_seal(db, file, terms)
             return Sealed((seal or seals.add(db, file, Assignment(file.assignment), terms)).commitment)

@@ -105,6 +105,11 @@ where exists (
         and withdrawals.entrant = submissions.entrant and withdrawals.assignment = runs.assignment
         and withdrawals.version >= submissions.version
         and coalesce(withdrawals.contest, runs.contest) = runs.contest);
+-- A bot that had been erased could not be a finalist.
+update entries set cannot_win = 'withdrawn'
+where not house and files is null and status = 'ok' and exists (
+    select 1 from runs as playoff where parent = entries.run and role = 'playoff' and not exists (
+        select 1 from entries as finalist where finalist.run = playoff.id and finalist.entrant = entries.entrant));
 
 drop view main.named_results;
 create view named_results as

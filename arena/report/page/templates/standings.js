@@ -8,7 +8,7 @@ function nextOrder(heading) {
 
 function sortBy(heading, order = nextOrder(heading)) {
   const body = heading.closest("table").tBodies[0];
-  chosen.sorts[all(".board").indexOf(heading.closest(".board"))] = [heading.cellIndex, order];
+  chosen.sorts[all(".board").indexOf(heading.closest(".board"))] = [heading.textContent, order]; // as columns come and go
   all("th", heading.parentNode).forEach((node) => node.removeAttribute("aria-sort"));
   heading.setAttribute("aria-sort", order);
 
@@ -46,7 +46,8 @@ function showResults(withReplays = true) {
   all(".board thead button").forEach((button) => button.addEventListener("click", () => sortBy(button.parentNode)));
   all("#sizes button").forEach((button, board) => button.addEventListener("click", () => showBoard(board)));
   chosen.sorts.forEach(([column, order], board) => {
-    const heading = all(".board")[board]?.querySelector("thead tr")?.cells[column];
+    const headings = all(".board")[board]?.querySelector("thead tr")?.cells ?? [];
+    const heading = [...headings].find((cell) => cell.textContent === column);
     if (heading) sortBy(heading, order);
   });
   const box = byId("search");
