@@ -136,7 +136,7 @@ def test_bots_with_the_same_results_are_not_alike_unless_their_moves_are(desk):
     desk.bot("weak", "return True")  # whom each meets at other deals, so that the league parts them
     desk.league(
         "seats = 2\n[rules]\nbank_turns = 1\n[playoff]\nplaces = 4\nminutes = 0.0001\nhouse = ['bots/a.py']",
-        60,
+        3000,
     )
     rows = desk.run()
     assert (rows["c"]["faults"] > 0, rows["c"]["raw_chips"]) == (True, rows["a"]["raw_chips"])
