@@ -14,8 +14,8 @@ from support import kept_pool, on_the_kept_pool, ticking, wait_until
 
 from arena.contest.admission import SignUp
 from arena.contest.contest import own_bots_of
+from arena.contest.opening import open_contest
 from arena.contest.rounds import Rounds
-from arena.contest.states import open_contest
 from arena.contest.store.uploads import waiting
 from arena.contest.uploads import judge
 from arena.contest.watch import Watch

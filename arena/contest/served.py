@@ -6,7 +6,7 @@ from sqlite_utils import Database
 
 from arena.contest import sealing
 from arena.contest.contest import Contest, as_served, own_bots_of
-from arena.contest.states import open_contest
+from arena.contest.opening import open_contest
 from arena.contest.store import contests, uploads, versions
 from arena.contest.store.rounds import rounds_with
 from arena.contest.store.setbacks import setbacks

@@ -13,8 +13,8 @@ from support import bot_source, still_running, wait_until
 from arena.contest import overview, uploads
 from arena.contest.admission import entrant_with, invite
 from arena.contest.contest import Refused
+from arena.contest.hosting import ask_for_round
 from arena.contest.rounds import PRACTICE_KEPT, Rounds
-from arena.contest.states import ask_for_round
 from arena.contest.store import uploads as stored
 from arena.contest.web.board import LiveBoard
 from arena.running.in_play import in_play_anywhere, withdraw_from

@@ -11,7 +11,7 @@ from classes import betting
 from serving import InProcessSite, contest_in
 from support import slow
 
-from arena.contest.states import open_contest
+from arena.contest.opening import open_contest
 from arena.errors import InputError, MustConfirm
 
 NAMES = ("ann", "bo", "cy")

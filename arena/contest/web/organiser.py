@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, request
 from sqlite_utils import Database
 
-from arena.contest import admission, overview, states
+from arena.contest import admission, hosting, overview
 from arena.contest.contest import Refused
 from arena.contest.store import contests, links
 from arena.contest.store.uploads import waiting
@@ -102,7 +102,7 @@ def _done(words: str) -> dict[str, Any]:
 def withdraw() -> dict[str, Any]:
     with writing() as db:
         who = _chosen(db)
-        states.withdraw(db, contest(), who, confirmed())
+        hosting.withdraw(db, contest(), who, confirmed())
     may_return = (
         "" if contest().closed else " It returns if they upload something new, unless you renew their link."
     )
@@ -112,21 +112,21 @@ def withdraw() -> dict[str, Any]:
 @routes.post("/reinstate")
 def reinstate() -> dict[str, Any]:
     with writing() as db:
-        words = states.reinstate(db, contest(), _chosen(db), confirmed())
+        words = hosting.reinstate(db, contest(), _chosen(db), confirmed())
     return _done(words)
 
 
 @routes.post("/round")
 def play_now() -> dict[str, Any]:
     with writing() as db:
-        words = states.ask_for_round(db, contest(), confirmed())
+        words = hosting.ask_for_round(db, contest(), confirmed())
     return _done(words)
 
 
 @routes.post("/reveal")
 def reveal() -> dict[str, Any]:
     with writing() as db:
-        states.reveal(db, contest(), confirmed())
+        hosting.reveal(db, contest(), confirmed())
     return _done("The board is no longer frozen.")
 
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from arena.contest.admission import SignUp, link_for
 from arena.contest.contest import new_token, own_bots_of
+from arena.contest.opening import open_contest
 from arena.contest.runner import Supervisor
-from arena.contest.states import open_contest
 from arena.contest.store import contests
 from arena.contest.watch import Watch
 from arena.contest.web.app import create_app

@@ -1,0 +1,97 @@
+"""Brings a contest into line with its league file, as its server starts."""
+
+from hashlib import sha256
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from arena.contest import sealing
+from arena.contest.contest import Contest, as_served, new_token
+from arena.contest.field import uninvited
+from arena.contest.states import note_if_announced
+from arena.contest.store import contests
+from arena.contest.store.contests import Facts
+from arena.contest.store.rounds import count_only, latest_round
+from arena.errors import InputError, MustConfirm, Tell
+from arena.league.field import playoff_house_of
+from arena.league.file import LeagueFile
+from arena.league.league import Entry
+from arena.report.text import listed
+from arena.store import seals
+from arena.store.database import as_stored, files_of, now, transaction
+
+
+def open_contest(
+    db: Database, database: Path, file: LeagueFile, own: list[Entry], tell: Tell, confirmed: bool = True
+) -> Contest:
+    """This is the only time that its deadline, freeze or settings can change."""
+    served = as_served(file)
+    house = playoff_house_of(served, files_of(database), tell)
+    with transaction(db):
+        number = contests.open_contest(db, file, (entry.name for entry in own))
+        contest = Contest(number, database, served, own, house)
+        facts = contests.facts(db, number)
+        if facts.settings is None and not latest_round(db, number):
+            _begin(db, contest, tell)
+        if not contest.closed:
+            _reopen(db, contest, facts, confirmed, tell)
+        _note_settings(db, contest, facts)
+        _set_freeze(db, contest, facts, tell)
+        if not contest.closed:
+            sealing.fit_seal(db, contest)
+        elif not (facts.final or facts.final_in_hand):
+            sealing.fit_seal(db, contest, field=[])
+        elif why := sealing.why_renew(db, contest, field=[]):
+            tell(f"The final stays as it is. To be played again it would need another seal, as {why}.")
+        note_if_announced(db, contest)
+    return contest
+
+
+def _begin(db: Database, contest: Contest, tell: Tell) -> None:
+    """The first time that it is served."""
+    if others := uninvited(db, contest):
+        raise InputError(
+            f"{contest.file.path}: bots that were given to `arena submit` would play in this contest: "
+            f"{listed(others)}. To enter them, add submissions = true. "
+            f'To leave them out, add assignment = "contest"'
+        )
+    if unused := seals.waiting(db, contest.file):
+        seals.give_to_contest(db, unused, contest.id)
+        tell(f"The seal {unused.commitment} was for `arena run`. The board lists it, beside the final's own.")
+
+
+def _reopen(db: Database, contest: Contest, facts: Facts, confirmed: bool, tell: Tell) -> None:
+    if facts.final and not confirmed:
+        raise MustConfirm(
+            f"The final has been played, but {contest.file.path} now leaves uploads open. "
+            f"Reopen the contest, and set its result aside?"
+        )
+    if final := facts.final or facts.final_in_hand:
+        tell(
+            f"The contest is open again, so its final (run {final}) no longer counts. "
+            f"To have it back, put the deadline back before anyone uploads."
+        )
+    count_only(db, contest.id, None)
+
+
+def _note_settings(db: Database, contest: Contest, facts: Facts) -> None:
+    league = contest.league
+    played_by = league.rules.settings(), league.limits, league.seats, league.rank_by
+    settings = sha256(repr(played_by).encode()).hexdigest()
+    if facts.settings not in (None, settings):
+        contests.forget_verdicts(db, contest.id)
+    contests.change(db, contest.id, settings=settings, organiser_token=facts.organiser_token or new_token())
+
+
+def _set_freeze(db: Database, contest: Contest, facts: Facts, tell: Tell) -> None:
+    """After the deadline only the host's word lifts it, whatever the league file says."""
+    freeze = contest.file.keys.freeze and as_stored(contest.file.keys.freeze)
+    if facts.frozen_since and freeze != facts.freeze:
+        if contest.closed:
+            return tell("The board stays frozen as it was, until you press Reveal the standings.")
+        tell("The freeze has been moved, so the board shows the last practice round before the new one.")
+    # A reveal is for one freeze and one result. A contest from 0.3.0 has no freeze stored.
+    is_new = (
+        facts.freeze not in (None, freeze) or facts.final or facts.final_in_hand or (freeze or "") > now()
+    )
+    contests.change(db, contest.id, freeze=freeze, revealed=facts.revealed and (contest.closed or not is_new))
