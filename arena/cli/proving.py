@@ -31,10 +31,7 @@ def seal(league: Path, anew: bool, output: str, database: Path) -> None:
 
     sealed = seal_next_run(database, read_league_file(league), anew, tell)
     show_json({"seal": sealed.commitment}) if output == "json" else show(sealed.commitment)
-    if sealed.is_contests:
-        tell("This is the contest's seal, which its board shows. It covers the league's settings.")
-    else:
-        tell("Publish this before the bots are handed in. After the run, `arena publish` reveals its secret.")
+    tell(sealed.words)
 
 
 @click.command()

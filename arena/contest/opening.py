@@ -49,6 +49,12 @@ def open_contest(
 
 def _begin(db: Database, contest: Contest, tell: Tell) -> None:
     """The first time that it is served."""
+    gone = contests.with_files_gone(db, contest.file.assignment)
+    if gone and "name" not in contest.file.given:  # so its name is its file's, and may be new by mistake
+        raise InputError(
+            f"{contest.file.path}: the file of the contest {gone[0]} has been moved or renamed. "
+            f'To go on with it, add name = "{gone[0]}". To begin another, add a name of its own'
+        )
     if others := uninvited(db, contest):
         raise InputError(
             f"{contest.file.path}: bots that were given to `arena submit` would play in this contest: "
@@ -89,9 +95,11 @@ def _set_freeze(db: Database, contest: Contest, facts: Facts, tell: Tell) -> Non
     if facts.frozen_since and freeze != facts.freeze:
         if contest.closed:
             return tell("The board stays frozen as it was, until you press Reveal the standings.")
-        tell("The freeze has been moved, so the board shows the last practice round before the new one.")
+        tell("The freeze has changed, so the board may now show practice rounds that were hidden.")
     # A reveal is for one freeze and one result. A contest from 0.3.0 has no freeze stored.
     is_new = (
         facts.freeze not in (None, freeze) or facts.final or facts.final_in_hand or (freeze or "") > now()
     )
     contests.change(db, contest.id, freeze=freeze, revealed=facts.revealed and (contest.closed or not is_new))
+    if facts.revealed and contests.facts(db, contest.id).frozen_since:
+        tell("The freeze is in the past, so the board is frozen again until you press Reveal the standings.")

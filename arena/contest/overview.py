@@ -90,7 +90,7 @@ def status(db: Database, contest: Contest, shown: Run | None) -> Status:
     elif state is State.READY:
         notice = "The final has ended, and the host will reveal its result."
     elif state is State.ANNOUNCED and not final:
-        notice = "The final's result has been deleted. This is an earlier round."
+        notice = "The final's result has been deleted." + (" This is an earlier round." if shown else "")
     ended = (final and playoff_of(db, final, finished=True)) or shown
     return Status(
         state=state,

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from sqlite_utils import Database
 
+from arena.contest import sealing
 from arena.contest.contest import Contest
 from arena.contest.field import playing_versions, submissions_in
 from arena.contest.store import contests
@@ -56,6 +57,7 @@ def restore_final(db: Database, contest: Contest) -> bool:
         if not (number and _would_be_played_alike(db, contest, final := find_run(db, number))):
             return False
         count_final(db, contest, final)
+        contests.set_trouble(db, contest.id, sealing.DUTY, None)
         later = "select id from runs where contest = ? and id > ? and role = 'practice'"
         practice = [number for [number] in db.execute(later, [contest.id, final.id])]
     forget(db, practice)  # or commands would show those in its place

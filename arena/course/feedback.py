@@ -9,6 +9,7 @@ from arena.authoring.review import Review, Reviewer
 from arena.course.marks import Mark, Marked, Work, marks
 from arena.entries.bundled import bundled_bots
 from arena.entries.faults import BotStats
+from arena.league.league import Role
 from arena.scoring.places import without
 from arena.scoring.standings import NOT_ENTERED, Standing
 from arena.store.entries import bot_stats, code_of, entries, resource_use
@@ -37,10 +38,10 @@ def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[i
     """How many there will be, and each in turn."""
     everyone = marks(db, run)
     ours = {code.name for code in bundled_bots()}
+    result = result_of(db, run)
+    students = _students_places(result, [work for _, work in everyone], ours)
     everyone = [marked for marked in everyone if _has_a_reader(marked.work, ours)] or everyone
     stats = bot_stats(db, run)
-    result = result_of(db, run)
-    students = _students_places(result, [work for _, work in everyone])
     house = [code for _, code in code_of(db, [entry for entry in entries(db, run) if entry.house])]
     reviewer = Reviewer(run.league, trusted, workers, lambda _: None, house=house)
     tried = resource_use(db, run).items()
@@ -70,12 +71,21 @@ def feedback(db: Database, run: Run, trusted: bool, workers: Workers) -> tuple[i
     return len(everyone), map(of, everyone)
 
 
-def _students_places(result: Result, everyone: list[Work]) -> dict[str, Standing]:
-    """By bot. Where the run has people from the roster, any other bot is the staff's."""
+def _students_places(result: Result, everyone: list[Work], bundled_names: set[str]) -> dict[str, Standing]:
+    """By bot. Where the run has people from the roster, any other bot is the staff's.
+
+    A play-off or a final names a winner, so there the places are the result's own.
+    """
     placed = {row.bot for row in result.placed}
-    ours = [work for work in everyone if work.bot in placed]
-    students = {work.bot for work in ours if work.person} or {work.bot for work in ours}
-    return {row.bot: row for row in without(result.placed, placed - students)}
+    readers = [work for work in everyone if work.bot in placed and _has_a_reader(work, bundled_names)]
+    students = {work.bot for work in readers if work.person} or {work.bot for work in readers}
+    students |= {work.bot for work in everyone if _is_erased(work)}
+    staff = placed - students if students and not (result.playoff or result.role == Role.FINAL) else ()
+    return {row.bot: row for row in without(result.placed, staff)}
+
+
+def _is_erased(work: Work) -> bool:
+    return bool(work.entry and work.entry.sha256 and not work.entry.files)
 
 
 def _newer(work: Work) -> str | None:
@@ -90,5 +100,4 @@ def _has_a_reader(work: Work, bundled_names: set[str]) -> bool:
     """A yardstick has none, and nor has a bot that was erased."""
     if work.person or work.entry is None:
         return True
-    erased = work.entry.sha256 and not work.entry.files
-    return not erased and not (work.entry.entrant is None and work.bot in bundled_names)
+    return not _is_erased(work) and not (work.entry.entrant is None and work.bot in bundled_names)

@@ -63,8 +63,7 @@ def _leagues(db: Database, numbers: Sequence[int], tell: Tell) -> list[Run]:
     leagues = [run for run in given if run.role != Role.PLAYOFF]
     for playoff in (run for run in given if run.role == Role.PLAYOFF):
         league = league_before(db, playoff)
-        if league is playoff:
-            raise InputError(f"run {playoff.id} is a play-off whose league has been forgotten; leave it out")
+        result_of(db, playoff).require_places()
         tell(f"Run {playoff.id} is a play-off, so it counts as a part of run {league.id}.")
         if league not in leagues:
             leagues.append(league)

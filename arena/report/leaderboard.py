@@ -8,7 +8,7 @@ from rich.cells import chop_cells
 from arena.report import text
 from arena.report.board import Board, places
 from arena.report.text import counted, for_markdown, table
-from arena.report.verdict import margin, score
+from arena.report.verdict import margin, mark_of, score
 from arena.scoring.measures import MEASURES, Measure
 from arena.scoring.standings import Standing, as_records
 
@@ -107,7 +107,7 @@ def _title(board: Board) -> str:
 
 
 def _label(row: Standing) -> str:
-    return f"{row.bot} ({row.cannot_win})" if row.cannot_win and row.rank else row.bot
+    return f"{row.bot} ({mark})" if (mark := mark_of(row)) else row.bot
 
 
 def _columns(board: Board, escape: Callable[[str], str]) -> dict[str, Sequence[object]]:

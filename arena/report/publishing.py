@@ -74,10 +74,6 @@ def _require_publishable(db: Database, asked: Run, run: Run, result: Result) -> 
         raise InputError(
             f"run {asked.id} is a play-off that does not count; publish the result with --run {run.id}"
         )
-    if run.role == Role.PLAYOFF:
-        raise InputError(
-            f"run {run.id} is a play-off whose league has been forgotten, so it cannot be checked"
-        )
     if run.role == Role.REMARK:
         raise InputError(
             f"run {run.id} is a remark, whose scores come from several seeds; publish run {run.parent}"

@@ -26,6 +26,7 @@ NOBODY = "No entrant has a place."
 NO_PLACES = {
     ResultState.UNFINISHED: "Nobody has a place until the league has ended.",
     ResultState.AWAITS_PLAYOFF: "Nobody has a place until the play-off has ended.",
+    ResultState.LEAGUE_FORGOTTEN: "This play-off places nobody, as its league has been forgotten.",
     ResultState.SET_ASIDE: "This final no longer counts: its contest was reopened, or had another final.",
 }
 
@@ -43,6 +44,13 @@ def margin(row: Standing, measure: Measure) -> str:
 
 def with_margin(row: Standing, measure: Measure) -> str:
     return f"{score(row.figure(measure)[0], measure)} {margin(row, measure)}".strip()
+
+
+def mark_of(row: Standing) -> str | None:
+    """For beside the name of a ranked bot that cannot win."""
+    if row.rank and row.cannot_win == CannotWin.UNRANKED:
+        return "out in the play-off"
+    return row.cannot_win if row.rank else None
 
 
 def verdict(result: Result) -> str:

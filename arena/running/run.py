@@ -51,7 +51,7 @@ def start(
     field = field_of(file, database, tell)
     house = playoff_house_of(file, files_of(database), tell)
     terms = terms_of(file.league, field, house, final=False)
-    occasion = Occasion(Role.LEAGUE, lambda db: seal_for_run(db, file, terms, tell), house)
+    occasion = Occasion(Role.LEAGUE, lambda db: seal_for_run(db, file, terms, seed, tell), house)
     with start_with(database, file, field, occasion, seed, options, tell) as runner:
         yield runner
 
@@ -73,10 +73,6 @@ def start_with(
             purpose = Purpose(occasion.role, assignment_of(db, file))
             field = roster_of(db).with_owners(field)
             seal = occasion.find_seal(db)
-            if seal and (seed or file.seed):
-                raise InputError(
-                    f"the next run of {league.name} is sealed, so it cannot be given a seed; remove that"
-                )
             if seal:
                 league, field, seed = dealt_by(seal, league, field)
             seed = seed or file.seed or fresh_seed(options.number)

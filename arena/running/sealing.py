@@ -27,8 +27,12 @@ def waiting_seal(db: Database, file: LeagueFile, terms: Terms) -> Seal | None:
     return seal
 
 
-def seal_for_run(db: Database, file: LeagueFile, terms: Terms, tell: Tell) -> Seal | None:
+def seal_for_run(db: Database, file: LeagueFile, terms: Terms, seed: str | None, tell: Tell) -> Seal | None:
     if seal := waiting_seal(db, file, terms):
+        if seed or file.seed:
+            raise InputError(
+                f"the next run of {file.league.name} is sealed, so it cannot be given a seed; remove that"
+            )
         earlier = one(db, "select max(id) from runs where seal = ?", [seal.id])
         again = f" Run {earlier} did not finish, so the seal is still good." if earlier else ""
         tell(f"It is dealt from the seal {seal.commitment}.{again}")
@@ -53,20 +57,21 @@ def _say_why_unsealed(db: Database, file: LeagueFile, terms: Terms, tell: Tell) 
                 f'the seal {seal.commitment} is for a league with name = "{seal.league}"{assignment}. '
                 f"To use it, have that in {file.path}. Otherwise give this league its own, with `arena seal`"
             )
-    if spent := next((seal for seal in own if seal.spent and seal.assignment == file.assignment), None):
-        _require_a_result(db, spent)
+    if unfinished := awaiting_playoff(db, file):
+        raise InputError(unfinished[1])
+    if any(seal.spent and seal.assignment == file.assignment for seal in own):
         tell("This run is not sealed: the league's last seal was used up by an earlier run.")
     elif waiting:
         tell(f"This run is not sealed. A seal is waiting for {', '.join(seal.league for seal in waiting)}.")
 
 
-def _require_a_result(db: Database, seal: Seal) -> None:
-    """After Ctrl-C in a sealed league's play-off, `arena run` could mean to go on, or to start afresh."""
-    finished = one(db, "select max(id) from runs where seal = ? and status = 'finished'", [seal.id])
-    if finished and (wait := result_of(db, find_run(db, finished)).why_no_places):
-        raise InputError(
-            f"the sealed {wait}. To play the league again instead, draw a new seal with `arena seal`"
-        )
+def awaiting_playoff(db: Database, file: LeagueFile) -> tuple[Seal, str] | None:
+    """The league's last seal, if its run has finished and that run's play-off has not; and what to do."""
+    for seal in [seal for seal in seals.of_league(db, file) if seal.assignment == file.assignment][:1]:
+        finished = one(db, "select max(id) from runs where seal = ? and status = 'finished'", [seal.id])
+        if finished and (wait := result_of(db, find_run(db, finished)).why_no_places):
+            return seal, f"the sealed {wait}. To play the league again instead, use `arena seal --new` first"
+    return None
 
 
 def require_seal_unspent(db: Database, run: Run) -> None:

@@ -48,7 +48,7 @@ def guarding_results(db: Database, confirmed: bool, question: str = "") -> Itera
 
 def _change(run: int, was: Places, now: Places | None) -> str:
     if now is None:
-        return f"This deletes the result of run {run}, which people may have seen."
+        return f"This deletes the result of run {run}."
     moved = [bot for bot in {**was, **now} if was.get(bot) != now.get(bot)]
     moved.sort(key=lambda bot: min(filter(None, (was.get(bot), now.get(bot)))))
     words = [
@@ -57,4 +57,4 @@ def _change(run: int, was: Places, now: Places | None) -> str:
     ]
     if len(moved) > MOST_NAMED:
         words.append(f"and {len(moved) - MOST_NAMED} more move")
-    return f"This changes the result of run {run}, which people may have seen: {', '.join(words)}."
+    return f"This changes the result of run {run}: {', '.join(words)}."

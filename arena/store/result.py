@@ -25,6 +25,7 @@ class ResultState(Enum):
     UNFINISHED = auto()
     AWAITS_PLAYOFF = auto()
     SET_ASIDE = auto()  # its contest was reopened, or played the final again
+    LEAGUE_FORGOTTEN = auto()  # and only its play-off is left
     PRACTICE = auto()
     DECIDED = auto()
 
@@ -72,6 +73,8 @@ class Result(NamedTuple):
         """If the league has finished, and still has none."""
         if self.state is ResultState.SET_ASIDE:
             return f"run {self.run} no longer counts: its contest was reopened, or had another final"
+        if self.state is ResultState.LEAGUE_FORGOTTEN:
+            return f"run {self.run} is a play-off whose league has been forgotten, so it has no result"
         if self.state is ResultState.AWAITS_PLAYOFF:
             fix = f"resume --run {self.playoff}" if self.playoff else f"playoff --run {self.run}"
             return f"run {self.run} has no result until its play-off ends; `arena {fix}` plays it"
@@ -96,6 +99,8 @@ def result_of(db: Database, run: Run) -> Result:
         result = result._replace(contests_final=one(db, final, [run.assignment.contest]))
     if run.set_aside:
         return result._replace(state=ResultState.SET_ASIDE)
+    if run.role == Role.PLAYOFF:
+        return result._replace(state=ResultState.LEAGUE_FORGOTTEN)
     if run.status != "finished":
         return result
     rows = standings(db, run)

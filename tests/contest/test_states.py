@@ -446,3 +446,14 @@ def test_a_run_beside_the_final_says_that_it_is_not_the_result(desk):
         assert "not the contest's result, which is run 1" in desk.arena("run", "league.toml").stdout
         assert "--run 1 for the contest's final" in desk.arena("publish", "--out", "a.zip", status=2).stderr
         assert event.agreed_places() == places
+
+
+def test_a_contest_whose_file_is_renamed_is_not_taken_for_a_new_one(desk):
+    with Event(desk) as event:
+        seal = event.status["seal"]
+    text = (desk / "league.toml").rename(desk / "finals.toml").read_text()
+    with pytest.raises(InputError, match='add name = "league"'), contest_in(desk, "finals.toml"):
+        pass
+    desk.write("finals.toml", f"name = 'league'\n{text}")
+    with contest_in(desk, "finals.toml") as opened:
+        assert InProcessSite(*opened).site.board.status.seal == seal

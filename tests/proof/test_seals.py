@@ -46,6 +46,7 @@ def test_it_outlasts_interruptions_and_is_used_up_by_a_run_that_finishes(sealed)
         with playoff.start(database, None, playoff.Wanted(), WorkerOptions(), print) as runner:
             runner.advance()
     assert f"{sealed.seal}. Run 1 did not finish" in said[0]
+    assert seal_of(sealed) == sealed.seal
     assert "`arena resume --run 3`" in sealed.arena("run", "league.toml", status=2).stderr
     assert "a later run has finished with it" in sealed.arena("resume", "--run", 1, status=2).stderr
     sealed.arena("resume")

@@ -192,8 +192,8 @@ def test_a_season_counts_a_league_and_its_playoff_as_one_week(played):
 def test_feedback_gives_the_place_in_the_result(played, short_reviews):
     played.arena("feedback", "--out", "pages")
     page = (played / "pages/again.html").read_text()
-    assert "Place</dt><dd>2 <small>of 3" in page  # of the students, since `bold` is taken for the staff's
-    assert ("first won the play-off" in page, "yours came 2nd of 4" in page) == (True, True)
+    assert "Place</dt><dd>2 <small>of 4" in page
+    assert ("first won the play-off" in page, "Your bot came 2nd of 4" in page) == (True, True)
 
 
 def test_a_withdrawn_bot_keeps_its_place_until_a_later_playoff(desk):
@@ -222,3 +222,23 @@ def test_finalists_that_go_out_in_a_dropped_stage_stay_out_and_it_verifies(close
     assert [row["status"] for row in desk.json("leaderboard")].count("disqualified") == len(out)
     desk.arena("publish", "--out", "results.zip")
     assert "these are not ranked" in desk.arena("verify", "results.zip").stdout
+
+
+def test_erasing_the_winner_moves_nobody_up_in_their_feedback(desk, short_reviews):
+    desk.arena("roster", desk.write("class.csv", "id,name,alias\n1,Ann Wu,ann\n2,Bo Chan,bo"))
+    for name, source in {"ann": bot_source(), "bo": bot_source("return True")}.items():
+        desk.arena("submit", desk.write(f"{name}.py", source))
+    desk.write("league.toml", "submissions = true\nmatches_per_bot = 600")
+    assert list(desk.run()) == ["ann", "bo"]
+    desk.arena("erase", "ann", "--yes")
+    desk.arena("feedback", "--out", "pages")
+    [page] = (desk / "pages").iterdir()
+    assert "Place</dt><dd>2 <small>of 2" in page.read_text()
+
+
+def test_a_playoff_whose_league_is_forgotten_places_nobody(close_league):
+    desk = close_league
+    desk.arena("playoff", "--minutes", 0.001, "--house", "steady")
+    desk.arena("forget", 1)
+    assert {row["place"] for row in desk.json("leaderboard")} == {None}
+    assert "league has been forgotten" in desk.arena("leaderboard").stdout

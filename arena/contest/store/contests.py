@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -43,6 +44,14 @@ def serving(db: Database, file: LeagueFile) -> int | None:
     key = {"assignment": file.assignment, "name": file.league.name, "path": str(file.path.resolve())}
     contest: int | None = one(db, query, key)
     return contest
+
+
+def with_files_gone(db: Database, assignment: str) -> list[str]:
+    """The names of its contests whose league files are no longer where they were, latest first."""
+    query = (
+        f"select league, path from contests where {SAME_ASSIGNMENT} and path is not null order by served desc"
+    )
+    return [name for name, path in db.execute(query, {"assignment": assignment}) if not Path(path).exists()]
 
 
 def open_contest(db: Database, file: LeagueFile, own_bots: Iterable[str]) -> int:

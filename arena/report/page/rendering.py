@@ -6,7 +6,7 @@ from arena.game.decisions import DECISIONS
 from arena.report import faults
 from arena.report.board import places
 from arena.report.text import counted
-from arena.report.verdict import margin, own_result, score, verdict
+from arena.report.verdict import margin, mark_of, own_result, score, verdict
 
 
 def templates_of(*packages: str, **names: object) -> Environment:
@@ -25,6 +25,7 @@ def templates_of(*packages: str, **names: object) -> Environment:
         margin=margin,
         places=places,
         verdict=verdict,
+        mark_of=mark_of,
         own_result=own_result,
         counted=counted,
         faults=faults,

@@ -9,15 +9,17 @@ from arena.league.field import gather, playoff_house_of
 from arena.league.file import LeagueFile
 from arena.league.terms import terms_of
 from arena.running.contests import contests_of
-from arena.running.sealing import waiting_seal
+from arena.running.sealing import awaiting_playoff, waiting_seal
 from arena.store import seals
 from arena.store.assignments import Assignment
 from arena.store.database import files_of, for_writing, transaction
 
+PUBLISH_IT = "Publish this before the bots are handed in. After the run, `arena publish` reveals its secret."
+
 
 class Sealed(NamedTuple):
     commitment: str
-    is_contests: bool = False
+    words: str  # for the organiser
 
 
 def seal_next_run(database: Path, file: LeagueFile, anew: bool, tell: Tell) -> Sealed:
@@ -32,7 +34,10 @@ def seal_next_run(database: Path, file: LeagueFile, anew: bool, tell: Tell) -> S
                 raise InputError(
                     f"{file.league.name} is a contest, whose server draws its seals; leave out --new"
                 )
-            return Sealed(served.commitment, is_contests=True)
+            return Sealed(served.commitment, "This is the contest's seal, which its board shows.")
+        if not anew and (unfinished := awaiting_playoff(db, file)):
+            seal, wait = unfinished
+            return Sealed(seal.commitment, f"This seal is still in use: {wait}.")
         house = gather(file.with_keys(bots=[]), [], files_of(database), tell, whole=False)
         terms = terms_of(file.league, house, playoff_house_of(file, files_of(database), tell), final=False)
         with transaction(db):
@@ -41,5 +46,6 @@ def seal_next_run(database: Path, file: LeagueFile, anew: bool, tell: Tell) -> S
                     f"This replaces the seal {old.commitment}. If you published that, say why it has changed."
                 )
                 seals.retire(db, old)
-            seal = None if anew else waiting_seal(db, file, terms)
-            return Sealed((seal or seals.add(db, file, Assignment(file.assignment), terms)).commitment)
+            waiting = None if anew else waiting_seal(db, file, terms)
+            seal = waiting or seals.add(db, file, Assignment(file.assignment), terms)
+            return Sealed(seal.commitment, PUBLISH_IT)

@@ -44,7 +44,9 @@ class Verified(NamedTuple):
 def verified(path: Path, seal: str | None, into: Path | None, progress: Progress) -> Iterator[Verified]:
     """The database becomes `into` if the block ends well."""
     if not path.is_file():
-        raise InputError(f"there is no file {path}")
+        raise InputError(
+            f"{path} is a folder; give the zip itself" if path.is_dir() else f"there is no file {path}"
+        )
     if into and os.path.lexists(into):
         raise InputError(f"{into} exists already; name a new file")
     with ExitStack() as stack:
