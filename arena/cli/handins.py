@@ -113,7 +113,7 @@ def withdraw(name: str, assignment: str | None, yes: bool, database: Path) -> No
     with for_writing(database) as db:
         in_contest = asking_first(lambda confirmed: task.withdraw(db, name, assignment, confirmed), yes)
     effect = (
-        "It has no place in its contest now, and no final is played again for that."
+        "It has no place in any contest of its assignment now, and no final is played again for that."
         if in_contest
         else "Finished runs keep it."
     )

@@ -67,4 +67,4 @@ def contests_of(db: Database) -> Contests:
 
 def warn_if_hidden(db: Database, run: Run, tell: Tell) -> None:
     if run.assignment.contest and contests_of(db).is_hidden(run):
-        tell(f"The contest's board is frozen, so nobody else has seen run {run.id} yet.")
+        tell(f"The contest's board is frozen, and does not show run {run.id}.")

@@ -50,14 +50,13 @@ def _say_why_unsealed(db: Database, file: LeagueFile, terms: Terms, tell: Tell) 
     own = seals.of_league(db, file)
     waiting = seals.all_waiting(db)
     for seal in waiting:
-        renamed = seal.path and not Path(seal.path).exists() and not seal.changes(terms)
-        if renamed or (seal in own and seal.path == str(file.path.resolve())):
+        if _may_be_renamed(seal, terms) or (seal in own and seal.path == str(file.path.resolve())):
             assignment = f' and assignment = "{seal.assignment}"' if seal.assignment else " and no assignment"
             raise InputError(
                 f'the seal {seal.commitment} is for a league with name = "{seal.league}"{assignment}. '
                 f"To use it, have that in {file.path}. Otherwise give this league its own, with `arena seal`"
             )
-    if unfinished := awaiting_playoff(db, file):
+    if unfinished := awaiting_playoff(db, file, terms):
         raise InputError(unfinished[1])
     if any(seal.spent and seal.assignment == file.assignment for seal in own):
         tell("This run is not sealed: the league's last seal was used up by an earlier run.")
@@ -65,13 +64,21 @@ def _say_why_unsealed(db: Database, file: LeagueFile, terms: Terms, tell: Tell) 
         tell(f"This run is not sealed. A seal is waiting for {', '.join(seal.league for seal in waiting)}.")
 
 
-def awaiting_playoff(db: Database, file: LeagueFile) -> tuple[Seal, str] | None:
+def awaiting_playoff(db: Database, file: LeagueFile, terms: Terms) -> tuple[Seal, str] | None:
     """The league's last seal, if its run has finished and that run's play-off has not; and what to do."""
-    for seal in [seal for seal in seals.of_league(db, file) if seal.assignment == file.assignment][:1]:
+    own = seals.of_league(db, file) or [
+        seal for seal in seals.select(db, "contest is null", {}) if _may_be_renamed(seal, terms)
+    ]
+    for seal in [seal for seal in own if seal.assignment == file.assignment][:1]:
         finished = one(db, "select max(id) from runs where seal = ? and status = 'finished'", [seal.id])
         if finished and (wait := result_of(db, find_run(db, finished)).why_no_places):
             return seal, f"the sealed {wait}. To play the league again instead, use `arena seal --new` first"
     return None
+
+
+def _may_be_renamed(seal: Seal, terms: Terms) -> bool:
+    """Whether its file is gone, and had just these settings."""
+    return bool(seal.path and not Path(seal.path).exists() and not seal.changes(terms))
 
 
 def require_seal_unspent(db: Database, run: Run) -> None:

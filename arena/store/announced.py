@@ -39,16 +39,19 @@ def guarding_results(db: Database, confirmed: bool, question: str = "") -> Itera
     """
     with transaction(db):
         before = {} if confirmed else announced_places(db)
+        titles = {run: f"run {run} ({find_run(db, run).league.name})" for run in before}
         yield
         after = announced_places(db) if before else {}
-        changes = [_change(run, was, after.get(run)) for run, was in before.items() if after.get(run) != was]
+        changes = [
+            _change(titles[run], was, after.get(run)) for run, was in before.items() if after.get(run) != was
+        ]
         if changes or (question and not confirmed):
             raise MustConfirm(" ".join([question, *changes] if question else [*changes, "Go on?"]))
 
 
-def _change(run: int, was: Places, now: Places | None) -> str:
+def _change(title: str, was: Places, now: Places | None) -> str:
     if now is None:
-        return f"This deletes the result of run {run}."
+        return f"This deletes the result of {title}."
     moved = [bot for bot in {**was, **now} if was.get(bot) != now.get(bot)]
     moved.sort(key=lambda bot: min(filter(None, (was.get(bot), now.get(bot)))))
     words = [
@@ -57,4 +60,4 @@ def _change(run: int, was: Places, now: Places | None) -> str:
     ]
     if len(moved) > MOST_NAMED:
         words.append(f"and {len(moved) - MOST_NAMED} more move")
-    return f"This changes the result of run {run}: {', '.join(words)}."
+    return f"This changes the result of {title}: {', '.join(words)}."

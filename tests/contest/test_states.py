@@ -343,7 +343,7 @@ def test_a_hidden_final_stays_hidden_whatever_becomes_of_the_league_file(desk):
         event.enter_and_close(freeze=second(-5))
         event.site.play_on()
         assert "The result is ready" in event.get("/organiser", "host").text
-        assert "nobody else has seen run 2" in desk.arena("leaderboard").stderr
+        assert "does not show run 2" in desk.arena("leaderboard").stderr
         for keys in ({}, {"freeze": event.keys["deadline"]}, {"freeze": None}):
             event.restart(**keys)
             assert (event.status["state"], event.agreed_places()) == ("ready", {})

@@ -48,6 +48,9 @@ def test_it_outlasts_interruptions_and_is_used_up_by_a_run_that_finishes(sealed)
     assert f"{sealed.seal}. Run 1 did not finish" in said[0]
     assert seal_of(sealed) == sealed.seal
     assert "`arena resume --run 3`" in sealed.arena("run", "league.toml", status=2).stderr
+    (sealed / "league.toml").rename(sealed / "renamed.toml")
+    assert "`arena resume --run 3`" in sealed.arena("run", "renamed.toml", status=2).stderr
+    (sealed / "renamed.toml").rename(sealed / "league.toml")
     assert "a later run has finished with it" in sealed.arena("resume", "--run", 1, status=2).stderr
     sealed.arena("resume")
     assert "follows from your seal" in verified(sealed, sealed.seal.upper())

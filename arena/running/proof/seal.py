@@ -35,11 +35,11 @@ def seal_next_run(database: Path, file: LeagueFile, anew: bool, tell: Tell) -> S
                     f"{file.league.name} is a contest, whose server draws its seals; leave out --new"
                 )
             return Sealed(served.commitment, "This is the contest's seal, which its board shows.")
-        if not anew and (unfinished := awaiting_playoff(db, file)):
-            seal, wait = unfinished
-            return Sealed(seal.commitment, f"This seal is still in use: {wait}.")
         house = gather(file.with_keys(bots=[]), [], files_of(database), tell, whole=False)
         terms = terms_of(file.league, house, playoff_house_of(file, files_of(database), tell), final=False)
+        if not anew and (unfinished := awaiting_playoff(db, file, terms)):
+            seal, wait = unfinished
+            return Sealed(seal.commitment, f"This seal is still in use: {wait}.")
         with transaction(db):
             if anew and (old := seals.waiting(db, file)):
                 tell(
