@@ -304,7 +304,8 @@ create table contests (  -- a league that has been served
     settings text,                                  -- a hash of those that it was last served with
     organiser_token text,
     freeze text,                                    -- when the board stops changing, unless it is revealed
-    seal integer references seals                   -- for the next playing of its final
+    seal integer references seals,                  -- for the next playing of its final
+    reopened_hidden integer not null default 0      -- whether its last final was hidden when it was set aside
 );
 
 create table links (  -- an entrant's way into contests

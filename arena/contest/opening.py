@@ -73,6 +73,7 @@ def _reopen(db: Database, contest: Contest, facts: Facts, confirmed: bool, tell:
             f"Reopen the contest, and set its result aside?"
         )
     if final := facts.final or facts.final_in_hand:
+        contests.change(db, contest.id, reopened_hidden=bool(facts.frozen_since))
         tell(
             f"The contest is open again, so its final (run {final}) no longer counts. "
             f"To have it back, put the deadline back before anyone uploads."

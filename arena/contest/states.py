@@ -12,7 +12,7 @@ from arena.contest.store.contests import Facts
 from arena.contest.store.rounds import count_only
 from arena.running.finalists import left_out_of
 from arena.store import seals
-from arena.store.database import one, transaction
+from arena.store.database import now, one, transaction
 from arena.store.forgetting import forget
 from arena.store.runs import Run, find_run, playoff_of
 
@@ -56,6 +56,9 @@ def restore_final(db: Database, contest: Contest) -> bool:
         number = one(db, "select max(id) from runs where contest = ? and role = 'final'", [contest.id])
         if not (number and _would_be_played_alike(db, contest, final := find_run(db, number))):
             return False
+        facts = contests.facts(db, contest.id)
+        if facts.reopened_hidden:  # then only the host reveals it, whatever has become of the freeze
+            contests.change(db, contest.id, freeze=facts.frozen_since or now(), revealed=False)
         count_final(db, contest, final)
         contests.set_trouble(db, contest.id, sealing.DUTY, None)
         later = "select id from runs where contest = ? and id > ? and role = 'practice'"

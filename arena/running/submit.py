@@ -27,6 +27,7 @@ from arena.store import entrants, submissions
 from arena.store.announced import guarding_results
 from arena.store.assignments import Assignment
 from arena.store.database import now, transaction
+from arena.store.runs import all_runs
 from arena.workers.jobs import Workers
 
 WITHDRAWN = "it was withdrawn, and has not changed"
@@ -206,7 +207,7 @@ def destination(given: str | None, file: LeagueFile | None) -> Assignment:
 def withdraw(db: Database, name: str, assignment: str | None, confirmed: bool) -> bool:
     """From one assignment, which need not be named if the bot is in play in only one.
 
-    Gives whether it has been in a contest.
+    Gives whether that assignment has a contest.
     """
     with guarding_results(db, confirmed):
         entrant = entrants.labelled(db, clean_name(name))
@@ -222,7 +223,4 @@ def withdraw(db: Database, name: str, assignment: str | None, confirmed: bool) -
             raise InputError(f"{name} is in play in several assignments; add one of: {choices}")
         [place] = places
         withdraw_from(db, Assignment(place), entrant.id)
-        return any(
-            version.entrant == entrant.id and version.assignment == place and version.contest
-            for version in playing
-        )
+        return any(run.assignment.contest and run.assignment.name == place for run in all_runs(db))

@@ -190,13 +190,8 @@ class RandomEvent(Event):
         before = self.runs()
         self.site.play()
         self.hidden |= self.runs() - before if self.frozen else set()
-        if self.closed and not self.frozen:  # a final that comes back is announced as a new one would be
-            self.hidden -= {
-                number
-                for [number] in self.desk.sql(
-                    "select id from runs where not set_aside and role != 'practice'"
-                )
-            }
+        if self.hidden & {number for [number] in self.desk.sql("select final from contests")}:
+            self.frozen = True  # a final that was hidden comes back hidden
 
     def close(self):
         if not self.closed:
@@ -457,3 +452,15 @@ def test_a_contest_whose_file_is_renamed_is_not_taken_for_a_new_one(desk):
     desk.write("finals.toml", f"name = 'league'\n{text}")
     with contest_in(desk, "finals.toml") as opened:
         assert InProcessSite(*opened).site.board.status.seal == seal
+
+
+def test_a_hidden_final_that_comes_back_after_a_reopening_is_still_hidden(desk):
+    with Event(desk) as event:
+        event.enter_and_close(freeze=second(-5))
+        event.site.play_on()
+        event.restart(deadline=second(999), freeze=None)
+        event.restart(deadline=second())
+        event.site.play_on()
+        assert (event.status["state"], event.agreed_places()) == ("ready", {})
+        event.host("reveal")
+        assert (event.status["round"], len(event.agreed_places())) == (1, 3)

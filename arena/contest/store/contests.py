@@ -23,6 +23,7 @@ class Facts(NamedTuple):
     final_in_hand: int | None
     freeze: str | None
     revealed: bool
+    reopened_hidden: bool  # whether its last final was hidden when it was set aside
     settings: str | None
     organiser_token: str | None
 

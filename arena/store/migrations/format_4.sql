@@ -54,11 +54,11 @@ create table new_contests (
     served text, address text, own_bots text not null default '[]', round_wanted integer not null default 0,
     practice integer, practice_digest text, practice_was_quick integer not null default 0, final integer,
     final_in_hand integer, revealed integer not null default 0, settings text, organiser_token text,
-    freeze text, seal integer references seals
+    freeze text, seal integer references seals, reopened_hidden integer not null default 0
 );
 insert into new_contests select id, league, path, (select id from assignments where name = assignment), served,
     address, own_bots, round_wanted, practice, null, 0, final, final_in_hand, revealed, settings, organiser_token,
-    null, (select max(id) from seals where contest = contests.id)
+    null, (select max(id) from seals where contest = contests.id), 0
 from contests;
 drop table main.contests;
 alter table new_contests rename to contests;
