@@ -17,6 +17,7 @@ from arena.store.announced import guarding_results
 from arena.store.database import one, transaction, update
 from arena.store.entrants import Entrant
 from arena.store.entries import entries, mark_withdrawn
+from arena.store.result import result_of
 from arena.store.runs import find_run, playoff_of
 
 
@@ -38,6 +39,7 @@ def ask_for_round(db: Database, contest: Contest, confirmed: bool = False) -> st
         if facts.final and not confirmed:
             raise MustConfirm(
                 f"The final has been played. {_newcomers(db, contest, facts.final)}"
+                f"{_leavers(db, contest, facts.final)}"
                 f"Play it again, and replace its result?"
             )
         contests.change(db, contest.id, round_wanted=True)
@@ -48,6 +50,12 @@ def _newcomers(db: Database, contest: Contest, final: int) -> str:
     played = {number for [number] in db.execute("select submission from entries where run = ?", [final])}
     new = [version.name for version in playing_versions(db, contest) if version.id not in played]
     return f"These have a bot that was not in it: {listed(new, 10)}. " if played and new else ""
+
+
+def _leavers(db: Database, contest: Contest, final: int) -> str:
+    field = {entry.name for entry in whole_field(db, contest, contest.own)}
+    gone = [row.bot for row in result_of(db, find_run(db, final)).placed if row.bot not in field]
+    return f"These have a place now, and would not play: {listed(gone, 10)}. " if gone else ""
 
 
 def reveal(db: Database, contest: Contest, confirmed: bool) -> None:

@@ -10,7 +10,7 @@ from arena.contest.contest import Contest, as_served, new_token
 from arena.contest.field import uninvited
 from arena.contest.states import note_if_announced
 from arena.contest.store import contests
-from arena.contest.store.contests import Facts
+from arena.contest.store.contests import Earlier, Facts
 from arena.contest.store.rounds import count_only, latest_round
 from arena.errors import InputError, MustConfirm, Tell
 from arena.league.field import playoff_house_of
@@ -49,12 +49,9 @@ def open_contest(
 
 def _begin(db: Database, contest: Contest, tell: Tell) -> None:
     """The first time that it is served."""
-    gone = contests.with_files_gone(db, contest.file.assignment)
-    if gone and "name" not in contest.file.given:  # so its name is its file's, and may be new by mistake
-        raise InputError(
-            f"{contest.file.path}: the file of the contest {gone[0]} has been moved or renamed. "
-            f'To go on with it, add name = "{gone[0]}". To begin another, add a name of its own'
-        )
+    for other in contests.earlier(db, contest.id):
+        _require_distinct(contest, other)
+        tell(f"This is a new contest. The one called {other.name} stays as it is.")
     if others := uninvited(db, contest):
         raise InputError(
             f"{contest.file.path}: bots that were given to `arena submit` would play in this contest: "
@@ -64,6 +61,22 @@ def _begin(db: Database, contest: Contest, tell: Tell) -> None:
     if unused := seals.waiting(db, contest.file):
         seals.give_to_contest(db, unused, contest.id)
         tell(f"The seal {unused.commitment} was for `arena run`. The board lists it, beside the final's own.")
+
+
+def _require_distinct(contest: Contest, other: Earlier) -> None:
+    """Stops if what looks like a new contest may well be the other, under another name."""
+    is_its_own = "name" in contest.file.given and other.has_result
+    if contest.closed:
+        doubt = "its deadline has passed, so nobody could enter it"
+    elif not other.path.exists() and not is_its_own:
+        doubt = f"the file of the contest {other.name} has been moved or deleted"
+    else:
+        return
+    raise InputError(
+        f"{contest.file.path}: this would begin a new contest, though {doubt}. "
+        f'To go on with {other.name}, have name = "{other.name}" in it. '
+        f"To begin another, give it an `assignment` of its own"
+    )
 
 
 def _reopen(db: Database, contest: Contest, facts: Facts, confirmed: bool, tell: Tell) -> None:

@@ -39,6 +39,11 @@ def season(
     _check(db, runs)
     for week in runs:
         warn_if_hidden(db, week, tell)
+        for bot, why in result_of(db, week).cannot_win.items():
+            if why == CannotWin.WITHDRAWN:
+                tell(
+                    f"{names.get(bot, bot)} was withdrawn, so it has no place and no points in run {week.id}."
+                )
     points = {run.id: _points(result_of(db, run)) for run in runs}
     for run, members in _members_to_credit(db, runs).items():
         own = {bot: score for bot, score in points[run].items() if bot not in members.values()}

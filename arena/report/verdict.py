@@ -63,7 +63,7 @@ def verdict(result: Result) -> str:
         )
     if CannotWin.HOSTS in result.cannot_win.values():
         sentences.append("The host's own bots cannot win.")
-    if result.moved_up and result.state is ResultState.DECIDED:
+    if result.placed and result.moved_up and result.state is ResultState.DECIDED:
         sentences.append("A bot that was near the top has been withdrawn, so others moved up.")
     return " ".join(sentences)
 
@@ -126,7 +126,8 @@ def own_result(result: Result, bot: str, subject: str = "It") -> str | None:
     """For that bot's own view: its place and what gave it that, or why it has none."""
     if why := result.cannot_win.get(bot):
         reasons = {CannotWin.HOSTS: "is the host's own", CannotWin.WITHDRAWN: "was withdrawn"}
-        return f"{subject} {reasons.get(why, 'is not ranked')}, so it has no place."
+        unranked = "was disqualified in the play-off" if bot in result.out_in_playoff else "is not ranked"
+        return f"{subject} {reasons.get(why, unranked)}, so it has no place."
     row = result.of(bot)
     if row is None:
         return None

@@ -54,7 +54,7 @@ def _say_why_unsealed(db: Database, file: LeagueFile, terms: Terms, tell: Tell) 
             assignment = f' and assignment = "{seal.assignment}"' if seal.assignment else " and no assignment"
             raise InputError(
                 f'the seal {seal.commitment} is for a league with name = "{seal.league}"{assignment}. '
-                f"To use it, have that in {file.path}. Otherwise give this league its own, with `arena seal`"
+                f"To use it, have that in {file.path}. To draw another, use `arena seal --new`"
             )
     if unfinished := awaiting_playoff(db, file, terms):
         raise InputError(unfinished[1])
@@ -62,6 +62,12 @@ def _say_why_unsealed(db: Database, file: LeagueFile, terms: Terms, tell: Tell) 
         tell("This run is not sealed: the league's last seal was used up by an earlier run.")
     elif waiting:
         tell(f"This run is not sealed. A seal is waiting for {', '.join(seal.league for seal in waiting)}.")
+
+
+def meant_for(db: Database, file: LeagueFile, terms: Terms) -> list[Seal]:
+    """The seals that wait for this league, or may do so under its former name."""
+    own = seals.waiting(db, file)
+    return [seal for seal in seals.all_waiting(db) if seal == own or _may_be_renamed(seal, terms)]
 
 
 def awaiting_playoff(db: Database, file: LeagueFile, terms: Terms) -> tuple[Seal, str] | None:

@@ -3,7 +3,7 @@
 It may be published: it holds no seed, and no bot's own words.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, Self
 
@@ -38,6 +38,7 @@ class Result(NamedTuple):
     cannot_win: dict[str, CannotWin]
     placed: Sequence[Standing] = ()  # as `placed` gives them; nobody has a place until it is decided
     playoff: int | None = None  # the one that counts, or that is awaited if it has begun
+    out_in_playoff: Collection[str] = ()
     medals: int = USUAL_MEDALS  # how many places the play-off was for
     moved_up: bool = False  # whether a withdrawn bot would have had one of those
     shaky: bool = False  # whether the league's leader can win, and owes its lead to one rival's deals
@@ -66,7 +67,8 @@ class Result(NamedTuple):
 
     def renamed(self, names: Mapping[str, str]) -> Self:
         cannot_win = {names.get(bot, bot): why for bot, why in self.cannot_win.items()}
-        return self._replace(placed=renamed(self.placed, names), cannot_win=cannot_win)
+        out = [names.get(bot, bot) for bot in self.out_in_playoff]
+        return self._replace(placed=renamed(self.placed, names), cannot_win=cannot_win, out_in_playoff=out)
 
     @property
     def why_no_places(self) -> str | None:
@@ -120,6 +122,7 @@ def result_of(db: Database, run: Run) -> Result:
         state=ResultState.PRACTICE if run.role == Role.PRACTICE else ResultState.DECIDED,
         placed=placed(rows, finalists, barred),
         playoff=playoff.id if playoff else None,
+        out_in_playoff=[row.bot for row in finalists if not row.rank],
         medals=medals,
         moved_up=any(row.bot in barred for row in placed(rows, finalists, hosts)[:medals]),
         shaky=ALL_SIZES in run.shaky_leads and rows[0].bot not in barred,

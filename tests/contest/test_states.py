@@ -447,7 +447,7 @@ def test_a_contest_whose_file_is_renamed_is_not_taken_for_a_new_one(desk):
     with Event(desk) as event:
         seal = event.status["seal"]
     text = (desk / "league.toml").rename(desk / "finals.toml").read_text()
-    with pytest.raises(InputError, match='add name = "league"'), contest_in(desk, "finals.toml"):
+    with pytest.raises(InputError, match='have name = "league"'), contest_in(desk, "finals.toml"):
         pass
     desk.write("finals.toml", f"name = 'league'\n{text}")
     with contest_in(desk, "finals.toml") as opened:
@@ -464,3 +464,37 @@ def test_a_hidden_final_that_comes_back_after_a_reopening_is_still_hidden(desk):
         assert (event.status["state"], event.agreed_places()) == ("ready", {})
         event.host("reveal")
         assert (event.status["round"], len(event.agreed_places())) == (1, 3)
+
+
+@pytest.mark.parametrize("is_copy", [False, True])
+def test_a_finished_contest_with_another_name_and_file_plays_no_second_final(desk, is_copy):
+    with Event(desk) as event:
+        event.enter_and_close()
+        event.site.play_on()
+    desk.write("cup.toml", f"name = 'cup'\n{(desk / 'league.toml').read_text()}")
+    if not is_copy:
+        (desk / "league.toml").unlink()
+    with pytest.raises(InputError, match='have name = "league"'), contest_in(desk, "cup.toml"):
+        pass
+    assert desk.sql("select league from contests") == [("league",)]
+
+
+def test_an_open_contest_with_another_name_and_file_does_not_lose_its_seal(desk):
+    with Event(desk):
+        text = (desk / "league.toml").rename(desk / "cup.toml").read_text()
+    desk.write("cup.toml", f"name = 'cup'\n{text}")
+    with pytest.raises(InputError, match="has been moved or deleted"), contest_in(desk, "cup.toml"):
+        pass
+    desk.write("cup.toml", f"assignment = 'cup'\n{text}")
+    with contest_in(desk, "cup.toml"):
+        assert desk.sql("select league from contests") == [("league",), ("cup",)]
+
+
+def test_a_host_is_told_who_would_lose_their_place_in_another_final(desk):
+    with Event(desk) as event:
+        event.enter_and_close()
+        event.site.play_on()
+        event.host("withdraw", "cy")
+        assert "have a place now" not in str(event.host("round", yes=False))
+        desk.arena("erase", "ann", "--yes")
+        assert "have a place now, and would not play: " in str(event.host("round", yes=False))

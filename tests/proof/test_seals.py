@@ -145,3 +145,15 @@ def test_a_file_that_is_renamed_or_given_an_assignment_does_not_lose_its_seal(se
     assert "A seal is waiting for league" in sealed.arena("run", "other.toml").stderr
     sealed.write("final.toml", f"name = 'league'\n{text}")
     assert sealed.seal in sealed.arena("run", "final.toml").stderr
+
+
+def test_a_seal_whose_file_has_gone_can_be_replaced(sealed):
+    (sealed / "league.toml").rename(sealed / "final.toml")
+    assert f"replaces the seal {sealed.seal}" in sealed.arena("seal", "final.toml", "--new").stderr
+    assert sealed.sql("select league from seals where not spent") == [("final",)]
+
+
+def test_a_new_seal_is_refused_for_a_contest_before_anything_is_stored(desk):
+    desk.write("cup.toml", "deadline = 2999-01-01T00:00:00Z")
+    assert "leave out --new" in desk.arena("seal", "cup.toml", "--new", status=2).stderr
+    assert desk.sql("select * from contests") == []

@@ -32,6 +32,12 @@ class Facts(NamedTuple):
         return self.freeze if self.freeze and self.freeze <= now() and not self.revealed else None
 
 
+class Earlier(NamedTuple):
+    name: str
+    path: Path
+    has_result: bool
+
+
 class Announcement(NamedTuple):
     id: int
     made: str
@@ -47,12 +53,12 @@ def serving(db: Database, file: LeagueFile) -> int | None:
     return contest
 
 
-def with_files_gone(db: Database, assignment: str) -> list[str]:
-    """The names of its contests whose league files are no longer where they were, latest first."""
-    query = (
-        f"select league, path from contests where {SAME_ASSIGNMENT} and path is not null order by served desc"
-    )
-    return [name for name, path in db.execute(query, {"assignment": assignment}) if not Path(path).exists()]
+def earlier(db: Database, contest: int) -> list[Earlier]:
+    """The others that have its assignment, or likewise none. The latest is first."""
+    query = """select league, path, final is not null from contests
+        where assignment = (select assignment from contests where id = :id) and id != :id and path is not null
+        order by served desc"""
+    return [Earlier(name, Path(path), ended) for name, path, ended in db.execute(query, {"id": contest})]
 
 
 def open_contest(db: Database, file: LeagueFile, own_bots: Iterable[str]) -> int:
