@@ -312,6 +312,7 @@ def test_withdrawing_the_winner_moves_everyone_up_on_every_screen_and_can_be_und
         desk.arena("withdraw", first, "--yes")
         assert (event.agreed_places(), event.site.play()) == ({runner_up: 1, third: 2}, False)
         assert f"these were withdrawn, and have no place: {first}" in event.check_the_file()
+        assert f"{first} was withdrawn" in desk.arena("season", event.status["round"]).stderr
         assert f"{first} gets place 1" in event.host("reinstate", first, yes=False)["error"]
         event.host("reinstate", first)
         assert event.agreed_places() == before

@@ -220,6 +220,8 @@ def test_finalists_that_go_out_in_a_dropped_stage_stay_out_and_it_verifies(close
         while runner.advance():
             pass
     assert [row["status"] for row in desk.json("leaderboard")].count("disqualified") == len(out)
+    desk.arena("report", "--out", "board.html")
+    assert "It was disqualified in the play-off, so it has no place" in (desk / "board.html").read_text()
     desk.arena("publish", "--out", "results.zip")
     assert "these are not ranked" in desk.arena("verify", "results.zip").stdout
 
