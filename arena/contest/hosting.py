@@ -5,6 +5,7 @@ from sqlite_utils import Database
 from arena.contest import sealing
 from arena.contest.contest import Contest, Refused
 from arena.contest.field import field_key, playing_versions, whole_field
+from arena.contest.overview import unfrozen_round
 from arena.contest.states import State, state_of
 from arena.contest.store import contests, versions
 from arena.contest.store.rounds import latest_round, rounds_with
@@ -47,8 +48,8 @@ def ask_for_round(db: Database, contest: Contest, confirmed: bool = False) -> st
 
 
 def _newcomers(db: Database, contest: Contest, final: int) -> str:
-    played = {number for [number] in db.execute("select submission from entries where run = ?", [final])}
-    new = [version.name for version in playing_versions(db, contest) if version.id not in played]
+    played = dict(db.execute("select entrant, sha256 from entries where run = ?", [final]))
+    new = [each.name for each in playing_versions(db, contest) if played.get(each.entrant) != each.sha256]
     return f"These have a bot that was not in it: {listed(new, 10)}. " if played and new else ""
 
 
@@ -83,7 +84,7 @@ def withdraw(db: Database, contest: Contest, who: Entrant, confirmed: bool) -> N
 def reinstate(db: Database, contest: Contest, who: Entrant, confirmed: bool) -> str:
     """Gives what to tell the host."""
     with guarding_results(db, confirmed):
-        versions.reinstate(db, contest.assignment, who.id)
+        versions.reinstate(db, contest.assignment, who.id, unfrozen_round(db, contest))
         for run in rounds_with(db, who.id):
             mark_withdrawn(db, run, who.id)
         facts = contests.facts(db, contest.id)

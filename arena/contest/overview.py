@@ -7,18 +7,19 @@ from sqlite_utils import Database
 
 from arena.contest import sealing
 from arena.contest.contest import Contest
-from arena.contest.field import uninvited
+from arena.contest.field import field_key, uninvited
 from arena.contest.states import State, state_of
 from arena.contest.store import contests, links
 from arena.contest.store.rounds import last_practice, latest_round
 from arena.contest.store.setbacks import setbacks
-from arena.contest.store.uploads import Upload, latest_of_each
+from arena.contest.store.uploads import Upload, latest_of_each, waiting
 from arena.report.text import listed
 from arena.running.in_play import current_versions, in_play
 from arena.running.roster import roster_of
 from arena.store import entrants, submissions
 from arena.store.database import one
 from arena.store.entrants import Entrant
+from arena.store.entries import StoredEntry, entries
 from arena.store.result import ResultState, result_of
 from arena.store.runs import Run, find_run, playoff_of
 from arena.store.submissions import Version
@@ -52,6 +53,7 @@ class EntrantRow(NamedTuple):
     uploads: int
     latest: Upload | None
     version: Version | None  # that is in play, unless it is withdrawn
+    lost_place: bool  # whether the version in the latest round is withdrawn, though there is a newer one
     problem: str | None
 
 
@@ -87,6 +89,8 @@ def status(db: Database, contest: Contest, shown: Run | None) -> Status:
     notice = None
     if state is State.PLAYING and last and last.status == "failed":
         notice = "The final failed, and there is no new result until the organiser plays it again."
+    elif state is State.CLOSED and not (field_key(db, contest) or waiting(db, contest.id)):
+        notice = "Too few bots are in play for a final."
     elif state is State.READY:
         notice = "The final has ended, and the host will reveal its result."
     elif state is State.ANNOUNCED and not final:
@@ -139,6 +143,8 @@ def entrant_rows(db: Database, contest: Contest) -> list[EntrantRow]:
         version = submissions.with_id(db, number)
         if version.entrant in current and version.version >= current[version.entrant].version:
             problems.setdefault(version.entrant, f"version {version.version} failed: {setback.objection}")
+    shown = unfrozen_round(db, contest)
+    gone = {entry.entrant for entry in (entries(db, shown) if shown else ()) if _is_withdrawn(db, entry)}
     rows = []
     for entrant in sorted(entrants.all_entrants(db), key=lambda entrant: entrant.name.casefold()):
         count, latest = uploads.get(entrant.id, (0, None))
@@ -150,10 +156,15 @@ def entrant_rows(db: Database, contest: Contest) -> list[EntrantRow]:
                 uploads=count,
                 latest=latest,
                 version=current.get(entrant.id),
+                lost_place=entrant.id in gone and entrant.id in current and not current[entrant.id].withdrawn,
                 problem=problems.get(entrant.id),
             )
         )
     return rows
+
+
+def _is_withdrawn(db: Database, entry: StoredEntry) -> bool:
+    return bool(entry.cannot_win and entry.submission and submissions.with_id(db, entry.submission).withdrawn)
 
 
 def troubles(db: Database, contest: Contest) -> list[str]:

@@ -53,7 +53,7 @@ def _change(title: str, was: Places, now: Places | None) -> str:
     if now is None:
         return f"This deletes the result of {title}."
     moved = [bot for bot in {**was, **now} if was.get(bot) != now.get(bot)]
-    moved.sort(key=lambda bot: min(filter(None, (was.get(bot), now.get(bot)))))
+    moved.sort(key=lambda bot: (now.get(bot) or was.get(bot), bot in now))
     words = [
         f"{bot} gets place {now[bot]}" if bot in now else f"{bot} loses place {was[bot]}"
         for bot in moved[:MOST_NAMED]

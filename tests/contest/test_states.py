@@ -499,3 +499,25 @@ def test_a_host_is_told_who_would_lose_their_place_in_another_final(desk):
         assert "have a place now" not in str(event.host("round", yes=False))
         desk.arena("erase", "ann", "--yes")
         assert "have a place now, and would not play: " in str(event.host("round", yes=False))
+
+
+def test_a_withdrawal_can_be_undone_after_a_newer_version_has_come(desk):
+    with Event(desk) as event:
+        event.enter_and_close()
+        event.site.play_on()
+        before = event.agreed_places()
+        winner = min(before, key=before.get)
+        event.host("withdraw", winner)
+        desk.sql("update entrants set joined = 0")  # as if they had been invited
+        desk.arena("submit", desk.write("again.py", betting(20)), "--name", winner)
+        assert winner not in event.agreed_places()
+        assert "Undo withdrawal" in event.get("/organiser", "host").text
+        event.host("reinstate", winner)
+        assert event.agreed_places() == before
+        assert "Undo withdrawal" not in event.get("/organiser", "host").text
+
+
+def test_a_contest_that_nobody_entered_says_why_it_has_no_final(desk):
+    with Event(desk) as event:
+        event.restart(deadline=second())
+        assert (event.site.play(), event.status["notice"]) == (False, "Too few bots are in play for a final.")

@@ -7,6 +7,7 @@ from sqlite_utils import Database
 
 from arena.store.assignments import WITHIN, Assignment
 from arena.store.database import one
+from arena.store.runs import Run
 from arena.store.submissions import Version, last_version
 
 FAILED = "select submission from setbacks where contest = :contest"
@@ -34,10 +35,13 @@ def passed_over(db: Database, assignment: Assignment) -> set[int]:
     return {submission for [submission] in db.execute(query, assignment.parameters)}
 
 
-def reinstate(db: Database, assignment: Assignment, entrant: int) -> None:
-    """Undoes the withdrawal of their latest version."""
-    key = assignment.parameters | {"entrant": entrant, "version": last_version(db, assignment, entrant)}
-    db.execute(f"delete from withdrawals where entrant = :entrant and version = :version and {WITHIN}", key)
+def reinstate(db: Database, assignment: Assignment, entrant: int, shown: Run | None) -> None:
+    """Undoes the withdrawal of their latest version, and of the one in the round that is shown."""
+    played = """select version from entries join submissions on id = submission
+        where run = :run and entries.entrant = :entrant"""
+    key = {"entrant": entrant, "run": shown and shown.id, "last": last_version(db, assignment, entrant)}
+    since = f"entrant = :entrant and version >= coalesce(({played}), :last)"
+    db.execute(f"delete from withdrawals where {since} and {WITHIN}", assignment.parameters | key)
 
 
 def size_of(db: Database, version: Version) -> int:

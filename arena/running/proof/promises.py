@@ -12,7 +12,10 @@ BEFORE_SEALS = ("0.1.", "0.2.")
 
 
 def check_seal(record: Record, given: str | None) -> None:
-    if given is not None and "".join(given.lower().split()) != record.seal:
+    given = given and "".join(given.lower().split())
+    if given and record.seal and record.seal != given and record.seal.startswith(given):
+        raise DoesNotFollow(f"you gave only the start of a seal; give all {len(record.seal)} characters")
+    if given is not None and given != record.seal:
         raise DoesNotFollow(f"its seal is {record.seal or 'missing'}, and not the one that you gave")
     if record.seal != (record.secret and commitment(record.secret, record.public_key, record.terms)):
         raise DoesNotFollow("its secret and settings are not those that its seal was made from")
