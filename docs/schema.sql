@@ -17,18 +17,51 @@ create table assignments (
 
 create table files (sha256 text primary key, content blob);  -- each kept once, however many bots have it
 
-create table submissions (  -- a version of a bot that was accepted
+create table changes (  -- an organiser's command. Who has which version is worked out from these
+    id integer primary key autoincrement,
+    command text not null,                        -- roster, remove, collect, submit or withdraw
+    assignment integer references assignments,    -- null for a sheet that was not said to be for one
+    made text,                                    -- null if it is from before format 4, and cannot be undone
+    file text,                                    -- the name of its sheet or download
+    site text,                                    -- the course site that this came from
+    inferred integer not null default 0,          -- whether the arena worked out a sheet's assignment
+    regroups integer not null default 0,          -- whether the assignment's groups start afresh here
+    groups_from integer references changes on delete set null,  -- the worksheet that has a download's groups
+    fingerprint text,                             -- a hash of all the code in a download
+    replaced_by integer references changes on delete set null   -- the download that took its place
+);
+
+create table hand_ins (  -- a bot as the organiser gave it, and its verdict
     id integer primary key,
-    entrant integer not null references entrants,
+    change integer not null references changes on delete cascade,
+    sender integer references entrants,   -- if it was named by the organiser; otherwise see mentions
+    entrant integer references entrants,  -- whose it is now, if anyone's
+    submission integer references submissions on delete cascade,  -- null if it was refused
+    sha256 text,                          -- null if it could not be read
+    received text not null,
+    file text,
+    late integer not null default 0,      -- as the download says
+    attempt text not null default '',     -- if the site puts them in order, later ones sort last
+    anew integer not null default 0,      -- whether it is a new version even if its code is not
+    reason text,                          -- why it was refused
+    detail text not null default ''
+);
+create index hand_ins_of_change on hand_ins (change);
+create index hand_ins_of_submission on hand_ins (submission);
+
+create table submissions (  -- a bot that was accepted
+    id integer primary key,
+    entrant integer references entrants,   -- null unless it is a version: it may be unchanged, or taken back
     assignment integer not null references assignments,
     contest integer references contests,   -- if it was uploaded to one
     collected integer not null default 0,  -- whether it came in a course site's download
-    version integer not null,              -- counted from 1 within the assignment
+    version integer,                       -- counted from 1 within the assignment
     sha256 text not null,
     files text not null,                   -- JSON: the hash of each file, by path
     submitted text not null,
     file text,                             -- that was taken as the bot
     late integer not null default 0,
+    taken_out integer references changes on delete set null,  -- by `withdraw --version`
     unique (entrant, assignment, version)
 );
 
@@ -37,7 +70,9 @@ create table withdrawals (
     assignment integer not null references assignments,
     contest integer references contests,  -- if it was withdrawn on that contest's site
     version integer not null,             -- this one and those before it are out
-    withdrawn text not null
+    withdrawn text not null,
+    submission integer references submissions on delete set null,  -- that version, which it follows
+    change integer references changes on delete cascade
 );
 
 create table refusals (  -- an entrant's latest hand-in, if that was refused
@@ -260,20 +295,37 @@ from named_results where seats > 0 order by run, seats, place;
 
 -- The course
 
-create table people (  -- the roster
+create table people (  -- all but the first two columns are worked out from mentions
     id integer primary key autoincrement,
     entrant integer not null unique references entrants,  -- their own, whose name is their alias
     name text not null,
     number text,                                          -- their student id
     team text,                                            -- people of one team are seated apart
     listed integer not null default 0,                    -- whether a sheet has named them, and not only a download
-    in_group integer references entrants                  -- that their next hand-in goes to
+    in_group integer references entrants,                 -- for an assignment that has not begun
+    keys text not null default '[]',                      -- JSON: their logins, and course sites' numbers for them
+    on_roster integer not null default 1                  -- 0 once removed, or found to be someone else
 );
 
-create table person_keys (  -- what else a person is known by
-    key text primary key,            -- a login, or a course site's number for them
-    person integer not null references people on delete cascade,
-    late integer not null default 0  -- whether the site says that the work under this number was late
+create table mentions (  -- a person, as one row of a sheet or one hand-in of a download names them
+    id integer primary key,
+    change integer not null references changes on delete cascade,
+    hand_in integer references hand_ins on delete cascade,
+    person integer references people on delete set null,  -- whom it was first taken for
+    said text not null                                    -- JSON: name, number, keys, group and so on
+);
+create index mentions_of_hand_in on mentions (hand_in);
+create index mentions_of_person on mentions (person);
+
+create table renames (  -- what `undo` needs, to take back an alias
+    change integer not null references changes on delete cascade,
+    entrant integer not null,
+    was text not null,                -- its name
+    runs text not null default '[]',  -- JSON: those in which a league's file became theirs
+    former_entrant integer,           -- if a person took this one over, the one that they had
+    former_name text,
+    had_link integer,                 -- and whether this one had a link of its own
+    given_to integer references people on delete cascade  -- or the person whose work its own has joined
 );
 
 create table members (  -- how a person did an assignment, which later changes to the roster leave as it is

@@ -15,10 +15,10 @@ from arena.errors import ArenaError
 
 AUDIENCES = {
     "Write a bot": "init check compare review",
-    "Run a league": "run resume playoff submit bots withdraw audit",
+    "Run a league": "run resume playoff submit bots withdraw undo audit",
     "Read the results": "leaderboard report runs replay faults export source",
     "Let anyone check them": "seal publish verify",
-    "Mark a class": "roster collect remark marks feedback season",
+    "Mark a class": "roster collect remark marks feedback show season",
     "Host a contest": "serve invite",
     "Look after the database": "backup forget erase",
 }

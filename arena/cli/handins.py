@@ -2,13 +2,17 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from arena import products
 from arena.cli import options
-from arena.cli.console import asking_first, show, show_json, tell
+from arena.cli.console import asking_first, progress_bar, show, show_json, tell
 from arena.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.store.runs import LeagueChoice
 
 
 @click.command()
@@ -51,17 +55,17 @@ def submit(
         task.destination(assignment, file), file and file.league, trusted, alone=len(paths) == 1
     )
     hand_ins = task.read_hand_ins(paths, name, files_of(database), tell)
-    accepted = refused = 0
-    with WorkerOptions(trusted).workers(database, league) as pool, for_writing(database, create=True) as db:
-        for receipt in task.submit(db, hand_ins, intake, pool):
-            failed = receipt.status == "refused"
-            word = "accepted" if receipt.status == "unchanged" else receipt.status
-            show(
-                f"{word:<8}  {receipt.read.name}: {receipt.words}"
-                + (f" [{receipt.read.origin}]" if failed else "")
-            )
-            accepted = accepted + (word == "accepted")
-            refused = refused + failed
+    with (
+        WorkerOptions(trusted).workers(database, league) as pool,
+        for_writing(database, create=True) as db,
+        progress_bar() as progress,
+    ):
+        receipts = task.submit(db, hand_ins, intake, pool, lambda *done: progress("tried", *done))
+    words = ["accepted" if receipt.status == "unchanged" else receipt.status for receipt in receipts]
+    for word, receipt in zip(words, receipts):
+        origin = f" [{receipt.read.origin}]" if word == "refused" else ""
+        show(f"{word:<8}  {receipt.read.name}: {receipt.words}{origin}")
+    accepted, refused = words.count("accepted"), words.count("refused")
     rules = f"the rules of {league}" if league else "classic rules"
     where = f" for {intake.assignment.name}" if intake.assignment.name else ""
     hint = " `arena check` on a file says more." if refused else ""
@@ -96,25 +100,70 @@ def bots(output: str, database: Path) -> None:
 @click.command()
 @click.argument("name")
 @click.option("--assignment", metavar="NAME", help="Needed if it is in play in several.")
+@options.league_choice("In place of --assignment, that of this league.")
+@click.option(
+    "--version", type=options.NUMBER, metavar="N", help="Only this one, so that the one before plays."
+)
 @options.yes
 @options.database
-def withdraw(name: str, assignment: str | None, yes: bool, database: Path) -> None:
+def withdraw(
+    name: str,
+    assignment: str | None,
+    league: "LeagueChoice | None",
+    version: int | None,
+    yes: bool,
+    database: Path,
+) -> None:
     """Take a submitted bot out of future runs. Past runs keep it.
 
-    In a contest it also loses its place.
+    NAME is the bot's, or a person's id, login or name. In a contest the bot also loses its place.
 
     \b
     Example:
       arena withdraw ann
     """
-    from arena.running import submit as task
+    from arena.report.effects import as_text
+    from arena.running import withdrawing as task
+    from arena.running.naming import assignment_meant
     from arena.store.database import for_writing
 
     with for_writing(database) as db:
-        in_contest = asking_first(lambda confirmed: task.withdraw(db, name, assignment, confirmed), yes)
+        within = assignment_meant(db, assignment, league)
+        done = asking_first(lambda confirmed: task.withdraw(db, name, within, version, confirmed), yes)
     effect = (
-        "It has no place in any contest of its assignment now, and no final is played again for that."
-        if in_contest
+        "It has no place in the contest now, and no final is played again for that."
+        if done.loses_places
         else "Finished runs keep it."
     )
-    tell(f"Withdrew {name}. {effect}")
+    tell(f"Withdrew {f'version {version} of ' if version else ''}{name}. {effect}")
+    tell(as_text(done.effects))
+
+
+@click.command()
+@click.option("--list", "only_list", is_flag=True, help="List the changes that can be taken back.")
+@options.output_format("table", "json")
+@options.yes
+@options.database
+def undo(only_list: bool, output: str, yes: bool, database: Path) -> None:
+    """Take back the latest roster, collect, submit or withdraw.
+
+    It says whose work that changes, and asks first. It can be repeated.
+
+    \b
+    Example:
+      arena undo --list
+    """
+    from arena.report.effects import as_text
+    from arena.report.text import records
+    from arena.running import undo as task
+    from arena.store.database import for_reading, for_writing
+
+    if only_list:
+        with for_reading(database) as db:
+            rows = task.listing(db)
+        return show_json(rows) if output == "json" else show(records(rows, hide_empty=True) or task.NOTHING)
+    with for_writing(database) as db:
+        change, effects = task.preview(db)
+        tell(f"The latest change is {change.title}. If it is taken back:\n{as_text(effects)}")
+        needs_remark = asking_first(lambda confirmed: task.undo(db, change, confirmed), yes)
+    tell("It has been taken back." + (f" {task.PLAYED}" if needs_remark else ""))

@@ -17,12 +17,22 @@ def plain_text(context: click.Context, parameter: click.Parameter, text: str | N
     return text
 
 
-def _league_choice(context: click.Context, parameter: click.Parameter, given: str | None) -> Any:
+def _league_choice(context: click.Context, parameter: click.Parameter, given: Any) -> Any:
     from arena.store.runs import league_choice
 
+    if parameter.multiple:
+        return list(map(league_choice, given))
     return None if given is None else league_choice(given)
 
 
+def league_choice(help: str, multiple: bool = False) -> Callable[[Any], Any]:
+    return click.option(
+        "--league", callback=_league_choice, multiple=multiple, metavar="NAME|FILE", help=help
+    )
+
+
+league_name = league_choice("The latest run of this league.")
+dry_run = click.option("--dry-run", is_flag=True, help="Say what would change, and store nothing.")
 database = click.option(
     "--db",
     "database",
@@ -32,9 +42,6 @@ database = click.option(
     help="The database.  [default: ARENA_DB, or arena.db]",
 )
 run = click.option("--run", "number", type=NUMBER, metavar="N", help="Which run.  [default: the latest]")
-league_name = click.option(
-    "--league", callback=_league_choice, metavar="NAME|FILE", help="The latest run of this league."
-)
 run_to_mark = click.option(
     "--run", "number", type=NUMBER, metavar="N", help="Which run.  [default: the only league's latest]"
 )

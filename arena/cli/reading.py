@@ -130,11 +130,12 @@ def export(
       arena export --bot chaser --limit 100 > chaser.jsonl
     """
     from arena.report.export import as_json_lines
+    from arena.running.naming import name_in_run
     from arena.store.entries import find_entry
     from arena.store.matches import replayed
 
     with _open_run(database, number, league) as (db, run), progress_bar() as progress:
-        wanted = None if bot is None else find_entry(db, run, bot).bot
+        wanted = None if bot is None else find_entry(db, run, name_in_run(db, run, bot)).bot
         done = 0
         for some in replayed(db, run, wanted, -1 if limit is None else limit):
             if not write(as_json_lines(some)):
@@ -169,11 +170,12 @@ def replay(
     """
     from arena.report.faults import example
     from arena.report.story import as_text
+    from arena.running.naming import name_in_run
     from arena.store.entries import bot_stats, entries
     from arena.store.matches import chosen_match
 
     with _open_run(database, number, league) as (db, run):
-        found = chosen_match(db, run, match, bot, worst)
+        found = chosen_match(db, run, match, bot and name_in_run(db, run, bot), worst)
         show(as_text(found, run.league.rules, hand))
         stats = bot_stats(db, run)
         for entry in entries(db, run):
@@ -195,6 +197,7 @@ def faults(bot: str | None, number: int | None, league: "LeagueChoice | None", d
       arena faults my_bot
     """
     from arena.report.faults import describe_faults
+    from arena.running.naming import name_in_run
     from arena.store.entries import bot_stats, disqualified, entries, find_entry
 
     with _open_run(database, number, league) as (db, run):
@@ -203,7 +206,7 @@ def faults(bot: str | None, number: int | None, league: "LeagueChoice | None", d
         verdicts = {entry.bot: f"{entry.status}: {entry.reason}" for entry in field if entry.reason}
         verdicts |= {number: f"disqualified: {reason}" for number, reason in disqualified(db, run).items()}
         troubled = (entry for entry in field if entry.bot in verdicts or stats[entry.bot].faults)
-        wanted = list(troubled) if bot is None else [find_entry(db, run, bot)]
+        wanted = list(troubled) if bot is None else [find_entry(db, run, name_in_run(db, run, bot))]
     accounts = [describe_faults(entry.name, stats[entry.bot], verdicts.get(entry.bot)) for entry in wanted]
     show("\n\n".join(accounts) or f"Run {run.id} has no faults.")
 
@@ -255,6 +258,7 @@ def source(
       arena source chaser --out disputed
     """
     from arena.running import source as task
+    from arena.running.naming import name_in_run
     from arena.running.roster import roster_of
     from arena.store.runs import league_before
 
@@ -262,7 +266,7 @@ def source(
         raise InputError("name a bot, or give --all")
     with _open_run(database, number, league) as (db, run):
         if name:
-            code = task.write_one(db, run, name, out)
+            code = task.write_one(db, run, name_in_run(db, run, name), out)
             tell(f"Wrote {code.name} to {out}, as it played in run {run.id} (SHA-256 {code.sha256}).")
         else:
             run = run if number else league_before(db, run)

@@ -26,6 +26,8 @@ def compare_next(db: Database, contest: Contest, workers: Workers) -> bool:
     if wanted is None:
         return False
     new, old = (submissions.with_id(db, number) for number in wanted)
+    if not (new and old):  # one has just been taken back
+        return True
     a, b = (
         submissions.code_of(db, version)._replace(name=f"version {version.version}") for version in (new, old)
     )

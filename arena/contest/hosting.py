@@ -92,13 +92,16 @@ def reinstate(db: Database, contest: Contest, who: Entrant, confirmed: bool) -> 
             if not confirmed:
                 raise MustConfirm(f"The final is being played without {who.name}. Start it again?")
             contests.change(db, contest.id, round_wanted=True)
-        if facts.final and _was_left_out(db, facts.final, who):
-            update(db, "entries", {"run": facts.final, "entrant": who.id}, cannot_win=CannotWin.WITHDRAWN)
-            if not facts.final_in_hand:
-                return (
-                    f"{who.name} is back, but missed the final. It has no place unless you play that again."
-                )
+        if facts.final and bar_if_left_out(db, facts.final, who) and not facts.final_in_hand:
+            return f"{who.name} is back, but missed the final. It has no place unless you play that again."
     return f"{who.name} is back in play."
+
+
+def bar_if_left_out(db: Database, final: int, who: Entrant) -> bool:
+    """Gives whether it was."""
+    if left_out := _was_left_out(db, final, who):
+        update(db, "entries", {"run": final, "entrant": who.id}, cannot_win=CannotWin.WITHDRAWN)
+    return left_out
 
 
 def _was_left_out(db: Database, final: int, who: Entrant) -> bool:

@@ -141,7 +141,7 @@ def entrant_rows(db: Database, contest: Contest) -> list[EntrantRow]:
     }
     for number, setback in setbacks(db, contest.id).items():
         version = submissions.with_id(db, number)
-        if version.entrant in current and version.version >= current[version.entrant].version:
+        if version and version.entrant in current and version.version >= current[version.entrant].version:
             problems.setdefault(version.entrant, f"version {version.version} failed: {setback.objection}")
     shown = unfrozen_round(db, contest)
     gone = {entry.entrant for entry in (entries(db, shown) if shown else ()) if _is_withdrawn(db, entry)}
@@ -164,7 +164,8 @@ def entrant_rows(db: Database, contest: Contest) -> list[EntrantRow]:
 
 
 def _is_withdrawn(db: Database, entry: StoredEntry) -> bool:
-    return bool(entry.cannot_win and entry.submission and submissions.with_id(db, entry.submission).withdrawn)
+    version = submissions.with_id(db, entry.submission) if entry.cannot_win and entry.submission else None
+    return bool(version and version.withdrawn)
 
 
 def troubles(db: Database, contest: Contest) -> list[str]:

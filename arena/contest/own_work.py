@@ -99,11 +99,12 @@ def own_place(db: Database, contest: Contest, entrant: Entrant) -> OwnPlace | No
     """In the round that is on the board."""
     run = public_round(db, contest)
     entry = run and _own_entry(db, contest, entrant, run)
-    if not (run and entry and entry.submission):
+    played = submissions.with_id(db, entry.submission) if entry and entry.submission else None
+    if not (run and entry and played):
         return None
     result = result_of(db, run)
     row = result.of(entry.name) if result.state is ResultState.DECIDED else None
-    return OwnPlace(submissions.with_id(db, entry.submission).version, result, row and row.rank)
+    return OwnPlace(played.version, result, row and row.rank)
 
 
 def setback_faults(db: Database, contest: Contest, entrant: Entrant) -> BotStats | None:

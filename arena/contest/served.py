@@ -6,6 +6,7 @@ from sqlite_utils import Database
 
 from arena.contest import sealing
 from arena.contest.contest import Contest, as_served, own_bots_of
+from arena.contest.hosting import bar_if_left_out
 from arena.contest.opening import open_contest
 from arena.contest.store import contests, uploads, versions
 from arena.contest.store.rounds import rounds_with
@@ -16,6 +17,7 @@ from arena.league.field import playoff_house_of
 from arena.league.file import LeagueFile
 from arena.league.league import CONTEST_ROLES, Role
 from arena.running.contests import Contests
+from arena.store import entrants
 from arena.store.assignments import Assignment
 from arena.store.database import files_of, path_of
 from arena.store.entries import mark_withdrawn
@@ -45,8 +47,15 @@ class ServedContests(Contests):
         """Not when it was judged."""
         return uploads.arrival(self.db, version) or super().entry_time(version)
 
-    def waiting_in(self, entrant: int) -> set[str]:
-        return uploads.waiting_assignments(self.db, entrant)
+    def waiting_in(self, assignment: Assignment) -> set[int]:
+        return uploads.waiting_entrants(self.db, assignment)
+
+    def note_reinstatement(self, entrant: int) -> None:
+        who = entrants.with_id(self.db, entrant)
+        for run in rounds_with(self.db, entrant):
+            mark_withdrawn(self.db, run, entrant)
+            if run.role == Role.FINAL:
+                bar_if_left_out(self.db, run.id, who)
 
     def note_withdrawal(self, assignment: Assignment, entrant: int) -> None:
         uploads.refuse_waiting(self.db, assignment, entrant, "the organiser withdrew it")

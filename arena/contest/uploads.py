@@ -19,11 +19,11 @@ from arena.entries.members import MB, Member
 from arena.entries.reading import Reading, read_bot
 from arena.errors import Stopped
 from arena.league.field import MOST_CODE, MOST_IN_LEAGUE
-from arena.running.in_play import in_play
+from arena.running.in_play import current_versions, in_play
 from arena.running.roster import roster_of
-from arena.running.submit import WITHDRAWN, Intake, record, verdicts
+from arena.running.submit import Intake, Receipt, if_unchanged, try_bots, with_what_plays
 from arena.store import entrants, submissions
-from arena.store.database import transaction
+from arena.store.database import now, transaction
 from arena.store.entrants import Entrant
 from arena.workers.jobs import Workers
 
@@ -68,7 +68,7 @@ def receive(
         ):
             raise Refused(404, f"You have no version {version}.")
         _check_quotas(db, contest, entrant, len(content))
-        roster_of(db).note_hand_in(contest.assignment, entrant.id)
+        roster_of(db).note_upload(contest.assignment, entrant.id)
         file = PurePosixPath(file.replace("\\", "/")).name
         return stored.add(db, contest.id, entrant.id, clean_name(file[-100:]) or MAIN, content, version)
 
@@ -103,24 +103,42 @@ def judge(db: Database, contest: Contest, upload: Upload, workers: Workers) -> N
     read = _reading(db, contest, upload)
     if read.code and (problem := _why_no_room(db, contest, upload, read.code)):
         read = read._replace(code=None, problem=problem)
+    current = current_versions(db, contest.assignment, upload.entrant).get(upload.entrant)
     try:
-        [(_, verdict)] = verdicts(db, {upload.entrant: read}, intake, workers)
+        verdict = (
+            if_unchanged(current, read, intake) or try_bots({upload.id: read}, intake, workers)[upload.id]
+        )
     except Stopped:
         stored.count_attempt(db, upload, -1)
         raise
     with transaction(db):
         if not stored.is_waiting(db, upload):  # it was withdrawn meanwhile
             return
-        receipt = record(db, intake, upload.entrant, verdict)
+        receipt = _record(db, contest, upload.entrant, verdict)
         if read.code and receipt.needs:
             PassedTrials(db, contest.league).remember(read.code, receipt.needs)
         if receipt.status in ("accepted", "unchanged"):
             settled = upload._replace(status="accepted", detail=receipt.words, version=receipt.version)
         else:
-            reason = WITHDRAWN if receipt.status == "withdrawn" else receipt.reason
-            settled = upload._replace(status="refused", reason=reason, detail=receipt.detail, version=None)
+            settled = upload._replace(
+                status="refused", reason=receipt.reason, detail=receipt.detail, version=None
+            )
         is_new = read.code and receipt.status == "accepted" and upload.version is None
         stored.settle(db, settled, read.code.size if read.code and is_new else 0)
+
+
+def _record(db: Database, contest: Contest, entrant: int, verdict: Receipt) -> Receipt:
+    """Stores it, and fills in the version that is then in play."""
+    read, assignment = verdict.read, contest.assignment
+    if verdict.status == "accepted":
+        return verdict._replace(version=submissions.add(db, assignment, entrant, read))
+    if verdict.status == "unchanged":
+        submissions.clear_refusal(db, assignment, entrant)
+    if verdict.status == "refused":
+        refusal = submissions.Refusal(now(), read.file, read.late, verdict.reason or "", verdict.detail)
+        submissions.refuse(db, assignment, entrant, refusal)
+        return with_what_plays(verdict, current_versions(db, assignment, entrant).get(entrant))
+    return verdict
 
 
 def _why_no_room(db: Database, contest: Contest, upload: Upload, code: BotCode) -> str | None:

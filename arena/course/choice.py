@@ -1,8 +1,10 @@
 """Which run marks come from. Where it could be either of two, this stops and lists them."""
 
+from collections import defaultdict
+
 from sqlite_utils import Database
 
-from arena.errors import InputError, Tell
+from arena.errors import InputError, Tell, tell_nobody
 from arena.league.league import Role
 from arena.running.contests import warn_if_hidden
 from arena.store.runs import LeagueChoice, Run, all_runs, find_run
@@ -50,3 +52,13 @@ def _latest(runs: list[Run], tell: Tell) -> Run:
     if finished and finished[-1] is not runs[-1]:
         tell(f"Run {runs[-1].id} is later, and is {runs[-1].status}.")
     return (finished or runs)[-1]
+
+
+def runs_to_mark(db: Database) -> list[Run]:
+    """For each league and assignment, the run that `--league` picks, if that has finished."""
+    by_league = defaultdict(list)
+    for run in all_runs(db):
+        if run.role in MARKED and not run.set_aside:
+            by_league[run.league.name, run.assignment.name].append(run)
+    latest = (_latest(runs, tell_nobody) for runs in by_league.values())
+    return [run for run in latest if run.status == "finished"]

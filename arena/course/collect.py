@@ -1,23 +1,36 @@
 """From a course site's download to a submission for each person."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.course.matching import hand_ins_of, owners_of
+from arena.course.downloads import Download, HandIn, read_download
+from arena.course.importing import Choices, store_download
+from arena.course.people import Directory, group_named
 from arena.course.store import groups, people
 from arena.entries.code import clean_name
 from arena.entries.reading import Reading, read_bot
-from arena.errors import Tell
+from arena.errors import Tell, tell_nobody
+from arena.running.effects import Effects, noting_effects
 from arena.running.in_play import current_versions
-from arena.running.submit import Intake, Receipt, named, record, verdicts, within_limits
+from arena.running.submit import (
+    Intake,
+    Progress,
+    Receipt,
+    receipts_for,
+    try_bots,
+    within_limits,
+)
+from arena.running.versions import settle
 from arena.running.worker_options import WorkerOptions
 from arena.store import entrants, submissions
 from arena.store.assignments import Assignment
-from arena.store.database import for_writing
+from arena.store.changes import Change, Command
+from arena.store.database import exists, files_of, for_changing, for_reading, taken_back
 
 
 class Collected(NamedTuple):
@@ -31,48 +44,81 @@ class Collected(NamedTuple):
 
 
 def collect(
-    database: Path,
-    path: Path,
-    intake: Intake,
-    regroup: bool | None,
-    progress: Callable[[int, int], None],
-    tell: Tell,
-) -> list[Collected]:
-    """A row for everyone on the roster, to which anyone new is added."""
+    database: Path, path: Path, intake: Intake, choices: Choices, progress: Progress, tell: Tell
+) -> tuple[list[Collected], Effects]:
+    """A row for everyone on the roster, to which anyone new is added. It is stored whole, or not at all."""
     workers = WorkerOptions(intake.trusted).workers(database, path)
-    download = hand_ins_of(database, path, tell)
-    unread = (read_bot(hand_in.owners[0].name, "", hand_in.members.copy) for hand_in in download.hand_ins)
+    download = _read(database, path, tell)
+    unread = (
+        read_bot(each.owners[0].name, "bot", each.members.copy)._replace(late=each.late)
+        for each in download.hand_ins
+    )
     readings = within_limits(len(download.hand_ins), unread)
-    with for_writing(database, create=True) as db, workers:
-        by_entrant = defaultdict(list)
-        unowned = []
-        for hand_in, read, owner in zip(
-            download.hand_ins, readings, owners_of(db, download, intake.assignment, regroup, tell)
-        ):
-            read = read._replace(late=hand_in.late or owner.late)
-            if owner.entrant:
-                by_entrant[owner.entrant].append(named(read, entrants.with_id(db, owner.entrant).name))
-            else:
-                name = clean_name(read.origin)
-                unowned.append(Collected(None, name, None, "refused", read.file, read.late, owner.problem))
-        owned = {entrant: _one_for_the_group(own) for entrant, own in by_entrant.items()}
-        receipts = {}
-        for entrant, verdict in verdicts(db, owned, intake, workers):
-            receipts[entrant] = record(db, intake, entrant, verdict)
-            progress(len(receipts), len(owned))
-        return list(_rows(db, intake.assignment, receipts)) + unowned
+    assignment = intake.assignment
+    change = Change(
+        command=Command.COLLECT,
+        assignment=assignment.name,
+        file=clean_name(path.resolve().name),
+        site=download.site,
+        regroups=not assignment.name if choices.regroup is None else choices.regroup,
+        fingerprint=_fingerprint(readings),
+    )
+    with for_changing(database, choices.dry_run) as db, workers:
+        untried = [Receipt(read, "refused", reason="") for read in readings]
+        with taken_back(db):  # so that it stops before the trials, if it is to
+            store_download(db, change, download, untried, choices, tell_nobody)
+        passed = {version.sha256 for version in submissions.all_versions(db, assignment)}
+        new = {
+            place: read
+            for place, read in enumerate(readings)
+            if not (read.code and read.code.sha256 in passed)
+        }
+        tried = try_bots(new, intake, workers, progress)
+        verdicts = [tried.get(place) or Receipt(read, "accepted") for place, read in enumerate(readings)]
+        with noting_effects(db) as effects:
+            kept = store_download(db, change, download, verdicts, choices, tell)
+            outcomes = settle(db)
+            receipts = receipts_for(db, assignment, kept, outcomes)
+            by_entrant = {outcomes[number].hand_in.entrant: receipt for number, receipt in receipts.items()}
+            unowned = [
+                receipt for number, receipt in receipts.items() if not outcomes[number].hand_in.entrant
+            ]
+            rows = [*_rows(db, assignment, by_entrant), *map(_unowned_row, unowned)]
+    return rows, effects
 
 
-def _one_for_the_group(readings: list[Reading]) -> Reading:
-    """Its members may each have handed in the same bot, or some of them only a report."""
-    bots = {read.code.sha256: read for read in sorted(readings, key=lambda read: not read.late) if read.code}
-    if len(bots) > 1:
-        problem = "members of the group handed in different bots; `arena submit` the one that counts"
-        return readings[0]._replace(code=None, problem=problem, file=None)
-    return next(iter(bots.values()), readings[0])
+def _read(database: Path, path: Path, tell: Tell) -> Download:
+    known = Directory([])
+    group_names: Collection[str] = ()
+    if exists(database):
+        with for_reading(database) as db:
+            known = Directory(people.people(db))
+            group_names = groups.by_name(db)
+    site, hand_ins = read_download(
+        path, files_of(database), lambda name: bool(known.named(name) or group_named(name, group_names)), tell
+    )
+    by_owner = defaultdict(list)  # as with 1001_bot.py and 1001_report.pdf
+    for hand_in in hand_ins:
+        by_owner[tuple(known.by_number(person) or person for person in hand_in.owners)].append(hand_in)
+    return Download(site, [_together(own) for own in by_owner.values()])
 
 
-def _rows(db: Database, assignment: Assignment, receipts: dict[int, Receipt]) -> Iterator[Collected]:
+def _together(own: list[HandIn]) -> HandIn:
+    return HandIn(
+        owners=tuple(person._replace(name=clean_name(person.name)) for person in own[0].owners),
+        members=[file for hand_in in own for file in hand_in.members],
+        late=any(hand_in.late for hand_in in own),
+        attempt=max(hand_in.attempt for hand_in in own),
+    )
+
+
+def _fingerprint(readings: list[Reading]) -> str | None:
+    """One person may well hand in the same bot for two assignments, but a class does not."""
+    bots = sorted((read.origin, read.code.sha256) for read in readings if read.code)
+    return sha256(repr(bots).encode()).hexdigest() if len({code for _, code in bots}) > 1 else None
+
+
+def _rows(db: Database, assignment: Assignment, receipts: dict[int | None, Receipt]) -> Iterator[Collected]:
     current = current_versions(db, assignment)
     refusals = submissions.refusals(db, assignment)
     in_group = groups.in_assignment(db, assignment)
@@ -84,6 +130,11 @@ def _rows(db: Database, assignment: Assignment, receipts: dict[int, Receipt]) ->
             yield row._replace(status=receipt.status, file=read.file, late=read.late, reason=receipt.reason)
         else:
             yield row._replace(reason=_why_missing(current.get(entrant.id), refusals.get(entrant.id)))
+
+
+def _unowned_row(receipt: Receipt) -> Collected:
+    read = receipt.read
+    return Collected(None, read.origin, None, "refused", read.file, read.late, receipt.reason)
 
 
 def _why_missing(current: submissions.Version | None, refusal: submissions.Refusal | None) -> str:

@@ -19,9 +19,18 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("file", required=False, type=options.PATH)
 @click.option("--remove", metavar="PERSON", help="Take out the person with this id, alias or name.")
+@options.league_choice("The league whose assignment the sheet is for.")
+@options.dry_run
 @options.output_format("table", "json")
 @options.database
-def roster(file: Path | None, remove: str | None, output: str, database: Path) -> None:
+def roster(
+    file: Path | None,
+    remove: str | None,
+    league: "LeagueChoice | None",
+    dry_run: bool,
+    output: str,
+    database: Path,
+) -> None:
     """Add or update people from a CSV file, and list them.
 
     FILE is a course site's grade sheet, or has the columns id and name, and if you like alias, group and
@@ -31,30 +40,16 @@ def roster(file: Path | None, remove: str | None, output: str, database: Path) -
     Example:
       arena roster class.csv
     """
-    from arena.course.roster import read_roster, remove_person, update_roster
-    from arena.course.store.people import people
+    from arena.course import roster as task
+    from arena.report.effects import as_text
     from arena.report.text import records
-    from arena.store.database import for_reading, for_writing
 
-    listed = read_roster(file) if file else []
-    with for_writing(database, create=bool(listed)) if listed or remove else for_reading(database) as db:
-        if remove:
-            remove_person(db, remove)
-        if listed:
-            update_roster(db, listed, tell)
-        rows = [
-            {
-                "id": person.number,
-                "name": person.name,
-                "bot": person.alias,
-                "team": person.team,
-                "group": person.group,
-            }
-            for person in people(db)
-        ]
+    rows, effects = task.roster(database, file, remove, league, dry_run, tell)
     show_json(rows) if output == "json" else show(
         records(rows, hide_empty=True) or "Nobody is on the roster."
     )
+    if file or remove:
+        tell(as_text(effects, dry_run))
 
 
 @click.command()
@@ -62,8 +57,14 @@ def roster(file: Path | None, remove: str | None, output: str, database: Path) -
 @click.option(
     "--regroup/--keep-groups",
     default=None,
-    help="If the roster's groups have changed since it was collected.",
+    help="Give the assignment the roster's latest groups, or keep those that it has.",
 )
+@click.option(
+    "--replace/--add",
+    default=None,
+    help="Take the place of the assignment's other downloads, or go beside them.",
+)
+@options.dry_run
 @options.assignment
 @options.league
 @options.output_format("table", "json")
@@ -72,6 +73,8 @@ def roster(file: Path | None, remove: str | None, output: str, database: Path) -
 def collect(
     download: Path,
     regroup: bool | None,
+    replace: bool | None,
+    dry_run: bool,
     assignment: str | None,
     league: Path | None,
     output: str,
@@ -85,14 +88,19 @@ def collect(
       arena collect download.zip --league marking.toml
     """
     from arena.course import collect as task
+    from arena.course.importing import Choices
     from arena.league.file import read_league_file
+    from arena.report.effects import as_text
     from arena.report.text import records
     from arena.running.submit import Intake, destination
 
     file = read_league_file(league) if league else None
-    intake = Intake(destination(assignment, file), file and file.league, trusted, collected=True)
+    intake = Intake(destination(assignment, file), file and file.league, trusted)
+    choices = Choices(regroup, replace, dry_run)
     with progress_bar() as progress:
-        rows = task.collect(database, download, intake, regroup, lambda *done: progress("tried", *done), tell)
+        rows, effects = task.collect(
+            database, download, intake, choices, lambda *done: progress("tried", *done), tell
+        )
     if output == "json":
         show_json([row._asdict() for row in rows])
     else:
@@ -101,6 +109,7 @@ def collect(
         show("\n".join([records(brief, hide_empty=True), "", *reasons]))
     counts = Counter(row.status for row in rows) + Counter(late=sum(row.late for row in rows))
     where = f", for {intake.assignment.name}" if intake.assignment.name else ""
+    tell(as_text(effects, dry_run))
     tell(", ".join(f"{count:,} {status}" for status, count in counts.items()) + f"{where}.")
     sys.exit(1 if counts["refused"] else 0)
 
@@ -122,6 +131,8 @@ def remark(
 ) -> None:
     """Add late and changed work to a finished gauntlet, as a new run. No other score moves.
 
+    With a league's file, it also adds any new yardstick under its `bots`.
+
     \b
     Example:
       arena remark --league marking.toml
@@ -138,7 +149,7 @@ def remark(
 
 @click.command()
 @options.run_to_mark
-@options.league_name
+@options.league_choice("The latest run of this league. Give several for a column each.", multiple=True)
 @click.option("--zero", metavar="BOT", help="The bot whose score is a mark of 0.")
 @click.option("--full", metavar="BOT", help="The bot whose score is a mark of 100.")
 @click.option(
@@ -155,7 +166,7 @@ def remark(
 @options.database
 def marks(
     number: int | None,
-    league: "LeagueChoice | None",
+    league: list["LeagueChoice"],
     zero: str | None,
     full: str | None,
     into: Path | None,
@@ -175,6 +186,7 @@ def marks(
     from arena.course.gradebook import filled
     from arena.course.marks import Mark
     from arena.course.sheets import Sheet
+    from arena.course.term_marks import term_marks
     from arena.report.text import as_csv
     from arena.store.database import for_reading
 
@@ -184,13 +196,18 @@ def marks(
         raise InputError("--out-of is a number above 0, and goes with --into")
     if into and into.resolve() == out.resolve():
         raise InputError(f"--out would replace {into}; name another file")
+    if league[1:] and (number or into or not zero):
+        raise InputError("several leagues need --zero and --full, and do not go with --run or --into")
+    yardsticks = (zero, full) if zero and full else None
     with for_reading(database) as db:
-        found = task.marks(db, run_to_mark(db, number, league, tell), (zero, full) if zero and full else None)
-    if into and column:
-        by_person = {work.person: mark for mark, work in found if work.person}
-        text = as_csv(filled(Sheet(into), column, by_person, out_of, tell), escaped=False)
-    else:
-        text = as_csv([Mark._fields, *(mark for mark, _ in found)])
+        if league[1:] and yardsticks:
+            return save(out, as_csv(term_marks(db, league, yardsticks, tell)), ".csv")
+        run = run_to_mark(db, number, next(iter(league), None), tell)
+        found = task.marks(db, run, yardsticks)
+        if into and column:
+            text = as_csv(filled(db, run, Sheet(into), column, found, out_of, tell), escaped=False)
+        else:
+            text = as_csv([Mark._fields, *(mark for mark, _ in found)])
     save(out, text, ".csv")
 
 
@@ -213,7 +230,7 @@ def feedback(
     """
     from arena.course import feedback as task
     from arena.course.choice import run_to_mark
-    from arena.course.report.feedback import file_name, render
+    from arena.course.report.feedback import write_pages
     from arena.running.worker_options import WorkerOptions
     from arena.store.database import for_reading
 
@@ -223,11 +240,31 @@ def feedback(
         progress_bar() as progress,
     ):
         count, pages = task.feedback(db, run_to_mark(db, number, league, tell), trusted, workers)
-        out.mkdir(0o700, parents=True, exist_ok=True)
-        for done, page in enumerate(pages, 1):
-            (out / file_name(page)).write_text(render(page), "utf-8")
-            progress("pages", done, count)
+        write_pages(out, pages, lambda done: progress("pages", done, count), tell)
     tell(f"Wrote {count:,} pages to {out}. Send each to its owner alone.")
+
+
+@click.command("show")
+@click.argument("person")
+@options.output_format("text", "json")
+@options.database
+def show_person(person: str, output: str, database: Path) -> None:
+    """Show all that an appeal needs: a person's groups, versions and scores.
+
+    PERSON is an id, a login, a name or an alias.
+
+    \b
+    Example:
+      arena show 6501234
+    """
+    from arena.course.appeal import record_of
+    from arena.course.report.appeal import as_text
+    from arena.course.roster import find_person
+    from arena.store.database import for_reading
+
+    with for_reading(database) as db:
+        record = record_of(db, find_person(db, person))
+    show_json(record) if output == "json" else show(as_text(record))
 
 
 @click.command()
@@ -263,9 +300,10 @@ def season(
 @click.command()
 @click.argument("people", nargs=-1, metavar="PERSON...")
 @click.option("--all", "everyone", is_flag=True, help="Everyone on the roster, and every other entrant.")
+@options.dry_run
 @options.yes
 @options.database
-def erase(people: tuple[str, ...], everyone: bool, yes: bool, database: Path) -> None:
+def erase(people: tuple[str, ...], everyone: bool, dry_run: bool, yes: bool, database: Path) -> None:
     """Delete a person's name, number, links, code and output for good.
 
     PERSON is an id, a name or an alias. Their results stay, under a new alias.
@@ -275,15 +313,20 @@ def erase(people: tuple[str, ...], everyone: bool, yes: bool, database: Path) ->
       arena erase 6501234
     """
     from arena.course import erase as task
+    from arena.course.report.erasing import what_goes
     from arena.report.text import listed
-    from arena.store.database import for_writing
+    from arena.store.database import for_reading, for_writing
 
     if bool(people) == everyone:
         raise InputError("name a person, or give --all")
-    with for_writing(database) as db:
+    with for_reading(database) as db:
         chosen = task.targets(db, people)
-        who = listed([target.title for target in chosen], 10) or "nobody"
-        if not yes:
-            confirm(f"Erase {who}? This cannot be undone.")
-        task.erase(db, chosen, tell)
+        tell(what_goes(db, chosen))
+    who = listed([target.title for target in chosen], 10) or "nobody"
+    if dry_run:
+        return tell("This was a dry run, and nothing was erased.")
+    if not yes:
+        confirm(f"Erase {who}? This cannot be undone.")
+    with for_writing(database) as db:
+        task.erase(db, people, tell)
     tell(f"Erased {who}. Backups, downloads and feedback pages still have them; delete those yourself.")

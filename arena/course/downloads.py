@@ -11,6 +11,8 @@ from typing import NamedTuple
 from arena.course.people import Person
 from arena.course.sites import SITES, IsPerson, Part, may_be_bot
 from arena.entries.code import MAINS, BadBot
+from arena.entries.file_types import JAVASCRIPT
+from arena.entries.main_file import DEFINES_BOT, DEFINES_JS_BOT, HAS_DECISIONS
 from arena.entries.members import MB, Member, in_folder, in_zip, some_of
 from arena.entries.unpacking import MOST_HANDED_IN, MOST_LISTED
 from arena.errors import InputError, Tell
@@ -25,6 +27,7 @@ class HandIn(NamedTuple):
     owners: tuple[Person, ...]  # as far as the download says; several are partners
     members: list[Member]
     late: bool = False
+    attempt: str = ""  # if the site puts them in order, later ones sort last
 
 
 class Download(NamedTuple):
@@ -42,14 +45,35 @@ def _members(path: Path, hidden: Collection[Path]) -> list[Member]:
     return in_zip(path, MOST_FILES)
 
 
-def _latest_attempt(parts: list[Part]) -> HandIn:
-    """That has any code: a report that is sent afterwards does not take the bot's place."""
+def _latest_attempt(parts: list[Part], adds_files: bool) -> HandIn:
+    """That has a bot: a report that is sent afterwards does not take its place.
+
+    Where a site `adds_files` at each attempt, those that came afterwards go with it.
+    """
     parts = sorted(parts, key=lambda part: part.attempt)
     last = parts[-1].attempt
     if parts[0].attempt != last:
-        last = next((part.attempt for part in reversed(parts) if _has_code(part.member)), last)
-    kept = [part for part in parts if part.attempt == last]
-    return HandIn(parts[0].owners, [part.member for part in kept], any(part.late for part in kept))
+        tests = [_has_bot, _has_code] if adds_files else [_has_code]
+        last = next((part.attempt for test in tests for part in reversed(parts) if test(part.member)), last)
+    kept = [part for part in parts if part.attempt == last or (adds_files and part.attempt > last)]
+    newest = {part.member.path: part.attempt for part in kept}
+    origins = tuple(sorted({part.origin for part in parts if part.origin}))
+    return HandIn(
+        owners=tuple(person._replace(origins=origins) for person in parts[0].owners),
+        members=[part.member for part in kept if part.attempt == newest[part.member.path]],
+        late=any(part.late for part in kept),
+        attempt=parts[-1].attempt or max((each for each in origins if each.startswith("file:")), default=""),
+    )
+
+
+def _has_bot(member: Member) -> bool:
+    """And is not only a helper for one."""
+    if member.path.suffix.lower() not in (".py", *JAVASCRIPT):
+        return _has_code(member)
+    with suppress(BadBot):
+        source = member.read(MOST_HANDED_IN)
+        return any(re.search(pattern, source) for pattern in (DEFINES_BOT, DEFINES_JS_BOT, HAS_DECISIONS))
+    return True
 
 
 def _has_code(member: Member) -> bool:
@@ -72,7 +96,7 @@ def read_download(path: Path, hidden: Collection[Path], is_person: IsPerson, tel
     by_owners = defaultdict(list)
     for part in parts:
         by_owners[part.owners].append(part)
-    hand_ins = list(map(_latest_attempt, by_owners.values()))
+    hand_ins = [_latest_attempt(own, adds_files=site == "Brightspace") for own in by_owners.values()]
     taken = {id(member.opener) for hand_in in hand_ins for member in hand_in.members}
     if left := [member for member in members if may_be_bot(member) and id(member.opener) not in taken]:
         tell(f"Passed over, as part of nobody's latest hand-in: {some_of(left)}.")

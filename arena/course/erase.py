@@ -1,4 +1,4 @@
-"""Erases people for good. Nobody else's figures move."""
+"""Erases people for good. Nobody else's figures move, and nobody else loses a mark."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,66 +6,106 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.course.people import Directory, Person, new_alias
+from arena.course.people import Directory, Person, known_as, new_alias
 from arena.course.roster import find_person
-from arena.course.store import erasing, ownership, people
+from arena.course.store import erasing, ownership, people, renames, traces
+from arena.course.term import Term
 from arena.entries.code import clean_name
 from arena.errors import ArenaError, InputError, Tell
+from arena.report.text import listed
+from arena.running.versions import settle
 from arena.store import entrants
 from arena.store.database import transaction
 from arena.store.forgetting import drop_unused_files
 
 SHORTEST_SOUGHT = 4  # a shorter name or number would be found in anyone's code
+NO_ROOM = (
+    "They are erased, but the disk has no room to rewrite the file, so its unused parts may hold scraps. "
+    "A copy from `arena backup` has none."
+)
 
 
 class Target(NamedTuple):
     title: str
-    entrant: int | None
-    files: list[str]  # bots that league files named after them
-    words: list[str]  # by which someone else's code may mention them
+    entrants: list[int]  # a person has more than one if they were once known only by a number
+    files: Sequence[str] = ()  # bots that league files named after them
+    words: Sequence[str] = ()  # by which someone else's work may mention them
+    mentions: Sequence[int] = ()  # of them, in sheets and downloads
 
 
 def targets(db: Database, given: Sequence[str]) -> list[Target]:
     """With nobody given, everyone: on the roster or not."""
-    directory = Directory(people.people(db))
+    term = Term(db)
+    stand_ins = term.identities.stand_ins()
+    of_people = _of_people(db, term, stand_ins)
     own = people.own_entrants(db)
-    files = defaultdict(list)
-    for name in ownership.played_file_names(db):
-        if isinstance(person := directory.named(name), Person):
-            files[person].append(name)
-
-    def of_person(person: Person) -> Target:
-        words = [word for word in (person.name, person.number) if word and len(word) >= SHORTEST_SOUGHT]
-        return Target(person.title, person.entrant, files[person], words)
-
     if not given:
         others = [entrant for entrant in entrants.all_entrants(db) if entrant.id not in own]
-        return [
-            *map(of_person, directory.people),
-            *(Target(other.name, other.id, [], []) for other in others),
-        ]
-    found = []
+        return [*of_people.values(), *(Target(other.name, [other.id]) for other in others)]
+    found = {}
     for name in map(clean_name, given):
         labelled = entrants.labelled(db, name)
-        if directory.named(name):
-            found.append(of_person(find_person(db, name)))
+        if any(known_as(term.stored, [Person(name)])):
+            person = find_person(db, name).id
+            target = of_people[stand_ins.get(person, person)]
             if labelled and labelled.id not in own:
                 raise InputError(
-                    f"{name} could be {found[-1].title}, or the bot of that name; give an id or alias"
+                    f"{name} could be {target.title}, or the bot of that name; give an id or alias"
                 )
         elif labelled:
-            found.append(Target(name, labelled.id, [], []))
+            target = Target(name, [labelled.id])
         elif name in ownership.played_file_names(db):
-            found.append(Target(name, None, [name], []))
+            target = Target(name, [], [name])
         else:
             raise InputError(f"no person or bot is named {name}; `arena roster` and `arena bots` list them")
-    return found
+        found[target.title, *target.entrants] = target
+    _require_no_others_work(db, list(found.values()))
+    return list(found.values())
 
 
-def erase(db: Database, chosen: list[Target], tell: Tell) -> None:
+def _of_people(db: Database, term: Term, stand_ins: dict[int, int]) -> dict[int, Target]:
+    who = term.identities
+    everyone = [person for person in term.stored if person.id not in stand_ins]
+    directory = Directory(everyone)
+    files, own, mentions = defaultdict(list), defaultdict(list), defaultdict(list)
+    for name in ownership.played_file_names(db):
+        if isinstance(person := directory.named(name), Person):
+            files[person.id].append(name)
+    for person in term.stored:
+        own[stand_ins.get(person.id, person.id)].append(person.entrant)
+    for entrant, number in renames.given(db).items():
+        own[stand_ins.get(number, number)].append(entrant)
+    for mention in (mention for some in term.records.mentions.values() for mention in some):
+        if namesakes := who.namesakes_of.get(mention.id):
+            for person in namesakes.people:
+                mentions[person.id].append(mention.id)
+        elif mention.first or mention.id in who.person_of:
+            number = who.person_of.get(mention.id, mention.first or 0)
+            mentions[stand_ins.get(number, number)].append(mention.id)
+
+    def words(person: Person) -> list[str]:
+        known = {person.name, person.number or "", *who.names[person.id]}
+        return sorted(word for word in known if len(word) >= SHORTEST_SOUGHT)
+
+    return {
+        person.id: Target(person.title, own[person.id], files[person.id], words(person), mentions[person.id])
+        for person in everyone
+    }
+
+
+def _require_no_others_work(db: Database, chosen: list[Target]) -> None:
+    going = {entrant for target in chosen for entrant in target.entrants}
+    for target in chosen:
+        members = (member for entrant in target.entrants for member in erasing.members_of(db, entrant))
+        if staying := [name for entrant, name in members if entrant not in going]:
+            raise InputError(f"{target.title} is the group of {listed(staying)}, whose marks rest on it")
+
+
+def erase(db: Database, given: Sequence[str], tell: Tell) -> None:
     """All of them, or none. A group's work goes with its last member."""
     db.execute("pragma secure_delete = on")
     with transaction(db):
+        chosen = targets(db, given)
         taken = ownership.names_in_use(db)
 
         def wipe(entrant: int) -> None:
@@ -73,29 +113,35 @@ def erase(db: Database, chosen: list[Target], tell: Tell) -> None:
             taken.add(alias)
             erasing.erase_entrant(db, entrant, alias)
 
-        their_groups = set()
-        for target in chosen:
-            if target.entrant:
-                their_groups |= erasing.groups_of(db, target.entrant)
-                wipe(target.entrant)
-            for name in target.files:
-                wipe(ownership.adopt_file(db, name))
-        for group in their_groups - {target.entrant for target in chosen}:
-            if erasing.is_empty(db, group):
+        going = [entrant for target in chosen for entrant in target.entrants]
+        their_groups = {group for entrant in going for group in erasing.groups_of(db, entrant)} - set(going)
+        erasing.forget_mentions(db, [mention for target in chosen for mention in target.mentions], going)
+        if not given:
+            erasing.forget_every_change(db)
+        for entrant in going:
+            wipe(entrant)
+        for name in (name for target in chosen for name in target.files):
+            wipe(ownership.adopt_file(db, name))
+        for group in their_groups:
+            if not erasing.members_of(db, group):
                 wipe(group)
-            else:
-                tell(
-                    f"The code of the group {entrants.with_id(db, group).name} stays, as it is its "
-                    f"other members' too."
-                )
+        for target in chosen if given else ():
+            traces.remove(db, target.words, their_groups)
+        settle(db)
         drop_unused_files(db)
-    if not erasing.wipe_free_space(db):
+    _wipe_free_space(db, tell)
+    for target in chosen if given else ():
+        if bots := traces.bots_mentioning(db, target.words):
+            tell(
+                f"{target.title} is still named in the code or the name of {listed(bots, 10)}, "
+                f"which others' results rest on."
+            )
+
+
+def _wipe_free_space(db: Database, tell: Tell) -> None:
+    if not erasing.rewrite_file(db):
+        tell(NO_ROOM)
+    if not erasing.empty_journal(db):
         raise ArenaError(
             "they are erased, but stay in the journal until every other command on this database has ended"
         )
-    for target in chosen:
-        if bots := sorted({bot for word in target.words for bot in erasing.mentioning(db, word)}):
-            tell(
-                f"{target.title} is still mentioned by {', '.join(bots)}; `arena erase` takes a bot's "
-                f"name too."
-            )

@@ -3,13 +3,24 @@
 import re
 from itertools import chain
 
-from arena.course.marks import Mark
+from sqlite_utils import Database
+
+from arena.course.conflicts import require_own_worksheet
+from arena.course.marks import Marked
 from arena.course.people import Directory, Person
 from arena.course.sheets import CANVAS_EXTRAS, HEADINGS, LOGINS, Sheet, plain
 from arena.errors import InputError, Tell
+from arena.report.text import for_spreadsheet
+from arena.store.runs import Run
 
 NOT_FOR_MARKS = {*chain(*HEADINGS.values()), *LOGINS, "maximum grade", "section", "end-of-line indicator"}
-CANVAS_KEEPS = {*NOT_FOR_MARKS, "integration id", "root account"} - {"status"}
+# By which a site knows its own sheet, and each row's person. It would take any other column for a change.
+NEEDED = {*NOT_FOR_MARKS, "integration id", "root account", "last modified (grade)"} - {
+    "status",
+    "group",
+    "team",
+}
+EXCUSED = "EX"
 # What Canvas, Blackboard and Brightspace put after an assignment's name.
 ENDINGS = r" \(\d+\)| \[total pts: .*\]( ?\|\d+)?| \w+ (grade|symbol)( <.*>)?"
 MAXIMUM = r"\[total pts: (?:up to )?([\d.,]+)(?: score)?\]|<numeric maxpoints:([\d.,]+)"
@@ -17,17 +28,21 @@ NOT_NUMBERS = r"\[total pts: .* (letter|text|percentage|complete/incomplete)\]| 
 
 
 def filled(
-    sheet: Sheet, heading: str, marks: dict[Person, Mark], out_of: float | None, tell: Tell
+    db: Database, run: Run, sheet: Sheet, heading: str, found: list[Marked], out_of: float | None, tell: Tell
 ) -> list[list[str]]:
     """The sheet's rows, with a mark on its own scale for everyone who has one."""
     column = _column(sheet, heading)
     listed = list(sheet.people())
+    require_own_worksheet(db, sheet.path, [person for _, person in listed], run.assignment.name)
+    marks = {work.person: mark for mark, work in found if work.person}
     placed = set()
     notes = []
     for (row, person), known in zip(listed, Directory(marks).identify([person for _, person in listed])):
         own = marks[known] if isinstance(known, Person) else None
         placed.add(own)
-        if own and own.mark is not None:
+        if row[column].strip().upper() == EXCUSED:
+            notes.append(f"{person.title} is excused, so their cell stays as {row[column]}.")
+        elif own and own.mark is not None:
             row[column] = f"{own.mark / 100 * _most_points(sheet, row, column, out_of):.2f}"
         else:
             notes.append(f"No mark for {person.title}: {own.reason if own else 'not found on the roster'}.")
@@ -36,8 +51,13 @@ def filled(
             notes.append(f"{mark.name} has a mark of {mark.mark:g}, and no row in {sheet.path}.")
     for note in dict.fromkeys(notes):
         tell(note)
-    kept = [place for place in range(len(sheet.headings)) if place == column or not _is_grade(sheet, place)]
-    return [[row[place] for place in kept] for row in sheet.rows if any(row)]
+    kept = [place for place, title in enumerate(sheet.headings) if place == column or title in NEEDED]
+    return [[_as_text(row[place]) for place in kept] for row in sheet.rows if any(row)]
+
+
+def _as_text(cell: str) -> str:
+    """A student may have chosen their own name. A dash, a number or ="007" is the site's own."""
+    return cell if re.fullmatch(r'-|-?[\d.,]+|="\d+"', cell) else str(for_spreadsheet(cell))
 
 
 def _column(sheet: Sheet, heading: str) -> int:
@@ -56,16 +76,6 @@ def _column(sheet: Sheet, heading: str) -> int:
             "marks; set the assignment to be graded in points, and download the sheet again"
         )
     return found[0]
-
-
-def _is_grade(sheet: Sheet, column: int) -> bool:
-    """The site would take an old copy of another assignment's grades for a change to them."""
-    title = sheet.headings[column]
-    if sheet.is_canvas:
-        return title not in CANVAS_KEEPS
-    if "end-of-line indicator" in sheet.headings:
-        return bool(re.search(r"\b(grade|symbol|subtotal)\b", title))
-    return "[total pts:" in title
 
 
 def _most_points(sheet: Sheet, row: list[str], column: int, out_of: float | None) -> float:

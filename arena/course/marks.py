@@ -7,8 +7,10 @@ from sqlite_utils import Database
 from arena.course.people import Person
 from arena.course.store import groups, people
 from arena.entries.code import clean_name
+from arena.entries.faults import Failure
 from arena.errors import InputError
 from arena.running.in_play import current_versions
+from arena.running.naming import name_in_run
 from arena.scoring.standings import OK, Standing
 from arena.store import entrants, submissions
 from arena.store.entries import StoredEntry, entries
@@ -69,7 +71,7 @@ class Marked(NamedTuple):
 def marks(db: Database, run: Run, yardsticks: Yardsticks | None = None) -> list[Marked]:
     """The roster in its order, and then the other bots, less the yardsticks."""
     rows = standings(db, run)
-    ends = [_yardstick(run, rows, name) for name in yardsticks or ()]
+    ends = [_yardstick(run, rows, name_in_run(db, run, name)) for name in yardsticks or ()]
     scale = _scale(run, *ends) if ends else None
     everyone = (work for work in _everyone(db, run, rows) if work.person or work.standing not in ends)
     return [Marked(_mark(run, work, scale), work) for work in everyone]
@@ -77,7 +79,17 @@ def marks(db: Database, run: Run, yardsticks: Yardsticks | None = None) -> list[
 
 def _everyone(db: Database, run: Run, rows: list[Standing]) -> list[Work]:
     row_of = {row.number: row for row in rows}
-    field = [entry for entry in entries(db, run) if not entry.house]
+    versions = {
+        (version.entrant, version.sha256): version
+        for version in submissions.all_versions(db, run.assignment)
+        if not version.taken_out
+    }
+    # A score is for code. If that is no longer one of an entrant's versions, it is not theirs.
+    field = [
+        entry
+        for entry in entries(db, run)
+        if not entry.house and (not entry.submission or (entry.entrant, entry.sha256) in versions)
+    ]
     entry_of = {entry.entrant: entry for entry in field if entry.entrant}
     current = current_versions(db, run.assignment)
     refusals = submissions.refusals(db, run.assignment)
@@ -85,7 +97,10 @@ def _everyone(db: Database, run: Run, rows: list[Standing]) -> list[Work]:
 
     def work_of(entrant: int, person: Person | None = None) -> Work:
         entry = entry_of.get(entrant)
-        played = submissions.with_id(db, entry.submission) if entry and entry.submission else None
+        played = None
+        if entry and entry.submission:
+            played = submissions.with_id(db, entry.submission)
+            played = played if played and played.entrant == entrant else versions[entrant, entry.sha256 or ""]
         standing = entry and row_of[entry.bot]
         return Work(
             person, labels[entrant], entry, standing, played, current.get(entrant), refusals.get(entrant)
@@ -115,8 +130,13 @@ def _yardstick(run: Run, rows: list[Standing], name: str) -> Standing:
         if row.bot == clean_name(name) and row.status == OK and row.figure(run.league.measure)[0] is not None:
             return row
     raise InputError(
-        f"{name} has no score in run {run.id}; a yardstick must be under `bots` in the league file"
+        f"{name} has no score in run {run.id}; "
+        f"put a yardstick under `bots` in the league file, and {_to_add(run)}"
     )
+
+
+def _to_add(run: Run) -> str:
+    return "give that file to `arena remark --league`" if run.league.gauntlet else "play the league again"
 
 
 def _scale(run: Run, zero: Standing, full: Standing) -> Scale:
@@ -131,7 +151,7 @@ def _mark(run: Run, work: Work, scale: Scale | None) -> Mark:
     mark = Mark(person and person.number, person.name if person else bot, bot, "missing", run=run.id)
     if current and current.withdrawn:
         return mark._replace(status="withdrawn", reason="it was withdrawn")
-    if row is None:
+    if row is None or (work.entry and work.entry.failure == Failure.WITHDRAWN and current):
         if current:
             reason = f"it was not in run {run.id}; {_to_play_it(run)}"
             return mark._replace(status="not played", late=bool(current.late), reason=reason)

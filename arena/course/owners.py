@@ -2,12 +2,14 @@
 
 from functools import cached_property
 
-from arena.course.people import Directory, Namesakes, Person
-from arena.course.store import groups, people
+from arena.course.matching import settle_class
+from arena.course.people import Directory, Namesakes, Person, known_as
+from arena.course.store import groups, people, renames
 from arena.league.league import Entry
-from arena.running.roster import Identity, NotTheirs, Roster
+from arena.running.roster import Identity, NotTheirs, Owner, Receiver, Roster
 from arena.store import entrants
 from arena.store.assignments import Assignment
+from arena.store.changes import Change
 from arena.store.entrants import Entrant
 
 
@@ -26,11 +28,42 @@ class ClassRoster(Roster):
         number = person.entrant if isinstance(person, Person) else groups.by_name(self.db).get(name)
         return entrants.with_id(self.db, number) if number else super().entrant_meant(name)
 
+    def settle(self) -> dict[int, Receiver]:
+        return settle_class(self.db)
+
+    def take_back(self, change: Change) -> None:
+        renames.take_back(self.db, change)
+
+    def drop_unused(self) -> None:
+        people.drop_unnamed(self.db)
+
+    def owners(self, assignment: Assignment) -> list[Owner]:
+        in_group = groups.in_assignment(self.db, assignment)
+        names = {group: name for name, group in groups.by_name(self.db).items()}
+        return [
+            Owner(
+                person=person.id,
+                title=person.title,
+                on_roster=person.on_roster,
+                entrant=in_group.get(person.entrant, person.entrant),
+                group=names.get(in_group.get(person.entrant, 0)),
+            )
+            for person in people.everyone(self.db)
+        ]
+
+    def bot_of(self, name: str, assignment: Assignment) -> int | None:
+        [person] = known_as(people.everyone(self.db), [Person(name)])
+        if isinstance(person, Namesakes):
+            raise NotTheirs(f"several people are named {name}; give the id of {person}")
+        if person is None:
+            return groups.by_name(self.db).get(name)
+        return groups.in_assignment(self.db, assignment).get(person.entrant, person.entrant)
+
     def receiver(self, assignment: Assignment, entrant: int) -> int:
         return groups.receiver(self.db, assignment, entrant)
 
-    def note_hand_in(self, assignment: Assignment, entrant: int) -> None:
-        groups.note_hand_in(self.db, assignment, entrant)
+    def note_upload(self, assignment: Assignment, entrant: int) -> None:
+        groups.note_upload(self.db, assignment, entrant)
 
     def superseded(self, assignment: Assignment) -> set[int]:
         return groups.superseded(self.db, assignment)

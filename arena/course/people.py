@@ -5,7 +5,8 @@ import secrets
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from itertools import combinations
+from functools import lru_cache
+from itertools import combinations, product
 from typing import NamedTuple
 
 ADJECTIVES = """
@@ -35,16 +36,29 @@ class Person(NamedTuple):
     group: str | None = None
     keys: tuple[str, ...] = ()  # what else they are known by
     late: tuple[str, ...] = ()  # those of their keys whose work a site says was late
+    origins: tuple[
+        str, ...
+    ] = ()  # a site's numbers that belong to one assignment, such as those of their files
+    handed_in: bool | None = None  # as a worksheet says
     id: int = 0
     entrant: int = 0  # their own
     listed: bool = False  # by a sheet, and not only by a download
+    on_roster: bool = True
+
+    @property
+    def masked(self) -> bool:
+        """Whether anonymous marking hides who it is."""
+        return bool(re.fullmatch(r"Participant \d+|Anonymous \w{5}", self.name)) and not self.number
+
+    @property
+    def site_numbers(self) -> set[str]:
+        """Those that tell one of a site's assignments from another."""
+        return {*self.origins, *(known_by for known_by in self.keys if known_by.startswith("moodle:"))}
 
     @property
     def anonymous(self) -> bool:
         """Whether the name only stands in for one, as where marking is anonymous."""
-        return bool(re.fullmatch(r"Participant \d+", self.name)) or key("id", self.name) == key(
-            "id", self.number or ""
-        )
+        return self.masked or key("id", self.name) == key("id", self.number or "")
 
     @property
     def all_keys(self) -> set[str]:
@@ -86,10 +100,11 @@ def _words(name: str, accents: bool = False) -> list[str]:
     return "".join(letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in text).split()
 
 
-def _spellings(name: str, accents: bool = False) -> set[str]:
+@lru_cache(20_000)
+def _spellings(name: str, accents: bool = False) -> frozenset[str]:
     """Sites put the family name first or last, and Canvas drops the spaces."""
     words = _words(name, accents)
-    return {"".join(words[start:] + words[:start]) for start in range(len(words))}
+    return frozenset("".join(words[start:] + words[:start]) for start in range(len(words)))
 
 
 def _alike(first: str, second: str) -> bool:
@@ -99,15 +114,40 @@ def _alike(first: str, second: str) -> bool:
     return bool(ours & (theirs | _spellings(second)) or theirs & _spellings(first))
 
 
+@lru_cache(20_000)
+def _letters(name: str) -> str:
+    return "".join(_words(name, accents=True))
+
+
 def same_words(first: str, second: str) -> bool:
     """Sites drop the marks from a name to make a file's."""
-    return "".join(_words(first, accents=True)) == "".join(_words(second, accents=True))
+    return _letters(first) == _letters(second)
 
 
 def _ends_with(label: str, name: str) -> bool:
     """Older Moodles put the group before the name."""
     parts = label.split("-")
     return any(_alike(" ".join(parts[start:]), name) for start in range(len(parts)))
+
+
+def names_agree(first: Person, second: Person) -> bool:
+    if first.anonymous or second.anonymous:
+        return True
+    return _ends_with(first.name, second.name) or _ends_with(second.name, first.name)
+
+
+def is_made_from(label: str, name: str) -> bool:
+    """Whether most of a file's label is words of the name, in any order."""
+    letters = "".join(_words(label))
+    return 2 * sum(len(word) for word in set(_words(name)) if word in letters) >= len(letters)
+
+
+def group_named(label: str, names: Collection[str]) -> str | None:
+    """`names` is a set or a dict, as a class may have hundreds."""
+    if label in names:
+        return label
+    found = [name for name in names if same_words(name, label)]
+    return found[0] if len(found) == 1 else None
 
 
 class Directory:
@@ -148,9 +188,6 @@ class Directory:
                 return person
         return None if keys else self._by_number_within(wanted.name)
 
-    def with_key(self, known_by: str) -> Person | None:
-        return self._by_key.get(known_by)
-
     def _by_number_within(self, label: str) -> Person | None:
         """As in 1001_bot. Among other numbers it may be a date or a time, so then the name must agree."""
         words = _words(label)
@@ -186,7 +223,7 @@ def _is_a_groups(known_by: str, person: Person, wanted: Person) -> bool:
         return not (wanted.anonymous or wanted.listed)
     if wanted.anonymous:
         return not person.listed
-    return not (_ends_with(wanted.name, person.name) or _ends_with(person.name, wanted.name))
+    return not names_agree(person, wanted)
 
 
 def _differ(first: Person, second: Person) -> bool:
@@ -198,3 +235,15 @@ def _differ(first: Person, second: Person) -> bool:
         if ours and theirs:
             return ours.isdisjoint(theirs)
     return False
+
+
+def known_as(everyone: Sequence[Person], wanted: Sequence[Person]) -> list[Person | Namesakes | None]:
+    """A number comes before a name. Whoever a sheet has named comes first, and whoever was removed last."""
+    named = Directory(person for person in everyone if not person.masked)
+    found: list[Person | Namesakes | None] = [
+        named.by_number(person) if person.all_keys else None for person in wanted
+    ]
+    for on_roster, listed in product((True, False), repeat=2):
+        some = Directory(each for each in everyone if (each.on_roster, each.listed) == (on_roster, listed))
+        found = [known or guess for known, guess in zip(found, some.identify(wanted))]
+    return found

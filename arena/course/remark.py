@@ -10,15 +10,18 @@ from arena.course.choice import run_to_mark
 from arena.course.store.remarking import carry_over
 from arena.entries.faults import Failure, Objection
 from arena.errors import InputError, Tell
+from arena.league.field import gather
+from arena.league.file import LeagueFile
 from arena.league.league import Entry, League, Role
 from arena.league.seeds import fresh_seed
 from arena.running.in_play import submitted_entries
 from arena.running.league_planner import LeaguePlanner
+from arena.running.roster import roster_of
 from arena.running.runner import Runner
 from arena.running.worker_options import WorkerOptions
-from arena.store.database import for_writing, transaction
+from arena.store.database import files_of, for_writing, transaction
 from arena.store.entries import code_of, entries
-from arena.store.runs import LeagueChoice, Purpose, Run, new_run
+from arena.store.runs import LeagueChoice, Purpose, Run, all_runs, new_run
 from arena.store.standings import standings
 
 WITHDRAWN = Objection(Failure.WITHDRAWN, "it was withdrawn")
@@ -29,57 +32,90 @@ def remark(
     database: Path, number: int | None, league: LeagueChoice | None, options: WorkerOptions, tell: Tell
 ) -> Iterator[Runner | None]:
     """Gives None if nothing has changed."""
-    workers = options.workers(database)
+    file = league and league.file
+    workers = options.workers(database, *([file.path] if file else []))
+    own_bots = _own_bots(file, database, tell) if file else []
     with for_writing(database) as db, ExitStack() as stack:
         run = None
         with transaction(db):
             earlier = run_to_mark(db, number, league, tell)
-            field, unchanged = _field_now(db, earlier)
+            field, scored_in = _field_now(db, earlier, own_bots)
+            unchanged = [run for run in scored_in.values() if run.id == earlier.id]
             if len(unchanged) < sum(not entry.house for entry in field):
                 purpose = Purpose(Role.REMARK, earlier.assignment, earlier.id)
                 opening = new_run(db, _as_long_as(db, earlier), purpose, field, fresh_seed(), options.trusted)
                 run = stack.enter_context(opening)
-                carry_over(db, earlier, run, unchanged)
+                carry_over(db, earlier, run, scored_in)
         yield run and stack.enter_context(Runner(db, run, LeaguePlanner(), workers, tell, options.clock))
 
 
-def _field_now(db: Database, earlier: Run) -> tuple[list[Entry], set[int]]:
-    """The earlier field in its order, brought up to date, and the numbers of those who need not play."""
+def _own_bots(file: LeagueFile, database: Path, tell: Tell) -> list[Entry]:
+    """A remark needs no file but the database, so one that has gone is no error."""
+    try:
+        return gather(file.with_keys(house=[]), [], files_of(database), tell, whole=False)
+    except InputError as error:
+        tell(f"No bot is added from the league file. {error}")
+        return []
+
+
+def _field_now(db: Database, earlier: Run, own_bots: list[Entry]) -> tuple[list[Entry], dict[int, Run]]:
+    """The earlier field in its order, brought up to date; and by number, a run that scored that code."""
     if not earlier.league.gauntlet:
         raise InputError(f"run {earlier.id} is a league, where each score depends on the rest; play it again")
     if earlier.role == Role.PRACTICE:
         raise InputError(f"run {earlier.id} is a practice round, and the server plays the next by itself")
     before = entries(db, earlier)
     code = dict(code_of(db, before))
+    scores = _scores(db, earlier)
     latest = {entry.entrant: entry for entry in submitted_entries(db, earlier.assignment)}
     field = []
-    unchanged = set()
+    scored_in = {}
     for stored in before:
         then = Entry(stored.name, code.get(stored.bot), stored.house, None, stored.entrant, stored.submission)
         now = latest.pop(stored.entrant, None)
-        was_withdrawn = stored.failure == Failure.WITHDRAWN
-        if now and (now.code != then.code or was_withdrawn):
-            field.append(now)
-        elif not now and stored.submission and not was_withdrawn:
-            field.append(then._replace(objection=WITHDRAWN))
-        else:
-            field.append(now or then)
-            if not stored.house:
-                unchanged.add(stored.bot)
-    places = {entry.name: place for place, entry in enumerate(field)}
+        field.append(now or (then._replace(objection=WITHDRAWN) if stored.submission else then))
+        if not (now or stored.house) and (not stored.submission or stored.failure == Failure.WITHDRAWN):
+            scored_in[stored.bot] = earlier
     for entry in latest.values():
-        place = places.get(entry.name)
-        if place is None:
-            field.append(entry)
-        elif field[place].code == entry.code and place in unchanged:  # a file that has since been submitted
-            field[place] = entry
-        elif field[place].code is None:  # a file that could not be read
-            field[place] = entry
-            unchanged.remove(place)
-        else:
+        place = _place_for(entry, field, scores)
+        field[place : place + 1] = [entry]
+        scored_in.pop(place, None)
+    for place, entry in enumerate(field):
+        if entry.submission and not entry.objection and (run := scores.get((place, _hash(entry)))):
+            scored_in[place] = run
+    names = {entry.name for entry in field}
+    return field + roster_of(db).with_owners(
+        [entry for entry in own_bots if entry.name not in names]
+    ), scored_in
+
+
+def _hash(entry: Entry) -> str | None:
+    return entry.code and entry.code.sha256
+
+
+def _scores(db: Database, run: Run) -> dict[tuple[int, str | None], Run]:
+    """By a bot's number and its code, the latest to score it of this run and those that it rests on."""
+    runs = {each.id: each for each in all_runs(db)}
+    found: dict[tuple[int, str | None], Run] = {}
+    while True:
+        for entry in entries(db, run):
+            if entry.failure != Failure.WITHDRAWN:
+                found.setdefault((entry.bot, entry.sha256), run)
+        if run.role != Role.REMARK or run.parent not in runs:
+            return found
+        run = runs[run.parent]
+
+
+def _place_for(entry: Entry, field: list[Entry], scores: dict[tuple[int, str | None], Run]) -> int:
+    """That of the same bot as a league's file, or of one with its code that has gone; or a new one."""
+    for place, other in enumerate(field):
+        if other.name == entry.name:
+            if other.code is None or (other.code == entry.code and not other.house):
+                return place
             problem = f"two bots are named {entry.name}: one of the league's own, and a submission"
             raise InputError(f"{problem}; `arena withdraw {entry.name}`, and submit it with another --name")
-    return field, unchanged
+    left = (place for place, other in enumerate(field) if other.objection is WITHDRAWN)
+    return next((place for place in left if (place, _hash(entry)) in scores), len(field))
 
 
 def _as_long_as(db: Database, earlier: Run) -> League:

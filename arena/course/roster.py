@@ -1,16 +1,50 @@
-"""Adds people to the roster, from a sheet or from their hand-ins."""
+"""Adds a sheet to the class's records, or takes a person off the roster."""
 
 from pathlib import Path
 
 from sqlite_utils import Database
 
-from arena.course.people import Directory, Namesakes, Person, new_alias, same_words
+from arena.course.aliases import adopt_entrants, give_alias
+from arena.course.matching import settle_class
+from arena.course.pairing import with_assignment
+from arena.course.people import Namesakes, Person, known_as
 from arena.course.sheets import Sheet
-from arena.course.store import groups, ownership, people
+from arena.course.site_assignments import MOODLE, by_number
+from arena.course.store import ownership, people, records
+from arena.course.term import Term
 from arena.entries.code import clean_name
 from arena.errors import InputError, Tell
-from arena.store import entrants
-from arena.store.database import transaction
+from arena.running.effects import Effects, noting_effects
+from arena.running.naming import assignment_meant
+from arena.running.roster import roster_of
+from arena.running.versions import settle
+from arena.store import changes
+from arena.store.assignments import Assignment
+from arena.store.changes import Change, Command
+from arena.store.database import for_changing, for_reading, transaction
+from arena.store.runs import LeagueChoice
+
+
+def roster(
+    database: Path,
+    path: Path | None,
+    remove: str | None,
+    league: LeagueChoice | None,
+    dry_run: bool,
+    tell: Tell,
+) -> tuple[list[dict[str, str | None]], Effects]:
+    """Gives everyone on it afterwards."""
+    rows = read_roster(path) if path else []
+    changing = for_changing(database, dry_run, create=bool(path)) if path or remove else for_reading(database)
+    with changing as db:
+        assignment = league and assignment_meant(db, None, league)
+        name = assignment.name if assignment else None
+        with noting_effects(db) as effects:
+            if remove:
+                remove_person(db, remove)
+            if path:
+                name = add_sheet(db, path, rows, name, tell)
+        return listing(db, name), effects
 
 
 def read_roster(path: Path) -> list[Person]:
@@ -21,133 +55,51 @@ def read_roster(path: Path) -> list[Person]:
     return list(once.values())
 
 
-def update_roster(db: Database, listed: list[Person], tell: Tell) -> None:
-    """All of them, or none."""
+def add_sheet(db: Database, path: Path, rows: list[Person], assignment: str | None, tell: Tell) -> str | None:
+    """All of its rows, or none. Gives the assignment that it is for, if that is known."""
     with transaction(db):
-        found_groups = _recognise_groups(db, listed)
-        _unmask(db, listed, tell)
-        directory = Directory(people.people(db))
-        taken = ownership.names_in_use(db) | {row.alias for row in listed if row.alias}
-        found = directory.identify(listed)
-        unlisted = set(directory.people).difference(known for known in found if isinstance(known, Person))
-        left_out = {person.name.casefold(): person for person in unlisted}
-        ungrouped = 0
-        for row, known in zip(listed, found):
-            if isinstance(known, Person):
-                person = people.save(db, _updated(known, row))
-                ungrouped += bool(known.group and row.group == "")
-            elif known and not row.all_keys:
+        site = MOODLE if by_number(rows) else None
+        change = changes.add(
+            db,
+            with_assignment(Term(db), Change(Command.ROSTER, assignment, clean_name(path.name), site), rows),
+        )
+        everyone = people.everyone(db)
+        found = known_as(everyone, rows)
+        left_out = {
+            person.name.casefold(): person for person in everyone if person.on_roster and person.listed
+        }
+        for known in found:
+            if isinstance(known, Person) and left_out.get(known.name.casefold()) == known:
+                del left_out[known.name.casefold()]
+        taken = ownership.names_in_use(db) | {row.alias for row in rows if row.alias}
+        for row, known in zip(rows, found):
+            if isinstance(known, Namesakes) and not row.all_keys:
                 raise InputError(f"several people are named {row.name}; give each an id")
-            else:
-                person = add_person(db, row, taken)
-                if other := left_out.get(row.name.casefold()):
-                    fix = f"if they are one person, `arena roster --remove {other.number or other.alias}`"
-                    tell(f"{row.title} was added beside {other.title}; {fix}.")
-            if row.group is not None:
-                groups.put_in(db, person, row.group or None, taken)
+            person = known if isinstance(known, Person) else people.add(db, row, taken)
+            if person is not known and (other := left_out.get(row.name.casefold())):
+                tell(
+                    f"{row.title} is added beside {other.title}. If they are one person, `arena undo` takes "
+                    f"this sheet back, and `arena roster --remove {other.number or other.alias}` the other."
+                )
+            records.mention(db, change, row._replace(alias=None), person.id)
             if row.alias and row.alias != person.alias:
-                _give_alias(db, person, row.alias, tell)
-        for group in found_groups:
-            groups.note_earlier_hand_ins(db, group)
-        adopt_entrants(db, tell)
-    if ungrouped:
-        tell(f"This sheet gives no group for {ungrouped:,} who had one, so they hand in alone from now on.")
-
-
-def _recognise_groups(db: Database, listed: list[Person]) -> list[int]:
-    """A download that came before its sheet had its groups taken for people. Gives their entrants."""
-    new = {row.group for row in listed if row.group} - groups.by_name(db).keys()
-    found = []
-    for person in people.people(db):
-        name = None if person.listed else next((name for name in new if same_words(name, person.name)), None)
-        if name and not any(same_words(row.name, name) for row in listed):
-            new.remove(name)
-            groups.make_of(db, person, name)
-            found.append(person.entrant)
-    return found
-
-
-def _unmask(db: Database, listed: list[Person], tell: Tell) -> None:
-    """Once a site reveals who each participant was, their work joins the rest of that person's."""
-    everyone = people.people(db)
-    masked = Directory(person for person in everyone if person.anonymous and not person.number)
-    named = Directory(person for person in everyone if person.number or not person.anonymous)
-    for row, person in zip(listed, named.identify(listed) if masked.people else ()):
-        participant = masked.by_number(row)
-        if participant and isinstance(person, Person) and not people.merge(db, participant, person):
-            raise InputError(
-                f"{participant.name} is {person.title}, and both have work in one assignment; "
-                f"keep one with `arena erase {participant.alias}` or `arena erase {person.alias}`"
-            )
-
-
-def _updated(known: Person, row: Person) -> Person:
-    return row._replace(
-        id=known.id,
-        entrant=known.entrant,
-        name=known.name if row.anonymous or not row.name else row.name,
-        alias=known.alias,
-        number=max(row.number or "", known.number or "", key=len) or None,  # with its zeros
-        team=known.team if row.team is None else row.team or None,
-    )
-
-
-def add_person(db: Database, person: Person, taken: set[str]) -> Person:
-    """With a made-up alias, which is added to `taken`."""
-    alias = new_alias(taken)
-    taken.add(alias)
-    name = person.name or min(person.keys, default=alias).rpartition(":")[2]
-    new = person._replace(name=name, alias=alias, team=person.team or None, entrant=entrants.add(db, alias))
-    return people.save(db, new)
-
-
-def _give_alias(db: Database, person: Person, alias: str, tell: Tell) -> None:
-    """A bot that has this name already, and is nobody's, becomes theirs, as the organiser says so."""
-    clash = InputError(f"the alias {alias} of {person.title} is another's already; choose a different one")
-    if other := entrants.labelled(db, alias):
-        if other.id in people.own_entrants(db) or other.group_name or ownership.has_work(db, person.entrant):
-            raise clash
-        people.take_over(db, person, other.id)
-        if other.joined:
-            tell(f"The bot that joined as {alias} is now that of {person.title}, as the sheet says.")
-    elif ownership.claim_league_bots(db, person.entrant, alias):
-        ownership.rename(db, person.entrant, alias)
-    else:
-        raise clash
-
-
-def adopt_entrants(db: Database, tell: Tell) -> None:
-    """What the organiser submitted or invited under someone's name becomes theirs, and goes by their alias.
-
-    Whoever chose a name with the join code may not be that person, and is never given their bot.
-    """
-    directory = Directory(people.people(db))
-    aliases = {person.alias for person in directory.people}
-    own = people.own_entrants(db)
-    adopters = set()
-    for entrant in entrants.all_entrants(db):
-        if entrant.id in own or entrant.group_name or entrant.joined:
-            continue
-        person = directory.named(entrant.name)
-        if (
-            isinstance(person, Person)
-            and person.id not in adopters
-            and not ownership.has_work(db, person.entrant)
-        ):
-            adopters.add(person.id)
-            people.take_over(db, person, entrant.id)
-            ownership.rename(db, entrant.id, person.alias or "")
-        elif person and entrant.name.casefold() not in map(str.casefold, filter(None, aliases)):
-            alias = new_alias(ownership.names_in_use(db))
-            ownership.rename(db, entrant.id, alias)
+                give_alias(db, change, person, row.alias, tell)
+        settle_class(db)
+        adopt_entrants(db, change, tell)
+        settle(db)
+        term = Term(db)
+        own = [name for name, sheets in term.grouping.own_sheets.items() if change in sheets]
+        if not own and term.grouping.has_groups(change) and any(term.grouping.began):
             tell(
-                f"The bot {entrant.name} is named after someone on the roster, "
-                f"but may not be theirs. It is now {alias}."
+                "Its groups are for the next assignment that you collect. "
+                "To correct one that has been collected, read it again with --league."
             )
+        return own[0] if own else None
 
 
 def find_person(db: Database, who: str) -> Person:
-    person = Directory(people.people(db)).named(clean_name(who))
+    """Even one who is no longer on the roster."""
+    [person] = known_as(people.everyone(db), [Person(clean_name(who))])
     if isinstance(person, Namesakes):
         raise InputError(f"{who} could be {person}; give an id or alias, as `arena roster` lists them")
     if person is None:
@@ -156,6 +108,26 @@ def find_person(db: Database, who: str) -> Person:
 
 
 def remove_person(db: Database, who: str) -> None:
-    """Their bot, if they have one, stays under its alias."""
+    """Their bot stays under its alias, and is theirs again if a sheet or a download names them."""
     with transaction(db):
-        people.remove(db, find_person(db, who))
+        person = find_person(db, who)
+        if not person.on_roster:
+            raise InputError(f"{person.title} is not on the roster now")
+        change = changes.add(db, Change(Command.REMOVE, file=person.alias))
+        records.mention(db, change, Person(""), person.id)
+        settle(db)
+
+
+def listing(db: Database, assignment: str | None) -> list[dict[str, str | None]]:
+    """With their groups in that assignment, or else those for the next."""
+    in_group = {owner.person: owner.group for owner in roster_of(db).owners(Assignment(assignment or ""))}
+    return [
+        {
+            "id": person.number,
+            "name": person.name,
+            "bot": person.alias,
+            "team": person.team,
+            "group": in_group[person.id] if assignment else person.group,
+        }
+        for person in people.people(db)
+    ]

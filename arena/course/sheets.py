@@ -30,6 +30,8 @@ HEADINGS = {
 IDENTIFYING = {*HEADINGS["name"], *HEADINGS["first"], "identifier", "orgdefinedid", "end-of-line indicator"}
 FENCED = r"(?ms)^[ \t]*(?:```|~~~)[^\n]*\n(.*?)^[ \t]*(?:```|~~~)"  # as a chat or a forum shows it
 LOGINS = ("sis login id", "email address", "email", "username", "login", "github username", "github")
+NO_GROUP = r"(?i)^(not a member of any|member of more than one) group\b.*"  # as Moodle puts in its place
+HANDED_IN = {"Submitted": True, "No": False}  # by the first word of a worksheet's status
 CANVAS_EXTRAS = ("points possible", "student, test", "test student")
 
 
@@ -41,6 +43,7 @@ class Sheet:
     def __init__(self, path: Path) -> None:
         self.path = path
         text = _text_of(path)
+        csv.field_size_limit(MOST_BYTES)  # a worksheet has students' whole essays
         for delimiter in ",;\t":
             try:
                 rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
@@ -113,9 +116,12 @@ class Sheet:
             number=clean_name(cells["id"]) or None,
             alias=clean_name(cells["alias"]) or None,
             team=clean_name(cells["team"]) if "team" in self.headings else None,
-            group=clean_name(cells["group"]) if "group" in self.headings or participant else None,
+            group=clean_name(re.sub(NO_GROUP, "", cells["group"]))
+            if "group" in self.headings or participant
+            else None,
             keys=tuple(keys),
             late=tuple(late),
+            handed_in=HANDED_IN.get(cells["status"].partition(" ")[0]),
             listed=True,
         )
 

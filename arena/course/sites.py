@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from hashlib import sha256
+from itertools import combinations
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -17,8 +19,11 @@ from arena.entries.members import MB, Member
 MOST_METADATA = 50 * MB
 MOODLE = r"(.*?)(?:_(\d+))?_assignsubmission_(?:file|onlinetext)(?:_(.*))?"
 CANVAS = r"(?i)(?:(?!late_\d+_\d+_|\d+_\d+_\D)(.*?)_)?(late_)?(\d+)_(?:(\d+)_(.+)|(?:text|link)\.html)"
+CANVAS_ANONYMOUS = (
+    r"()(LATE_)?anon_([A-Za-z\d]{5})_(?:(\d+)_(.+)|(?:text|link)\.html)"  # with the same groups
+)
 BLACKBOARD = r"(.+)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)"
-BRIGHTSPACE = r"(\d+)-\d+ - (.+?) ?- (\w+\.? \w+\.?,? \d{4}) (\d{1,2})[:_]?(\d\d) ?([AP]M)?(?: - (.+))?"
+BRIGHTSPACE = r"(\d+)-(\d+) - (.+?) ?- (\w+\.? \w+\.?,? \d{4}) (\d{1,2})[:_]?(\d\d) ?([AP]M)?(?: - (.+))?"
 IsPerson = Callable[[str], bool]
 
 
@@ -29,6 +34,7 @@ class Part(NamedTuple):
     member: Member  # by its path in the hand-in
     late: bool = False
     attempt: str = ""  # later ones sort last
+    origin: str | None = None  # the site's number for it, or for its folder, which no other assignment has
 
 
 def may_be_bot(member: Member) -> bool:
@@ -48,6 +54,7 @@ def _moodle(members: list[Member], is_person: IsPerson) -> Iterator[Part]:
         for depth, part in enumerate(member.path.parts):
             if found := re.fullmatch(MOODLE, part):
                 name, number, flat = found.groups()
+                name = name.replace("amp;", "&")  # all that is left of a group's &amp;
                 within = ([flat] if flat else []) + list(member.path.parts[depth + 1 :])
                 keys = (key("moodle", number),) if number else ()
                 owner = Person(f"Participant {number}" if name == "Participant" else name, keys=keys)
@@ -57,7 +64,12 @@ def _moodle(members: list[Member], is_person: IsPerson) -> Iterator[Part]:
 
 def _canvas(members: list[Member], is_person: IsPerson) -> Iterator[Part]:
     """It puts -1, -2 and so on after a name that the person has used before, and numbers files in order."""
-    matches = [(member, found) for member in members if (found := re.fullmatch(CANVAS, member.path.name))]
+    matches = [
+        (member, found) for member in members if (found := re.fullmatch(CANVAS_ANONYMOUS, member.path.name))
+    ]
+    is_masked = 2 * len(matches) > len(members) and not all(found[3].isdigit() for _, found in matches)
+    if not is_masked:
+        matches = [(member, found) for member in members if (found := re.fullmatch(CANVAS, member.path.name))]
     names = {found[3]: found[1] for _, found in matches}
     if 2 * len(matches) <= len(members) or any(names[found[3]] != found[1] for _, found in matches):
         return
@@ -65,16 +77,23 @@ def _canvas(members: list[Member], is_person: IsPerson) -> Iterator[Part]:
         return  # a student's id and then a date
     latest: dict[tuple[str, str], Part] = {}
     for member, found in sorted(matches, key=lambda pair: int(pair[1][4] or 0)):
-        name, late, number, _, file = found.groups()
+        name, late, number, file_number, file = found.groups()
         file = file or "text.html"
         if name == "studenttest":  # the teacher, trying the assignment out
             continue
         anonymous = name in (None, "anon")
         person = Person(f"Participant {number}" if anonymous else name, keys=(key("canvas", number),))
+        if is_masked:
+            person = Person(f"Anonymous {number}", keys=(f"anonymous:{number}",))
         unnumbered = re.sub(r"(-\d+)+(?=\.\w+$)", "", file)
         # Data may really be called table-1.csv.
         for stored_as in [unnumbered] if may_be_bot(member) else [unnumbered, file]:
-            latest[number, stored_as] = Part((person,), _at(member, stored_as), bool(late))
+            latest[number, stored_as] = Part(
+                (person,),
+                _at(member, stored_as),
+                bool(late),
+                origin=file_number and f"file:{file_number:0>20}",
+            )
     yield from latest.values()
 
 
@@ -124,7 +143,8 @@ def _blackboard(members: list[Member], is_person: IsPerson) -> Iterator[Part]:
         owners |= {label: Person(label[start:]) for label in unsigned}
     for member, found in matches:
         # A receipt stands for a hand-in of only a comment, and is no part of any bot.
-        yield Part((owners[found[1]],), _at(member, found[3] or "README"), attempt=found[2])
+        origin = f"attempt:{sha256(f'{found[1]} {found[2]}'.encode(errors='replace')).hexdigest()[:16]}"
+        yield Part((owners[found[1]],), _at(member, found[3] or "README"), attempt=found[2], origin=origin)
 
 
 def _after_the_title(labels: set[str], is_person: IsPerson) -> int:
@@ -147,8 +167,8 @@ def _brightspace(members: list[Member], is_person: IsPerson) -> Iterator[Part]:
     for member in members:
         for depth, part in enumerate(member.path.parts):
             if found := re.fullmatch(BRIGHTSPACE, part):
-                user, who, day, hour, minute, half, flat = found.groups()
-                words = who.split(" - ")
+                user, folder, who, day, hour, minute, half, flat = found.groups()
+                words = _parts_of_name(who, is_person)
                 name = next((word for word in reversed(words) if not word.isdigit()), who)
                 number = next(filter(str.isdigit, words), None)
                 hours = int(hour) % 12 + 12 * (half == "PM") if half else int(hour)
@@ -157,8 +177,23 @@ def _brightspace(members: list[Member], is_person: IsPerson) -> Iterator[Part]:
                 if groups := [word for word in words if word != name and not word.isdigit()]:
                     owner = Person(groups[0]) if is_person(groups[0]) else owner._replace(keys=())
                 attempt = f"{_date(day)} {hours:02}:{minute}"
-                yield Part((owner,), _at(member, *within or [part]), attempt=attempt)
+                yield Part(
+                    (owner,),
+                    _at(member, *within or [part]),
+                    attempt=attempt,
+                    origin=f"folder:{user}-{folder}",
+                )
                 break
+
+
+def _parts_of_name(who: str, is_person: IsPerson) -> list[str]:
+    """A dash may also be within a person's name, or a group's."""
+    words = who.split(" - ")
+    for start, stop in sorted(combinations(range(len(words[:8]) + 1), 2), key=lambda ends: ends[0] - ends[1]):
+        whole = " - ".join(words[start:stop])
+        if stop - start > 1 and not any(map(str.isdigit, words[start:stop])) and is_person(whole):
+            return [*words[:start], whole, *words[stop:]]
+    return words
 
 
 def _date(text: str) -> str:

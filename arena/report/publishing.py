@@ -1,6 +1,5 @@
 """A run as one zip, from which anyone can check it."""
 
-import tempfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
@@ -24,6 +23,7 @@ from arena.running.proof.record import (
     record_of,
     signed_text,
 )
+from arena.scratch import scratch_folder
 from arena.store import seals
 from arena.store.database import for_reading, for_writing
 from arena.store.entries import code_of, entries
@@ -42,7 +42,7 @@ def publish_run(
     if out.is_file() and out.suffix.lower() != ".zip":
         raise InputError(f"{out} exists and is another kind of file; name one that ends in .zip")
     out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out.parent) as folder:
+    with scratch_folder(out.parent) as folder:
         with for_reading(database) as db:
             asked = find_run(db, number, league)
             result = result_of(db, asked)

@@ -4,12 +4,13 @@ import os
 from pathlib import Path
 
 from arena.entries.bundled import bundled_bots
-from arena.entries.code import BotCode, clean_name
+from arena.entries.code import BotCode
 from arena.entries.reading import Reading
 from arena.errors import InputError
 from arena.league.bot_paths import read_bots
 from arena.league.file import LeagueFile
-from arena.running.in_play import assignment_of, in_play, in_play_anywhere
+from arena.running.in_play import assignment_of, in_play
+from arena.running.naming import entrant_named
 from arena.store import submissions
 from arena.store.database import exists, files_of, for_reading
 
@@ -35,8 +36,11 @@ def look_up(given: str, database: Path, file: LeagueFile | None = None) -> Readi
     read = next(read_bots([Path(given)], files_of(database))) if os.path.lexists(given) else None
     if not (read and read.code) and exists(database):
         with for_reading(database) as db:
-            playing = in_play(db, assignment_of(db, file)) if file else in_play_anywhere(db)
-            found = {version.sha256: version for version in playing if version.name == clean_name(given)}
+            found = {}
+            for assignment in [assignment_of(db, file)] if file else submissions.assignments(db):
+                playing = {version.entrant: version for version in in_play(db, assignment)}
+                if entrant := entrant_named(db, given, assignment, playing):
+                    found[playing[entrant].sha256] = playing[entrant]
             if len(found) > 1:
                 places = " and ".join(version.assignment or "no assignment" for version in found.values())
                 raise InputError(f"{given} has bots in {places}; pick one with --league")

@@ -44,9 +44,12 @@ class Contests:
         """When it reached the arena, to sort by."""
         return version.submitted, version.id
 
-    def waiting_in(self, entrant: int) -> set[str]:
-        """The assignments in which they have work that has yet to be tried."""
+    def waiting_in(self, assignment: Assignment) -> set[int]:
+        """The entrants with an upload that has yet to be tried."""
         return set()
+
+    def note_reinstatement(self, entrant: int) -> None:
+        pass
 
     def note_withdrawal(self, assignment: Assignment, entrant: int) -> None:
         pass

@@ -18,7 +18,9 @@ def bar_those_who_left(db: Database, run: Run) -> None:
     """A play-off is a later run, so it is without those who were withdrawn or erased since the league."""
     mark_withdrawn(db, run)
     for entry in entries(db, run):
-        if entry.status == OK and not (entry.files or entry.house or entry.cannot_win):
+        version = submissions.with_id(db, entry.submission) if entry.submission else None
+        is_gone = not entry.files or (entry.submission and (version is None or version.taken_out))
+        if is_gone and entry.status == OK and not (entry.house or entry.cannot_win):
             update(db, "entries", {"run": run.id, "bot": entry.bot}, cannot_win=CannotWin.WITHDRAWN)
 
 
@@ -56,9 +58,10 @@ def finalists_in_order(db: Database, run: Run, places: int) -> list[Entry]:
 
 def _entry_time(db: Database, run: Run, entry: StoredEntry) -> tuple[str, int]:
     """Of the first version that was this bot, but for its comments, layout and names."""
-    if entry.submission is None:
+    played = submissions.with_id(db, entry.submission) if entry.submission else None
+    if played is None:
         return "never", 0  # which sorts after any date
-    first = played = submissions.with_id(db, entry.submission)
+    first = played
     earlier = [
         each for each in submissions.versions(db, run.assignment, played.entrant) if each.id < played.id
     ]

@@ -53,9 +53,9 @@ def as_entries(db: Database, assignment: Assignment, versions: list[Version]) ->
         )
 
 
-def withdraw_from(db: Database, assignment: Assignment, entrant: int) -> None:
+def withdraw_from(db: Database, assignment: Assignment, entrant: int, change: int | None = None) -> None:
     with transaction(db):
-        submissions.withdraw(db, assignment, entrant)
+        submissions.withdraw(db, assignment, entrant, change)
         contests_of(db).note_withdrawal(assignment, entrant)
 
 

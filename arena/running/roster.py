@@ -9,6 +9,7 @@ from arena.errors import InputError
 from arena.league.league import Entry
 from arena.store import entrants
 from arena.store.assignments import Assignment
+from arena.store.changes import Change
 from arena.store.contents import has_class
 from arena.store.entrants import Entrant
 
@@ -26,6 +27,24 @@ class Identity(NamedTuple):
     number: str | None
 
 
+class Receiver(NamedTuple):
+    """Whose a hand-in is."""
+
+    entrant: int | None
+    late: bool = False  # as a sheet says
+    problem: str | None = None  # why it is nobody's
+
+
+class Owner(NamedTuple):
+    """A person, in one assignment."""
+
+    person: int
+    title: str
+    on_roster: bool
+    entrant: int  # their group, or else their own
+    group: str | None
+
+
 class Roster:
     """Who is behind the entrants. This one is for a database with no class, where each is only its name."""
 
@@ -39,11 +58,28 @@ class Roster:
             raise Joined(f"someone has joined a contest as {name}, and may be anyone")
         return labelled
 
+    def settle(self) -> dict[int, Receiver]:
+        """Works the class out from the changes that stand. Gives whose each hand-in is."""
+        return {}
+
+    def take_back(self, change: Change) -> None:
+        """Whatever it did that `settle` does not work out."""
+
+    def drop_unused(self) -> None:
+        """The people and groups that were only in a change that has been taken back."""
+
+    def owners(self, assignment: Assignment) -> list[Owner]:
+        return []
+
+    def bot_of(self, name: str, assignment: Assignment) -> int | None:
+        """The entrant that did it for the person with this id, login, name or alias."""
+        return None
+
     def receiver(self, assignment: Assignment, entrant: int) -> int:
         """Whom this entrant's hand-in goes to."""
         return entrant
 
-    def note_hand_in(self, assignment: Assignment, entrant: int) -> None:
+    def note_upload(self, assignment: Assignment, entrant: int) -> None:
         pass
 
     def superseded(self, assignment: Assignment) -> set[int]:

@@ -1,8 +1,7 @@
 """Takes hand-ins: tries each, keeps those that could play in a league, and notes why the others could not."""
 
-import shlex
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,17 +19,19 @@ from arena.league.file import LeagueFile, usual_league
 from arena.league.league import League
 from arena.league.resource_use import ResourceUse
 from arena.league.trial import Trial, entry_trials, hold_trials
-from arena.running.contests import contests_of
-from arena.running.in_play import current_versions, in_play_anywhere, withdraw_from
+from arena.running.in_play import current_versions
 from arena.running.roster import NotTheirs, roster_of
-from arena.store import entrants, submissions
-from arena.store.announced import guarding_results
+from arena.running.versions import Outcome, settle
+from arena.store import changes, entrants, hand_ins, submissions
 from arena.store.assignments import Assignment
-from arena.store.database import now, transaction
-from arena.store.runs import all_runs
+from arena.store.changes import Change, Command
+from arena.store.database import now, taken_back, transaction
+from arena.store.hand_ins import HandIn
+from arena.store.submissions import Version
 from arena.workers.jobs import Workers
 
 WITHDRAWN = "it was withdrawn, and has not changed"
+Progress = Callable[[int, int], None]
 GARBLED = "; also, a file's name in the zip is garbled, so name its files in English letters and zip it again"
 
 
@@ -57,8 +58,14 @@ class Intake(NamedTuple):
     assignment: Assignment
     league: League | None
     trusted: bool
-    collected: bool = False  # from a course site's download
     alone: bool = False  # if so, a withdrawn bot comes back even unchanged
+
+
+class Meant(NamedTuple):
+    place: int  # among those that were given
+    sender: int
+    receiver: int  # their group, or else the same
+    read: Reading
 
 
 def trials_of(code: BotCode, league: League | None, trusted: bool) -> list[Trial]:
@@ -101,67 +108,143 @@ def within_limits(count: int, readings: Iterable[Reading]) -> list[Reading]:
     return kept
 
 
-def submit(db: Database, hand_ins: list[Reading], intake: Intake, workers: Workers) -> Iterator[Receipt]:
-    """Each goes to whomever the organiser means by its name."""
+def submit(
+    db: Database, given: list[Reading], intake: Intake, workers: Workers, progress: Progress
+) -> list[Receipt]:
+    """Each goes to whomever the organiser means by its name. They are stored together, once all are tried."""
+    with taken_back(db):
+        meant, _ = _addressed(db, given, intake.assignment)
+        current = current_versions(db, intake.assignment)
+    known = {each.place: if_unchanged(current.get(each.receiver), each.read, intake) for each in meant}
+    tried = try_bots(
+        {each.place: each.read for each in meant if not known[each.place]}, intake, workers, progress
+    )
+    with transaction(db):
+        meant, refused = _addressed(db, given, intake.assignment)
+        if not meant:
+            return refused
+        what = Path(given[0].origin).name if len(given) == 1 else f"({len(given):,} bots)"
+        change = changes.add(db, Change(Command.SUBMIT, intake.assignment.name, clean_name(what)))
+        kept = {
+            keep_hand_in(db, change, known[each.place] or tried[each.place], each.sender): each.read
+            for each in meant
+        }
+        return refused + list(receipts_for(db, intake.assignment, kept, settle(db)).values())
+
+
+def _addressed(
+    db: Database, given: list[Reading], assignment: Assignment
+) -> tuple[list[Meant], list[Receipt]]:
+    """Those that are for one entrant each, who is added if new; and refusals of the rest."""
     roster = roster_of(db)
-    by_entrant = defaultdict(list)
-    for read in hand_ins:
+    by_receiver = defaultdict(list)
+    meant, refused = [], []
+    for place, read in enumerate(given):
         try:
-            with transaction(db):
-                entrant = roster.entrant_meant(read.name)
-                number = (
-                    roster.receiver(intake.assignment, entrant.id) if entrant else entrants.add(db, read.name)
-                )
-                entrant = entrants.with_id(db, number)
+            entrant = roster.entrant_meant(read.name)
         except NotTheirs as error:
-            yield Receipt(read, "refused", reason=f"{error}; give this one another --name")
+            refused.append(Receipt(read, "refused", reason=f"{error}; give this one another --name"))
+            continue
+        sender = entrant.id if entrant else entrants.add(db, read.name)
+        receiver = entrants.with_id(db, roster.receiver(assignment, sender))
+        by_receiver[receiver].append(Meant(place, sender, receiver.id, named(read, receiver.name)))
+    for receiver, (first, *others) in by_receiver.items():
+        if not others or (receiver.group_name and all(each.read.code == first.read.code for each in others)):
+            meant.append(first)
         else:
-            by_entrant[entrant.id].append(named(read, entrant.name))
-    for number, shared in by_entrant.items():
-        if entrants.with_id(db, number).group_name and all(read.code == shared[0].code for read in shared):
-            del shared[1:]
-        if len(shared) > 1:
-            paths = " and ".join(read.origin for read in shared)
-            yield Receipt(
-                shared[0], "refused", reason=f"{paths} would share this name; give each a --name of its own"
-            )
-    single = {entrant: read for entrant, (read, *others) in by_entrant.items() if not others}
-    for owner, verdict in verdicts(db, single, intake, workers):
-        yield record(db, intake, owner, verdict)
+            paths = " and ".join(each.read.origin for each in (first, *others))
+            reason = f"{paths} would share this name; give each a --name of its own"
+            refused.append(Receipt(first.read, "refused", reason=reason))
+    return meant, refused
 
 
-def verdicts(
-    db: Database, hand_ins: Mapping[int, Reading], intake: Intake, workers: Workers
-) -> Iterator[tuple[int, Receipt]]:
-    """By entrant. Nothing is stored."""
-    new = {}
-    for entrant, read in hand_ins.items():
-        last = _last_of_its_kind(db, intake, entrant)
-        if read.code is None:
-            yield entrant, Receipt(read, "refused", reason=read.problem)
-        elif not last or last.sha256 != read.code.sha256 or (last.withdrawn and intake.alone):
-            new[entrant] = read.code
-        elif last.withdrawn:
-            yield entrant, Receipt(read, "withdrawn", reason=f"{WITHDRAWN}; submit it alone to enter it")
-        else:
-            yield entrant, Receipt(read, "unchanged", last.version)
+def if_unchanged(current: Version | None, read: Reading, intake: Intake) -> Receipt | None:
+    """Then it needs no trial."""
+    if not (current and read.code and read.code.sha256 == current.sha256):
+        return None
+    if not current.withdrawn:
+        return Receipt(read, "unchanged", current.version)
+    return None if intake.alone else Receipt(read, "withdrawn", reason=WITHDRAWN)
 
+
+def try_bots(
+    given: Mapping[int, Reading], intake: Intake, workers: Workers, progress: Progress = lambda *_: None
+) -> dict[int, Receipt]:
+    """By the same keys. Nothing is stored."""
+    verdicts = {
+        key: Receipt(read, "refused", reason=read.problem) for key, read in given.items() if not read.code
+    }
     limits = (intake.league or usual_league()).limits
-    trials = ((entrant, trials_of(code, intake.league, intake.trusted)) for entrant, code in new.items())
-    for entrant, result in hold_trials(workers, trials):
+    trials = (
+        (key, trials_of(read.code, intake.league, intake.trusted)) for key, read in given.items() if read.code
+    )
+    for key, result in hold_trials(workers, trials):
         if objection := result.stats.objection(limits, STRICT):
-            yield entrant, _refusal(hand_ins[entrant], objection.reason, result.stats)
+            verdicts[key] = _refusal(given[key], objection.reason, result.stats)
         else:
-            needs = None if result.stats.faults else result.resource_use
-            yield entrant, Receipt(hand_ins[entrant], "accepted", needs=needs)
+            verdicts[key] = Receipt(
+                given[key], "accepted", needs=None if result.stats.faults else result.resource_use
+            )
+        progress(len(verdicts), len(given))
+    return verdicts
 
 
-def _last_of_its_kind(db: Database, intake: Intake, entrant: int) -> submissions.Version | None:
-    """What a hand-in is no change from. A download that is collected again does not undo a later upload."""
-    if intake.collected:
-        earlier = submissions.versions(db, intake.assignment, entrant)
-        return next((version for version in reversed(earlier) if version.contest is None), None)
-    return current_versions(db, intake.assignment, entrant).get(entrant)
+def keep_hand_in(
+    db: Database, change: Change, verdict: Receipt, sender: int | None, attempt: str = ""
+) -> int:
+    read, refused = verdict.read, verdict.status == "refused"
+    collected = change.command is Command.COLLECT
+    hand_in = HandIn(
+        change=change.id,
+        sender=sender,
+        submission=None
+        if refused
+        else submissions.keep(db, Assignment(change.assignment or ""), read, collected),
+        sha256=read.code and read.code.sha256,
+        received=now(),
+        file=read.file,
+        late=read.late,
+        attempt=attempt,
+        anew=verdict.status == "accepted" and not collected,
+        reason=verdict.reason if refused else None,
+        detail=verdict.detail,
+    )
+    return hand_ins.add(db, hand_in)
+
+
+def receipts_for(
+    db: Database, assignment: Assignment, kept: Mapping[int, Reading], outcomes: Mapping[int, Outcome]
+) -> dict[int, Receipt]:
+    """By hand-in."""
+    current = current_versions(db, assignment)
+    versions = {version.id: version for version in submissions.all_versions(db, assignment)}
+    receipts = {}
+    for number, read in kept.items():
+        hand_in, is_new, submission = outcomes[number]
+        read = read._replace(file=hand_in.file, late=hand_in.late)
+        playing = current.get(hand_in.entrant or 0)
+        version = versions.get(submission or 0)
+        if version is None:
+            receipt = with_what_plays(Receipt(read, "refused", reason=hand_in.reason), playing)
+        elif is_new:
+            receipt = Receipt(read, "accepted", version.version)
+        elif version.withdrawn or version.taken_out:
+            receipt = Receipt(read, "withdrawn", reason=f"{WITHDRAWN}; submit it alone to enter it")
+        elif playing and playing.sha256 != hand_in.sha256:
+            later = f"version {playing.version} came later, and stays in play"
+            receipt = Receipt(read, "unchanged", playing.version, later)
+        else:
+            receipt = Receipt(read, "unchanged", version.version)
+        receipts[number] = receipt
+    return receipts
+
+
+def with_what_plays(refusal: Receipt, playing: Version | None) -> Receipt:
+    if playing is None or playing.withdrawn:
+        return refusal
+    return refusal._replace(
+        version=playing.version, reason=f"{refusal.reason}; version {playing.version} is still in play"
+    )
 
 
 def _refusal(read: Reading, reason: str, stats: BotStats) -> Receipt:
@@ -176,51 +259,8 @@ def _refusal(read: Reading, reason: str, stats: BotStats) -> Receipt:
     return Receipt(read, "refused", reason=reason, detail=detail)
 
 
-def record(db: Database, intake: Intake, entrant: int, verdict: Receipt) -> Receipt:
-    """Stores it, and fills in the version that is then in play."""
-    read, assignment = verdict.read, intake.assignment
-    with transaction(db):
-        roster_of(db).note_hand_in(assignment, entrant)
-        if verdict.status == "accepted":
-            return verdict._replace(version=submissions.add(db, assignment, entrant, read, intake.collected))
-        if verdict.status == "unchanged":
-            submissions.clear_refusal(db, assignment, entrant)
-            if intake.collected and (last := _last_of_its_kind(db, intake, entrant)):
-                submissions.set_late(db, last, read.late)  # an extension may have been given
-        if verdict.status == "refused":
-            refusal = submissions.Refusal(now(), read.file, read.late, verdict.reason or "", verdict.detail)
-            submissions.refuse(db, assignment, entrant, refusal)
-            playing = current_versions(db, assignment, entrant).get(entrant)
-            if playing and not playing.withdrawn:
-                still = f"{verdict.reason}; version {playing.version} is still in play"
-                return verdict._replace(version=playing.version, reason=still)
-        return verdict
-
-
 def destination(given: str | None, file: LeagueFile | None) -> Assignment:
     """Where `--assignment` says, and otherwise where `--league` does."""
     if given is not None:
         return Assignment(clean_name(given))
     return Assignment(file.assignment if file else "")
-
-
-def withdraw(db: Database, name: str, assignment: str | None, confirmed: bool) -> bool:
-    """From one assignment, which need not be named if the bot is in play in only one.
-
-    Gives whether that assignment has a contest.
-    """
-    with guarding_results(db, confirmed):
-        entrant = entrants.labelled(db, clean_name(name))
-        playing = in_play_anywhere(db)
-        places = {version.assignment for version in playing if entrant and version.entrant == entrant.id}
-        places.update(contests_of(db).waiting_in(entrant.id) if entrant else ())
-        if assignment is not None:
-            places &= {clean_name(assignment)}
-        if not (entrant and places):
-            raise InputError(f"no submitted bot is named {name}; `arena bots` lists them")
-        if len(places) > 1:
-            choices = ", ".join(f"--assignment {shlex.quote(place)}" for place in sorted(places))
-            raise InputError(f"{name} is in play in several assignments; add one of: {choices}")
-        [place] = places
-        withdraw_from(db, Assignment(place), entrant.id)
-        return any(run.assignment.contest and run.assignment.name == place for run in all_runs(db))

@@ -32,3 +32,13 @@ def assignment_id(db: Database, name: str) -> int:
 def assignment_columns(db: Database, assignment: Assignment) -> dict[str, int | None]:
     """For a new row in a table of work."""
     return {"assignment": assignment_id(db, assignment.name), "contest": assignment.contest}
+
+
+def all_names(db: Database) -> list[str]:
+    return [name for [name] in db.execute("select name from assignments order by id")]
+
+
+def with_members(db: Database) -> list[str]:
+    """Those in which anyone is in a group."""
+    query = f"select distinct {ASSIGNMENT_NAME} from members where entrant is not null"
+    return [name for [name] in db.execute(query)]

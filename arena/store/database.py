@@ -3,7 +3,6 @@
 import glob
 import os
 import sqlite3
-import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
@@ -14,6 +13,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from arena.errors import ArenaError, DiskFull, InputError
+from arena.scratch import scratch_folder
 from arena.store.migrations import migrated_copy, migrations
 from arena.store.migrations.released import APPLICATION_ID
 
@@ -68,13 +68,34 @@ def for_writing(path: Path, create: bool = False) -> Iterator[Database]:
         yield db
 
 
+@contextmanager
+def for_changing(path: Path, dry_run: bool, create: bool = True) -> Iterator[Database]:
+    """A dry run gets a copy in memory, so that it cannot store anything."""
+    if not dry_run:
+        with for_writing(path, create) as db:
+            yield db
+        return
+    if exists(path) or not create:
+        with for_reading(path):
+            copy = migrated_copy(_uri(path, _reading_access(path)))
+        copy.execute("create table main.files (sha256 text primary key, content blob)")
+        copy.execute("commit")
+    else:
+        copy = sqlite3.connect(":memory:", isolation_level=None)
+    with closing(copy):
+        db = Database(copy, execute_plugins=False)
+        migrations.apply(db)
+        db.execute("pragma foreign_keys = on")
+        yield db
+
+
 def back_up(path: Path, copy: Path) -> None:
     """One snapshot, in the format that the file has, whatever is being written meanwhile."""
     _check(path, create=False)
     if os.path.lexists(copy):
         raise InputError(f"{copy} exists already; name a new file, such as one with today's date")
     copy.parent.mkdir(parents=True, exist_ok=True)
-    with _opened(path, _reading_access(path)) as db, tempfile.TemporaryDirectory(dir=copy.parent) as folder:
+    with _opened(path, _reading_access(path)) as db, scratch_folder(copy.parent) as folder:
         unfinished = Path(folder, "unfinished.db").resolve()
         unfinished.touch(0o600)
         db.execute("vacuum into ?", [str(unfinished)])
@@ -125,6 +146,16 @@ def transaction(db: Database) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def taken_back(db: Database) -> Iterator[None]:
+    """A transaction that only finds out what would happen."""
+    db.execute("begin immediate")
+    try:
+        yield
+    finally:
+        db.conn.rollback()
+
+
 def connect(path: Path, access: str, patience: float = BUSY_SECONDS) -> sqlite3.Connection:
     return sqlite3.connect(_uri(path, access), patience, isolation_level=None, uri=True)
 
@@ -148,8 +179,12 @@ def _opened(path: Path, access: str) -> Iterator[Database]:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise _damaged(path) from None
-        kind = DiskFull if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) else ArenaError
+        kind = DiskFull if is_disk_full(error) else ArenaError
         raise kind(f"{path}: {error}") from None
+
+
+def is_disk_full(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 def _check(path: Path, create: bool) -> None:

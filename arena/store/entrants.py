@@ -1,5 +1,6 @@
 """Whoever has a bot. An entrant's name is only a label: all that is theirs goes by its id."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -15,6 +16,7 @@ class Entrant(NamedTuple):
     group_name: str | None
 
 
+WORK = ("hand_ins", "submissions", "refusals", "uploads", "entries")  # tables that have an entrant's
 SELECT = f"select {', '.join(Entrant._fields)} from entrants"
 
 
@@ -44,3 +46,17 @@ def add(db: Database, name: str, joined: bool = False, group_name: str | None = 
 def played_bot_names(db: Database) -> set[str]:
     """Of the bots that have played, and that are nobody's."""
     return {name for [name] in db.execute("select distinct name from entries where entrant is null")}
+
+
+def in_use(db: Database) -> set[int]:
+    """Those that have work, a link or a score."""
+    columns = (f"select entrant from {table}" for table in (*WORK, "withdrawals", "links"))
+    return {entrant for [entrant] in db.execute(" union ".join([*columns, "select sender from hand_ins"]))}
+
+
+def drop_unused(db: Database, numbers: Iterable[int]) -> None:
+    on_roster = (
+        "select entrant from people union select in_group from people union select entrant from members"
+    )
+    for number in set(numbers) - in_use(db) - {entrant for [entrant] in db.execute(on_roster)}:
+        db.execute("delete from entrants where id = ?", [number])

@@ -12,7 +12,7 @@ from sqlite_utils import Database
 import arena
 from arena.entries.code import BotCode, clean_name
 from arena.errors import InputError
-from arena.league.file import find_league_file, read_league_file
+from arena.league.file import LeagueFile, find_league_file, read_league_file
 from arena.league.league import Entry, League, Role
 from arena.scoring.standings import NOT_ENTERED
 from arena.store import locks
@@ -184,6 +184,7 @@ class LeagueChoice(NamedTuple):
 
     name: str
     assignment: str | None = None
+    file: LeagueFile | None = None
 
     def __str__(self) -> str:
         return f"{self.name}, for {self.assignment}" if self.assignment else self.name
@@ -195,7 +196,7 @@ class LeagueChoice(NamedTuple):
 def league_choice(given: str) -> LeagueChoice:
     if given.lower().endswith(".toml") and find_league_file(Path(given)):
         file = read_league_file(Path(given))
-        return LeagueChoice(file.league.name, file.assignment)
+        return LeagueChoice(file.league.name, file.assignment, file)
     return LeagueChoice(clean_name(given))
 
 
@@ -205,7 +206,7 @@ def find_run(
     """The latest that fits, and that has not been set aside if there is such a one."""
     fits = """id = coalesce(?, id) and league = coalesce(?, league)
         and assignment_name = coalesce(?, assignment_name) and (status = 'finished' or not ?)"""
-    key = [number, *(league or (None, None)), finished]
+    key = [number, league and league.name, league and league.assignment, finished]
     for row in list(db.query(f"{SELECT} where {fits} order by set_aside, id desc limit 1", key)):
         return _run(db, row)
     if number is None and league is None and not finished:

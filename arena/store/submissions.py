@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from itertools import chain
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -26,6 +27,7 @@ class Version(NamedTuple):
     submitted: str
     file: str | None
     late: bool
+    taken_out: bool  # by itself, so that the one before it plays
     withdrawn: bool
 
 
@@ -49,10 +51,11 @@ def _select(db: Database, assignment: Assignment, condition: str, **values: obje
     return list(map(Version._make, db.execute(query, assignment.parameters | values)))
 
 
-def with_id(db: Database, number: int) -> Version:
-    row = db.execute(f"select {ASSIGNMENT_NAME}, contest from submissions where id = ?", [number]).fetchone()
-    [version] = _select(db, Assignment._make(row), "submissions.id = :id", id=number)
-    return version
+def with_id(db: Database, number: int) -> Version | None:
+    """None if it has been taken back."""
+    rows = db.execute(f"select {ASSIGNMENT_NAME}, contest from submissions where id = ?", [number]).fetchall()
+    found = (_select(db, Assignment._make(row), "submissions.id = :id", id=number) for row in rows)
+    return next(chain.from_iterable(found), None)
 
 
 def versions(db: Database, assignment: Assignment, entrant: int) -> list[Version]:
@@ -60,12 +63,16 @@ def versions(db: Database, assignment: Assignment, entrant: int) -> list[Version
     return _select(db, assignment, "entrant = :entrant", entrant=entrant)
 
 
+def all_versions(db: Database, assignment: Assignment) -> list[Version]:
+    return _select(db, assignment, "1")
+
+
 def latest(
     db: Database, assignment: Assignment, passed_over: Collection[int], entrant: int | None
 ) -> list[Version]:
     """Each entrant's, or one's, in order of name. `passed_over` has the ids of some that do not count."""
     newest = f"""select max(id) from submissions where {WITHIN} and {"entrant = :entrant" if entrant else "1"}
-        and id not in (select value from json_each(:passed_over)) group by entrant"""
+        and taken_out is null and id not in (select value from json_each(:passed_over)) group by entrant"""
     condition = f"submissions.id in ({newest})"
     return _select(db, assignment, condition, entrant=entrant, passed_over=json.dumps(list(passed_over)))
 
@@ -73,7 +80,8 @@ def latest(
 def assignments(db: Database) -> list[Assignment]:
     """Those that have work in them."""
     query = """select distinct name, iif(name = '', contest, null)
-        from submissions join assignments on assignments.id = assignment order by 1, 2"""
+        from submissions join assignments on assignments.id = assignment
+        where entrant is not null order by 1, 2"""
     return list(map(Assignment._make, db.execute(query)))
 
 
@@ -81,33 +89,31 @@ def code_of(db: Database, version: Version) -> BotCode:
     return load_code(db, version.name, version.files)
 
 
-def add(db: Database, assignment: Assignment, entrant: int, read: Reading, collected: bool = False) -> int:
-    """Gives its version."""
+def keep(db: Database, assignment: Assignment, read: Reading, collected: bool = False) -> int:
+    """Gives its id. It is nobody's version yet."""
     assert read.code
+    row = {
+        "collected": collected,
+        "sha256": read.code.sha256,
+        "files": store_code(db, read.code),
+        "submitted": now(),
+        "file": read.file,
+    }
+    return insert(db, "submissions", assignment_columns(db, assignment) | row)
+
+
+def add(db: Database, assignment: Assignment, entrant: int, read: Reading) -> int:
+    """An entrant's own upload. Gives its version."""
     with transaction(db):
         clear_refusal(db, assignment, entrant)
         version = last_version(db, assignment, entrant) + 1
-        row = {
-            "entrant": entrant,
-            "collected": collected,
-            "version": version,
-            "sha256": read.code.sha256,
-            "files": store_code(db, read.code),
-            "submitted": now(),
-            "file": read.file,
-            "late": read.late,
-        }
-        insert(db, "submissions", assignment_columns(db, assignment) | row)
+        update(db, "submissions", {"id": keep(db, assignment, read)}, entrant=entrant, version=version)
         return version
 
 
 def last_version(db: Database, assignment: Assignment, entrant: int) -> int:
     query = f"select max(version) from submissions where entrant = :entrant and {SAME_ASSIGNMENT}"
     return one(db, query, assignment.parameters | {"entrant": entrant}) or 0
-
-
-def set_late(db: Database, version: Version, late: bool) -> None:
-    update(db, "submissions", {"id": version.id}, late=late)
 
 
 def refuse(db: Database, assignment: Assignment, entrant: int, refusal: Refusal) -> None:
@@ -133,7 +139,23 @@ def refusals(db: Database, assignment: Assignment) -> dict[int, Refusal]:
     return {entrant: Refusal(*rest) for entrant, *rest in db.execute(query, assignment.parameters)}
 
 
-def withdraw(db: Database, assignment: Assignment, entrant: int) -> None:
+def withdraw(db: Database, assignment: Assignment, entrant: int, change: int | None = None) -> None:
     """All their versions so far."""
-    row = {"entrant": entrant, "version": last_version(db, assignment, entrant), "withdrawn": now()}
+    last = f"select id from submissions where entrant = :entrant and {SAME_ASSIGNMENT} order by version desc"
+    row = {
+        "entrant": entrant,
+        "version": last_version(db, assignment, entrant),
+        "submission": one(db, last, assignment.parameters | {"entrant": entrant}),
+        "withdrawn": now(),
+        "change": change,
+    }
     insert(db, "withdrawals", assignment_columns(db, assignment) | row)
+
+
+def take_out(db: Database, version: Version, change: int) -> None:
+    update(db, "submissions", {"id": version.id}, taken_out=change)
+
+
+def withdrawn_by(db: Database, change: int) -> list[int]:
+    """The entrants."""
+    return [entrant for [entrant] in db.execute("select entrant from withdrawals where change = ?", [change])]

@@ -96,7 +96,9 @@ def test_late_work_plays_alone_on_fresh_deals_and_moves_no_score(course):
 @pytest.mark.parametrize(
     ("rows", "column", "place", "scale"), [(WORKSHEET, "grade", 4, 0.4), (GRADEBOOK, "Pok Deng", 5, 0.2)]
 )
-def test_a_sites_own_sheet_is_filled_on_its_scale_and_otherwise_unchanged(course, rows, column, place, scale):
+def test_a_sites_own_sheet_is_filled_on_its_scale_and_keeps_what_the_site_needs(
+    course, rows, column, place, scale
+):
     wanted = {
         row["id"]: row["mark"] and f"{float(row['mark']) * scale:.2f}" for row in marks(course, "--run", 2)
     }
@@ -107,7 +109,8 @@ def test_a_sites_own_sheet_is_filled_on_its_scale_and_otherwise_unchanged(course
     expected = [list(map(str, row)) for row in rows]
     for row in expected:
         row[place] = wanted.get(row[2], row[place])
-    assert read(course, "back.csv") == expected
+    kept = [place for place, heading in enumerate(rows[0]) if heading != "Status"]
+    assert read(course, "back.csv") == [[row[place] for place in kept] for row in expected]
     mistaken = "--into", "site.csv", "--column", rows[0][2], "--out", "back.csv"
     assert "not for marks" in course.arena("marks", "--run", 2, *YARDSTICKS, *mistaken, status=2).stderr
 

@@ -1,10 +1,8 @@
 """Groups, anonymous marking and each site's sheets: work and marks reach the right person, or nobody."""
 
-import csv
-import re
-
 import pytest
-from classes import betting, sheet, zipped
+from classes import betting, zipped
+from lecturing import bets, collect, fill, folders, playing, roster, worksheet
 from serving import InProcessSite, contest_in
 
 PLAIN = "id,name,username\n1130,Aa One,aone\n2002,Bb Two,btwo\n"
@@ -16,43 +14,6 @@ GROUPS = [
     ["Participant 44", "Dd Four", "No submission", "Green", "", "100.00"],
 ]
 BY_GROUP = {"Red team_44_assignsubmission_file/bot.py": 20, "Blue_45_assignsubmission_file/bot.py": 30}
-LEAGUE = "house = ['house.py']\nbots = ['low.py', 'high.py']\nseats = 2\nmatches_per_bot = 200\n"
-
-
-@pytest.fixture
-def course(desk):
-    desk.write("house.py", betting(10))
-    desk.write("low.py", betting(10).replace("<= 4", "<= 7"))
-    desk.write("high.py", betting(10, "# the top of the scale"))
-    for week in ("w1", "w2"):
-        desk.write(f"{week}.toml", f"{LEAGUE}assignment = '{week}'")
-    return desk
-
-
-def roster(desk, rows):
-    return desk.json("roster", desk.write("sheet.csv", rows if isinstance(rows, str) else sheet(rows)))
-
-
-def collect(desk, files, week="w1", *more, status=0):
-    contents = {name: betting(bet) if isinstance(bet, int) else bet for name, bet in files.items()}
-    return desk.arena(
-        "collect", desk.write("all.zip", zipped(contents)), "--league", f"{week}.toml", *more, status=status
-    )
-
-
-def bets(desk, week="w1"):
-    """By name, what the bot that each was marked on bets."""
-    desk.arena("run", f"{week}.toml")
-    desk.arena("source", "--all", "--out", out := f"code{len(desk.json('runs'))}")
-    marks = desk.marks("--league", f"{week}.toml", "--zero", "low", "--full", "high")
-    files = {name: desk / out / row["bot"] / "bot.py" for name, row in marks.items() if row["score"]}
-    return {name: int(re.search(r"return (\d+)", path.read_text())[1]) for name, path in files.items()}
-
-
-def fill(desk, column, *more, status=0):
-    words = "--zero", "low", "--full", "high", "--into", "sheet.csv", "--column", column, "--out", "up.csv"
-    done = desk.arena("marks", *words, *more, status=status)
-    return done.stderr if status else list(csv.reader((desk / "up.csv").read_text("utf-8-sig").splitlines()))
 
 
 @pytest.mark.parametrize("sheet_first", [True, False])
@@ -62,9 +23,9 @@ def test_a_moodle_group_shares_one_bot_and_its_number_is_nobodys(course, sheet_f
     collect(course, BY_GROUP)
     assert len(roster(course, GROUPS)) == 4
     assert bets(course) == {"Aa One": 20, "Bb Two": 20, "Cc Three": 30}
-    first, second, _, nothing = (row[4] for row in fill(course, "Grade")[1:])
+    first, second, _, nothing = (row[2] for row in fill(course, "Grade")[1:])
     assert (first == second != "", nothing, len(course.json("bots"))) == (True, "", 2)
-    assert course.marks()["Cc Three"]["late"] == str(sheet_first).lower()
+    assert course.marks()["Cc Three"]["late"] == "true"
 
 
 def test_a_sheet_without_its_groups_gives_their_work_to_nobody(course):
@@ -219,9 +180,9 @@ def test_new_groups_do_not_reach_back_into_an_earlier_assignment(course):
     roster(course, "id,name\n1,Aa\n2,Bb\n3,Cc")
     collect(course, {"Aa.py": 10})
     roster(course, "id,name,group\n1,Aa,x\n2,Bb,x\n3,Cc,x")
-    assert "--keep-groups" in collect(course, {"Bb.py": 20}, status=2).stderr
+    assert "keeps the groups that it had" in collect(course, {"Bb.py": 20}).stderr
     collect(course, {"Aa.py": 50}, "w2")
-    collect(course, {"Bb.py": 20})
+    collect(course, {"Bb.py": 20}, "w1", "--keep-groups")
     assert bets(course) == {"Aa": 10, "Bb": 20}
     collect(course, {"Bb.py": 30}, "w1", "--regroup")
     assert bets(course) == {"Aa": 30, "Bb": 30, "Cc": 30}
@@ -243,3 +204,96 @@ def test_a_brightspace_groups_number_is_nobodys(course):
     report = {"501-10 - Group 2 - Bb Two - Mar 9, 2027 1130 AM/report.zip": zipped({"notes.txt": ""})}
     collect(course, {"501-10 - Group 2 - Bb Two - Mar 8, 2027 1130 AM/bot.py": 20} | report, "w2")
     assert (bets(course, "w2"), len(course.json("roster"))) == ({"Bb Two": 20}, 2)
+
+
+CANVAS = (
+    "Student,ID,SIS User ID,SIS Login ID,Section,Bot (77)\n    Points Possible,,,,,20.00\n"
+    '"One, Aa",501,9001,aone,S1,\n"Two, Bb",502,9002,btwo,S1,{}\n'
+)
+
+
+@pytest.mark.parametrize("revealed_first", [False, True])
+def test_canvas_anonymous_work_keeps_its_score_when_its_author_is_known(course, revealed_first):
+    roster(course, CANVAS.format(""))
+    helped = betting(30, "import helper")
+    anonymous = {
+        "anon_k3Xq9_7001_bot.py": 20,
+        "LATE_anon_0pQw4_7002_bot.py": helped,
+        "LATE_anon_0pQw4_7003_helper.py": "",
+    }
+    named = {
+        "oneaa_501_7001_bot.py": 20,
+        "twobb_LATE_502_7002_bot.py": helped,
+        "twobb_LATE_502_7003_helper.py": "",
+    }
+    collect(course, named if revealed_first else anonymous)
+    course.arena("run", "w1.toml")
+    before = [(row["score"], row["late"]) for row in course.marks().values() if row["version"]]
+    collect(course, anonymous if revealed_first else named)
+    after = course.marks()
+    assert list(after) == ["One, Aa", "Two, Bb", "high", "low"]
+    assert [(row["score"], row["late"]) for row in list(after.values())[:2]] == before
+    assert [late for _, late in before] == ["false", "true"]
+
+
+def test_an_excused_student_stays_excused(course):
+    roster(course, CANVAS.format("EX"))
+    collect(course, {"oneaa_501_7001_bot.py": 10, "twobb_502_7002_bot.py": 10})
+    course.arena("run", "w1.toml")
+    assert [row[-1] for row in fill(course, "Bot")[2:]] == ["20.00", "EX"]
+
+
+def test_a_canvas_groups_work_is_nobodys_until_a_sheet_gives_its_members(course):
+    roster(course, CANVAS.format(""))
+    assert "group column" in collect(course, {"redteam_501_7001_bot.py": 20}, status=1).stdout
+    assert playing(course) == {}
+    roster(course, 'id,name,group\n9001,"One, Aa",Red Team\n9002,"Two, Bb",Red Team')
+    assert playing(course) == {"One, Aa": 20, "Two, Bb": 20}
+
+
+def test_an_older_canvas_download_does_not_bring_back_an_older_attempt(course):
+    roster(course, CANVAS.format(""))
+    collect(course, {"oneaa_501_7001_bot.py": 20, "twobb_502_7009_bot-1.py": 40})
+    collect(course, {"oneaa_501_7001_bot.py": 20, "twobb_502_7002_bot.py": 30})
+    assert playing(course) == {"One, Aa": 20, "Two, Bb": 40}
+    assert "older attempts" in collect(course, {"twobb_502_6000_bot.py": 50}, status=2).stderr
+    assert "a download of w1" in collect(course, {"oneaa_501_7001_bot.py": 20}, "w2", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "none",
+    [
+        "Not a member of any group, so unable to make submissions.",
+        "Member of more than one group, so unable to",
+    ],
+)
+def test_moodles_words_for_no_group_are_no_group_and_an_ampersand_is_understood(course, none):
+    roster(course, worksheet(11, groups=["Salt & Pepper", "Blue", none, none]))
+    collect(course, folders(4, [20, 30], ["Salt amp; Pepper", "Blue"]))
+    course.arena("submit", course.write("9003.py", betting(40)), "--league", "w1.toml")
+    assert playing(course) == {"Aa One": 20, "Bb Two": 30, "Cc Three": 40}
+
+
+def test_students_own_words_are_read_and_are_not_written_back(course):
+    headings = ["Identifier", "Full name", "Status", "Grade", "Last modified (grade)", "Online text"]
+    roster(course, [headings, ["Participant 11", "=Aa One", "Submitted", "", "-", "=cmd " * 40_000]])
+    collect(course, folders(11, [10]))
+    course.arena("run", "w1.toml")
+    assert fill(course, "Grade", "--out-of", 5) == [
+        ["Identifier", "Full name", "Grade", "Last modified (grade)"],
+        ["Participant 11", "'=Aa One", "5.00", "-"],
+    ]
+
+
+def test_a_later_brightspace_upload_with_no_bot_adds_to_the_earlier_and_a_name_may_have_a_dash(course):
+    roster(
+        course,
+        "OrgDefinedId,Last Name,First Name,End-of-Line Indicator\n#9001,One,Aa,#\n#9002,Two - Hall,Bb,#",
+    )
+    files = {
+        "71-88 - Aa One - Sep 29, 2026 417 PM/bot.py": betting(20, "import helper"),
+        "71-88 - Aa One - Sep 29, 2026 419 PM/helper.py": "",
+        "72-88 - Bb Two - Hall - Sep 29, 2026 1201 AM/bot.py": 30,
+    }
+    assert "2 accepted" in collect(course, files).stderr
+    assert [row["name"] for row in course.json("roster")] == ["Aa One", "Bb Two - Hall"]

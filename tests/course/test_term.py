@@ -1,12 +1,9 @@
-"""A season, near copies, backups and erasing."""
+"""A season, and near copies."""
 
 import random
-import re
-import sqlite3
-from contextlib import closing
 
 import pytest
-from classes import betting, zipped
+from classes import betting
 from support import ROOT, bot_source
 
 from arena.authoring.copies.similarity import similar
@@ -84,93 +81,3 @@ def test_a_season_counts_the_bots_beaten(desk):
     assert "&lt;b&gt;" in (desk / "season.html").read_text()
     assert desk.json("season", 1, 2, "--best", 1)[0]["points"] == 100
     assert "twice" in desk.arena("season", 1, 1, status=2).stderr
-
-
-@pytest.fixture
-def marked(desk):
-    """Zed is in a league that has finished, one that failed, and a refusal."""
-    desk.arena(
-        "roster",
-        desk.write(
-            "class.csv",
-            "id,name,email,group\n650099,Zed Quux,zq@uni,\n650001,Ann,,x\n650002,Bo,,x\n650003,Cy,,",
-        ),
-    )
-    desk.write("league.toml", "submissions = true\nmatches_per_bot = 600\nseats = 2")
-    faulty = (
-        "print('zedsoutput')\nif view.hand_number == 2 and random.random() < 0.02: raise ZedsError\n"
-        "return False"
-    )
-    zed = bot_source(faulty, top="import random  # by Zed Quux\nclass ZedsError(Exception): pass")
-    files = {"650099/zedsfile.py": zed, "Ann.py": betting(20, "# annscode"), "Cy.py": betting(30)}
-    desk.arena("collect", desk.write("all.zip", zipped(files)), "--league", "league.toml")
-    desk.arena("submit", desk.write("zedsfile.py", "zedsbroken("), "--name", "650099", status=1)
-    desk.arena("invite")
-    desk.run()
-    return desk
-
-
-def stored_bytes(desk):
-    return b"".join(path.read_bytes() for path in desk.folder.glob("arena.db*"))
-
-
-def test_erasing_leaves_no_byte_of_a_person_and_moves_no_figure(marked):
-    before = marked.json("leaderboard")
-    [alias] = [row["bot"] for row in marked.json("roster") if row["id"] == "650099"]
-    traces = [b"Zed Quux", b"650099", b"zq@uni", b"zedsoutput", b"ZedsError", b"zedsfile", alias.encode()]
-    marked.arena("erase", "650099", typed="n\n", status=1)
-    assert [trace for trace in traces if trace not in stored_bytes(marked)] == []
-    marked.arena("erase", "zed quux", typed="y\n")
-    assert [trace for trace in traces if trace in stored_bytes(marked)] == []
-    after = marked.json("leaderboard")
-    assert [row | {"bot": 0} for row in after] == [row | {"bot": 0} for row in before]
-    for words in (
-        ["replay", 1],
-        ["report", "--out", "a.html"],
-        ["audit"],
-        ["source", "--all", "--out", "code"],
-    ):
-        marked.arena(*words)
-    assert len(marked.run()) == 2
-
-
-def test_a_groups_code_goes_with_its_last_member(marked):
-    assert "stays" in marked.arena("erase", "Ann", "--yes").stderr
-    assert marked.marks()["Bo"]["status"] == "ok"
-    marked.arena("roster", "--remove", "Bo")
-    marked.arena("erase", "--all", "--yes")
-    assert (b"annscode" in stored_bytes(marked), marked.json("roster"), marked.json("bots")) == (
-        False,
-        [],
-        [],
-    )
-
-
-def test_a_bot_is_not_erased_from_a_run_that_could_go_on(marked):
-    marked.sql("update runs set status = 'interrupted'")
-    assert "arena forget 1" in marked.arena("erase", "Cy", "--yes", status=2).stderr
-    assert len(marked.json("roster")) == 4
-
-
-def test_files_named_after_a_person_and_bots_of_removed_people_can_be_erased(desk):
-    desk.arena("roster", desk.write("class.csv", "id,name\n1,Zed Quux\n2,Bo"))
-    desk.plain_bots(2)
-    desk.write("bots/Zed Quux.py", betting(10, "# zedscode"))
-    desk.league()
-    desk.run()
-    desk.arena("submit", desk.write("Bo.py", betting(10, "# boscode")))
-    desk.arena("roster", "--remove", "Bo")
-    desk.arena("erase", "1", desk.json("bots")[0]["name"], "--yes")
-    assert not re.search(b"Quux|zedscode|boscode", stored_bytes(desk))
-
-
-def test_a_backup_has_what_is_still_in_the_journal(marked):
-    with closing(sqlite3.connect(marked / "arena.db")) as holder:
-        holder.execute("pragma wal_autocheckpoint = 0")
-        with holder:
-            holder.execute("update people set name = 'Renamed' where name = 'Cy'")
-        marked.arena("backup", "copies/copy.db", in_process=False)
-    assert (marked / "copies/copy.db").stat().st_mode & 0o77 == 0
-    for command in ("roster", "leaderboard"):
-        assert marked.json(command, "--db", "copies/copy.db") == marked.json(command)
-    assert "exists already" in marked.arena("backup", "arena.db", status=2).stderr

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.store.assignments import ASSIGNMENT_NAME, SAME_ASSIGNMENT, Assignment
+from arena.store.assignments import SAME_ASSIGNMENT, Assignment
 from arena.store.database import insert, now, one, update
 from arena.store.submissions import Version
 
@@ -21,6 +21,7 @@ class Upload(NamedTuple):
     version: int | None  # that it became; while it waits, one to go back to
 
 
+ITS_CONTESTS = f"select id from contests where {SAME_ASSIGNMENT} and id = coalesce(:contest, id)"
 SELECT = f"select {', '.join(Upload._fields)} from uploads"
 
 
@@ -48,17 +49,15 @@ def waiting(db: Database, contest: int) -> list[Upload]:
     return list(map(Upload._make, db.execute(query, [contest])))
 
 
-def waiting_assignments(db: Database, entrant: int) -> set[str]:
-    query = f"""select {ASSIGNMENT_NAME} from uploads join contests on contests.id = contest
-        where entrant = ? and status = 'waiting'"""
-    return {name for [name] in db.execute(query, [entrant])}
+def waiting_entrants(db: Database, assignment: Assignment) -> set[int]:
+    query = f"select entrant from uploads where status = 'waiting' and contest in ({ITS_CONTESTS})"
+    return {entrant for [entrant] in db.execute(query, assignment.parameters)}
 
 
 def refuse_waiting(db: Database, assignment: Assignment, entrant: int, reason: str) -> None:
     db.execute(
         f"""update uploads set status = 'refused', reason = :reason, version = null
-        where entrant = :entrant and status = 'waiting' and contest in (
-            select id from contests where {SAME_ASSIGNMENT} and id = coalesce(:contest, id))""",
+        where entrant = :entrant and status = 'waiting' and contest in ({ITS_CONTESTS})""",
         assignment.parameters | {"entrant": entrant, "reason": reason},
     )
 

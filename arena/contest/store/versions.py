@@ -20,7 +20,9 @@ def passed_over(db: Database, assignment: Assignment) -> set[int]:
     an upload to a contest that is not for it.
     """
     query = f"""
-        with work as (select id, entrant, version, contest, collected from submissions where {WITHIN}),
+        with work as (
+            select id, entrant, version, contest, collected from submissions
+            where {WITHIN} and taken_out is null),
         sound as (
             select entrant, min(version) as version from work where id not in ({FAILED}) and not exists (
                 select 1 from withdrawals

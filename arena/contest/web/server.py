@@ -90,6 +90,7 @@ def _keep_going(site: Site, tell: Tell) -> None:
                 tell(warning)
             site.runner.revive()
             site.board.refresh()
+            site.results.keep_only(site.board.shown.key)
             for words in (words for words in site.board.news if words not in told):
                 tell(words)
             told = site.board.news

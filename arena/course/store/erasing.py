@@ -1,14 +1,19 @@
 """Deletes all that is an entrant's but their figures, and leaves no byte of it in the file."""
 
+import json
+import sqlite3
+from collections.abc import Collection
+
 from sqlite_utils import Database
 
 from arena.entries.faults import PUBLIC_REASONS
 from arena.errors import InputError
 from arena.store import entrants
-from arena.store.database import one, update
+from arena.store.assignments import ASSIGNMENT_NAME
+from arena.store.database import is_disk_full, update
 from arena.store.runs import find_run
 
-BY_ENTRANT = ("members", "links", "withdrawals", "refusals", "uploads", "submissions")
+BY_ENTRANT = ("members", "links", "withdrawals", "refusals", "uploads", "hand_ins", "submissions", "renames")
 
 
 def erase_entrant(db: Database, entrant: int, alias: str) -> None:
@@ -17,6 +22,10 @@ def erase_entrant(db: Database, entrant: int, alias: str) -> None:
     old = entrants.with_id(db, entrant).name
     db.execute("delete from people where entrant = ?", [entrant])
     db.execute("update people set in_group = null where in_group = ?", [entrant])
+    db.execute(
+        "delete from submissions where id in (select submission from hand_ins where entrant = ?)", [entrant]
+    )
+    db.execute("update changes set file = null where file = ?", [old])
     for table in BY_ENTRANT:
         db.execute(f"delete from {table} where entrant = ?", [entrant])
     own = "select run, bot from entries where entrant = ?"
@@ -37,6 +46,25 @@ def erase_entrant(db: Database, entrant: int, alias: str) -> None:
     update(db, "entrants", {"id": entrant}, name=alias, group_name=None, joined=False)
 
 
+def forget_mentions(db: Database, mentions: Collection[int], going: Collection[int]) -> None:
+    """What they handed in for a group stays, as the group's. A file's name may be theirs, so that goes."""
+    key = {"mentions": json.dumps(list(mentions)), "going": json.dumps(list(going))}
+    theirs = "select * from mentions where id in (select value from json_each(:mentions))"
+    sent = f"(id in (select hand_in from ({theirs})) or sender in (select value from json_each(:going)))"
+    sheets = f"select change from ({theirs}) union select change from hand_ins where {sent}"
+    db.execute(f"update changes set file = null where id in ({sheets})", key)
+    nobodys = f"select submission from hand_ins where entrant is null and {sent}"
+    db.execute(f"delete from submissions where id in ({nobodys})", key)
+    db.execute(f"delete from hand_ins where entrant is null and {sent}", key)
+    db.execute(f"update hand_ins set sender = entrant where {sent}", key)
+    db.execute(f"delete from mentions where id in (select id from ({theirs}))", key)
+
+
+def forget_every_change(db: Database) -> None:
+    for table in ("submissions", "changes"):
+        db.execute(f"delete from {table}")
+
+
 def _require_ended(db: Database, entrant: int) -> None:
     """Without its code a bot would play on with the default moves, and so change the others' figures."""
     query = "select run from entries where entrant = ? and files is not null and played_in is null"
@@ -46,6 +74,13 @@ def _require_ended(db: Database, entrant: int) -> None:
             raise InputError(f"run {number} has their bot, and is {run.status}; let it end, or {fix}")
 
 
+def members_of(db: Database, group: int) -> list[tuple[int, str]]:
+    """Each one's own entrant, and their name."""
+    query = """select entrant, name from people
+        where in_group = :group or id in (select person from members where entrant = :group)"""
+    return db.execute(query, {"group": group}).fetchall()
+
+
 def groups_of(db: Database, entrant: int) -> set[int]:
     query = """select members.entrant from members join people on people.id = person
         where people.entrant = :own and members.entrant is not null
@@ -53,23 +88,23 @@ def groups_of(db: Database, entrant: int) -> set[int]:
     return {group for [group] in db.execute(query, {"own": entrant})}
 
 
-def is_empty(db: Database, group: int) -> bool:
-    query = "select 1 from members where entrant = :group union select 1 from people where in_group = :group"
-    return not one(db, query, {"group": group})
+def rewrite_file(db: Database) -> bool:
+    """So that no unused part of it holds anything. Gives whether the disk had room for that."""
+    try:
+        db.conn.executescript("pragma auto_vacuum = incremental; vacuum")
+    except sqlite3.OperationalError as error:
+        if not is_disk_full(error):
+            raise
+        return False
+    return True
 
 
-def mentioning(db: Database, text: str) -> list[str]:
-    """The bots whose code, or whose group's name, still has `text` in it."""
-    query = """with found as (select sha256 from files where instr(content, cast(:text as blob)))
-        select coalesce(entrants.name, work.name) from (
-            select entrant, name, files from entries union select entrant, null, files from submissions
-        ) as work join json_each(files) left join entrants on entrants.id = entrant where value in found
-        union select name from entrants where instr(group_name, :text)"""
-    return [name for [name] in db.execute(query, {"text": text})]
-
-
-def wipe_free_space(db: Database) -> bool:
-    """Gives whether the journal is empty too, as it is unless another command is still reading from it."""
-    db.conn.executescript("pragma auto_vacuum = incremental; vacuum")
+def empty_journal(db: Database) -> bool:
+    """It cannot while another command is still reading from it."""
     busy, *_ = db.execute("pragma wal_checkpoint(truncate)").fetchone()
     return not busy
+
+
+def versions_by_assignment(db: Database, entrant: int) -> list[tuple[str, int]]:
+    query = f"select {ASSIGNMENT_NAME}, count(*) from submissions where entrant = ? group by assignment"
+    return db.execute(query, [entrant]).fetchall()

@@ -4,9 +4,8 @@ from sqlite_utils import Database
 
 from arena.running.contests import contests_of
 from arena.store import entrants
-from arena.store.database import one, update
-
-WORK = ("submissions", "refusals", "uploads", "entries")
+from arena.store.database import one
+from arena.store.entrants import WORK
 
 
 def has_work(db: Database, entrant: int) -> bool:
@@ -17,17 +16,20 @@ def names_in_use(db: Database) -> set[str]:
     return {name for [name] in db.execute("select name from entrants")} | contests_of(db).league_bot_names()
 
 
-def claim_league_bots(db: Database, entrant: int, name: str) -> bool:
-    """Makes the files that have played under `name` this entrant's, unless a run would then have it twice."""
+def claim_league_bots(db: Database, entrant: int, name: str) -> list[int] | None:
+    """Makes the files that have played under `name` this entrant's, and gives their runs.
+
+    Gives None, and claims none, if a run would then have it twice.
+    """
     key = {"entrant": entrant, "name": name}
-    twice = (
-        "select 1 from entries where name = :name and run in (select run from entries "
-        "where entrant = :entrant)"
-    )
+    files = "name = :name and not house"
+    twice = """select 1 from entries
+        where name = :name and run in (select run from entries where entrant = :entrant)"""
     if one(db, twice, key):
-        return False
-    db.execute("update entries set entrant = :entrant, name = null where name = :name and not house", key)
-    return True
+        return None
+    runs = [run for [run] in db.execute(f"select run from entries where {files}", key)]
+    db.execute(f"update entries set entrant = :entrant, name = null where {files}", key)
+    return runs
 
 
 def played_file_names(db: Database) -> list[str]:
@@ -42,7 +44,3 @@ def adopt_file(db: Database, name: str) -> int:
     entrant = entrants.add(db, f"{name} (file)" if found else name)
     claim_league_bots(db, entrant, name)
     return entrant
-
-
-def rename(db: Database, entrant: int, name: str) -> None:
-    update(db, "entrants", {"id": entrant}, name=name)

@@ -1,32 +1,30 @@
 """The roster. Each person has an entrant of their own, whose name is their alias."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
 
 from sqlite_utils import Database
 
-from arena.course.people import Person
-from arena.course.store.groups import PARTNERS
-from arena.course.store.ownership import WORK, names_in_use
-from arena.store.database import insert, one, update
+from arena.course.people import Person, new_alias
+from arena.course.store.groups import PARTNERS, by_name
+from arena.course.store.ownership import names_in_use
+from arena.store import entrants
+from arena.store.database import insert, update
 
 
-def people(db: Database) -> list[Person]:
-    """In the order that they were added."""
-    keys = defaultdict(list)
-    late = defaultdict(list)
-    for key, person, is_late in db.execute("select key, person, late from person_keys order by rowid"):
-        keys[person].append(key)
-        if is_late:
-            late[person].append(key)
+def everyone(db: Database) -> list[Person]:
+    """In the order that they were added, and with those who are no longer on the roster."""
     rows = db.query(
-        """select people.id, entrant, people.name, number, team, listed, own.name as alias,
+        """select people.id, entrant, people.name, number, team, listed, on_roster, keys, own.name as alias,
             groups.group_name as "group"
         from people join entrants as own on own.id = entrant
         left join entrants as groups on groups.id = in_group order by people.id"""
     )
-    return [Person(**row, keys=tuple(keys[row["id"]]), late=tuple(late[row["id"]])) for row in rows]
+    return [Person(**row)._replace(keys=tuple(json.loads(row["keys"]))) for row in rows]
+
+
+def people(db: Database) -> list[Person]:
+    return [person for person in everyone(db) if person.on_roster]
 
 
 def own_entrants(db: Database) -> set[int]:
@@ -40,62 +38,50 @@ def teams(db: Database) -> dict[int | None, str | None]:
     return dict(db.execute(query))
 
 
-def save(db: Database, person: Person) -> Person:
-    """Their keys are added to those that they have. Gives them with their id."""
-    row = {column: getattr(person, column) for column in ("entrant", "name", "number", "team", "listed")}
-    if person.id:
-        update(db, "people", {"id": person.id}, **row)
-    else:
-        person = person._replace(id=insert(db, "people", row))
-    for key in person.keys:
-        insert(db, "person_keys", {"key": key, "person": person.id, "late": key in person.late}, "replace")
-    return person
+def add(db: Database, said: Person, taken: set[str]) -> Person:
+    """With a made-up alias, which is added to `taken`."""
+    alias = new_alias(taken)
+    taken.add(alias)
+    name = said.name or min(said.keys, default=alias).rpartition(":")[2]
+    entrant = entrants.add(db, alias)
+    number = insert(db, "people", {"entrant": entrant, "name": name, "number": said.number})
+    return said._replace(id=number, entrant=entrant, name=name, alias=alias)
 
 
-def unclaimed(db: Database, keys: Iterable[str]) -> tuple[str, ...]:
-    return tuple(key for key in keys if not one(db, "select 1 from person_keys where key = ?", [key]))
+def save(db: Database, person: Person, group: int | None) -> None:
+    row = {column: getattr(person, column) for column in ("name", "number", "team", "listed", "on_roster")}
+    update(
+        db,
+        "people",
+        {"id": person.id},
+        **row,
+        keys=json.dumps(person.keys, ensure_ascii=False),
+        in_group=group,
+    )
 
 
-def take_over(db: Database, person: Person, entrant: int) -> None:
-    """It becomes their own, in place of one that has done nothing."""
-    update(db, "people", {"id": person.id}, entrant=entrant)
-    db.execute("update or ignore links set entrant = ? where entrant = ?", [entrant, person.entrant])
-    db.execute("delete from links where entrant = ?", [person.entrant])
-    db.execute("delete from entrants where id = ?", [person.entrant])
-
-
-def merge(db: Database, anonymous: Person, person: Person) -> bool:
-    """Gives `person` all that was done under a number. It cannot if both have work in one assignment."""
-    work = "select assignment from submissions where entrant = ?"
-    if one(db, f"select 1 from ({work} intersect {work})", [anonymous.entrant, person.entrant]):
-        return False
-    for table in (*WORK, "withdrawals"):
-        update(db, table, {"entrant": anonymous.entrant}, entrant=person.entrant)
-    for table in ("members", "person_keys"):
-        update(db, table, {"person": anonymous.id}, person=person.id)
-    remove(db, anonymous)
-    db.execute("delete from links where entrant = ?", [anonymous.entrant])
-    db.execute("delete from entrants where id = ?", [anonymous.entrant])
-    return True
-
-
-def remove(db: Database, person: Person) -> None:
-    db.execute("delete from people where id = ?", [person.id])
+def drop_unnamed(db: Database) -> None:
+    """Those whom no record names, and likewise groups. Whoever has work or a link is kept, out of sight."""
+    in_use = entrants.in_use(db)
+    query = "select entrant from people where not exists (select 1 from mentions where person = people.id)"
+    unnamed = [entrant for [entrant] in db.execute(query) if entrant not in in_use]
+    db.conn.executemany("delete from people where entrant = ?", ([entrant] for entrant in unnamed))
+    entrants.drop_unused(db, [*unnamed, *by_name(db).values()])
 
 
 def real_names(db: Database) -> dict[str, str]:
     """By alias. Namesakes are told apart."""
-    everyone = people(db)
-    labels = Counter(person.name for person in everyone)
-    labels.update(names_in_use(db) - {person.alias for person in everyone})
+    listed = people(db)
+    labels = Counter(person.name for person in listed)
+    labels.update(names_in_use(db) - {person.alias for person in listed})
     names = {}
-    for person in everyone:
+    for person in listed:
         shared = labels[person.name] > 1
         names[person.alias or ""] = (
             f"{person.name} ({person.number or person.alias})" if shared else person.name
         )
     members = """select entrants.name, group_name, json_group_array(distinct people.name) from entrants
-        join members on members.entrant = entrants.id join people on people.id = person
+        join members on members.entrant = entrants.id join people on people.id = person and on_roster
         group by entrants.id"""
     for alias, group, its in db.execute(members):
         names[alias] = " + ".join(json.loads(its)) if group.startswith(PARTNERS) else f"{group} (group)"

@@ -1,6 +1,6 @@
 """Carries a gauntlet's results into a new run, so that it stands alone and only some need play."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 from sqlite_utils import Database
 
@@ -12,10 +12,10 @@ BY_BOT = {"faults": "cause, count", "fault_examples": ", ".join(EXAMPLE), "habit
 BY_BLOCK = {"blocks": "seats, first_deal, rotations, bots, chips, wins", "luck": "luck"}
 
 
-def carry_over(db: Database, earlier: Run, run: Run, bots: Collection[int]) -> None:
-    """Those `bots` have the same numbers in both. Their matches stay where they are."""
+def carry_over(db: Database, parent: Run, run: Run, scored_in: Mapping[int, Run]) -> None:
+    """Each bot has the same number in the run that scored it. Its matches stay there."""
     kept = ", ".join(("sha256", "status", "failure", "reason", "resource_use", *TOTALS))
-    for bot in bots:
+    for bot, earlier in scored_in.items():
         key = {"run": run.id, "earlier": earlier.id, "bot": bot}
         db.execute(
             f"""update entries set ({kept}, played_in, seed) = (
@@ -26,11 +26,11 @@ def carry_over(db: Database, earlier: Run, run: Run, bots: Collection[int]) -> N
         )
         for table, columns in BY_BOT.items():
             _copy(db, table, "bot", columns, key)
-    for schedule in schedules(db, earlier):
+    for schedule in schedules(db, parent):
         add_stage(db, run, schedule.stage)
         for block in schedule.blocks:
-            if block.entrant in bots:
-                key = {"run": run.id, "earlier": earlier.id, "block": block.number}
+            if block.entrant is not None and block.entrant in scored_in:
+                key = {"run": run.id, "earlier": scored_in[block.entrant].id, "block": block.number}
                 for table, columns in BY_BLOCK.items():
                     _copy(db, table, "block", columns, key)
 

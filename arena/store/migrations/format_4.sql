@@ -18,23 +18,35 @@ drop table main.members;
 alter table new_members rename to members;
 create index members_of_person on members (person);
 
+create table changes (
+    id integer primary key autoincrement, command text not null, assignment integer references assignments,
+    made text, file text, site text, inferred integer not null default 0, regroups integer not null default 0,
+    groups_from integer references changes on delete set null, fingerprint text,
+    replaced_by integer references changes on delete set null
+);
+
 create table new_submissions (
-    id integer primary key, entrant integer not null references entrants,
+    id integer primary key, entrant integer references entrants,
     assignment integer not null references assignments, contest integer references contests,
-    collected integer not null default 0, version integer not null, sha256 text not null, files text not null,
-    submitted text not null, file text, late integer not null default 0, unique (entrant, assignment, version)
+    collected integer not null default 0, version integer, sha256 text not null, files text not null,
+    submitted text not null, file text, late integer not null default 0,
+    taken_out integer references changes on delete set null, unique (entrant, assignment, version)
 );
 insert into new_submissions select id, entrant, (select id from assignments where name = assignment), contest,
-    collected, version, sha256, files, submitted, file, late from submissions;
+    collected, version, sha256, files, submitted, file, late, null from submissions;
 drop table main.submissions;
 alter table new_submissions rename to submissions;
 
 create table new_withdrawals (
     entrant integer not null references entrants, assignment integer not null references assignments,
-    contest integer references contests, version integer not null, withdrawn text not null
+    contest integer references contests, version integer not null, withdrawn text not null,
+    submission integer references submissions on delete set null, change integer references changes on delete cascade
 );
 insert into new_withdrawals select entrant, (select id from assignments where name = assignment), contest,
-    version, withdrawn from withdrawals order by rowid;
+    version, withdrawn,
+    (select id from submissions where entrant = withdrawals.entrant and version = withdrawals.version
+        and assignment = (select id from assignments where name = withdrawals.assignment)),
+    null from withdrawals order by rowid;
 drop table main.withdrawals;
 alter table new_withdrawals rename to withdrawals;
 
@@ -47,6 +59,63 @@ insert into new_refusals select entrant, (select id from assignments where name 
     submitted, file, late, reason, detail from refusals order by rowid;
 drop table main.refusals;
 alter table new_refusals rename to refusals;
+
+create table hand_ins (
+    id integer primary key, change integer not null references changes on delete cascade,
+    sender integer references entrants, entrant integer references entrants,
+    submission integer references submissions on delete cascade, sha256 text, received text not null, file text,
+    late integer not null default 0, attempt text not null default '', anew integer not null default 0,
+    reason text, detail text not null default ''
+);
+create index hand_ins_of_change on hand_ins (change);
+create index hand_ins_of_submission on hand_ins (submission);
+
+create table mentions (
+    id integer primary key, change integer not null references changes on delete cascade,
+    hand_in integer references hand_ins on delete cascade, person integer references people on delete set null,
+    said text not null
+);
+create index mentions_of_hand_in on mentions (hand_in);
+create index mentions_of_person on mentions (person);
+
+create table renames (
+    change integer not null references changes on delete cascade, entrant integer not null, was text not null,
+    runs text not null default '[]', former_entrant integer, former_name text, had_link integer,
+    given_to integer references people on delete cascade
+);
+
+-- What is there already becomes changes that cannot be undone. Each hand-in is a change of its own.
+insert into changes (id, command, assignment)
+select id, iif(collected, 'collect', 'submit'), assignment from submissions where contest is null;
+insert into hand_ins (change, sender, entrant, submission, sha256, received, file, late, anew)
+select id, entrant, entrant, id, sha256, submitted, file, late, 1 from submissions where contest is null order by id;
+
+create temp table old_refusals as
+select (select coalesce(max(id), 0) from changes) + rowid as change, * from refusals where contest is null;
+insert into changes (id, command, assignment) select change, 'collect', assignment from old_refusals;
+insert into hand_ins (change, sender, entrant, received, file, late, reason, detail)
+select change, entrant, entrant, submitted, file, late, reason, detail from old_refusals;
+drop table old_refusals;
+
+alter table people add column keys text not null default '[]';
+alter table people add column on_roster integer not null default 1;
+update people set keys = (select json_group_array(key) from person_keys where person = people.id);
+
+insert into changes (command) select 'roster' where exists (select 1 from people);
+insert into mentions (change, person, said)
+select (select max(id) from changes), id, json_object(
+    'name', name, 'number', number, 'team', team, 'keys', json(keys), 'listed', json(iif(listed, 'true', 'false')),
+    'group', (select group_name from entrants where id = in_group),
+    'late', json((select json_group_array(key) from person_keys where person = people.id and late)))
+from people order by id;
+drop table main.person_keys;
+
+insert into changes (command, assignment, regroups)
+select distinct 'roster', assignment, 1 from members where contest is null;
+insert into mentions (change, person, said)
+select changes.id, person,
+    json_object('name', '', 'group', coalesce((select group_name from entrants where id = entrant), ''))
+from members join changes using (assignment) where contest is null and regroups;
 
 -- A practice's digest is made in a new way, so an open contest plays one more round.
 create table new_contests (

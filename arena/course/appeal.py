@@ -1,0 +1,110 @@
+"""All that an appeal needs to know of one person."""
+
+import shlex
+from contextlib import suppress
+from typing import Any
+
+from sqlite_utils import Database
+
+from arena.course.choice import runs_to_mark
+from arena.course.marks import Marked, marks
+from arena.course.people import Person
+from arena.course.store import groups, people
+from arena.errors import InputError
+from arena.running.in_play import current_versions
+from arena.store import assignments, entrants, submissions
+from arena.store.assignments import Assignment
+from arena.store.matches import chosen_match
+from arena.store.runs import Run
+from arena.store.submissions import Version
+
+Record = dict[str, Any]
+
+
+def record_of(db: Database, person: Person) -> Record:
+    runs = runs_to_mark(db)
+    with_work = {assignment.name for assignment in submissions.assignments(db)} | {
+        run.assignment.name for run in runs
+    }
+    return {
+        "id": person.number,
+        "name": person.name,
+        "bot": person.alias,
+        "on_roster": bool(person.on_roster),
+        "assignments": [
+            _of_assignment(db, person, name, [run for run in runs if run.assignment.name == name])
+            for name in assignments.all_names(db)
+            if name in with_work
+        ],
+    }
+
+
+def _of_assignment(db: Database, person: Person, name: str, runs: list[Run]) -> Record:
+    assignment = Assignment(
+        name, next((run.assignment.contest for run in runs if run.assignment.contest), None)
+    )
+    in_group = groups.in_assignment(db, assignment)
+    entrant = entrants.with_id(db, in_group.get(person.entrant, person.entrant))
+    partners = [
+        other
+        for other in people.people(db)
+        if other.id != person.id and in_group.get(other.entrant) == entrant.id
+    ]
+    current = current_versions(db, assignment, entrant.id).get(entrant.id)
+    refusal = submissions.refusals(db, assignment).get(entrant.id)
+    return {
+        "assignment": name or None,
+        "bot": entrant.name,
+        "group": entrant.group_name,
+        "partners": [partner.title for partner in partners],
+        "versions": [
+            _of_version(version, current) for version in submissions.versions(db, assignment, entrant.id)
+        ],
+        "refused": refusal and refusal.reason,
+        "results": [
+            _of_run(db, run, marked) for run in runs for marked in _marked(db, run, person, entrant.name)
+        ],
+    }
+
+
+def _marked(db: Database, run: Run, person: Person, bot: str) -> list[Marked]:
+    """Whoever is off the roster is there only by their bot."""
+    found = marks(db, run)
+    own = [each for each in found if each.work.person and each.work.person.id == person.id]
+    return own or [each for each in found if each.work.bot == bot][:1]
+
+
+def _of_version(version: Version, current: Version | None) -> Record:
+    is_out = version.withdrawn or version.taken_out
+    return {
+        "version": version.version,
+        "status": "withdrawn" if is_out else "in play" if version == current else "replaced",
+        "from": "upload" if version.contest else "collect" if version.collected else "submit",
+        "submitted": version.submitted,
+        "late": bool(version.late),
+        "file": version.file,
+        "sha256": version.sha256,
+    }
+
+
+def _of_run(db: Database, run: Run, marked: Marked) -> Record:
+    mark, work = marked
+    match = None
+    if mark.score is not None:
+        with suppress(InputError):
+            match = chosen_match(db, run, None, mark.bot, worst=False).number
+    why = "it is the latest that was accepted" if mark.version else "the league file names it"
+    return {
+        "league": run.league.name,
+        "run": run.id,
+        "status": mark.status,
+        "version": mark.version,
+        "why": mark.reason or why,
+        "by": run.league.rank_by,
+        "score": mark.score,
+        "score_low": mark.score_low,
+        "score_high": mark.score_high,
+        "faults": work.standing.faults if work.standing and mark.sha256 else None,
+        "match": match,
+        "replay": match and f"arena replay {match} --run {run.id} --bot {shlex.quote(mark.bot)}",
+    }

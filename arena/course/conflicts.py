@@ -1,0 +1,100 @@
+"""Stops a download, or a sheet for marks, that looks like another assignment's."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.course.people import Person
+from arena.course.site_assignments import SiteAssignments, Worksheets, by_number, shared
+from arena.course.store import records
+from arena.course.term import Term
+from arena.errors import InputError
+from arena.store.changes import Change
+
+ONE_FOR_EACH = ("moodle:", "folder:")  # a person has one such number in each of a site's assignments
+
+
+class Conflict(NamedTuple):
+    words: str
+    downloads: list[Change]  # that it would replace
+
+
+def elsewhere(before: SiteAssignments, after: SiteAssignments, new: Change) -> Conflict | None:
+    """If it is known to be another assignment's."""
+    numbers = after.numbers_in(new)
+    same = [
+        other
+        for other in before.downloads
+        if shared(numbers, before.numbers_in(other))
+        or (new.fingerprint and other.fingerprint == new.fingerprint)
+    ]
+    owners = {other.assignment or "" for other in same}
+    owners |= {name for name, known in before.numbers_by_assignment().items() if shared(numbers, known)}
+    if not owners or new.assignment in owners:
+        return None
+    return Conflict(f"it is a download of {' and '.join(sorted(owners))}, and not of {new.assignment}", same)
+
+
+def unlike_the_others(before: SiteAssignments, term: Term, new: Change) -> Conflict | None:
+    """If it and what the assignment has already cannot both be its own."""
+    sites = term.sites
+    earlier = [other for other in before.downloads if other.assignment == new.assignment]
+    known = before.numbers_by_assignment()[new.assignment or ""]
+    if shared(sites.numbers_in(new), known):
+        return None
+    worksheets = [each for each in before.worksheets if new.assignment in each.assignments]
+    others = [*earlier, *(sheet for each in worksheets for sheet in each.sheets)]
+    own_worksheets = sites.worksheets_of(new)
+    has_own_numbers = bool(own_worksheets and worksheets) or _renumbers(term, new, own_worksheets, others)
+    if not (has_own_numbers or _goes_back(term, new, earlier)):
+        return None
+    files = ", ".join(dict.fromkeys(filter(None, (other.file for other in others)))) or "what it has"
+    why = "is of another assignment on the site than" if has_own_numbers else "has older attempts than"
+    return Conflict(f"it {why} {files}, which {new.assignment} has already", earlier)
+
+
+def _renumbers(term: Term, new: Change, worksheets: Worksheets | None, others: list[Change]) -> bool:
+    def numbered(changes: list[Change]) -> set[int]:
+        return {
+            term.identities.person_of[mention.id]
+            for change in changes
+            for mention in term.records.mentions[change.id]
+            if mention.id in term.identities.person_of
+            and any(number.startswith(ONE_FOR_EACH) for number in mention.said.site_numbers & known)
+        }
+
+    known = term.sites.numbers_by_assignment()[new.assignment or ""].keys()
+    return bool(numbered([new, *(worksheets.sheets if worksheets else ())]) & numbered(others))
+
+
+def _goes_back(term: Term, new: Change, earlier: list[Change]) -> bool:
+    def attempts(change: Change) -> dict[int | None, str]:
+        by_hand_in = {hand_in.id: hand_in.attempt for hand_in in term.records.hand_ins[change.id]}
+        return {
+            each.first: by_hand_in[each.hand_in or 0]
+            for each in term.records.mentions[change.id]
+            if each.first
+        }
+
+    now = attempts(new)
+    before = (pair for other in earlier if other.site == new.site for pair in attempts(other).items())
+    return any("" < now.get(person, "") < attempt for person, attempt in before)
+
+
+def require_own_worksheet(db: Database, path: Path, rows: list[Person], assignment: str) -> None:
+    numbers = by_number(rows)
+    known = SiteAssignments(records.load(db)).numbers_by_assignment()
+    owners = [name for name, its in known.items() if shared(numbers, its)]
+    if not (assignment and numbers) or assignment in owners:
+        return
+    if owners:
+        raise InputError(
+            f"{path} is the worksheet of {owners[0]}, by Moodle's numbers; these marks are for {assignment}"
+        )
+    if any(number.startswith("moodle:") for number in known[assignment]):
+        raise InputError(
+            f"{path} has none of Moodle's numbers for {assignment}, "
+            f"so it is the worksheet of another assignment. "
+            f"If these marks do belong in it, first give it to `arena roster` with --league"
+        )

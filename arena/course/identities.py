@@ -1,0 +1,127 @@
+"""Whom each row and each hand-in names, by all that is known now. So their order does not matter."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from arena.course.grouping import Grouping, names_in
+from arena.course.people import Directory, Namesakes, Person, group_named
+from arena.course.store.records import Mention, Records
+from arena.store.changes import Command
+
+
+class Identities:
+    def __init__(self, records: Records, grouping: Grouping, stored: list[Person]) -> None:
+        self._records, self._grouping = records, grouping
+        self._stored = {person.id: person for person in stored}
+        self.people: dict[int, Person] = {}  # all whom the records name
+        self.person_of: dict[int, int] = {}  # by mention
+        self.group_of: dict[int, str] = {}  # by mention, where a download names a group
+        self.namesakes_of: dict[int, Namesakes] = {}  # by mention, where it could be any of these
+        self.names: dict[int, set[str]] = defaultdict(set)  # by person, all that sheets have given
+        self._last_named: dict[int, int] = defaultdict(int)  # by person, a change
+        self._keys: dict[str, int] = {}
+        self._revealed: dict[tuple[str, str], int] = {}  # by assignment and a site's number
+
+        rows = [mention for sheet in records.of(Command.ROSTER) for mention in records.mentions[sheet.id]]
+        for row in rows:
+            if row.first and not row.said.masked:
+                self._note(row, row.first)
+        self._listed = Directory(person for person in self._with_keys() if person.listed)
+        senders: dict[str, list[Mention]] = defaultdict(list)
+        for download in records.of(Command.COLLECT):
+            senders[download.assignment or ""] += records.mentions[download.id]
+        for assignment, own in senders.items():
+            self._match_by_name(assignment, [mention for mention in own if not mention.said.masked])
+        for assignments, mention in self._masked():
+            self._unmask(assignments, mention)
+        removed = {
+            mention.first: change.id
+            for change in records.of(Command.REMOVE)
+            for mention in records.mentions[change.id]
+        }
+        self.people = {
+            person.id: person._replace(on_roster=self._last_named[person.id] > removed.get(person.id, 0))
+            for person in self._with_keys()
+        }
+
+    def _note(self, mention: Mention, number: int) -> None:
+        said, stored = mention.said, self._stored[number]
+        known = self.people.get(number) or Person(
+            said.name, id=number, entrant=stored.entrant, alias=stored.alias
+        )
+        names_them = said.listed and not said.masked
+        self.person_of[mention.id] = number
+        self._last_named[number] = max(self._last_named[number], mention.change)
+        self.people[number] = known._replace(
+            name=said.name
+            if said.name and (names_them or known.masked) and not said.anonymous
+            else known.name,
+            number=max(said.number or "", known.number or "", key=len) or None,  # with its zeros
+            team=known.team if said.team is None else said.team or None,
+            listed=known.listed or names_them,
+        )
+        for known_by in said.keys:
+            if names_them or known_by not in self._keys:
+                self._keys[known_by] = number
+        if names_them:
+            self.names[number].add(said.name)
+
+    def _with_keys(self) -> list[Person]:
+        keys = defaultdict(list)
+        for known_by, number in self._keys.items():
+            keys[number].append(known_by)
+        return [
+            person._replace(keys=tuple(keys[number]), name=person.name or self._stored[number].name)
+            for number, person in self.people.items()
+        ]
+
+    def _match_by_name(self, assignment: str, senders: list[Mention]) -> None:
+        """A number decides. Otherwise it stays with whom it was first taken for, unless no sheet has them."""
+        groups = {
+            change: names_in(self._grouping.rows(assignment, change))
+            for change in {each.change for each in senders}
+        }
+        distinct = list(dict.fromkeys(mention.said._replace(origins=()) for mention in senders))
+        guesses = dict(zip(distinct, self._listed.identify(distinct)))
+        for mention in senders:
+            sure = self._listed.by_number(mention.said)
+            guess = guesses[mention.said._replace(origins=())]
+            first = self.people.get(mention.first or 0)
+            if not sure and (group := group_named(mention.said.name, groups[mention.change])):
+                self.group_of[mention.id] = group
+                continue
+            found = sure or (first if first and first.listed else guess)
+            if isinstance(found, Namesakes):
+                self.namesakes_of[mention.id] = found
+            elif number := found.id if found else mention.first:
+                self._note(mention, number)
+                self._revealed |= {(assignment, each): number for each in mention.said.site_numbers}
+
+    def _masked(self) -> Iterator[tuple[list[str], Mention]]:
+        own_sheets = self._grouping.own_sheets.items()
+        for change in self._records.of(Command.ROSTER, Command.COLLECT):
+            assignments = [name for name, sheets in own_sheets if change in sheets] or [
+                change.assignment or ""
+            ]
+            yield from ((assignments, each) for each in self._records.mentions[change.id] if each.said.masked)
+
+    def _unmask(self, assignments: list[str], mention: Mention) -> None:
+        """By a sheet that has the number, or by a named download of the same assignment."""
+        listed = self._listed.by_number(mention.said)
+        numbers = (
+            (assignment, number) for assignment in assignments for number in sorted(mention.said.site_numbers)
+        )
+        revealed = next(filter(None, map(self._revealed.get, numbers)), None)
+        if number := (listed and listed.id) or revealed or mention.first:
+            self._note(mention, number)
+
+    def stand_ins(self) -> dict[int, int]:
+        """By each who was added for a hand-in or a number, the person whom they have turned out to be."""
+        mentions = (
+            mention for change in self._records.changes for mention in self._records.mentions[change.id]
+        )
+        return {
+            mention.first: self.person_of[mention.id]
+            for mention in mentions
+            if mention.first and mention.first not in self.people and mention.id in self.person_of
+        }

@@ -1,0 +1,130 @@
+"""Adds a download to the class's records, unless it looks like a slip."""
+
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.course import conflicts
+from arena.course.aliases import adopt_entrants
+from arena.course.downloads import Download
+from arena.course.grouping import names_in
+from arena.course.matching import OWN_SHEET, settle_class
+from arena.course.pairing import worksheet_for
+from arena.course.people import Person, group_named, known_as
+from arena.course.store import ownership, people, records
+from arena.course.term import Term
+from arena.entries.reading import Reading
+from arena.errors import InputError, Tell
+from arena.running.submit import Receipt, keep_hand_in
+from arena.store import changes
+from arena.store.changes import Change, Command
+
+
+class Choices(NamedTuple):
+    regroup: bool | None = None  # whether the assignment takes the roster's groups
+    replace: bool | None = (
+        None  # whether it takes the place of other downloads, or is added though they conflict
+    )
+    dry_run: bool = False
+
+
+def store_download(
+    db: Database, change: Change, download: Download, verdicts: list[Receipt], choices: Choices, tell: Tell
+) -> dict[int, Reading]:
+    """Gives the readings by hand-in."""
+    before = Term(db)
+    name = change.assignment or ""
+    senders = [person for hand_in in download.hand_ins for person in hand_in.owners]
+    sheet = worksheet_for(before, change, [person.name for person in senders])
+    change = changes.add(db, change._replace(groups_from=sheet))
+    for earlier in before.records.of(Command.COLLECT) if choices.replace else ():
+        if earlier.assignment == name:
+            changes.replace(db, earlier, change)
+    term = Term(db)
+    first = _first_taken_for(db, term, change, senders)
+    kept = {}
+    for hand_in, verdict in zip(download.hand_ins, verdicts):
+        number = keep_hand_in(db, change, verdict, None, hand_in.attempt)
+        kept[number] = verdict.read
+        for person in hand_in.owners:
+            records.mention(db, change, person, first[person], number)
+    after = Term(db)
+    if name:
+        _settle_conflicts(db, before, after, change, choices.replace)
+    _require_known(before, after, change)
+    _say_which_groups(after, change, tell)
+    settle_class(db)
+    adopt_entrants(db, change, tell)
+    return kept
+
+
+def _first_taken_for(
+    db: Database, term: Term, change: Change, senders: list[Person]
+) -> dict[Person, int | None]:
+    """Anyone new is added. A group is not, nor is anyone who may be one."""
+    group_names = names_in(term.grouping.rows(change.assignment or "", change.id))
+    found = dict(zip(senders, known_as(term.stored, senders)))
+    in_groups = {person for person in senders if group_named(person.name, group_names)}
+    taken = ownership.names_in_use(db)
+    first: dict[Person, int | None] = {}
+    for person, known in found.items():
+        if known is None and not in_groups:
+            known = people.add(db, person, taken)
+        first[person] = known.id if isinstance(known, Person) else None
+    return first
+
+
+def _settle_conflicts(db: Database, before: Term, after: Term, change: Change, replace: bool | None) -> None:
+    elsewhere = conflicts.elsewhere(before.sites, after.sites, change)
+    for other in elsewhere.downloads if elsewhere and replace else ():
+        changes.replace(db, other, change)
+    if replace is None and (
+        conflict := elsewhere or conflicts.unlike_the_others(before.sites, after, change)
+    ):
+        raise InputError(
+            f"{change.file}: {conflict.words}. Nothing was stored. "
+            f"If the earlier one was the slip, add --replace; "
+            f"if both are meant, add --add. Another year's class needs a database of its own"
+        )
+
+
+def _require_known(before: Term, after: Term, change: Change) -> None:
+    """Raises if the roster says that the layout has not been understood."""
+    who = after.identities
+    known = {person.id for person in before.stored if person.on_roster}
+    senders = [mention for mention in after.records.mentions[change.id] if not mention.said.masked]
+    strangers = [
+        mention.said.name
+        for mention in senders
+        if not (
+            mention.id in who.group_of
+            or mention.id in who.namesakes_of
+            or who.person_of.get(mention.id) in known
+        )
+    ]
+    too_many = len(strangers) == len(senders) if change.site else 2 * len(strangers) > len(senders)
+    if strangers and too_many and any(person.listed for person in before.stored if person.on_roster):
+        layout = (
+            f"laid out as {change.site}'s" if change.site else "not laid out as any site that the arena knows"
+        )
+        raise InputError(
+            f"{change.file}: it is {layout}, and {len(strangers):,} of the {len(senders):,} "
+            f"names in it match nobody on the roster: {', '.join(strangers[:5])}. Nothing was stored. "
+            f"If these are groups or new students, {OWN_SHEET} first; "
+            f"otherwise name each file or folder by a student's id"
+        )
+
+
+def _say_which_groups(term: Term, change: Change, tell: Tell) -> None:
+    grouping = term.grouping
+    used = [sheet for sheet in grouping.sheets(change.assignment or "") if grouping.has_groups(sheet)]
+    if used and used[-1].file and names_in(grouping.rows(change.assignment or "")):
+        tell(f"Its groups are those of {used[-1].file}.")
+    last = max([grouping.began[change.assignment or ""], *(sheet.id for sheet in used)])
+    newer = (
+        sheet for sheet in term.records.of(Command.ROSTER) if sheet.id > last and grouping.has_groups(sheet)
+    )
+    if unused := [
+        sheet.file for sheet in newer if sheet.assignment is None and sheet.site is None and sheet.file
+    ]:
+        tell(f"It keeps the groups that it had. To give it those of {unused[-1]}, add --regroup.")

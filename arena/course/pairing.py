@@ -1,0 +1,102 @@
+"""Pairs a download of groups with the sheet of those groups, whichever comes first.
+
+Moodle's download for groups has none of its worksheet's numbers, and next week's groups may have the same
+names. So this stops wherever it cannot be sure.
+"""
+
+import re
+from collections.abc import Collection
+
+from arena.course.grouping import names_in
+from arena.course.people import Person, group_named
+from arena.course.site_assignments import MOODLE, by_number, shared
+from arena.course.term import Term
+from arena.errors import InputError
+from arena.store.changes import Change
+
+
+def worksheet_for(term: Term, download: Change, labels: list[str]) -> int | None:
+    """Among those that are not yet any assignment's."""
+    if download.site != MOODLE or not download.assignment or term.grouping.own_sheets[download.assignment]:
+        return None
+    free = [each for each in term.sites.worksheets if not each.assignments]
+    named = [each for each in free if _most_are_groups(labels, {row.group for row in each.rows.values()})]
+    fitting = [
+        each for each in named if _may_go_together(each.sheets[-1], each.rows.values(), download, labels)
+    ]
+    if len({frozenset((row.title, row.group) for row in each.rows.values()) for each in fitting}) == 1:
+        return fitting[0].sheets[-1].id
+    if named:
+        files = " or ".join(each.sheets[-1].file or "a worksheet" for each in fitting or named)
+        raise InputError(
+            f"{download.file}: its groups may be those of {files}, but that is not sure. Nothing was stored. "
+            f"Give `arena roster` the worksheet of {download.assignment} with --league, and collect again"
+        )
+    return None
+
+
+def with_assignment(term: Term, sheet: Change, rows: list[Person]) -> Change:
+    """A sheet that was not said to be for an assignment is for the one whose download awaits its groups."""
+    if sheet.assignment:
+        _require_not_anothers(term, sheet, rows)
+        return sheet
+    known = term.sites.worksheets_like(rows)
+    awaiting = (
+        []
+        if known and known.assignments
+        else [each for each in term.sites.downloads if _awaits(term, each, rows)]
+    )
+    fitting = {
+        each.assignment for each in awaiting if _may_go_together(sheet, rows, each, _labels(term, each))
+    }
+    if awaiting and len(fitting) != 1:
+        names = " or ".join(sorted({each.assignment or "" for each in awaiting}))
+        raise InputError(
+            f"{sheet.file} may have the groups of {names}; say which assignment it is for, with --league"
+        )
+    return sheet._replace(assignment=next(iter(fitting), None), inferred=bool(fitting))
+
+
+def _require_not_anothers(term: Term, sheet: Change, rows: list[Person]) -> None:
+    numbers = by_number(rows)
+    owners = [
+        download.assignment
+        for download in term.sites.downloads
+        if term.sites.worksheets_of(download) in (None, term.sites.worksheets_like(rows))
+        and shared(numbers, term.sites.numbers_in(download))
+    ]
+    if owners and sheet.assignment not in owners:
+        raise InputError(
+            f"{sheet.file} is the worksheet of {owners[0]}, by Moodle's numbers, "
+            f"and not of {sheet.assignment}"
+        )
+
+
+def _labels(term: Term, download: Change) -> list[str]:
+    return [said.name for said in term.records.said_in(download)]
+
+
+def _awaits(term: Term, download: Change, rows: list[Person]) -> bool:
+    own = names_in(term.grouping.rows(download.assignment or "", download.id))
+    labels = _labels(term, download)
+    return _most_are_groups(labels, {row.group for row in rows}) and not _most_are_groups(labels, own)
+
+
+def _most_are_groups(labels: list[str], names: Collection[str | None]) -> bool:
+    groups = set(filter(None, names))
+    return 2 * sum(bool(group_named(label, groups)) for label in labels) > len(labels)
+
+
+def _may_go_together(sheet: Change, rows: Collection[Person], download: Change, labels: list[str]) -> bool:
+    """Unless the worksheet's statuses, or the numbers that end the files' names, say otherwise."""
+    names = {row.group for row in rows if row.group}
+    handed_in = {group_named(label, names) for label in labels}
+    if any(row.group and row.handed_in not in (None, row.group in handed_in) for row in rows):
+        return False
+    return sheet.site != MOODLE or len({_last_number(sheet.file), _last_number(download.file)} - {None}) < 2
+
+
+def _last_number(file: str | None) -> int | None:
+    """Moodle ends both names with its number for the assignment. A browser may add (1)."""
+    numbers = re.findall(r"(?<![(\d])\d{1,9}", file or "")
+    return int(numbers[-1]) if numbers else None

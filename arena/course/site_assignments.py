@@ -1,0 +1,104 @@
+"""Which assignment each sheet is for. Moodle's numbers for people are new in each, so they tell."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from arena.course.people import Person, group_named, names_agree
+from arena.course.store.records import Records
+from arena.store.changes import Change, Command
+
+MOODLE = "Moodle"
+
+
+@dataclass(eq=False)
+class Worksheets:
+    """Those of one assignment on Moodle, as they were downloaded at different times."""
+
+    has_groups: bool
+    sheets: list[Change] = field(default_factory=list)
+    rows: dict[str, Person] = field(default_factory=dict)  # the latest, by participant number
+    assignments: set[str] = field(default_factory=set)  # the arena's
+
+
+class SiteAssignments:
+    def __init__(self, records: Records) -> None:
+        self.records = records
+        self._sheets = records.of(Command.ROSTER)
+        self.downloads = [change for change in records.of(Command.COLLECT) if change.assignment]
+        groups = {row.group for sheet in self._sheets for row in records.said_in(sheet) if row.group}
+        self._numbers = {
+            change.id: by_number(
+                said for said in records.said_in(change) if not group_named(said.name, groups)
+            )
+            for change in self.downloads
+        }
+        self.worksheets: list[Worksheets] = []
+        for sheet in self._sheets:
+            if sheet.site == MOODLE:
+                self._add(sheet)
+        for download in self.downloads:
+            if found := self.worksheets_of(download):
+                found.assignments.add(download.assignment or "")
+        for each in self.worksheets:
+            each.assignments = each.assignments or self._said_to_be_for(each)
+
+    def _add(self, sheet: Change) -> None:
+        rows = self.records.said_in(sheet)
+        same = self.worksheets_like(rows)
+        if same is None:
+            self.worksheets.append(same := Worksheets(any(row.group for row in rows)))
+        same.sheets.append(sheet)
+        same.rows |= by_number(rows)
+
+    def worksheets_like(self, rows: list[Person]) -> Worksheets | None:
+        """Moodle cannot give groups to an assignment that has work, so one that has them is another."""
+        numbers = by_number(rows)
+        alike = (each for each in self.worksheets if each.has_groups == any(row.group for row in rows))
+        return next((each for each in alike if shared(numbers, each.rows)), None)
+
+    def _said_to_be_for(self, worksheets: Worksheets) -> set[str]:
+        """By `roster --league`, or by a download of its groups. The latest counts."""
+        own = {sheet.id for sheet in worksheets.sheets}
+        said = [change.assignment for change in self.records.changes if {change.id, change.groups_from} & own]
+        return set(list(filter(None, said))[-1:])
+
+    def numbers_in(self, download: Change) -> dict[str, Person]:
+        """A group's number is left out, as it is the same in every assignment."""
+        return self._numbers[download.id]
+
+    def worksheets_of(self, download: Change) -> Worksheets | None:
+        numbers = self.numbers_in(download)
+        fitting = [each for each in self.worksheets if 2 * shared(numbers, each.rows) > len(numbers)]
+        return min(fitting, key=lambda each: each.has_groups, default=None)
+
+    def sheets_by_assignment(self) -> dict[str, list[Change]]:
+        """Each one's own, oldest first."""
+        of_worksheet = {sheet.id: each.assignments for each in self.worksheets for sheet in each.sheets}
+        found = defaultdict(list)
+        for sheet in self._sheets:
+            for assignment in of_worksheet.get(sheet.id, {sheet.assignment}):
+                if assignment is not None and (assignment or sheet.regroups):
+                    found[assignment].append(sheet)
+        return found
+
+    def numbers_by_assignment(self) -> dict[str, dict[str, Person]]:
+        found: dict[str, dict[str, Person]] = defaultdict(dict)
+        for download in self.downloads:
+            found[download.assignment or ""] |= self.numbers_in(download)
+        for each in self.worksheets:
+            for assignment in each.assignments:
+                found[assignment] |= each.rows
+        return found
+
+
+def by_number(people: Iterable[Person]) -> dict[str, Person]:
+    return {number: person for person in people for number in person.site_numbers}
+
+
+def shared(first: dict[str, Person], second: dict[str, Person]) -> int:
+    """How many numbers both give to one person. Moodle's may also be some group's."""
+    return sum(
+        not number.startswith("moodle:") or names_agree(first[number], second[number])
+        for number in first.keys() & second.keys()
+    )

@@ -1,0 +1,63 @@
+"""Takes back the organiser's latest change, as if it had never been typed."""
+
+from sqlite_utils import Database
+
+from arena.errors import ArenaError, InputError
+from arena.running.contests import contests_of
+from arena.running.effects import Effects, noting_effects
+from arena.running.roster import roster_of
+from arena.running.versions import settle
+from arena.store import changes, entrants, hand_ins, submissions
+from arena.store.announced import guarding_results
+from arena.store.changes import Change
+from arena.store.database import taken_back
+from arena.store.forgetting import drop_unused_files
+
+NOTHING = "There is no `roster`, `collect`, `submit` or `withdraw` to take back."
+PLAYED = "A run has played that work, which now earns no mark. `arena remark` brings a gauntlet up to date."
+
+
+def listing(db: Database) -> list[dict[str, str | None]]:
+    """Newest first."""
+    return [
+        {
+            "made": change.made,
+            "command": change.typed,
+            "of": change.file,
+            "assignment": change.assignment or None,
+        }
+        for change in changes.undoable(db)
+    ]
+
+
+def preview(db: Database) -> tuple[Change, Effects]:
+    """The latest change, and what taking it back would do."""
+    with taken_back(db), noting_effects(db) as effects:
+        change = next(iter(changes.undoable(db)), None)
+        if change is None:
+            raise InputError(NOTHING)
+        _take_back(db, change)
+    return change, effects
+
+
+def undo(db: Database, change: Change, confirmed: bool) -> bool:
+    """Gives whether any of its work had been played."""
+    with guarding_results(db, confirmed, "Take it back?"):
+        if changes.undoable(db)[:1] != [change]:
+            raise ArenaError("another command has changed the database meanwhile; run `arena undo` again")
+        was_played = _take_back(db, change)
+        drop_unused_files(db)
+    return was_played
+
+
+def _take_back(db: Database, change: Change) -> bool:
+    senders = [hand_in.sender for hand_in in hand_ins.by_change(db)[change.id] if hand_in.sender]
+    withdrawn = submissions.withdrawn_by(db, change.id)
+    roster_of(db).take_back(change)
+    was_played = changes.delete(db, change)
+    settle(db)
+    for entrant in withdrawn:
+        contests_of(db).note_reinstatement(entrant)
+    roster_of(db).drop_unused()
+    entrants.drop_unused(db, senders)
+    return was_played

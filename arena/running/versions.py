@@ -1,0 +1,103 @@
+"""Works out every entrant's versions from the hand-ins that stand, so that a slip can be taken back."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.running.roster import Receiver, roster_of
+from arena.store import changes, hand_ins
+from arena.store.changes import Command
+from arena.store.hand_ins import HandIn, Numbered, Uploaded
+
+DIFFERENT_BOTS = "members of the group handed in different bots; `arena submit` the one that counts"
+
+
+class Outcome(NamedTuple):
+    """What a hand-in came to."""
+
+    hand_in: HandIn  # the one that counts for its entrant, with any reason for refusing it
+    is_new: bool = False
+    submission: int | None = None  # the version that it made, or that it was no change from
+
+
+class History:
+    """One entrant's, in one assignment."""
+
+    def __init__(self, uploads: list[Uploaded]) -> None:
+        self._uploads = uploads
+        self._versions: list[HandIn] = []
+        self._collected: HandIn | None = None  # the version that the last download had
+        self._attempt = ""
+        self._late: dict[int | None, bool] = {}
+        self.refused: HandIn | None = None
+
+    def add(self, hand_in: HandIn, collected: bool) -> Outcome:
+        if collected and self._collected and "" < hand_in.attempt < self._attempt:
+            return Outcome(hand_in, submission=self._collected.submission)
+        self.refused = hand_in if hand_in.reason else None
+        if self.refused:
+            return Outcome(hand_in)
+        same = None if hand_in.anew else self._same_as(hand_in, collected)
+        if same is None:
+            self._versions.append(hand_in)
+        submission = same or hand_in.submission
+        if collected:
+            self._collected = hand_in._replace(submission=submission)
+            self._attempt = hand_in.attempt
+        if collected or same is None:
+            self._late[submission] = hand_in.late  # an extension may have been given
+        return Outcome(hand_in, same is None, submission)
+
+    def _same_as(self, hand_in: HandIn, collected: bool) -> int | None:
+        """A download that is collected again does not undo what was submitted or uploaded since."""
+        earlier: list[HandIn | Uploaded | None] = [*self._versions[-1:], self._collected]
+        if not collected:
+            earlier = [*reversed(self._versions), *self._uploads]
+        return next((each.submission for each in earlier if each and each.sha256 == hand_in.sha256), None)
+
+    def numbered(self) -> Iterator[tuple[int, Numbered]]:
+        """By submission. Uploads keep the numbers that their authors have seen."""
+        taken = {upload.version for upload in self._uploads}
+        version = 0
+        for hand_in in self._versions:
+            assert hand_in.submission
+            before = [upload.version for upload in self._uploads if upload.submission < hand_in.submission]
+            version = next(number for number in count(max([version, *before]) + 1) if number not in taken)
+            yield hand_in.submission, Numbered(hand_in.entrant, version, self._late[hand_in.submission])
+
+
+def settle(db: Database) -> dict[int, Outcome]:
+    """Gives the outcomes by hand-in."""
+    receivers = roster_of(db).settle()
+    uploads = hand_ins.uploads(db)
+    given = hand_ins.by_change(db)
+    histories: dict[tuple[str, int], History] = {}
+    outcomes = {}
+    for change in changes.standing(db):
+        by_entrant = defaultdict(list)
+        for hand_in in given[change.id]:
+            entrant, late, problem = receivers.get(hand_in.id) or Receiver(hand_in.sender)
+            hand_ins.give(db, hand_in, entrant)
+            if entrant:
+                by_entrant[entrant].append(hand_in._replace(entrant=entrant, late=bool(late or hand_in.late)))
+            else:
+                outcomes[hand_in.id] = Outcome(hand_in._replace(entrant=None, reason=problem))
+        for entrant, own in by_entrant.items():
+            key = change.assignment or "", entrant
+            history = histories.setdefault(key, History(uploads[key]))
+            outcome = history.add(_one_for_the_group(own), change.command is Command.COLLECT)
+            outcomes |= {hand_in.id: outcome for hand_in in own}
+    hand_ins.number_submissions(db, dict(pair for each in histories.values() for pair in each.numbered()))
+    hand_ins.set_refusals(db, (history.refused for history in histories.values() if history.refused))
+    return outcomes
+
+
+def _one_for_the_group(own: list[HandIn]) -> HandIn:
+    """Its members may each have handed in the same bot, or some of them only a report."""
+    bots = [hand_in for hand_in in own if hand_in.sha256]
+    if len({hand_in.sha256 for hand_in in bots}) > 1:
+        return own[0]._replace(reason=DIFFERENT_BOTS, detail="", file=None)
+    return min(bots or own, key=lambda hand_in: hand_in.late)

@@ -1,0 +1,82 @@
+"""Takes a submitted bot, or one version of it, out of one assignment."""
+
+import shlex
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.errors import InputError
+from arena.running.contests import contests_of
+from arena.running.effects import Effects, noting_effects
+from arena.running.in_play import in_play, withdraw_from
+from arena.running.naming import entrant_named
+from arena.store import assignments, changes, entrants, submissions
+from arena.store.announced import guarding_results
+from arena.store.assignments import Assignment
+from arena.store.changes import Change, Command
+from arena.store.runs import all_runs
+
+
+class Withdrawn(NamedTuple):
+    effects: Effects
+    loses_places: bool  # in a contest
+
+
+def withdraw(
+    db: Database, name: str, within: Assignment | None, version: int | None, confirmed: bool
+) -> Withdrawn:
+    """The assignment need not be given if the bot is in play in only one."""
+    with guarding_results(db, confirmed), noting_effects(db) as effects:
+        assignment, entrant = _find(db, name, within)
+        label = entrants.with_id(db, entrant).name
+        change = changes.add(db, Change(Command.WITHDRAW, assignment.name, file=label))
+        if version is not None and _take_out(db, assignment, entrant, version, change):
+            return Withdrawn(effects, loses_places=False)
+        withdraw_from(db, assignment, entrant, change.id)
+        reached = (run.assignment for run in all_runs(db) if run.assignment.name == assignment.name)
+        return Withdrawn(
+            effects, any(each.contest and assignment.contest in (None, each.contest) for each in reached)
+        )
+
+
+def _take_out(db: Database, assignment: Assignment, entrant: int, number: int, change: Change) -> bool:
+    """Unless it is the only one left, in which case the whole bot is to be withdrawn."""
+    left = {
+        version.version: version
+        for each in _with_its_contests(db, assignment)
+        for version in submissions.versions(db, each, entrant)
+        if not (version.taken_out or version.withdrawn)
+    }
+    if number not in left:
+        raise InputError(
+            f"{change.file} has no version {number} to withdraw; it has {', '.join(map(str, left)) or 'none'}"
+        )
+    if len(left) > 1:
+        submissions.take_out(db, left[number], change.id)
+    return len(left) > 1
+
+
+def _with_its_contests(db: Database, assignment: Assignment) -> list[Assignment]:
+    if assignment.contest:
+        return [assignment]
+    return [each for each in submissions.assignments(db) if each.name == assignment.name]
+
+
+def _find(db: Database, name: str, within: Assignment | None) -> tuple[Assignment, int]:
+    found = {}
+    for assignment in [within] if within else map(Assignment, assignments.all_names(db)):
+        playing = {
+            version.entrant for each in _with_its_contests(db, assignment) for version in in_play(db, each)
+        }
+        playing |= contests_of(db).waiting_in(assignment)
+        if entrant := entrant_named(db, name, assignment, playing):
+            found[assignment] = entrant
+    if not found:
+        where = f" in {within.name}" if within and within.name else ""
+        raise InputError(
+            f"no submitted bot is named {name}{where}, or is that person's; `arena bots` lists them"
+        )
+    if len(found) > 1:
+        choices = ", ".join(f"--assignment {shlex.quote(each.name)}" for each in sorted(found))
+        raise InputError(f"{name} is in play in several assignments; add one of: {choices}")
+    return found.popitem()

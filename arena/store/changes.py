@@ -1,0 +1,83 @@
+"""The organiser's commands that can be taken back. Whose work is whose follows from those that stand."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.store.assignments import ASSIGNMENT_NAME, assignment_id
+from arena.store.database import insert, now, update
+
+
+class Command(StrEnum):
+    ROSTER = "roster"
+    REMOVE = "remove"
+    COLLECT = "collect"
+    SUBMIT = "submit"
+    WITHDRAW = "withdraw"
+
+
+class Change(NamedTuple):
+    """docs/schema.sql describes the fields."""
+
+    command: Command
+    assignment: str | None = None
+    file: str | None = None
+    site: str | None = None
+    inferred: bool = False
+    regroups: bool = False
+    groups_from: int | None = None
+    fingerprint: str | None = None
+    made: str | None = None
+    id: int = 0
+
+    @property
+    def typed(self) -> str:
+        return "roster --remove" if self.command is Command.REMOVE else self.command
+
+    @property
+    def title(self) -> str:
+        where = f", for {self.assignment}" if self.assignment else ""
+        return f"`arena {self.typed}{f' {self.file}' if self.file else ''}`{where}"
+
+
+def add(db: Database, change: Change) -> Change:
+    change = change._replace(made=now())
+    assignment = None if change.assignment is None else assignment_id(db, change.assignment)
+    return change._replace(
+        id=insert(db, "changes", change._asdict() | {"id": None, "assignment": assignment})
+    )
+
+
+def _select(db: Database, condition: str) -> list[Change]:
+    query = f"""select command, {ASSIGNMENT_NAME}, {", ".join(Change._fields[2:])}
+        from changes where {condition} order by id"""
+    return [Change(Command(command), *rest) for command, *rest in db.execute(query)]
+
+
+def standing(db: Database) -> list[Change]:
+    """Oldest first."""
+    return _select(db, "replaced_by is null")
+
+
+def undoable(db: Database) -> list[Change]:
+    """Newest first."""
+    return _select(db, "made is not null")[::-1]
+
+
+def replace(db: Database, old: Change, new: Change) -> None:
+    update(db, "changes", {"id": old.id}, replaced_by=new.id)
+
+
+def delete(db: Database, change: Change) -> bool:
+    """Gives whether any of its work had played. Such work keeps an empty row, for its entries."""
+    query = "select submission from hand_ins where change = ? and submission is not null"
+    own = db.execute(query, [change.id]).fetchall()
+    db.execute("delete from changes where id = ?", [change.id])
+    played = {number for [number] in db.execute("select submission from entries")}
+    for [number] in own:
+        if number in played:
+            update(db, "submissions", {"id": number}, entrant=None, version=None, files="{}", file=None)
+        else:
+            db.execute("delete from submissions where id = ?", [number])
+    return any(number in played for [number] in own)

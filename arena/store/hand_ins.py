@@ -1,0 +1,114 @@
+"""Each bot that the organiser has given, and the versions and refusals that those come to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from arena.store.assignments import ASSIGNMENT_NAME
+from arena.store.database import insert, update
+
+
+class HandIn(NamedTuple):
+    """docs/schema.sql describes the fields."""
+
+    change: int
+    sender: int | None
+    submission: int | None
+    sha256: str | None
+    received: str
+    file: str | None
+    late: bool
+    attempt: str
+    anew: bool
+    reason: str | None
+    detail: str
+    entrant: int | None = None
+    id: int = 0
+
+
+class Numbered(NamedTuple):
+    """A submission, as one of an entrant's versions."""
+
+    entrant: int | None = None
+    version: int | None = None
+    late: bool = False
+
+
+class Uploaded(NamedTuple):
+    submission: int
+    version: int
+    sha256: str
+
+
+def add(db: Database, hand_in: HandIn) -> int:
+    return insert(db, "hand_ins", hand_in._asdict() | {"id": None})
+
+
+def by_change(db: Database) -> dict[int, list[HandIn]]:
+    found = defaultdict(list)
+    for row in db.execute(f"select {', '.join(HandIn._fields)} from hand_ins order by id"):
+        found[row[0]].append(HandIn._make(row))
+    return found
+
+
+def give(db: Database, hand_in: HandIn, entrant: int | None) -> None:
+    if entrant != hand_in.entrant:
+        update(db, "hand_ins", {"id": hand_in.id}, entrant=entrant)
+
+
+def uploads(db: Database) -> dict[tuple[str, int], list[Uploaded]]:
+    """By assignment and entrant, the versions that entrants sent themselves. Nothing moves those."""
+    query = f"""select {ASSIGNMENT_NAME}, entrant, id, version, sha256 from submissions
+        where entrant is not null and not exists (select 1 from hand_ins where submission = submissions.id)"""
+    found = defaultdict(list)
+    for assignment, entrant, *rest in db.execute(query):
+        found[assignment, entrant].append(Uploaded._make(rest))
+    return found
+
+
+def number_submissions(db: Database, wanted: Mapping[int, Numbered]) -> None:
+    """By submission. Any other of the organiser's is no version. Withdrawals and scores go with each."""
+    query = """select submission, submissions.entrant, version, submissions.late
+        from hand_ins join submissions on submissions.id = submission"""
+    changed = {
+        number: wanted.get(number, Numbered())
+        for number, *now in db.execute(query).fetchall()
+        if tuple(now) != wanted.get(number, Numbered())
+    }
+    for number in changed:  # first, as no two may have one number even for a moment
+        update(db, "submissions", {"id": number}, entrant=None, version=None)
+    for number, (entrant, version, late) in changed.items():
+        update(db, "submissions", {"id": number}, entrant=entrant, version=version, late=late)
+    db.execute(
+        """update withdrawals set (entrant, version) = (
+            select coalesce(entrant, withdrawals.entrant), coalesce(version, 0) from submissions
+            where id = submission)
+        where submission is not null"""
+    )
+    _move_entries(db)
+
+
+def _move_entries(db: Database) -> None:
+    """Each follows its submission, unless that would put an entrant in one run twice."""
+    owners = """select run, bot, entries.entrant as had, coalesce(submissions.entrant, entries.entrant) as due
+        from entries left join submissions on id = submission where entries.entrant is not null"""
+    for [run] in db.execute(f"select distinct run from ({owners}) where had != due").fetchall():
+        rows = db.execute(f"select bot, had, due from ({owners}) where run = ?", [run]).fetchall()
+        claims = Counter(due for _, _, due in rows)
+        moved = {bot: due if claims[due] == 1 else had for bot, had, due in rows}
+        if len(set(moved.values())) == len(moved):
+            for bot, entrant in moved.items():
+                update(db, "entries", {"run": run, "bot": bot}, entrant=entrant)
+
+
+def set_refusals(db: Database, refused: Iterable[HandIn]) -> None:
+    """In place of all but those of a contest's uploads."""
+    db.execute("delete from refusals where contest is null")
+    db.conn.executemany(
+        """insert into refusals (entrant, assignment, submitted, file, late, reason, detail)
+        select :entrant, assignment, :received, :file, :late, :reason, :detail
+        from changes where id = :change""",
+        (hand_in._asdict() for hand_in in refused),
+    )

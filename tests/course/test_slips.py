@@ -1,0 +1,265 @@
+"""A lecturer's slips: each is stopped, or can be put right, and then leaves no trace in the marks."""
+
+import pytest
+from classes import betting, sheet, zipped
+from lecturing import IDS, YARDSTICKS, bets, collect, fill, folders, playing, roster, worksheet
+from serving import InProcessSite, contest_in
+
+CLASS = "id,name,username\n9001,Aa One,aone\n9002,Bb Two,btwo\n"
+
+
+def stored(desk):
+    tables = [name for [name] in desk.sql("select name from sqlite_master where type = 'table'")]
+    return {
+        name: desk.sql(f"select * from {name}")
+        for name in tables
+        if name not in ("sqlite_sequence", "assignments")
+    }
+
+
+def scores(desk, week="w1"):
+    return {name: row["score"] for name, row in desk.marks("--league", f"{week}.toml").items()}
+
+
+def test_another_assignments_download_and_worksheet_are_refused(course):
+    roster(course, worksheet(10))
+    collect(course, folders(10, [20, 30]))
+    roster(course, worksheet(30))
+    assert "a download of w1, and not of w3" in collect(course, folders(10, [20, 30]), "w3", status=2).stderr
+    collect(course, folders(30, [40]), "w3")
+    assert playing(course, "w3") == {"Aa One": 40}
+    course.arena("run", "w1.toml")
+    assert "the worksheet of w3" in fill(course, "Grade", status=2)
+    assert (
+        "the worksheet of w3" in course.arena("roster", "sheet.csv", "--league", "w1.toml", status=2).stderr
+    )
+    course.write("sheet.csv", sheet(worksheet(70)))
+    assert "another assignment" in fill(course, "Grade", status=2)
+
+
+@pytest.mark.parametrize(
+    ("option", "expected"), [("--replace", {"Aa One": 40}), ("--add", {"Aa One": 40, "Bb Two": 30})]
+)
+def test_a_download_that_was_not_known_to_be_wrong_is_not_mixed_with_the_right_one(course, option, expected):
+    collect(course, folders(10, [20, 30]), "w3")
+    assert "--replace" in collect(course, folders(30, [40]), "w3", status=2).stderr
+    collect(course, folders(30, [40]), "w3", option)
+    assert playing(course, "w3") == expected
+    course.arena("undo", "--yes")
+    assert playing(course, "w3") == {"Aa One": 20, "Bb Two": 30}
+    collect(course, folders(10, [20, 30]), "w1", "--replace")
+    assert (playing(course, "w3"), playing(course)) == ({}, {"Aa One": 20, "Bb Two": 30})
+
+
+def test_a_student_who_repeats_the_year_is_not_marked_on_last_years_work(course):
+    roster(course, worksheet(10, ["Aa One", "Bb Two"]))
+    collect(course, folders(10, [20, 30]))
+    roster(course, worksheet(500, ["Cc Three", "Bb Two"]))
+    assert "database of its own" in collect(course, folders(500, [40], ["Cc Three"]), status=2).stderr
+
+
+@pytest.mark.parametrize("undone", [False, True])
+def test_code_that_has_been_scored_keeps_its_score(course, undone):
+    roster(course, CLASS)
+    right = {"aone.py": 20, "btwo.py": 30}
+    collect(course, right)
+    course.arena("run", "w1.toml")
+    first = scores(course)
+    collect(course, {"aone.py": 90})
+    course.arena("remark")
+    assert scores(course) != first
+    if undone:
+        assert "arena remark" in course.arena("undo", "--yes").stderr
+        assert course.marks()["Aa One"]["status"] == "not played"
+    else:
+        collect(course, right)
+    course.arena("remark")
+    course.arena("withdraw", "9002")
+    course.arena("remark")
+    course.arena("undo", "--yes")
+    course.arena("remark")
+    course.arena("forget", 1, 2)
+    assert scores(course) == first
+    assert len(course.export("--bot", "9001")) == 200
+
+
+def test_late_joiners_groups_do_not_reach_an_individual_assignment(course):
+    roster(course, worksheet(10, ["Aa One", "Bb Two"]))
+    collect(course, folders(10, [20, 30]))
+    roster(course, worksheet(20, groups=["Red", "Red", "Blue", "Blue"]))
+    collect(course, folders(1, [40, 50], ["Red", "Blue"]), "w2")
+    collect(course, folders(10, [20, 30, 60]))
+    assert playing(course) == {"Aa One": 20, "Bb Two": 30, "Cc Three": 60}
+    collect(course, folders(10, [20, 30, 60, 70]))
+    assert bets(course) == dict(zip(IDS, (20, 30, 60, 70)))
+
+
+def test_a_named_download_reveals_an_anonymous_week_and_its_old_pages_go(course, short_reviews):
+    roster(course, worksheet(20, groups=["Red", "Red", "Blue", "Blue"]))
+    collect(course, folders(1, [40, 50], ["Red", "Blue"]), "w2")
+    roster(course, worksheet(30, masked=True))
+    collect(course, folders(30, [20, 20], ["Participant"] * 2), "w3")
+    course.arena("run", "w3.toml")
+    course.write("pages/mine.html", "")
+    course.arena("feedback", "--out", "pages")
+    before = scores(course, "w3")["Participant 30"]
+    said = collect(course, folders(30, [20, 20]), "w3").stderr
+    assert "Taken off the roster: Participant 30 and Participant 31." in said
+    assert scores(course, "w3")["Aa One"] == scores(course, "w3")["Bb Two"] == before
+    assert "erase" not in course.arena("roster", course.write("s.csv", sheet(worksheet(30)))).stderr
+    course.arena("feedback", "--out", "pages")
+    assert sorted(path.name[:4] for path in (course / "pages").iterdir()) == [
+        *IDS.values(),
+        "high",
+        "low.",
+        "mine",
+    ]
+
+
+def test_groups_of_the_same_names_are_not_guessed_between(course):
+    for week, first, groups in (("w2", 20, "RRBB"), ("w4", 40, "RBRB")):
+        course.arena("roster", course.write(f"{week}-sheet.csv", sheet(worksheet(first, groups=groups))))
+    work = folders(1, [40, 50], "RB")
+    assert "w2-sheet.csv or w4-sheet.csv" in collect(course, work, "w4", status=2).stderr
+    course.arena("roster", "w4-sheet.csv", "--league", "w4.toml")
+    collect(course, work, "w4")
+    assert playing(course, "w4") == dict(zip(IDS, (40, 50, 40, 50)))
+    said = course.arena("roster", course.write("fixed.csv", sheet(worksheet(40, groups="RBRR")))).stderr
+    assert "Other work in w4: Dd Four (9004)." in said
+
+
+def test_someone_who_is_removed_comes_back_as_they_were(course):
+    before = roster(course, CLASS)
+    collect(course, {"aone.py": 20})
+    course.arena("run", "w1.toml")
+    marks = course.marks()
+    assert "Taken off the roster: Aa One (9001)." in course.arena("roster", "--remove", "9001").stderr
+    assert "Aa One (9001)" in course.arena("erase", "9001", "--dry-run").stderr
+    assert (roster(course, CLASS), course.marks()) == (before, marks)
+
+
+def test_each_change_can_be_tried_first_and_taken_back_without_a_trace(course):
+    course.write("Aa One.py", betting(90))
+    course.write("class.csv", "id,name,alias,group\n9001,Aa One,,x\n9002,Bb Two,bee,x\n9003,Cc Three,,")
+    course.write("renamed.csv", "id,name,alias\n9002,Bb Married,wasp")
+    course.write(
+        "all.zip",
+        zipped({"9002.py": betting(20), "9003.py": "(", "Cc Three.pdf": "", "Ee Five.py": betting(30)}),
+    )
+    course.arena("roster", "class.csv", "--dry-run")
+    assert not (course / "arena.db").exists()
+    course.arena("submit", "high.py")
+    steps = {
+        ("submit", "Aa One.py", "--league", "w1.toml"): "1 accepted",
+        ("roster", "class.csv"): "Another alias: Aa One becomes",
+        (
+            "collect",
+            "all.zip",
+            "--league",
+            "w2.toml",
+        ): "New work in w2: Aa One (9001), Bb Two (9002) and Ee Five.",
+        ("roster", "renamed.csv"): "Bb Two (9002) becomes Bb Married (9002)",
+        ("withdraw", "9002"): "Withdrawn in w2: Aa One (9001) and Bb Married (9002).",
+        ("roster", "--remove", "9003"): "Taken off the roster: Cc Three (9003).",
+    }
+    states = []
+    for words, told in steps.items():
+        states.append(stored(course))
+        if words[0] in ("roster", "collect"):
+            assert told in course.arena(*words, "--dry-run", status=None).stderr
+            assert stored(course) == states[-1]
+        assert told in course.arena(*words, status=None).stderr
+    assert [row["of"] for row in course.json("undo", "--list")][2:5] == [
+        "renamed.csv",
+        "all.zip",
+        "class.csv",
+    ]
+    assert "Added to the roster: Cc Three" in course.arena("undo", typed="n\n", status=1).stderr
+    for state in reversed(states):
+        course.arena("undo", typed="y\n")
+        assert stored(course) == state
+    course.arena("undo", "--yes")
+    course.arena("undo", "--yes", status=2)
+
+
+def test_undo_leaves_an_entrants_upload(course):
+    roster(course, CLASS)
+    collect(course, {"aone.py": 20})
+    with contest_in(course, "w1.toml") as opened:
+        site = InProcessSite(*opened)
+        site.upload(course.json("invite", "9001")[0]["token"], betting(70))
+        site.judge()
+    course.arena("undo", "--yes")
+    assert playing(course) == {"Aa One": 70}
+    course.arena("undo", "--yes")
+    assert (course.json("roster"), len(course.json("bots"))) == ([], 1)
+    roster(course, CLASS)
+    assert playing(course) == {"Aa One": 70}
+
+
+def test_one_version_can_be_withdrawn_and_a_download_does_not_bring_it_back(course):
+    roster(course, CLASS)
+    for bet in (20, 30):
+        collect(course, {"aone.py": bet})
+    course.arena("run", "w1.toml")
+    assert "it has 1, 2" in course.arena("withdraw", "aone", "--version", 3, status=2).stderr
+    course.arena("withdraw", "aone", "--league", "w1.toml", "--version", 2)
+    assert "withdrawn" in collect(course, {"aone.py": 30}).stdout
+    assert (playing(course), course.marks()["Aa One"]["score"]) == ({"Aa One": 20}, "")
+    course.arena("withdraw", "Aa One", "--league", "w1", "--version", 1)
+    assert course.marks()["Aa One"]["status"] == "withdrawn"
+
+
+def test_a_download_that_is_collected_again_does_not_undo_what_was_submitted_since(course):
+    roster(course, CLASS)
+    collect(course, {"aone.py": 20})
+    course.arena("submit", course.write("9001.py", betting(30)), "--league", "w1.toml")
+    assert "version 2 came later" in collect(course, {"aone.py": 20, "btwo.py": 40}).stdout
+    assert playing(course) == {"Aa One": 30, "Bb Two": 40}
+
+
+def test_a_yardstick_is_added_and_nobody_else_plays_again(course):
+    roster(course, CLASS)
+    collect(course, {"aone.py": 20})
+    course.arena("run", "w1.toml")
+    first = scores(course)
+    course.write("top.py", betting(100))
+    course.write("w1.toml", (course / "w1.toml").read_text().replace("'high.py'", "'high.py', 'top.py'"))
+    assert (
+        "arena remark"
+        in course.arena("marks", "--zero", "low", "--full", "top", "--out", "m.csv", status=2).stderr
+    )
+    course.arena("remark", "--league", "w1.toml")
+    assert (scores(course) == first | {"top": scores(course)["top"]}, course.json("runs")[1]["matches"]) == (
+        True,
+        200,
+    )
+
+
+def test_an_appeal_and_a_terms_marks_go_by_a_persons_id(course):
+    roster(course, CLASS)
+    collect(course, {"aone.py": 20, "btwo.py": 30})
+    roster(course, "id,name,group\n9001,Aa One,x\n9002,Bb Two,x\n9003,Cc Three,", "--league", "w2.toml")
+    collect(course, {"btwo.py": 40}, "w2")
+    weeks = {}
+    for week in ("w1", "w2"):
+        course.arena("run", f"{week}.toml")
+        weeks[week] = course.marks("--league", f"{week}.toml", *YARDSTICKS)
+    term = course.marks("--league", "w1.toml", "--league", "w2", *YARDSTICKS)
+    assert list(term.values()) == [
+        {"id": IDS[name], "name": name} | {week: rows[name]["mark"] for week, rows in weeks.items()}
+        for name in list(IDS)[:3]
+    ]
+    first, second = course.json("show", "aone")["assignments"]
+    assert (first["group"], second["group"], second["partners"]) == (None, "x", ["Bb Two (9002)"])
+    [result] = second["results"]
+    assert (result["run"], result["version"], str(result["score"])) == (2, 1, weeks["w2"]["Aa One"]["score"])
+    assert result["replay"] in course.arena("show", "9001").stdout
+    assert second["bot"] in course.arena(*result["replay"].split()[1:]).stdout
+    course.arena("source", "Aa One", "--league", "w1", "--out", "code")
+    assert (course / "code/bot.py").read_text() == betting(20)
+    assert (
+        second["bot"]
+        in course.arena("faults", "9001").stdout + course.arena("check", "aone", "--league", "w2.toml").stdout
+    )
+    assert "has no bot in run 2" in course.arena("replay", "--bot", "9003", status=2).stderr
