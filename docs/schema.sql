@@ -164,6 +164,7 @@ create table stages (  -- a part of a run with a fixed field
     run integer references runs,
     stage integer,
     plan text,  -- JSON: its field, pairs kept apart, matches and batch sizes
+    totals_before text,  -- JSON: in a play-off, what the run's counts go back to if this is dropped
     primary key (run, stage)
 );
 

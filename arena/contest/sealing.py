@@ -60,7 +60,7 @@ def fit_seal(db: Database, contest: Contest, field: list[Entry] | None = None) -
     if old and not why:
         return old
     seal = renew(db, contest)
-    warning = f"The final that is to be played has another seal, as {why}: {seal.commitment}."
+    warning = f"A new seal was drawn for the final, as {why}: {seal.commitment}."
     if contest.closed:
         late = (
             "It was drawn after the deadline, so it does not show entrants that the cards were fixed before."

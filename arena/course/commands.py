@@ -249,7 +249,7 @@ def feedback(
 @options.output_format("text", "json")
 @options.database
 def show_person(person: str, output: str, database: Path) -> None:
-    """Show all that an appeal needs: a person's groups, versions and scores.
+    """Show a person's groups, versions and scores, for an appeal.
 
     PERSON is an id, a login, a name or an alias.
 

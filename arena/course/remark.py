@@ -21,10 +21,11 @@ from arena.running.runner import Runner
 from arena.running.worker_options import WorkerOptions
 from arena.store.database import files_of, for_writing, transaction
 from arena.store.entries import code_of, entries
-from arena.store.runs import LeagueChoice, Purpose, Run, all_runs, new_run
+from arena.store.runs import LeagueChoice, Purpose, Run, all_runs, new_run, playoff_of
 from arena.store.standings import standings
 
 WITHDRAWN = Objection(Failure.WITHDRAWN, "it was withdrawn")
+NO_PLAYOFF = "A remark has no play-off, so its places go by score alone. `arena playoff` gives it one."
 
 
 @contextmanager
@@ -46,6 +47,8 @@ def remark(
                 opening = new_run(db, _as_long_as(db, earlier), purpose, field, fresh_seed(), options.trusted)
                 run = stack.enter_context(opening)
                 carry_over(db, earlier, run, scored_in)
+                if playoff_of(db, earlier):
+                    tell(NO_PLAYOFF)
         yield run and stack.enter_context(Runner(db, run, LeaguePlanner(), workers, tell, options.clock))
 
 

@@ -37,6 +37,7 @@ def season(
 ) -> Season:
     runs = _leagues(db, numbers, tell)
     _check(db, runs)
+    points = {run.id: _points(result_of(db, run)) for run in runs}
     for week in runs:
         warn_if_hidden(db, week, tell)
         for bot, why in result_of(db, week).cannot_win.items():
@@ -44,7 +45,6 @@ def season(
                 tell(
                     f"{names.get(bot, bot)} was withdrawn, so it has no place and no points in run {week.id}."
                 )
-    points = {run.id: _points(result_of(db, run)) for run in runs}
     for run, members in _members_to_credit(db, runs).items():
         own = {bot: score for bot, score in points[run].items() if bot not in members.values()}
         points[run] = own | {alias: points[run].get(group, 0.0) for alias, group in members.items()}

@@ -42,6 +42,8 @@ class Terms(Struct, frozen=True, forbid_unknown_fields=True):
             "playoff.house": (self.playoff_house, now.playoff_house),
             "bots": (self.hosts_bots, now.hosts_bots),
         }
+        if not (self.league.places and now.league.places):
+            del bots["playoff.house"]  # one of the two has no play-off
         return changed + [f"{key} has other bots" for key, (old, latest) in bots.items() if old != latest]
 
 

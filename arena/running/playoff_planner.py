@@ -12,7 +12,9 @@ from arena.running.planner import Planner
 from arena.scoring.playoff import LEAST_PLAYOFF_DEALS
 from arena.store.recording import drop_stage
 from arena.store.runs import Run
+from arena.store.stages import schedules
 from arena.store.standings import estimates, playoff_so_far
+from arena.store.totals import keep_totals
 
 TO_FINISH_SECONDS = 1
 
@@ -29,7 +31,10 @@ class PlayoffPlanner(Planner):
         if not field.entrants:
             return False
         played = {seats: seats * int(found.over(found.rank_by, seats).deals.max()) for seats in found.sizes}
-        return self._store_plan(db, run, field, Position(played, run.seconds, last=last), playoff_matches)
+        goes_on = self._store_plan(db, run, field, Position(played, run.seconds, last=last), playoff_matches)
+        if goes_on:
+            keep_totals(db, run, schedules(db, run)[-1].stage)
+        return goes_on
 
     def drops(self, db: Database, run: Run, played: Schedule) -> bool:
         if is_cut := run.matches < played.next_match - 1:

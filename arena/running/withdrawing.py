@@ -74,7 +74,8 @@ def _find(db: Database, name: str, within: Assignment | None) -> tuple[Assignmen
     if not found:
         where = f" in {within.name}" if within and within.name else ""
         raise InputError(
-            f"no submitted bot is named {name}{where}, or is that person's; `arena bots` lists them"
+            f"no submitted bot that is in play{where} is named {name}, or is that person's. "
+            f"It may have been withdrawn already; `arena bots` lists the rest"
         )
     if len(found) > 1:
         choices = ", ".join(f"--assignment {shlex.quote(each.name)}" for each in sorted(found))

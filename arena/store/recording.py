@@ -10,6 +10,7 @@ from arena.store.entries import add_stats
 from arena.store.habits import add_habits
 from arena.store.runs import Run
 from arena.store.stages import add_gifts
+from arena.store.totals import restore_totals
 
 
 def played_batches(db: Database, run: Run) -> set[tuple[int, int]]:
@@ -42,8 +43,9 @@ def record_batch(db: Database, run: Run, outcome: Outcome, seconds: float) -> No
 
 
 def drop_stage(db: Database, run: Run, schedule: Schedule) -> None:
-    """The last, with what has been played of it. Its faults and verdicts stay."""
+    """The last, with what has been played of it. A bot that was disqualified in it stays so."""
     stage = schedule.stage
+    restore_totals(db, run, stage)
     for tables, column, first in (
         (["stages"], "stage", stage.number),
         (["batches", "blocks", "luck"], "block", stage.first_block),

@@ -174,7 +174,7 @@ def test_large_bots_cannot_crowd_out_the_rest(desk):
 
 
 def test_an_upload_that_can_never_be_judged_is_refused_in_the_end(desk):
-    with served(desk) as site, patch("arena.contest.uploads.verdicts", side_effect=OSError):
+    with served(desk) as site, patch("arena.contest.uploads.try_bots", side_effect=OSError):
         ann = site.join("ann")
         site.upload(ann, betting(10))
         for _ in range(5):

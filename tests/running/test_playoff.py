@@ -209,6 +209,27 @@ def test_a_withdrawn_bot_keeps_its_place_until_a_later_playoff(desk):
     assert sorted(row["place"] for row in league[1:]) == [1, 2]
 
 
+def test_a_dropped_stage_leaves_no_counts_behind(close_league):
+    desk = close_league
+
+    def counts(db):
+        tables = {"faults": "*", "habits": "*", "highlights": "*", "entries": "decisions"}
+        rows = [
+            sorted(db.execute(f"select {what} from {table} where run = 2")) for table, what in tables.items()
+        ]
+        return rows, list(db.execute("select decisions from runs"))
+
+    with playing_off(desk, chain(range(10), count(100)).__next__) as runner:
+        while runner.advance() and len(schedules(runner.db, runner.run)) < 2:
+            pass
+        before = counts(runner.db)
+        add_stats(runner.db, runner.run, 0, BotStats(decisions=900, counts=Counter({Cause.EXCEPTION: 3})))
+        while runner.advance():
+            pass
+        assert (len(schedules(runner.db, runner.run)), counts(runner.db)) == (1, before)
+    assert [row["faults"] for row in desk.json("leaderboard")] == [0] * 4
+
+
 @pytest.mark.parametrize("out", [[1], [0, 1, 2, 3]], ids=["one", "all"])
 def test_finalists_that_go_out_in_a_dropped_stage_stay_out_and_it_verifies(close_league, out):
     desk = close_league

@@ -97,6 +97,7 @@ insert into hand_ins (change, sender, entrant, received, file, late, reason, det
 select change, entrant, entrant, submitted, file, late, reason, detail from old_refusals;
 drop table old_refusals;
 
+alter table stages add column totals_before text;
 alter table people add column keys text not null default '[]';
 alter table people add column on_roster integer not null default 1;
 update people set keys = (select json_group_array(key) from person_keys where person = people.id);
