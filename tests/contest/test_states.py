@@ -1,8 +1,10 @@
 """A contest as a state machine. After any step all screens agree, and nothing hidden is public."""
 
 import html
+import io
 import random
 import re
+import zipfile
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 
@@ -521,3 +523,28 @@ def test_a_contest_that_nobody_entered_says_why_it_has_no_final(desk):
     with Event(desk) as event:
         event.restart(deadline=second())
         assert (event.site.play(), event.status["notice"]) == (False, "Too few bots are in play for a final.")
+
+
+def test_undo_gives_a_withdrawn_winner_its_place_back(desk):
+    with Event(desk) as event:
+        event.enter_and_close()
+        event.site.play_on()
+        places = event.agreed_places()
+        winner = min(places, key=places.get)
+        desk.arena("withdraw", winner, "--league", "league.toml", "--yes")
+        assert winner not in event.agreed_places()
+        assert winner in desk.arena("undo", typed="y\n").stderr
+        assert event.agreed_places() == places
+
+
+def test_the_servers_copy_of_the_results_does_not_keep_an_erased_name(desk):
+    def names():
+        with zipfile.ZipFile(io.BytesIO(event.get("/results.zip").data)) as file:
+            return set(re.findall(r'"(ann|bo|cy)"', file.read("results.json").decode()))
+
+    with Event(desk) as event:
+        event.enter_and_close()
+        event.site.play_on()
+        assert names() == {"ann", "bo", "cy"}
+        desk.arena("erase", "ann", "--yes")
+        assert names() == {"bo", "cy"}

@@ -47,6 +47,14 @@ def course(shared_desk, short_reviews):
     return desk
 
 
+def test_the_appeal_in_the_guide_of_0_3_0_still_works(course):
+    course.arena("faults", "solved", "--run", 2)
+    assert len(course.export("--bot", "solved", "--limit", 3, "--run", 2)) == 3
+    assert "Hand 1" in course.arena("replay", 1, "--run", 2).stdout
+    course.arena("source", "solved", "--out", "disputed_then", "--run", 2)
+    assert (course / "disputed_then/bot.py").read_bytes() == (ROOT / "bots/solved.py").read_bytes()
+
+
 def test_the_guide_ends_with_a_mark_for_everyone_who_earned_one(course):
     rows = marks(course, "--run", 2)
     assert list(rows[0]) == [

@@ -50,6 +50,19 @@ def test_it_keeps_its_lists_figures_marks_and_replays(term, migrated):
     assert migrated or (term / "arena.db").read_bytes() == STORED
 
 
+def test_a_change_that_is_tried_or_taken_back_leaves_its_class_and_marks_as_they_were(term):
+    sheet = term.write("more.csv", "id,name,group\n001,Student Uno,South\n009,Student Nine,South")
+    assert "Student One (001) becomes Student Uno" in term.arena("roster", sheet, "--dry-run").stderr
+    assert (term / "arena.db").read_bytes() == STORED
+    term.arena("roster", sheet)
+    term.arena("undo", "--yes")
+    assert "There is no" in term.arena("undo", "--yes", status=2).stderr
+    for command, rows in THEN["lists"].items():
+        assert as_then(term.json(command), rows) == rows
+    for week, rows in THEN["marks"].items():
+        assert as_then(term.marks("--league", week, "--zero", "low", "--full", "high").values(), rows) == rows
+
+
 def test_its_interrupted_run_resumes(term):
     term.arena("resume")
     assert digest(term, "export") == THEN["resumed"]
