@@ -131,7 +131,7 @@ def _ends_with(label: str, name: str) -> bool:
 
 
 def names_agree(first: Person, second: Person) -> bool:
-    if first.anonymous or second.anonymous:
+    if first.name == second.name or first.anonymous or second.anonymous:
         return True
     return _ends_with(first.name, second.name) or _ends_with(second.name, first.name)
 

@@ -297,3 +297,8 @@ def test_a_later_brightspace_upload_with_no_bot_adds_to_the_earlier_and_a_name_m
     }
     assert "2 accepted" in collect(course, files).stderr
     assert [row["name"] for row in course.json("roster")] == ["Aa One", "Bb Two - Hall"]
+
+
+def test_a_groups_name_may_be_typed_in_another_case_or_width(course):
+    rows = roster(course, "id,name,group\n1,Aa,Équipe 1\n2,Bb,équipe 1\n3,Cc,Équipe １")
+    assert {row["group"] for row in rows} == {"Équipe 1"}

@@ -1,6 +1,7 @@
 """People who hand in one bot. `members` says who did each assignment with whom."""
 
 from collections.abc import Mapping
+from unicodedata import normalize
 
 from sqlite_utils import Database
 
@@ -18,9 +19,11 @@ def by_name(db: Database) -> dict[str, int]:
 
 def named(db: Database, name: str, taken: set[str]) -> int:
     """A new group gets a made-up alias, which is added to `taken`."""
-    group: int | None = one(db, "select id from entrants where group_name = ? collate nocase", [name])
-    if group:
-        return group
+    folded = normalize("NFKC", name).casefold()
+    known = by_name(db)
+    for other in [name, *known]:
+        if other in known and normalize("NFKC", other).casefold() == folded:
+            return known[other]
     alias = new_alias(taken)
     taken.add(alias)
     return entrants.add(db, alias, group_name=name)
