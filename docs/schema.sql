@@ -26,6 +26,7 @@ create table changes (  -- an organiser's command. Who has which version is work
     site text,                                    -- the course site that this came from
     inferred integer not null default 0,          -- whether the arena worked out a sheet's assignment
     regroups integer not null default 0,          -- whether the assignment's groups start afresh here
+    no_groups integer not null default 0,         -- and if so, whether with none
     groups_from integer references changes on delete set null,  -- the worksheet that has a download's groups
     fingerprint text,                             -- a hash of all the code in a download
     replaced_by integer references changes on delete set null   -- the download that took its place
@@ -333,7 +334,7 @@ create table members (  -- how a person did an assignment, which later changes t
     person integer not null references people on delete cascade,
     entrant integer references entrants,  -- their group; null if they did it alone
     assignment integer not null references assignments,
-    contest integer references contests   -- if the work was uploaded to one
+    contest integer references contests   -- if it records whom an upload to that was for
 );
 create index members_of_person on members (person);
 
@@ -380,7 +381,8 @@ create table uploads (  -- a file as a contest received it, and its verdict
     reason text,
     detail text,
     version integer,                      -- that it became; while it waits, one to go back to
-    content blob
+    content blob,
+    withdrawn_by integer                  -- the change that refused it while it was waiting
 );
 create index uploads_of_entrant on uploads (entrant);
 create index uploads_with_status on uploads (status);

@@ -1,6 +1,7 @@
 """Commands for submitted bots."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 @click.option("--to", "address", metavar="URL", help="Upload it to a contest, with the token in ARENA_TOKEN.")
 @options.assignment
 @options.league
+@options.yes
 @options.trusted
 @options.database
 def submit(
@@ -29,6 +31,7 @@ def submit(
     address: str | None,
     assignment: str | None,
     league: Path | None,
+    yes: bool,
     trusted: bool,
     database: Path,
 ) -> None:
@@ -55,12 +58,16 @@ def submit(
         task.destination(assignment, file), file and file.league, trusted, alone=len(paths) == 1
     )
     hand_ins = task.read_hand_ins(paths, name, files_of(database), tell)
-    with (
-        WorkerOptions(trusted).workers(database, league) as pool,
-        for_writing(database, create=True) as db,
-        progress_bar() as progress,
-    ):
-        receipts = task.submit(db, hand_ins, intake, pool, lambda *done: progress("tried", *done))
+
+    def store(confirmed: bool) -> list[task.Receipt]:
+        with (
+            WorkerOptions(trusted).workers(database, league) as pool,
+            for_writing(database, create=True) as db,
+            progress_bar() as progress,
+        ):
+            return task.submit(db, hand_ins, intake, pool, partial(progress, "tried"), confirmed, tell)
+
+    receipts = asking_first(store, yes)
     words = ["accepted" if receipt.status == "unchanged" else receipt.status for receipt in receipts]
     for word, receipt in zip(words, receipts):
         origin = f" [{receipt.read.origin}]" if word == "refused" else ""
@@ -131,7 +138,7 @@ def withdraw(
         within = assignment_meant(db, assignment, league)
         done = asking_first(lambda confirmed: task.withdraw(db, name, within, version, confirmed), yes)
     effect = (
-        "It has no place in the contest now, and no final is played again for that."
+        "Whatever it played in the contest has no place now, and no final is played again for that."
         if done.loses_places
         else "Finished runs keep it."
     )

@@ -9,7 +9,7 @@ from arena.contest.contest import Contest, as_served, own_bots_of
 from arena.contest.hosting import bar_if_left_out
 from arena.contest.opening import open_contest
 from arena.contest.store import contests, uploads, versions
-from arena.contest.store.rounds import rounds_with
+from arena.contest.store.rounds import entrants_played, rounds_with
 from arena.contest.store.setbacks import setbacks
 from arena.entries.faults import Objection
 from arena.errors import InputError, Tell
@@ -50,15 +50,23 @@ class ServedContests(Contests):
     def waiting_in(self, assignment: Assignment) -> set[int]:
         return uploads.waiting_entrants(self.db, assignment)
 
-    def note_reinstatement(self, entrant: int) -> None:
+    def note_reinstatement(self, entrant: int, change: int) -> None:
+        uploads.wait_again(self.db, change)
+        self._update_places(entrant)
+
+    def note_versions(self, changed: list[int]) -> None:
+        for entrant in entrants_played(self.db, changed):
+            self._update_places(entrant)
+
+    def _update_places(self, entrant: int) -> None:
         who = entrants.with_id(self.db, entrant)
         for run in rounds_with(self.db, entrant):
             mark_withdrawn(self.db, run, entrant)
             if run.role == Role.FINAL:
                 bar_if_left_out(self.db, run.id, who)
 
-    def note_withdrawal(self, assignment: Assignment, entrant: int) -> None:
-        uploads.refuse_waiting(self.db, assignment, entrant, "the organiser withdrew it")
+    def note_withdrawal(self, assignment: Assignment, entrant: int, change: int | None) -> None:
+        uploads.refuse_waiting(self.db, assignment, entrant, change)
         for run in rounds_with(self.db, entrant):
             mark_withdrawn(self.db, run, entrant)
 

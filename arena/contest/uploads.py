@@ -104,6 +104,8 @@ def judge(db: Database, contest: Contest, upload: Upload, workers: Workers) -> N
     if read.code and (problem := _why_no_room(db, contest, upload, read.code)):
         read = read._replace(code=None, problem=problem)
     current = current_versions(db, contest.assignment, upload.entrant).get(upload.entrant)
+    if current and not (current.contest or current.withdrawn):
+        current = None  # the organiser gave it, and may take it back, so the upload is a version of its own
     try:
         verdict = (
             if_unchanged(current, read, intake) or try_bots({upload.id: read}, intake, workers)[upload.id]

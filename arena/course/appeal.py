@@ -11,6 +11,7 @@ from arena.course.marks import Marked, marks
 from arena.course.people import Person
 from arena.course.store import groups, people
 from arena.errors import InputError
+from arena.running.contests import contests_of
 from arena.running.in_play import current_versions
 from arena.store import assignments, entrants, submissions
 from arena.store.assignments import Assignment
@@ -23,26 +24,27 @@ Record = dict[str, Any]
 
 def record_of(db: Database, person: Person) -> Record:
     runs = runs_to_mark(db)
-    with_work = {assignment.name for assignment in submissions.assignments(db)} | {
-        run.assignment.name for run in runs
-    }
+    order = assignments.all_names(db)
+    with_work = {*submissions.assignments(db), *(_as_listed(run.assignment) for run in runs)}
     return {
         "id": person.number,
         "name": person.name,
         "bot": person.alias,
         "on_roster": bool(person.on_roster),
         "assignments": [
-            _of_assignment(db, person, name, [run for run in runs if run.assignment.name == name])
-            for name in assignments.all_names(db)
-            if name in with_work
+            _of_assignment(db, person, each, [run for run in runs if _as_listed(run.assignment) == each])
+            for each in sorted(with_work, key=lambda each: (order.index(each.name), each.contest or 0))
         ],
     }
 
 
-def _of_assignment(db: Database, person: Person, name: str, runs: list[Run]) -> Record:
-    assignment = Assignment(
-        name, next((run.assignment.contest for run in runs if run.assignment.contest), None)
-    )
+def _as_listed(assignment: Assignment) -> Assignment:
+    """A contest is listed by itself only if it has no assignment."""
+    return Assignment(assignment.name) if assignment.name else assignment
+
+
+def _of_assignment(db: Database, person: Person, listed: Assignment, runs: list[Run]) -> Record:
+    assignment = next((run.assignment for run in runs if run.assignment.contest), listed)
     in_group = groups.in_assignment(db, assignment)
     entrant = entrants.with_id(db, in_group.get(person.entrant, person.entrant))
     partners = [
@@ -53,7 +55,8 @@ def _of_assignment(db: Database, person: Person, name: str, runs: list[Run]) -> 
     current = current_versions(db, assignment, entrant.id).get(entrant.id)
     refusal = submissions.refusals(db, assignment).get(entrant.id)
     return {
-        "assignment": name or None,
+        "assignment": listed.name or None,
+        "contest": contests_of(db).league_names().get(listed.contest),
         "bot": entrant.name,
         "group": entrant.group_name,
         "partners": [partner.title for partner in partners],

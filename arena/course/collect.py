@@ -1,7 +1,7 @@
 """From a course site's download to a submission for each person."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -28,9 +28,10 @@ from arena.running.submit import (
 from arena.running.versions import settle
 from arena.running.worker_options import WorkerOptions
 from arena.store import entrants, submissions
+from arena.store.announced import guarding_results
 from arena.store.assignments import Assignment
 from arena.store.changes import Change, Command
-from arena.store.database import exists, files_of, for_changing, for_reading, taken_back
+from arena.store.database import exists, files_of, for_changing, for_reading, rolled_back
 
 
 class Collected(NamedTuple):
@@ -60,12 +61,13 @@ def collect(
         assignment=assignment.name,
         file=clean_name(path.resolve().name),
         site=download.site,
-        regroups=not assignment.name if choices.regroup is None else choices.regroup,
+        regroups=choices.no_groups or (not assignment.name if choices.regroup is None else choices.regroup),
+        no_groups=choices.no_groups,
         fingerprint=_fingerprint(readings),
     )
     with for_changing(database, choices.dry_run) as db, workers:
         untried = [Receipt(read, "refused", reason="") for read in readings]
-        with taken_back(db):  # so that it stops before the trials, if it is to
+        with rolled_back(db):  # so that it stops before the trials, if it is to
             store_download(db, change, download, untried, choices, tell_nobody)
         passed = {version.sha256 for version in submissions.all_versions(db, assignment)}
         new = {
@@ -75,7 +77,7 @@ def collect(
         }
         tried = try_bots(new, intake, workers, progress)
         verdicts = [tried.get(place) or Receipt(read, "accepted") for place, read in enumerate(readings)]
-        with noting_effects(db) as effects:
+        with guarding_results(db, choices.confirmed), noting_effects(db) as effects:
             kept = store_download(db, change, download, verdicts, choices, tell)
             outcomes = settle(db)
             receipts = receipts_for(db, assignment, kept, outcomes)
@@ -89,11 +91,11 @@ def collect(
 
 def _read(database: Path, path: Path, tell: Tell) -> Download:
     known = Directory([])
-    group_names: Collection[str] = ()
+    group_names = frozenset[str]()
     if exists(database):
         with for_reading(database) as db:
             known = Directory(people.people(db))
-            group_names = groups.by_name(db)
+            group_names = frozenset(groups.by_name(db))
     site, hand_ins = read_download(
         path, files_of(database), lambda name: bool(known.named(name) or group_named(name, group_names)), tell
     )

@@ -2,17 +2,19 @@
 
 import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from arena.cli import options
-from arena.cli.console import confirm, progress_bar, save, show, show_json, tell
+from arena.cli.console import asking_first, confirm, progress_bar, save, show, show_json, tell
 from arena.cli.playing import play
 from arena.errors import InputError
 
 if TYPE_CHECKING:
+    from arena.running.effects import Effects
     from arena.store.runs import LeagueChoice
 
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 @click.option("--remove", metavar="PERSON", help="Take out the person with this id, alias or name.")
 @options.league_choice("The league whose assignment the sheet is for.")
 @options.dry_run
+@options.yes
 @options.output_format("table", "json")
 @options.database
 def roster(
@@ -28,6 +31,7 @@ def roster(
     remove: str | None,
     league: "LeagueChoice | None",
     dry_run: bool,
+    yes: bool,
     output: str,
     database: Path,
 ) -> None:
@@ -44,7 +48,10 @@ def roster(
     from arena.report.effects import as_text
     from arena.report.text import records
 
-    rows, effects = task.roster(database, file, remove, league, dry_run, tell)
+    rows, effects = asking_first(
+        lambda confirmed: task.roster(database, file, remove, league, dry_run, confirmed, tell),
+        yes or dry_run,
+    )
     show_json(rows) if output == "json" else show(
         records(rows, hide_empty=True) or "Nobody is on the roster."
     )
@@ -59,12 +66,14 @@ def roster(
     default=None,
     help="Give the assignment the roster's latest groups, or keep those that it has.",
 )
+@click.option("--no-groups", is_flag=True, help="Everyone did this assignment alone.")
 @click.option(
     "--replace/--add",
     default=None,
     help="Take the place of the assignment's other downloads, or go beside them.",
 )
 @options.dry_run
+@options.yes
 @options.assignment
 @options.league
 @options.output_format("table", "json")
@@ -73,8 +82,10 @@ def roster(
 def collect(
     download: Path,
     regroup: bool | None,
+    no_groups: bool,
     replace: bool | None,
     dry_run: bool,
+    yes: bool,
     assignment: str | None,
     league: Path | None,
     output: str,
@@ -96,11 +107,17 @@ def collect(
 
     file = read_league_file(league) if league else None
     intake = Intake(destination(assignment, file), file and file.league, trusted)
-    choices = Choices(regroup, replace, dry_run)
-    with progress_bar() as progress:
-        rows, effects = task.collect(
-            database, download, intake, choices, lambda *done: progress("tried", *done), tell
+    if no_groups and regroup is not None:
+        raise InputError("--no-groups does not go with --regroup or --keep-groups")
+
+    def store(confirmed: bool) -> "tuple[list[task.Collected], Effects]":
+        choices = Choices(
+            regroup=regroup, no_groups=no_groups, replace=replace, dry_run=dry_run, confirmed=confirmed
         )
+        with progress_bar() as progress:
+            return task.collect(database, download, intake, choices, partial(progress, "tried"), tell)
+
+    rows, effects = asking_first(store, yes or dry_run)
     if output == "json":
         show_json([row._asdict() for row in rows])
     else:
@@ -204,6 +221,8 @@ def marks(
             return save(out, as_csv(term_marks(db, league, yardsticks, tell)), ".csv")
         run = run_to_mark(db, number, next(iter(league), None), tell)
         found = task.marks(db, run, yardsticks)
+        for words in task.on_earlier_work(found):
+            tell(words)
         if into and column:
             text = as_csv(filled(db, run, Sheet(into), column, found, out_of, tell), escaped=False)
         else:

@@ -1,5 +1,6 @@
 """Stops a download, or a sheet for marks, that looks like another assignment's."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from arena.errors import InputError
 from arena.store.changes import Change
 
 ONE_FOR_EACH = ("moodle:", "folder:")  # a person has one such number in each of a site's assignments
+ONE_FOR_EACH_ATTEMPT = ("file:", "attempt:")
 
 
 class Conflict(NamedTuple):
@@ -31,9 +33,23 @@ def elsewhere(before: SiteAssignments, after: SiteAssignments, new: Change) -> C
     ]
     owners = {other.assignment or "" for other in same}
     owners |= {name for name, known in before.numbers_by_assignment().items() if shared(numbers, known)}
+    owners |= _had_its_code_at_upgrade(after, new)
     if not owners or new.assignment in owners:
         return None
     return Conflict(f"it is a download of {' and '.join(sorted(owners))}, and not of {new.assignment}", same)
+
+
+def _had_its_code_at_upgrade(sites: SiteAssignments, new: Change) -> set[str]:
+    """Downloads from before format 4 have neither numbers nor a fingerprint."""
+
+    def code_in(change: Change) -> set[str | None]:
+        return {each.sha256 for each in sites.records.hand_ins[change.id] if each.submission}
+
+    had: dict[str, set[str | None]] = defaultdict(set)
+    for old in (each for each in sites.downloads if not each.made):
+        had[old.assignment or ""] |= code_in(old)
+    code = code_in(new)
+    return {name for name, its in had.items() if len(code) > 1 and code <= its}
 
 
 def unlike_the_others(before: SiteAssignments, term: Term, new: Change) -> Conflict | None:
@@ -50,22 +66,29 @@ def unlike_the_others(before: SiteAssignments, term: Term, new: Change) -> Confl
     if not (has_own_numbers or _goes_back(term, new, earlier)):
         return None
     files = ", ".join(dict.fromkeys(filter(None, (other.file for other in others)))) or "what it has"
-    why = "is of another assignment on the site than" if has_own_numbers else "has older attempts than"
+    why = (
+        "seems to be of another assignment on the site than" if has_own_numbers else "has older attempts than"
+    )
     return Conflict(f"it {why} {files}, which {new.assignment} has already", earlier)
 
 
 def _renumbers(term: Term, new: Change, worksheets: Worksheets | None, others: list[Change]) -> bool:
-    def numbered(changes: list[Change]) -> set[int]:
+    """Whether people have other numbers in it. One may have sent a new file, but hardly everyone."""
+
+    def numbered(changes: list[Change], kinds: tuple[str, ...]) -> set[int]:
         return {
             term.identities.person_of[mention.id]
             for change in changes
             for mention in term.records.mentions[change.id]
             if mention.id in term.identities.person_of
-            and any(number.startswith(ONE_FOR_EACH) for number in mention.said.site_numbers & known)
+            and any(number.startswith(kinds) for number in mention.said.site_numbers & known)
         }
 
     known = term.sites.numbers_by_assignment()[new.assignment or ""].keys()
-    return bool(numbered([new, *(worksheets.sheets if worksheets else ())]) & numbered(others))
+    own = [new, *(worksheets.sheets if worksheets else ())]
+    if numbered(own, ONE_FOR_EACH) & numbered(others, ONE_FOR_EACH):
+        return True
+    return len(numbered(own, ONE_FOR_EACH_ATTEMPT) & numbered(others, ONE_FOR_EACH_ATTEMPT)) > 1
 
 
 def _goes_back(term: Term, new: Change, earlier: list[Change]) -> bool:

@@ -1,11 +1,12 @@
 """Erases people for good. Nobody else's figures move, and nobody else loses a mark."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.course.matching import settle_class
 from arena.course.people import Directory, Person, known_as, new_alias
 from arena.course.roster import find_person
 from arena.course.store import erasing, ownership, people, renames, traces
@@ -31,6 +32,7 @@ class Target(NamedTuple):
     files: Sequence[str] = ()  # bots that league files named after them
     words: Sequence[str] = ()  # by which someone else's work may mention them
     mentions: Sequence[int] = ()  # of them, in sheets and downloads
+    doubtful: int = 0  # hand-ins that may be theirs, or a namesake's
 
 
 def targets(db: Database, given: Sequence[str]) -> list[Target]:
@@ -68,6 +70,7 @@ def _of_people(db: Database, term: Term, stand_ins: dict[int, int]) -> dict[int,
     everyone = [person for person in term.stored if person.id not in stand_ins]
     directory = Directory(everyone)
     files, own, mentions = defaultdict(list), defaultdict(list), defaultdict(list)
+    doubtful = Counter(person.id for namesakes in who.namesakes_of.values() for person in namesakes.people)
     for name in ownership.played_file_names(db):
         if isinstance(person := directory.named(name), Person):
             files[person.id].append(name)
@@ -84,11 +87,21 @@ def _of_people(db: Database, term: Term, stand_ins: dict[int, int]) -> dict[int,
             mentions[stand_ins.get(number, number)].append(mention.id)
 
     def words(person: Person) -> list[str]:
-        known = {person.name, person.number or "", *who.names[person.id]}
+        logins = (
+            known_by.removeprefix("login:") for known_by in person.keys if known_by.startswith("login:")
+        )
+        known = {person.name, person.number or "", *who.names[person.id], *logins}
         return sorted(word for word in known if len(word) >= SHORTEST_SOUGHT)
 
     return {
-        person.id: Target(person.title, own[person.id], files[person.id], words(person), mentions[person.id])
+        person.id: Target(
+            title=person.title,
+            entrants=own[person.id],
+            files=files[person.id],
+            words=words(person),
+            mentions=mentions[person.id],
+            doubtful=doubtful[person.id],
+        )
         for person in everyone
     }
 
@@ -115,7 +128,10 @@ def erase(db: Database, given: Sequence[str], tell: Tell) -> None:
 
         going = [entrant for target in chosen for entrant in target.entrants]
         their_groups = {group for entrant in going for group in erasing.groups_of(db, entrant)} - set(going)
-        erasing.forget_mentions(db, [mention for target in chosen for mention in target.mentions], going)
+        late = [hand_in for hand_in, receiver in settle_class(db).items() if receiver.late]
+        erasing.forget_mentions(
+            db, [mention for target in chosen for mention in target.mentions], going, late
+        )
         if not given:
             erasing.forget_every_change(db)
         for entrant in going:

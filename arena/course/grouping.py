@@ -1,19 +1,24 @@
 """Who did each assignment with whom. Groups belong to an assignment, so no later one moves its marks."""
 
 import sys
+from collections import defaultdict
 from functools import cache
 
 from arena.course.people import Person
 from arena.course.site_assignments import MOODLE, SiteAssignments
 from arena.store.changes import Change, Command
 
+NO_GROUPS = "If everyone did it alone, collect it with --no-groups."
 NOW = sys.maxsize  # in place of a change's id
 Rows = dict[int, Person]  # by person, the row that gives their group or says that they have none
 
 
 class Grouping:
-    def __init__(self, sites: SiteAssignments, personal: set[int]) -> None:
-        """`personal` has the entrants that are someone's or a group."""
+    def __init__(
+        self, sites: SiteAssignments, personal: set[int], uploads: dict[str, dict[int, str]]
+    ) -> None:
+        """`personal` has the entrants that are someone's or a group, and `uploads` uploaders' groups."""
+        self._uploads = uploads
         self._records = records = sites.records
         self.own_sheets = sites.sheets_by_assignment()
         self._sheets = records.of(Command.ROSTER)
@@ -26,10 +31,55 @@ class Grouping:
             if change.command is Command.COLLECT or is_the_class:
                 self.began.setdefault(change.assignment or "", change.id)
         self._rows_of = cache(self._read)
+        self._regrouped = defaultdict(list)  # by assignment, the changes at which its groups start afresh
+        for change in records.changes:
+            if change.regroups:
+                self._regrouped[change.assignment].append(change)
 
     def rows(self, assignment: str, at: int = NOW) -> Rows:
-        """For the work of the change `at`. Work from before a `--regroup` keeps its groups."""
-        return self._rows_of(tuple(self.sheets(assignment, at)))
+        """Whoever has uploaded stays in the group that they did it in, until it is given its own."""
+        rows = self._rows_of(tuple(self.sheets(assignment, at)))
+        rows = rows | self._leavers(assignment, at, rows)
+        if assignment not in self._uploads or self._has_own_groups(assignment):
+            return rows
+        return rows | {person: Person("", group=group) for person, group in self._uploads[assignment].items()}
+
+    def _leavers(self, assignment: str, at: int, rows: Rows) -> Rows:
+        """Whoever handed in for a group stays in it, if the sheet that omits them has the rest as before."""
+        earlier = self._rows_of(tuple(self._of_the_class(assignment, self._fresh_start(assignment, at))))
+        downloads = (each for each in self._records.of(Command.COLLECT) if each.assignment == assignment)
+        senders = {mention.first for each in downloads for mention in self._records.mentions[each.id]}
+        left = {person: row for person, row in earlier.items() if person in senders and person not in rows}
+        then, now = (
+            _members({person: row for person, row in earlier.items() if person in rows}),
+            _members(rows),
+        )
+        return {
+            person: row
+            for person, row in left.items()
+            if now[row.group] and now[row.group] == then[row.group]
+        }
+
+    def inherits(self, assignment: str) -> bool:
+        """Whether its groups come from a sheet that an earlier assignment has used."""
+        sheets = [sheet.id for sheet in self.sheets(assignment) if self.has_groups(sheet)]
+        if not (assignment and sheets) or self._regrouped[assignment] or self._has_own_groups(assignment):
+            return False
+        began = self.began.get(assignment, NOW)
+        return any(sheets[-1] < other < began for name, other in self.began.items() if name)
+
+    def rows_for(self, work: Change) -> Rows:
+        """Work keeps the groups that it had if it has no assignment, or came before changes were recorded."""
+        follows = work.assignment and work.made
+        return self.rows(work.assignment or "", NOW if follows else work.id)
+
+    def rows_at_upgrade(self, assignment: str) -> Rows:
+        return self._rows_of(tuple(sheet for sheet in self.own_sheets[assignment] if not sheet.made))
+
+    def _has_own_groups(self, assignment: str) -> bool:
+        sheets = self.own_sheets[assignment]
+        is_on_moodle = assignment in self._on_moodle or any(sheet.site == MOODLE for sheet in sheets)
+        return is_on_moodle or bool(self._regrouped[assignment]) or any(map(self.has_groups, sheets))
 
     def for_new_assignments(self) -> Rows:
         return self._rows_of(tuple(filter(_is_for_the_class, self._sheets)))
@@ -39,23 +89,26 @@ class Grouping:
         return {each.first: each.said for each in mentions if each.first and each.said.group is not None}
 
     def has_groups(self, sheet: Change) -> bool:
-        """Or a column for them. A worksheet that has none leaves everyone's blank."""
+        """Whether it says who is in which. A blank column does too, except in Moodle's worksheets."""
         groups = [row.group for row in self._records.said_in(sheet)]
         return any(groups) or (sheet.site != MOODLE and "" in groups)
 
     def sheets(self, assignment: str, at: int = NOW) -> list[Change]:
-        """Its own, if those have groups. Otherwise the class's, as they were when it began."""
-        fresh = [
-            change.id
-            for change in self._records.changes
-            if change.regroups and change.assignment == assignment
-        ]
-        start = max((number for number in fresh if number <= at), default=0)
-        end = min((number for number in fresh if number > at), default=NOW)
-        own = [sheet for sheet in self.own_sheets[assignment] if sheet.id < end]
-        if with_groups := [sheet for sheet in own if sheet.id >= start and self.has_groups(sheet)]:
-            return with_groups
-        began = start or self.began.get(assignment, NOW)
+        """Those that give its groups: its own if they have any, and otherwise the class's."""
+        start = self._fresh_start(assignment, at)
+        end = min((change.id for change in self._regrouped[assignment] if change.id > at), default=NOW)
+        own = [sheet for sheet in self.own_sheets[assignment] if (start.id if start else 0) <= sheet.id < end]
+        return list(filter(self.has_groups, own)) or self._of_the_class(assignment, start)
+
+    def _fresh_start(self, assignment: str, at: int) -> Change | None:
+        return next((change for change in reversed(self._regrouped[assignment]) if change.id <= at), None)
+
+    def _of_the_class(self, assignment: str, start: Change | None) -> list[Change]:
+        """As they were when it began, or when its groups started afresh."""
+        if start and start.no_groups:
+            return []
+        own = self.own_sheets[assignment]
+        began = start.id if start else self.began.get(assignment, NOW)
         earlier = [
             sheet for sheet in self._sheets if sheet.id < began and (_is_for_the_class(sheet) or sheet in own)
         ]
@@ -71,5 +124,12 @@ def _is_for_the_class(sheet: Change) -> bool:
     return sheet.assignment is None or sheet.inferred
 
 
-def names_in(rows: Rows) -> set[str]:
-    return {row.group for row in rows.values() if row.group}
+def _members(rows: Rows) -> dict[str | None, set[int]]:
+    found = defaultdict(set)
+    for person, row in rows.items():
+        found[row.group].add(person)
+    return found
+
+
+def names_in(rows: Rows) -> frozenset[str]:
+    return frozenset(row.group for row in rows.values() if row.group)

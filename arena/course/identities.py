@@ -24,7 +24,7 @@ class Identities:
 
         rows = [mention for sheet in records.of(Command.ROSTER) for mention in records.mentions[sheet.id]]
         for row in rows:
-            if row.first and not row.said.masked:
+            if row.first and (row.said.name or row.said.all_keys) and not row.said.masked:
                 self._note(row, row.first)
         self._listed = Directory(person for person in self._with_keys() if person.listed)
         senders: dict[str, list[Mention]] = defaultdict(list)
@@ -77,9 +77,13 @@ class Identities:
 
     def _match_by_name(self, assignment: str, senders: list[Mention]) -> None:
         """A number decides. Otherwise it stays with whom it was first taken for, unless no sheet has them."""
+        downloads = (
+            each for each in self._records.of(Command.COLLECT) if (each.assignment or "") == assignment
+        )
         groups = {
-            change: names_in(self._grouping.rows(assignment, change))
-            for change in {each.change for each in senders}
+            each.id: names_in(self._grouping.rows_for(each))
+            for each in downloads
+            if self._records.mentions[each.id]
         }
         distinct = list(dict.fromkeys(mention.said._replace(origins=()) for mention in senders))
         guesses = dict(zip(distinct, self._listed.identify(distinct)))

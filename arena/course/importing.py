@@ -1,5 +1,6 @@
 """Adds a download to the class's records, unless it looks like a slip."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -7,7 +8,7 @@ from sqlite_utils import Database
 from arena.course import conflicts
 from arena.course.aliases import adopt_entrants
 from arena.course.downloads import Download
-from arena.course.grouping import names_in
+from arena.course.grouping import NO_GROUPS, names_in
 from arena.course.matching import OWN_SHEET, settle_class
 from arena.course.pairing import worksheet_for
 from arena.course.people import Person, group_named, known_as
@@ -15,17 +16,18 @@ from arena.course.store import ownership, people, records
 from arena.course.term import Term
 from arena.entries.reading import Reading
 from arena.errors import InputError, Tell
+from arena.report.text import listed
 from arena.running.submit import Receipt, keep_hand_in
-from arena.store import changes
+from arena.store import changes, hand_ins
 from arena.store.changes import Change, Command
 
 
 class Choices(NamedTuple):
     regroup: bool | None = None  # whether the assignment takes the roster's groups
-    replace: bool | None = (
-        None  # whether it takes the place of other downloads, or is added though they conflict
-    )
+    replace: bool | None = None  # whether it takes the place of other downloads, or goes beside them
     dry_run: bool = False
+    no_groups: bool = False
+    confirmed: bool = False  # that an announced result may change
 
 
 def store_download(
@@ -52,8 +54,16 @@ def store_download(
     if name:
         _settle_conflicts(db, before, after, change, choices.replace)
     _require_known(before, after, change)
+    if choices.regroup is None and _looks_individual(after, name) and not _looks_individual(before, name):
+        raise InputError(
+            f"{change.file}: it would have the groups of an earlier assignment, but their members have "
+            f"handed in different bots. Nothing was stored. {NO_GROUPS} "
+            f"If the groups are meant, add --keep-groups"
+        )
     _say_which_groups(after, change, tell)
-    settle_class(db)
+    receivers = settle_class(db)
+    for number in kept if choices.replace else ():
+        hand_ins.take_over_version(db, number, receivers[number].entrant)
     adopt_entrants(db, change, tell)
     return kept
 
@@ -62,7 +72,7 @@ def _first_taken_for(
     db: Database, term: Term, change: Change, senders: list[Person]
 ) -> dict[Person, int | None]:
     """Anyone new is added. A group is not, nor is anyone who may be one."""
-    group_names = names_in(term.grouping.rows(change.assignment or "", change.id))
+    group_names = names_in(term.grouping.rows_for(change))
     found = dict(zip(senders, known_as(term.stored, senders)))
     in_groups = {person for person in senders if group_named(person.name, group_names)}
     taken = ownership.names_in_use(db)
@@ -82,10 +92,35 @@ def _settle_conflicts(db: Database, before: Term, after: Term, change: Change, r
         conflict := elsewhere or conflicts.unlike_the_others(before.sites, after, change)
     ):
         raise InputError(
-            f"{change.file}: {conflict.words}. Nothing was stored. "
-            f"If the earlier one was the slip, add --replace; "
-            f"if both are meant, add --add. Another year's class needs a database of its own"
+            f"{change.file}: {conflict.words}. Nothing was stored. Check the file and the league. "
+            f"If the earlier one was the slip, add --replace, "
+            f"which takes out {_downloads_of(before, change, conflict)}. "
+            f"If both are meant, add --add. Another year's class needs a database of its own"
         )
+
+
+def _downloads_of(before: Term, change: Change, conflict: conflicts.Conflict) -> str:
+    own = [each for each in before.records.of(Command.COLLECT) if each.assignment == change.assignment]
+    titles = (
+        f"{each.file or 'what was collected'} from {each.assignment}" for each in [*conflict.downloads, *own]
+    )
+    return listed(list(dict.fromkeys(titles)), 10) or "nothing"
+
+
+def _looks_individual(term: Term, assignment: str) -> bool:
+    """If it has only inherited its groups, and most of those with several hand-ins have different bots."""
+    if not term.grouping.inherits(assignment):
+        return False
+    rows = term.grouping.rows(assignment)
+    by_group: dict[str, dict[int, str]] = defaultdict(dict)  # by person, the hash of their latest bot
+    for download in (each for each in term.sites.downloads if each.assignment == assignment):
+        code = {hand_in.id: hand_in.sha256 for hand_in in term.records.hand_ins[download.id]}
+        for mention in term.records.mentions[download.id]:
+            person = term.identities.person_of.get(mention.id, 0)
+            if person in rows and (group := rows[person].group) and (digest := code[mention.hand_in or 0]):
+                by_group[group][person] = digest
+    differ = [len(set(bots.values())) > 1 for bots in by_group.values() if len(bots) > 1]
+    return 2 * sum(differ) > len(differ)
 
 
 def _require_known(before: Term, after: Term, change: Change) -> None:
@@ -119,7 +154,8 @@ def _say_which_groups(term: Term, change: Change, tell: Tell) -> None:
     grouping = term.grouping
     used = [sheet for sheet in grouping.sheets(change.assignment or "") if grouping.has_groups(sheet)]
     if used and used[-1].file and names_in(grouping.rows(change.assignment or "")):
-        tell(f"Its groups are those of {used[-1].file}.")
+        advice = f" {NO_GROUPS}" if grouping.inherits(change.assignment or "") else ""
+        tell(f"Its groups are those of {used[-1].file}.{advice}")
     last = max([grouping.began[change.assignment or ""], *(sheet.id for sheet in used)])
     newer = (
         sheet for sheet in term.records.of(Command.ROSTER) if sheet.id > last and grouping.has_groups(sheet)

@@ -77,6 +77,12 @@ def marks(db: Database, run: Run, yardsticks: Yardsticks | None = None) -> list[
     return [Marked(_mark(run, work, scale), work) for work in everyone]
 
 
+def on_earlier_work(found: list[Marked]) -> list[str]:
+    """A sentence for each mark that is not for the latest hand-in."""
+    marked = (mark for mark, _ in found if mark.status == OK and mark.reason)
+    return [f"{mark.name} is marked on earlier work: {mark.reason}." for mark in marked]
+
+
 def _everyone(db: Database, run: Run, rows: list[Standing]) -> list[Work]:
     row_of = {row.number: row for row in rows}
     versions = {

@@ -16,6 +16,7 @@ from arena.store.hand_ins import HandIn
 
 OWN_SHEET = "give `arena roster` this assignment's own worksheet"
 UNKNOWN = f"no person or group on the roster has this name; {OWN_SHEET}"
+REGROUPED = "its group has changed, and who handed it in is not known; collect it again"
 NEEDS_GROUPS = (
     "it has the id of {} under another name, as a group's work does; "
     "give `arena roster` a sheet of the class with a group column"
@@ -39,9 +40,12 @@ class Matching:
         self._entrants = {person.id: person.entrant for person in term.stored}
         taken = ownership.names_in_use(db)
         self._group = cache(lambda name: groups.named(db, name, taken))
+        self._broken_up = cache(self._groups_with_leavers)
         self._partners: dict[str, dict[int, int]] = defaultdict(dict)  # by assignment and person
         rows = [row for sheet in term.records.of(Command.ROSTER) for row in term.records.said_in(sheet)]
         self._late = {number: number in row.late for row in rows for number in row.site_numbers}
+        on_time = [row for row in rows if row.handed_in and not row.late]
+        self._once_on_time = {number for row in on_time for number in row.site_numbers}
 
     def _by_person(self, rows: Rows) -> Rows:
         return {self._stand_ins.get(number, number): row for number, row in rows.items()}
@@ -50,7 +54,7 @@ class Matching:
         records = self._term.records
         found = {}
         for change in records.of(Command.COLLECT, Command.SUBMIT):
-            rows = self._by_person(self._term.grouping.rows(change.assignment or "", change.id))
+            rows = self._by_person(self._term.grouping.rows_for(change))
             senders = defaultdict(list)
             for mention in records.mentions[change.id]:
                 senders[mention.hand_in].append(mention)
@@ -58,16 +62,35 @@ class Matching:
             late_groups = {row.group for row in rows.values()} - {
                 row.group for row in rows.values() if not row.late
             }
+            once_on_time = {row.group for row in rows.values() if row.site_numbers & self._once_on_time}
             for hand_in in records.hand_ins[change.id]:
                 named = senders[hand_in.id]
                 if doubt := next((doubts[each.id] for each in named if each.id in doubts), None):
                     found[hand_in.id] = Receiver(None, problem=doubt)
+                elif not change.made and hand_in.sender in self._broken_up(change.assignment or ""):
+                    found[hand_in.id] = Receiver(None, problem=REGROUPED)
                 elif group := named and self._who.group_of.get(named[0].id):
-                    found[hand_in.id] = Receiver(self._group(group), group in late_groups)
+                    found[hand_in.id] = Receiver(
+                        self._group(group), group in late_groups, once_on_time=group in once_on_time
+                    )
                 else:
-                    late = any(self._late.get(number) for each in named for number in each.said.site_numbers)
-                    found[hand_in.id] = Receiver(self._receiver(change, hand_in, named, rows), late)
+                    numbers = {number for each in named for number in each.said.site_numbers}
+                    found[hand_in.id] = Receiver(
+                        entrant=self._receiver(change, hand_in, named, rows),
+                        late=any(map(self._late.get, numbers)),
+                        once_on_time=bool(numbers & self._once_on_time),
+                    )
         return found
+
+    def _groups_with_leavers(self, assignment: str) -> set[int]:
+        """Since the upgrade to format 4. Before that, which member had handed in was not recorded."""
+        grouping = self._term.grouping
+        then, now = map(self._by_person, (grouping.rows_at_upgrade(assignment), grouping.rows(assignment)))
+        return {
+            self._group(row.group)
+            for person, row in then.items()
+            if assignment and row.group and person in now and now[person].group != row.group
+        }
 
     def _doubts(self, download: Change, rows: Rows) -> dict[int, str]:
         """By mention, why it is nobody's."""

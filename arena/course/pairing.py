@@ -70,6 +70,15 @@ def _require_not_anothers(term: Term, sheet: Change, rows: list[Person]) -> None
             f"{sheet.file} is the worksheet of {owners[0]}, by Moodle's numbers, "
             f"and not of {sheet.assignment}"
         )
+    collected = (each for each in term.sites.downloads if each.assignment == sheet.assignment)
+    its_own = [found for each in collected if (found := term.sites.worksheets_of(each))]
+    if (
+        its_own
+        and numbers
+        and any(row.group for row in rows)
+        and term.sites.worksheets_like(rows) not in its_own
+    ):
+        raise InputError(f"{sheet.file} is not the worksheet of {sheet.assignment}, by Moodle's numbers")
 
 
 def _labels(term: Term, download: Change) -> list[str]:
@@ -77,19 +86,19 @@ def _labels(term: Term, download: Change) -> list[str]:
 
 
 def _awaits(term: Term, download: Change, rows: list[Person]) -> bool:
-    own = names_in(term.grouping.rows(download.assignment or "", download.id))
+    own = names_in(term.grouping.rows_for(download))
     labels = _labels(term, download)
     return _most_are_groups(labels, {row.group for row in rows}) and not _most_are_groups(labels, own)
 
 
 def _most_are_groups(labels: list[str], names: Collection[str | None]) -> bool:
-    groups = set(filter(None, names))
+    groups = frozenset(filter(None, names))
     return 2 * sum(bool(group_named(label, groups)) for label in labels) > len(labels)
 
 
 def _may_go_together(sheet: Change, rows: Collection[Person], download: Change, labels: list[str]) -> bool:
     """Unless the worksheet's statuses, or the numbers that end the files' names, say otherwise."""
-    names = {row.group for row in rows if row.group}
+    names = frozenset(row.group for row in rows if row.group)
     handed_in = {group_named(label, names) for label in labels}
     if any(row.group and row.handed_in not in (None, row.group in handed_in) for row in rows):
         return False

@@ -119,11 +119,6 @@ def _letters(name: str) -> str:
     return "".join(_words(name, accents=True))
 
 
-def same_words(first: str, second: str) -> bool:
-    """Sites drop the marks from a name to make a file's."""
-    return _letters(first) == _letters(second)
-
-
 def _ends_with(label: str, name: str) -> bool:
     """Older Moodles put the group before the name."""
     parts = label.split("-")
@@ -142,11 +137,19 @@ def is_made_from(label: str, name: str) -> bool:
     return 2 * sum(len(word) for word in set(_words(name)) if word in letters) >= len(letters)
 
 
-def group_named(label: str, names: Collection[str]) -> str | None:
-    """`names` is a set or a dict, as a class may have hundreds."""
+@lru_cache(100)
+def _by_letters(names: frozenset[str]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for name in names:
+        found[_letters(name)].append(name)
+    return found
+
+
+def group_named(label: str, names: frozenset[str]) -> str | None:
+    """Sites drop the marks from a name to make a file's."""
     if label in names:
         return label
-    found = [name for name in names if same_words(name, label)]
+    found = _by_letters(names).get(_letters(label), [])
     return found[0] if len(found) == 1 else None
 
 

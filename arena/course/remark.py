@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from arena.course.choice import run_to_mark
 from arena.course.store.remarking import carry_over
-from arena.entries.faults import Failure, Objection
+from arena.entries.faults import WITHDRAWN, Failure
 from arena.errors import InputError, Tell
 from arena.league.field import gather
 from arena.league.file import LeagueFile
@@ -24,7 +24,6 @@ from arena.store.entries import code_of, entries
 from arena.store.runs import LeagueChoice, Purpose, Run, all_runs, new_run, playoff_of
 from arena.store.standings import standings
 
-WITHDRAWN = Objection(Failure.WITHDRAWN, "it was withdrawn")
 NO_PLAYOFF = "A remark has no play-off, so its places go by score alone. `arena playoff` gives it one."
 
 

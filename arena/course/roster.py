@@ -5,6 +5,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from arena.course.aliases import adopt_entrants, give_alias
+from arena.course.grouping import NO_GROUPS, names_in
 from arena.course.matching import settle_class
 from arena.course.pairing import with_assignment
 from arena.course.people import Namesakes, Person, known_as
@@ -19,6 +20,7 @@ from arena.running.naming import assignment_meant
 from arena.running.roster import roster_of
 from arena.running.versions import settle
 from arena.store import changes
+from arena.store.announced import guarding_results
 from arena.store.assignments import Assignment
 from arena.store.changes import Change, Command
 from arena.store.database import for_changing, for_reading, transaction
@@ -31,6 +33,7 @@ def roster(
     remove: str | None,
     league: LeagueChoice | None,
     dry_run: bool,
+    confirmed: bool,
     tell: Tell,
 ) -> tuple[list[dict[str, str | None]], Effects]:
     """Gives everyone on it afterwards."""
@@ -39,7 +42,7 @@ def roster(
     with changing as db:
         assignment = league and assignment_meant(db, None, league)
         name = assignment.name if assignment else None
-        with noting_effects(db) as effects:
+        with guarding_results(db, confirmed or not path), noting_effects(db) as effects:
             if remove:
                 remove_person(db, remove)
             if path:
@@ -94,6 +97,8 @@ def add_sheet(db: Database, path: Path, rows: list[Person], assignment: str | No
                 "Its groups are for the next assignment that you collect. "
                 "To correct one that has been collected, read it again with --league."
             )
+        if own and not term.grouping.has_groups(change) and names_in(term.grouping.rows(own[0])):
+            tell(f"It gives no groups, so {own[0]} keeps those that it has. {NO_GROUPS}")
         return own[0] if own else None
 
 

@@ -26,7 +26,7 @@ class SiteAssignments:
         self.records = records
         self._sheets = records.of(Command.ROSTER)
         self.downloads = [change for change in records.of(Command.COLLECT) if change.assignment]
-        groups = {row.group for sheet in self._sheets for row in records.said_in(sheet) if row.group}
+        groups = frozenset(row.group for sheet in self._sheets for row in records.said_in(sheet) if row.group)
         self._numbers = {
             change.id: by_number(
                 said for said in records.said_in(change) if not group_named(said.name, groups)
@@ -40,8 +40,13 @@ class SiteAssignments:
         for download in self.downloads:
             if found := self.worksheets_of(download):
                 found.assignments.add(download.assignment or "")
-        for each in self.worksheets:
-            each.assignments = each.assignments or self._said_to_be_for(each)
+        # Another worksheet's groups give way to a download's own, and to those that were given later.
+        taken = {assignment for each in self.worksheets for assignment in each.assignments}
+        said = [(*self._said_to_be_for(each), each) for each in self.worksheets if not each.assignments]
+        for _, assignment, each in sorted(said, key=lambda found: -found[0]):
+            if assignment and not (each.has_groups and assignment in taken):
+                each.assignments = {assignment}
+                taken.add(assignment)
 
     def _add(self, sheet: Change) -> None:
         rows = self.records.said_in(sheet)
@@ -57,11 +62,11 @@ class SiteAssignments:
         alike = (each for each in self.worksheets if each.has_groups == any(row.group for row in rows))
         return next((each for each in alike if shared(numbers, each.rows)), None)
 
-    def _said_to_be_for(self, worksheets: Worksheets) -> set[str]:
-        """By `roster --league`, or by a download of its groups. The latest counts."""
+    def _said_to_be_for(self, worksheets: Worksheets) -> tuple[int, str]:
+        """The latest `roster --league` or download of its groups: its id, and its assignment."""
         own = {sheet.id for sheet in worksheets.sheets}
-        said = [change.assignment for change in self.records.changes if {change.id, change.groups_from} & own]
-        return set(list(filter(None, said))[-1:])
+        said = (change for change in self.records.changes if {change.id, change.groups_from} & own)
+        return max(((change.id, change.assignment) for change in said if change.assignment), default=(0, ""))
 
     def numbers_in(self, download: Change) -> dict[str, Person]:
         """A group's number is left out, as it is the same in every assignment."""

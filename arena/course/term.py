@@ -14,5 +14,5 @@ class Term:
         self.stored = people.everyone(db)
         self.sites = SiteAssignments(self.records)
         personal = {*(person.entrant for person in self.stored), *groups.by_name(db).values()}
-        self.grouping = Grouping(self.sites, personal)
+        self.grouping = Grouping(self.sites, personal, groups.of_uploads(db))
         self.identities = Identities(self.records, self.grouping, self.stored)

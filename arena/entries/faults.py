@@ -163,3 +163,6 @@ class BotStats:
     def _chief(self, causes: frozenset[Cause]) -> str:
         chief = max(sorted(causes), key=self.counts.__getitem__)
         return next((example.summary for example in self.examples if example.cause == chief), chief)
+
+
+WITHDRAWN = Objection(Failure.WITHDRAWN, "it was withdrawn")

@@ -48,10 +48,13 @@ class Contests:
         """The entrants with an upload that has yet to be tried."""
         return set()
 
-    def note_reinstatement(self, entrant: int) -> None:
+    def note_reinstatement(self, entrant: int, change: int) -> None:
         pass
 
-    def note_withdrawal(self, assignment: Assignment, entrant: int) -> None:
+    def note_versions(self, changed: list[int]) -> None:
+        """These submissions have become versions, or ceased to be."""
+
+    def note_withdrawal(self, assignment: Assignment, entrant: int, change: int | None) -> None:
         pass
 
     def seal_on_the_board(self, file: LeagueFile, tell: Tell) -> Seal | None:

@@ -93,7 +93,9 @@ def _of_work(before: State, after: State) -> Iterator[tuple[str, str]]:
 
 def _differences(was: Work, now: Work) -> Iterator[str]:
     if was.group != now.group:
-        yield "Another group" if was.group and now.group else "A group" if now.group else "No group now"
+        yield (
+            "Another group" if was.group and now.group else "In a group now" if now.group else "No group now"
+        )
     old, new = was.version, now.version
     if not (old and new):
         if old or new:

@@ -56,7 +56,12 @@ def as_entries(db: Database, assignment: Assignment, versions: list[Version]) ->
 def withdraw_from(db: Database, assignment: Assignment, entrant: int, change: int | None = None) -> None:
     with transaction(db):
         submissions.withdraw(db, assignment, entrant, change)
-        contests_of(db).note_withdrawal(assignment, entrant)
+        contests_of(db).note_withdrawal(assignment, entrant, change)
+
+
+def take_out(db: Database, version: Version, change: int) -> None:
+    submissions.take_out(db, version, change)
+    contests_of(db).note_versions([version.id])
 
 
 def listing(db: Database) -> list[dict[str, Any]]:

@@ -33,6 +33,7 @@ class Receiver(NamedTuple):
     entrant: int | None
     late: bool = False  # as a sheet says
     problem: str | None = None  # why it is nobody's
+    once_on_time: bool = False  # whether any sheet has said that they had handed in, and were not late
 
 
 class Owner(NamedTuple):

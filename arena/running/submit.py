@@ -23,9 +23,10 @@ from arena.running.in_play import current_versions
 from arena.running.roster import NotTheirs, roster_of
 from arena.running.versions import Outcome, settle
 from arena.store import changes, entrants, hand_ins, submissions
+from arena.store.announced import guarding_results
 from arena.store.assignments import Assignment
 from arena.store.changes import Change, Command
-from arena.store.database import now, taken_back, transaction
+from arena.store.database import now, rolled_back
 from arena.store.hand_ins import HandIn
 from arena.store.submissions import Version
 from arena.workers.jobs import Workers
@@ -109,18 +110,34 @@ def within_limits(count: int, readings: Iterable[Reading]) -> list[Reading]:
 
 
 def submit(
-    db: Database, given: list[Reading], intake: Intake, workers: Workers, progress: Progress
+    db: Database,
+    given: list[Reading],
+    intake: Intake,
+    workers: Workers,
+    progress: Progress,
+    confirmed: bool,
+    tell: Tell,
 ) -> list[Receipt]:
     """Each goes to whomever the organiser means by its name. They are stored together, once all are tried."""
-    with taken_back(db):
+    with rolled_back(db):
         meant, _ = _addressed(db, given, intake.assignment)
         current = current_versions(db, intake.assignment)
-    known = {each.place: if_unchanged(current.get(each.receiver), each.read, intake) for each in meant}
+        versions = submissions.all_versions(db, intake.assignment)
+    taken_out = {(version.entrant, version.sha256): version for version in versions if version.taken_out}
+    known = {
+        place: if_unchanged(current.get(receiver), read, intake)
+        or if_unchanged(read.code and taken_out.get((receiver, read.code.sha256)), read, intake)
+        for place, _, receiver, read in meant
+    }
     tried = try_bots(
         {each.place: each.read for each in meant if not known[each.place]}, intake, workers, progress
     )
-    with transaction(db):
+    with guarding_results(db, confirmed):
+        before = {entrant.id for entrant in entrants.all_entrants(db)}
         meant, refused = _addressed(db, given, intake.assignment)
+        for name in (each.read.name for each in meant if each.sender not in before):
+            if name.isdigit() and roster_of(db).identities():
+                tell(f"Nobody on the roster has the id {name}. If it is mistyped, use `arena undo`.")
         if not meant:
             return refused
         what = Path(given[0].origin).name if len(given) == 1 else f"({len(given):,} bots)"
@@ -162,7 +179,7 @@ def if_unchanged(current: Version | None, read: Reading, intake: Intake) -> Rece
     """Then it needs no trial."""
     if not (current and read.code and read.code.sha256 == current.sha256):
         return None
-    if not current.withdrawn:
+    if not (current.withdrawn or current.taken_out):
         return Receipt(read, "unchanged", current.version)
     return None if intake.alone else Receipt(read, "withdrawn", reason=WITHDRAWN)
 
@@ -226,15 +243,13 @@ def receipts_for(
         version = versions.get(submission or 0)
         if version is None:
             receipt = with_what_plays(Receipt(read, "refused", reason=hand_in.reason), playing)
-        elif is_new:
-            receipt = Receipt(read, "accepted", version.version)
         elif version.withdrawn or version.taken_out:
             receipt = Receipt(read, "withdrawn", reason=f"{WITHDRAWN}; submit it alone to enter it")
         elif playing and playing.sha256 != hand_in.sha256:
             later = f"version {playing.version} came later, and stays in play"
             receipt = Receipt(read, "unchanged", playing.version, later)
         else:
-            receipt = Receipt(read, "unchanged", version.version)
+            receipt = Receipt(read, "accepted" if is_new else "unchanged", version.version)
         receipts[number] = receipt
     return receipts
 

@@ -10,11 +10,14 @@ from arena.running.versions import settle
 from arena.store import changes, entrants, hand_ins, submissions
 from arena.store.announced import guarding_results
 from arena.store.changes import Change
-from arena.store.database import taken_back
+from arena.store.database import rolled_back
 from arena.store.forgetting import drop_unused_files
 
 NOTHING = "There is no `roster`, `collect`, `submit` or `withdraw` to take back."
-PLAYED = "A run has played that work, which now earns no mark. `arena remark` brings a gauntlet up to date."
+PLAYED = (
+    "A run has played that work, which now earns no mark, and no place in a contest. "
+    "If it was a gauntlet, `arena remark` brings it up to date."
+)
 
 
 def listing(db: Database) -> list[dict[str, str | None]]:
@@ -32,7 +35,7 @@ def listing(db: Database) -> list[dict[str, str | None]]:
 
 def preview(db: Database) -> tuple[Change, Effects]:
     """The latest change, and what taking it back would do."""
-    with taken_back(db), noting_effects(db) as effects:
+    with rolled_back(db), noting_effects(db) as effects:
         change = next(iter(changes.undoable(db)), None)
         if change is None:
             raise InputError(NOTHING)
@@ -57,7 +60,7 @@ def _take_back(db: Database, change: Change) -> bool:
     was_played = changes.delete(db, change)
     settle(db)
     for entrant in withdrawn:
-        contests_of(db).note_reinstatement(entrant)
+        contests_of(db).note_reinstatement(entrant, change.id)
     roster_of(db).drop_unused()
     entrants.drop_unused(db, senders)
     return was_played

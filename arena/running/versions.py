@@ -1,5 +1,6 @@
 """Works out every entrant's versions from the hand-ins that stand, so that a slip can be taken back."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
@@ -7,12 +8,16 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.running.contests import contests_of
 from arena.running.roster import Receiver, roster_of
 from arena.store import changes, hand_ins
 from arena.store.changes import Command
 from arena.store.hand_ins import HandIn, Numbered, Uploaded
 
-DIFFERENT_BOTS = "members of the group handed in different bots; `arena submit` the one that counts"
+DIFFERENT_BOTS = (
+    "members of the group handed in different bots; `arena submit` the one that counts, "
+    "or collect with --no-groups if this was not group work"
+)
 
 
 class Outcome(NamedTuple):
@@ -24,7 +29,7 @@ class Outcome(NamedTuple):
 
 
 class History:
-    """One entrant's, in one assignment."""
+    """One entrant's versions in one assignment, built up a hand-in at a time."""
 
     def __init__(self, uploads: list[Uploaded]) -> None:
         self._uploads = uploads
@@ -34,15 +39,18 @@ class History:
         self._late: dict[int | None, bool] = {}
         self.refused: HandIn | None = None
 
-    def add(self, hand_in: HandIn, collected: bool) -> Outcome:
-        if collected and self._collected and "" < hand_in.attempt < self._attempt:
+    def add(self, hand_in: HandIn, collected: bool, began_on_time: bool) -> Outcome:
+        is_older_attempt = hand_in.attempt and hand_in.attempt < self._attempt
+        if collected and self._collected and is_older_attempt:
             return Outcome(hand_in, submission=self._collected.submission)
         self.refused = hand_in if hand_in.reason else None
         if self.refused:
             return Outcome(hand_in)
         same = None if hand_in.anew else self._same_as(hand_in, collected)
+        if same is None and collected and self._collected and began_on_time:
+            self._late[self._versions[0].submission] = False  # a site gives only the latest attempt's time
         if same is None:
-            self._versions.append(hand_in)
+            insort(self._versions, hand_in, key=lambda version: version.submission or 0)
         submission = same or hand_in.submission
         if collected:
             self._collected = hand_in._replace(submission=submission)
@@ -76,10 +84,13 @@ def settle(db: Database) -> dict[int, Outcome]:
     given = hand_ins.by_change(db)
     histories: dict[tuple[str, int], History] = {}
     outcomes = {}
+    once_on_time = set()
     for change in changes.standing(db):
         by_entrant = defaultdict(list)
         for hand_in in given[change.id]:
-            entrant, late, problem = receivers.get(hand_in.id) or Receiver(hand_in.sender)
+            entrant, late, problem, was_on_time = receivers.get(hand_in.id) or Receiver(hand_in.sender)
+            if was_on_time:
+                once_on_time.add(hand_in.id)
             hand_ins.give(db, hand_in, entrant)
             if entrant:
                 by_entrant[entrant].append(hand_in._replace(entrant=entrant, late=bool(late or hand_in.late)))
@@ -88,9 +99,12 @@ def settle(db: Database) -> dict[int, Outcome]:
         for entrant, own in by_entrant.items():
             key = change.assignment or "", entrant
             history = histories.setdefault(key, History(uploads[key]))
-            outcome = history.add(_one_for_the_group(own), change.command is Command.COLLECT)
+            outcome = history.add(
+                _one_for_the_group(own), change.command is Command.COLLECT, own[0].id in once_on_time
+            )
             outcomes |= {hand_in.id: outcome for hand_in in own}
-    hand_ins.number_submissions(db, dict(pair for each in histories.values() for pair in each.numbered()))
+    numbered = dict(pair for each in histories.values() for pair in each.numbered())
+    contests_of(db).note_versions(hand_ins.number_submissions(db, numbered))
     hand_ins.set_refusals(db, (history.refused for history in histories.values() if history.refused))
     return outcomes
 
@@ -100,4 +114,5 @@ def _one_for_the_group(own: list[HandIn]) -> HandIn:
     bots = [hand_in for hand_in in own if hand_in.sha256]
     if len({hand_in.sha256 for hand_in in bots}) > 1:
         return own[0]._replace(reason=DIFFERENT_BOTS, detail="", file=None)
-    return min(bots or own, key=lambda hand_in: hand_in.late)
+    first = min(bots or own, key=lambda hand_in: hand_in.submission is None)
+    return first._replace(late=all(hand_in.late for hand_in in bots or own))

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 from arena.errors import InputError
 from arena.running.contests import contests_of
 from arena.running.effects import Effects, noting_effects
-from arena.running.in_play import in_play, withdraw_from
+from arena.running.in_play import in_play, take_out, withdraw_from
 from arena.running.naming import entrant_named
 from arena.store import assignments, changes, entrants, submissions
 from arena.store.announced import guarding_results
@@ -29,10 +29,10 @@ def withdraw(
     with guarding_results(db, confirmed), noting_effects(db) as effects:
         assignment, entrant = _find(db, name, within)
         label = entrants.with_id(db, entrant).name
-        change = changes.add(db, Change(Command.WITHDRAW, assignment.name, file=label))
-        if version is not None and _take_out(db, assignment, entrant, version, change):
-            return Withdrawn(effects, loses_places=False)
-        withdraw_from(db, assignment, entrant, change.id)
+        words = label if version is None else f"{label} --version {version}"
+        change = changes.add(db, Change(Command.WITHDRAW, assignment.name, file=words))
+        if version is None or not _take_out(db, assignment, entrant, version, change):
+            withdraw_from(db, assignment, entrant, change.id)
         reached = (run.assignment for run in all_runs(db) if run.assignment.name == assignment.name)
         return Withdrawn(
             effects, any(each.contest and assignment.contest in (None, each.contest) for each in reached)
@@ -49,10 +49,10 @@ def _take_out(db: Database, assignment: Assignment, entrant: int, number: int, c
     }
     if number not in left:
         raise InputError(
-            f"{change.file} has no version {number} to withdraw; it has {', '.join(map(str, left)) or 'none'}"
+            f"there is no version {number} to withdraw; it has {', '.join(map(str, left)) or 'none'}"
         )
     if len(left) > 1:
-        submissions.take_out(db, left[number], change.id)
+        take_out(db, left[number], change.id)
     return len(left) > 1
 
 

@@ -7,22 +7,24 @@ from sqlite_utils import Database
 
 from arena.errors import MustConfirm
 from arena.store.database import transaction
-from arena.store.result import ResultState, result_of
+from arena.store.entries import entries
+from arena.store.result import Result, ResultState, result_of
 from arena.store.runs import Run, find_run
 
 MOST_NAMED = 3
-Places = dict[str, int | None]
+Places = dict[int, int | None]  # by a bot's number in the league, as its name may change
 
 
 def announced_places(db: Database) -> dict[int, Places]:
     """By run: each contest's final that has ended, and each sealed league that has been published."""
     query = "select id from runs where role = 'final' or seal in (select id from seals where opened)"
     results = (result_of(db, find_run(db, number)) for [number] in db.execute(query).fetchall())
-    return {
-        result.run: {row.bot: row.rank for row in result.placed}
-        for result in results
-        if result.state is ResultState.DECIDED
-    }
+    return {result.run: _places(db, result) for result in results if result.state is ResultState.DECIDED}
+
+
+def _places(db: Database, result: Result) -> Places:
+    numbers = {entry.name: entry.bot for entry in entries(db, find_run(db, result.run))}
+    return {numbers[row.bot]: row.rank for row in result.placed}
 
 
 def ask_if_announced(db: Database, run: Run) -> None:
@@ -43,19 +45,22 @@ def guarding_results(db: Database, confirmed: bool, question: str = "") -> Itera
         yield
         after = announced_places(db) if before else {}
         changes = [
-            _change(titles[run], was, after.get(run)) for run, was in before.items() if after.get(run) != was
+            _change(db, run, titles[run], was, after.get(run))
+            for run, was in before.items()
+            if after.get(run) != was
         ]
         if changes or (question and not confirmed):
             raise MustConfirm(" ".join([question, *changes] if question else [*changes, "Go on?"]))
 
 
-def _change(title: str, was: Places, now: Places | None) -> str:
+def _change(db: Database, run: int, title: str, was: Places, now: Places | None) -> str:
     if now is None:
         return f"This deletes the result of {title}."
+    names = [entry.name for entry in entries(db, find_run(db, run))]
     moved = [bot for bot in {**was, **now} if was.get(bot) != now.get(bot)]
     moved.sort(key=lambda bot: (now.get(bot) or was.get(bot), bot in now))
     words = [
-        f"{bot} gets place {now[bot]}" if bot in now else f"{bot} loses place {was[bot]}"
+        f"{names[bot]} gets place {now[bot]}" if bot in now else f"{names[bot]} loses place {was[bot]}"
         for bot in moved[:MOST_NAMED]
     ]
     if len(moved) > MOST_NAMED:

@@ -26,6 +26,7 @@ class Change(NamedTuple):
     site: str | None = None
     inferred: bool = False
     regroups: bool = False
+    no_groups: bool = False
     groups_from: int | None = None
     fingerprint: str | None = None
     made: str | None = None
@@ -71,8 +72,9 @@ def replace(db: Database, old: Change, new: Change) -> None:
 
 def delete(db: Database, change: Change) -> bool:
     """Gives whether any of its work had played. Such work keeps an empty row, for its entries."""
-    query = "select submission from hand_ins where change = ? and submission is not null"
-    own = db.execute(query, [change.id]).fetchall()
+    query = """select submission from hand_ins where change = :id and submission is not null
+        except select submission from hand_ins where change != :id"""
+    own = db.execute(query, {"id": change.id}).fetchall()
     db.execute("delete from changes where id = ?", [change.id])
     played = {number for [number] in db.execute("select submission from entries")}
     for [number] in own:

@@ -147,7 +147,7 @@ def transaction(db: Database) -> Iterator[None]:
 
 
 @contextmanager
-def taken_back(db: Database) -> Iterator[None]:
+def rolled_back(db: Database) -> Iterator[None]:
     """A transaction that only finds out what would happen."""
     db.execute("begin immediate")
     try:

@@ -142,11 +142,15 @@ def disqualified(db: Database, run: Run) -> dict[int, Objection]:
 
 
 def mark_withdrawn(db: Database, run: Run, entrant: int | None = None) -> None:
-    """Brings the run's record of who has been withdrawn up to date: for one entrant, or for all."""
+    """Brings the run's record of who has been withdrawn up to date: for one entrant, or for all.
+
+    A version that has been taken out, or taken back, counts as withdrawn.
+    """
+    gone = "select 1 from submissions where id = entries.submission and (entrant is null or taken_out)"
     withdrawn = f"""select 1 from withdrawals where entrant = entries.entrant and {WITHIN}
         and version >= (select version from submissions where id = entries.submission)"""
     db.execute(
-        f"""update entries set cannot_win = iif(exists ({withdrawn}), :withdrawn, null)
+        f"""update entries set cannot_win = iif(exists ({withdrawn}) or exists ({gone}), :withdrawn, null)
         where run = :run and submission is not null and entrant = coalesce(:entrant, entrant)""",
         run.assignment.parameters | {"run": run.id, "entrant": entrant, "withdrawn": CannotWin.WITHDRAWN},
     )

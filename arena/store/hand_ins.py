@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.store.assignments import ASSIGNMENT_NAME
-from arena.store.database import insert, update
+from arena.store.database import insert, one, update
 
 
 class HandIn(NamedTuple):
@@ -68,8 +68,11 @@ def uploads(db: Database) -> dict[tuple[str, int], list[Uploaded]]:
     return found
 
 
-def number_submissions(db: Database, wanted: Mapping[int, Numbered]) -> None:
-    """By submission. Any other of the organiser's is no version. Withdrawals and scores go with each."""
+def number_submissions(db: Database, wanted: Mapping[int, Numbered]) -> list[int]:
+    """By submission. Any other of the organiser's is no version. Withdrawals and scores go with each.
+
+    Gives those that changed.
+    """
     query = """select submission, submissions.entrant, version, submissions.late
         from hand_ins join submissions on submissions.id = submission"""
     changed = {
@@ -88,6 +91,20 @@ def number_submissions(db: Database, wanted: Mapping[int, Numbered]) -> None:
         where submission is not null"""
     )
     _move_entries(db)
+    _reunite_entries(db)
+    return list(changed)
+
+
+def _reunite_entries(db: Database) -> None:
+    """One whose version has gone is tied to the same code, if its entrant has that as another version."""
+    same_code = """select new.id from submissions as old join submissions as new using (assignment, sha256)
+        where old.id = entries.submission and new.entrant = entries.entrant
+            and coalesce(new.contest, 0) in (0, (select contest from runs where id = entries.run))
+        order by new.id"""
+    db.execute(
+        f"""update entries set submission = coalesce(({same_code}), submission)
+        where submission in (select id from submissions where entrant is null)"""
+    )
 
 
 def _move_entries(db: Database) -> None:
@@ -112,3 +129,16 @@ def set_refusals(db: Database, refused: Iterable[HandIn]) -> None:
         from changes where id = :change""",
         (hand_in._asdict() for hand_in in refused),
     )
+
+
+def take_over_version(db: Database, number: int, entrant: int | None) -> None:
+    """From a replaced download with the same code, so that its place, its scores and any withdrawal stay."""
+    query = """select old.id from submissions as new
+        join submissions as old using (assignment, sha256)
+        join hand_ins on submission = old.id join changes on changes.id = change
+        where new.id = ? and hand_ins.entrant = ? and replaced_by is not null
+        order by old.version desc, old.id"""
+    own = one(db, "select submission from hand_ins where id = ?", [number])
+    if earlier := one(db, query, [own, entrant]):
+        update(db, "hand_ins", {"id": number}, submission=earlier)
+        db.execute("delete from submissions where id = ?", [own])

@@ -158,4 +158,6 @@ def take_out(db: Database, version: Version, change: int) -> None:
 
 def withdrawn_by(db: Database, change: int) -> list[int]:
     """The entrants."""
-    return [entrant for [entrant] in db.execute("select entrant from withdrawals where change = ?", [change])]
+    query = """select entrant from withdrawals where change = :id
+        union select entrant from submissions where taken_out = :id and entrant is not null"""
+    return [entrant for [entrant] in db.execute(query, {"id": change})]

@@ -548,3 +548,22 @@ def test_the_servers_copy_of_the_results_does_not_keep_an_erased_name(desk):
         assert names() == {"ann", "bo", "cy"}
         desk.arena("erase", "ann", "--yes")
         assert names() == {"bo", "cy"}
+
+
+@pytest.mark.parametrize("slip", [["undo"], ["withdraw", "zed", "--version", 2]], ids=["undo", "one version"])
+def test_a_version_that_is_taken_back_loses_its_place_on_every_screen_once_the_host_agrees(desk, slip):
+    with Event(desk, places=0) as event:
+        for bet in (20, 80):
+            desk.arena("submit", desk.write("zed.py", betting(bet)))
+        event.enter_and_close()
+        event.site.play_on()
+        places = event.agreed_places()
+        assert "zed loses place" in desk.arena(*slip, typed="n\n", status=None).stderr
+        assert event.public_places() == places
+        desk.arena(*slip, "--yes")
+        assert "zed" not in event.agreed_places()
+        back = ["submit", "zed.py"] if slip == ["undo"] else ["undo"]
+        assert "zed gets place" in desk.arena(*back, typed="y\n").stderr
+        assert event.agreed_places() == places
+        desk.arena("withdraw", "zed", "--yes")
+        assert "zed" not in event.agreed_places()

@@ -107,7 +107,8 @@ def test_erasing_whoever_handed_in_for_a_group_costs_nobody_a_mark(marked):
     refused = marked.arena("erase", before["bot"], "--yes", status=2).stderr
     assert "the group of Ann and Bo" in refused
     said = marked.arena("erase", "650001", "--dry-run").stderr
-    assert ("Their group's work (1 version) stays, for Bo." in said, "Ann" in marked.marks()) == (True, True)
+    assert "Their group's work (1 version with no assignment) stays, for Bo." in said
+    assert "Ann" in marked.marks()
     marked.arena("erase", "650001", "--yes")
     marked.arena("roster", marked.write("again.csv", "id,name\n650002,Bo"))
     assert marked.marks()["Bo"] == before

@@ -263,3 +263,156 @@ def test_an_appeal_and_a_terms_marks_go_by_a_persons_id(course):
         in course.arena("faults", "9001").stdout + course.arena("check", "aone", "--league", "w2.toml").stdout
     )
     assert "has no bot in run 2" in course.arena("replay", "--bot", "9003", status=2).stderr
+
+
+GROUPS = "id,name,group\n9001,Aa One,x\n9002,Bb Two,x\n9003,Cc Three,y\n9004,Dd Four,y"
+
+
+def upload(desk, person, bet):
+    with contest_in(desk, "w1.toml") as opened:
+        site = InProcessSite(*opened)
+        site.upload(desk.json("invite", person)[0]["token"], betting(bet))
+        site.judge()
+
+
+@pytest.mark.parametrize("collected", [{"9003.py": 30}, {"9001.py": 70}], ids=["another's", "the same code"])
+def test_undo_leaves_a_groups_upload(course, collected):
+    roster(course, GROUPS)
+    collect(course, collected)
+    upload(course, "9001", 70)
+    course.arena("undo", "--yes")
+    assert playing(course) == {"Aa One": 70, "Bb Two": 70}
+
+
+def test_groups_can_be_corrected_after_an_upload(course):
+    roster(course, GROUPS)
+    upload(course, "9001", 70)
+    roster(course, GROUPS.replace("Two,x", "Two,z"))
+    collect(course, {"9003.py": 30})
+    assert playing(course) == {"Aa One": 70, "Bb Two": 70, "Cc Three": 30, "Dd Four": 30}
+    roster(course, GROUPS.replace("Two,x", "Two,"), "--league", "w1.toml")
+    collect(course, {"9002.py": 20})
+    assert playing(course) == {"Aa One": 70, "Bb Two": 20, "Cc Three": 30, "Dd Four": 30}
+
+
+def test_an_upload_that_was_waiting_is_judged_once_its_withdrawal_is_undone(course):
+    roster(course, GROUPS)
+    with contest_in(course, "w1.toml") as opened:
+        site = InProcessSite(*opened)
+        site.upload(course.json("invite", "9001")[0]["token"], betting(70))
+        course.arena("withdraw", "9001")
+        course.arena("undo", "--yes")
+        site.judge()
+    assert playing(course)["Aa One"] == 70
+
+
+def test_a_download_that_replaces_another_keeps_withdrawals_and_fixes(course):
+    roster(course, worksheet(110))
+    right = folders(110, [20, 30, 40])
+    collect(course, right)
+    course.arena("withdraw", "9001")
+    course.arena("submit", course.write("fix.py", betting(90)), "--name", "9002", "--league", "w1.toml")
+    expected = {"Bb Two": 90, "Cc Three": 40}
+    collect(course, right, "w1", "--replace")
+    assert playing(course) == expected
+    collect(course, {"9001.py": 50, "9003.py": 60}, "w1", "--replace")
+    collect(course, right, "w1", "--replace")
+    assert playing(course) == expected
+    for _ in range(3):
+        course.arena("undo", "--yes")
+    assert playing(course) == expected
+
+
+def test_a_version_that_was_taken_out_stays_out_when_it_is_submitted_with_others(course):
+    for bet in (20, 90):
+        course.arena("submit", course.write("ann.py", betting(bet)))
+    course.arena("withdraw", "ann", "--version", 2)
+    assert course.json("undo", "--list")[0]["of"] == "ann --version 2"
+    assert "withdrawn  ann" in course.arena("submit", "ann.py", "low.py").stdout
+    assert course.json("bots")[0]["version"] == 1
+
+
+def with_status(*statuses, group=""):
+    rows = [["Identifier", "Full name", "ID number", "Group", "Status", "Grade", "Maximum Grade"]]
+    for number, (name, status) in enumerate(zip(IDS, statuses), 110):
+        rows.append([f"Participant {number}", name, IDS[name], group, f"Submitted {status}", "", "100"])
+    return rows
+
+
+def test_a_members_lateness_does_not_lift_a_groups_withdrawal(course):
+    roster(course, with_status("", "", group="x"), "--league", "w1.toml")
+    collect(course, folders(110, [20, 20]))
+    course.arena("withdraw", "9001")
+    roster(course, with_status("- 2 hours late", "", group="x"))
+    assert playing(course) == {}
+
+
+def test_work_stays_on_time_when_a_late_version_follows_and_its_mark_is_not_written_in_silence(course):
+    roster(course, with_status("", "- 1 hour late"))
+    collect(course, folders(110, [20, 30]))
+    course.arena("run", "w1.toml")
+    roster(course, with_status("- 2 days late", "- 2 days late"))
+    collect(course, folders(110, [40, 50]))
+    for person, late in {"9001": [False, True], "9002": [True, True]}.items():
+        assert [each["late"] for each in course.json("show", person)["assignments"][0]["versions"]] == late
+    told = course.arena("marks", *YARDSTICKS, "--into", "sheet.csv", "--column", "Grade", "--out", "up.csv")
+    assert "Aa One is marked on earlier work: version 2 has not been played" in told.stderr
+
+
+def test_erasing_whoever_handed_in_leaves_the_group_late_and_no_files_name(course):
+    roster(course, with_status("- 2 hours late", "- 2 hours late", group="x"), "--league", "w1.toml")
+    collect(course, {"Aa One_110_assignsubmission_file/AaOneBot.py": 20})
+    course.arena("erase", "9001", "--yes")
+    [version] = course.json("show", "9002")["assignments"][0]["versions"]
+    assert (version["late"], version["file"]) == (True, None)
+    assert [row["of"] for row in course.json("undo", "--list")] == [None, "sheet.csv"]
+
+
+def test_a_canvas_download_in_which_every_file_is_new_is_not_mixed_in_unasked(course):
+    roster(course, "Student,ID,SIS User ID,SIS Login ID\nAa One,501,9001,a\nBb Two,502,9002,b")
+    collect(course, {"oneaa_501_7001_bot.py": 20, "twobb_502_7002_bot.py": 30})
+    refused = collect(course, {"oneaa_501_8001_bot.py": 40, "twobb_502_8002_bot.py": 50}, status=2)
+    assert "--replace, which takes out all.zip from w1" in refused.stderr
+    collect(course, {"oneaa_501_8001_bot.py": 40})
+    assert playing(course) == {"Aa One": 40, "Bb Two": 30}
+
+
+def test_last_weeks_groups_are_not_taken_for_individual_work(course):
+    roster(course, GROUPS)
+    collect(course, {"9001.py": 20, "9003.py": 30})
+    alone = {"9002.py": 40, "9003.py": 50, "9004.py": 60}
+    assert "--no-groups" in collect(course, alone, "w2", status=2).stderr
+    collect(course, alone, "w2", "--no-groups")
+    collect(course, alone | {"9001.py": 70}, "w2")
+    assert playing(course, "w2") == {"Aa One": 70, "Bb Two": 40, "Cc Three": 50, "Dd Four": 60}
+    assert playing(course) == {"Aa One": 20, "Bb Two": 20, "Cc Three": 30, "Dd Four": 30}
+
+
+def test_a_leaver_who_handed_in_does_not_take_the_groups_work_away(course):
+    roster(course, GROUPS)
+    collect(course, {"9001.py": 20, "9004.py": 30})
+    course.arena("roster", "--remove", "9004")
+    roster(course, GROUPS.rpartition("\n")[0], "--league", "w1.toml")
+    assert playing(course) == {"Aa One": 20, "Bb Two": 20, "Cc Three": 30}
+
+
+def test_regrouping_takes_work_with_whoever_handed_it_in(course):
+    roster(course, GROUPS)
+    collect(course, {"9001.py": 20})
+    roster(course, GROUPS.replace("One,x", "One,z"))
+    collect(course, {"9001.py": 20}, "w1", "--regroup")
+    assert playing(course) == {"Aa One": 20}
+
+
+def test_another_weeks_groups_are_refused_or_give_way_to_the_right_worksheet(course):
+    wrong = course.write("w2.csv", sheet(worksheet(120, groups="xxyy")))
+    course.arena("roster", wrong, "--league", "w1.toml")
+    roster(course, worksheet(110), "--league", "w1.toml")
+    collect(course, folders(110, [20, 30]))
+    assert playing(course) == {"Aa One": 20, "Bb Two": 30}
+    assert "not the worksheet of w1" in course.arena("roster", wrong, "--league", "w1.toml", status=2).stderr
+
+
+def test_a_mistyped_id_is_pointed_out(course):
+    roster(course, GROUPS)
+    assert "Nobody on the roster has the id 90011" in course.arena("submit", "low.py", "--name", 90011).stderr

@@ -1,5 +1,7 @@
 """The runs that a contest has played."""
 
+import json
+
 from sqlite_utils import Database
 
 from arena.store.database import one, transaction, update
@@ -25,6 +27,16 @@ def rounds_with(db: Database, entrant: int) -> list[Run]:
     query = """select run from entries join runs on runs.id = run
         where entrant = ? and role in ('practice', 'final') and not pruned"""
     return [find_run(db, number) for [number] in db.execute(query, [entrant]).fetchall()]
+
+
+def entrants_played(db: Database, submissions: list[int]) -> list[int]:
+    """In any round: with one of these, or with one that is no version now and has not been marked so."""
+    query = """select distinct entries.entrant from entries join runs on runs.id = run
+        join submissions on submissions.id = submission
+        where role in ('practice', 'final') and (
+            submission in (select value from json_each(?))
+            or (submissions.entrant is null and cannot_win is null))"""
+    return [entrant for [entrant] in db.execute(query, [json.dumps(submissions)])]
 
 
 def count_only(db: Database, contest: int, final: int | None) -> None:

@@ -54,11 +54,22 @@ def waiting_entrants(db: Database, assignment: Assignment) -> set[int]:
     return {entrant for [entrant] in db.execute(query, assignment.parameters)}
 
 
-def refuse_waiting(db: Database, assignment: Assignment, entrant: int, reason: str) -> None:
+def refuse_waiting(db: Database, assignment: Assignment, entrant: int, change: int | None) -> None:
     db.execute(
-        f"""update uploads set status = 'refused', reason = :reason, version = null
+        f"""update uploads set status = 'refused', reason = :reason, version = null, withdrawn_by = :change
         where entrant = :entrant and status = 'waiting' and contest in ({ITS_CONTESTS})""",
-        assignment.parameters | {"entrant": entrant, "reason": reason},
+        assignment.parameters | {"entrant": entrant, "reason": "the organiser withdrew it", "change": change},
+    )
+
+
+def wait_again(db: Database, change: int) -> None:
+    """Those that the change refused, unless their authors have sent another since."""
+    later = """select 1 from uploads as later where (contest, entrant) = (uploads.contest, uploads.entrant)
+        and id > uploads.id and status != 'refused' and withdrawn_by is not :change"""
+    db.execute(
+        f"""update uploads set status = 'waiting', reason = null
+        where withdrawn_by = :change and length(content) and not exists ({later})""",
+        {"change": change},
     )
 
 

@@ -44,6 +44,11 @@ def reinstate(db: Database, assignment: Assignment, entrant: int, shown: Run | N
     key = {"entrant": entrant, "run": shown and shown.id, "last": last_version(db, assignment, entrant)}
     since = f"entrant = :entrant and version >= coalesce(({played}), :last)"
     db.execute(f"delete from withdrawals where {since} and {WITHIN}", assignment.parameters | key)
+    db.execute(  # which `arena undo` would offer to take back again
+        """delete from changes where command = 'withdraw'
+        and not exists (select 1 from withdrawals where change = changes.id)
+        and not exists (select 1 from submissions where taken_out = changes.id)"""
+    )
 
 
 def size_of(db: Database, version: Version) -> int:

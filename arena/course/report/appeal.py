@@ -18,10 +18,11 @@ def as_text(record: Record) -> str:
 def _of_assignment(work: Record) -> Iterator[str]:
     partners = f", with {listed(work['partners'], 20)}" if work["partners"] else ""
     how = f"in the group {work['group']}{partners}" if work["group"] else "alone"
-    yield f"{work['assignment'] or 'No assignment'}: {how}, as {work['bot']}"
+    title = f"The contest {work['contest']}" if work["contest"] else work["assignment"] or "No assignment"
+    yield f"{title}: {how}, as {work['bot']}"
     for each in work["versions"]:
         late = ", late" if each["late"] else ""
-        origin = f"{each['file']}, by {each['from']} at {each['submitted']}{late}"
+        origin = f"{each['file'] or 'a file'}, by {each['from']} at {each['submitted']}{late}"
         yield f"Version {each['version']} ({each['status']}): {origin}, {each['sha256'][:12]}"
     if work["refused"]:
         yield f"The latest hand-in was refused: {work['refused']}."

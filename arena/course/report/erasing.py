@@ -3,7 +3,7 @@
 from sqlite_utils import Database
 
 from arena.course.erase import Target
-from arena.course.store import erasing
+from arena.course.store import erasing, people
 from arena.report.text import counted, listed
 
 MOST_DESCRIBED = 20
@@ -14,6 +14,8 @@ def what_goes(db: Database, chosen: list[Target]) -> str:
     lines = [line for target in chosen[:MOST_DESCRIBED] for line in _of(db, target, going)]
     if others := len(chosen[MOST_DESCRIBED:]):
         lines.append(f"The same goes for {others:,} more.")
+    if any(person.masked and person.entrant not in going for person in people.people(db)):
+        lines.append("Work that is still anonymous stays, as nobody knows whose it is. Reveal it first.")
     return "\n".join([*lines, "Their scores stay, under new aliases, but are nobody's marks."])
 
 
@@ -26,6 +28,11 @@ def _of(db: Database, target: Target, going: set[int]) -> list[str]:
         *(f"the file {name}" for name in target.files),
     ]
     lines = [f"This deletes, of {target.title}: {listed(parts, len(parts))}."]
+    if target.doubtful:
+        lines.append(
+            f"  It also deletes {counted(target.doubtful, 'hand-in')} that may be theirs or a namesake's. "
+            f"The namesake's must then be collected again."
+        )
     for group in sorted(
         {group for entrant in target.entrants for group in erasing.groups_of(db, entrant)} - going
     ):
@@ -38,7 +45,7 @@ def _of(db: Database, target: Target, going: set[int]) -> list[str]:
 
 def _work(db: Database, entrants: list[int]) -> list[str]:
     return [
-        f"{counted(count, 'version')}{f' in {assignment}' if assignment else ''}"
+        f"{counted(count, 'version')}{f' in {assignment}' if assignment else ' with no assignment'}"
         for entrant in entrants
         for assignment, count in erasing.versions_by_assignment(db, entrant)
     ]

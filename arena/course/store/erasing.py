@@ -25,7 +25,11 @@ def erase_entrant(db: Database, entrant: int, alias: str) -> None:
     db.execute(
         "delete from submissions where id in (select submission from hand_ins where entrant = ?)", [entrant]
     )
-    db.execute("update changes set file = null where file = ?", [old])
+    aliases = "select :old union select was from renames where entrant = :entrant"
+    name = "substr(file, 1, instr(file || ' --version ', ' --version ') - 1)"
+    db.execute(
+        f"update changes set file = null where {name} in ({aliases})", {"old": old, "entrant": entrant}
+    )
     for table in BY_ENTRANT:
         db.execute(f"delete from {table} where entrant = ?", [entrant])
     own = "select run, bot from entries where entrant = ?"
@@ -46,17 +50,31 @@ def erase_entrant(db: Database, entrant: int, alias: str) -> None:
     update(db, "entrants", {"id": entrant}, name=alias, group_name=None, joined=False)
 
 
-def forget_mentions(db: Database, mentions: Collection[int], going: Collection[int]) -> None:
-    """What they handed in for a group stays, as the group's. A file's name may be theirs, so that goes."""
-    key = {"mentions": json.dumps(list(mentions)), "going": json.dumps(list(going))}
+def forget_mentions(
+    db: Database, mentions: Collection[int], going: Collection[int], late: Collection[int]
+) -> None:
+    """What they handed in for a group stays, as the group's. A file's name may be theirs, so that goes.
+
+    `late` has the hand-ins that sheets say were late.
+    """
+    key = {
+        name: json.dumps(list(its))
+        for name, its in {"mentions": mentions, "going": going, "late": late}.items()
+    }
     theirs = "select * from mentions where id in (select value from json_each(:mentions))"
     sent = f"(id in (select hand_in from ({theirs})) or sender in (select value from json_each(:going)))"
     sheets = f"select change from ({theirs}) union select change from hand_ins where {sent}"
-    db.execute(f"update changes set file = null where id in ({sheets})", key)
+    others = f"""select change from mentions where id not in (select id from ({theirs}))
+        union select change from hand_ins where not coalesce({sent}, 0)"""
+    db.execute(f"update changes set file = null where id in ({sheets}) and id not in ({others})", key)
     nobodys = f"select submission from hand_ins where entrant is null and {sent}"
     db.execute(f"delete from submissions where id in ({nobodys})", key)
     db.execute(f"delete from hand_ins where entrant is null and {sent}", key)
-    db.execute(f"update hand_ins set sender = entrant where {sent}", key)
+    db.execute(
+        f"update submissions set file = null where id in (select submission from hand_ins where {sent})", key
+    )
+    is_late = "late or id in (select value from json_each(:late))"
+    db.execute(f"update hand_ins set sender = entrant, file = null, late = {is_late} where {sent}", key)
     db.execute(f"delete from mentions where id in (select id from ({theirs}))", key)
 
 

@@ -1,5 +1,6 @@
 """People who hand in one bot. `members` says who did each assignment with whom."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from unicodedata import normalize
 
@@ -7,10 +8,17 @@ from sqlite_utils import Database
 
 from arena.course.people import new_alias
 from arena.store import entrants
-from arena.store.assignments import WITHIN, Assignment, assignment_columns, assignment_id
+from arena.store.assignments import ASSIGNMENT_NAME, WITHIN, Assignment, assignment_columns, assignment_id
 from arena.store.database import insert, one
 
 PARTNERS = "partners "  # starts the name of a group that a download made
+# `members` has a row with a contest for whoever has uploaded to it. In a named assignment the rows without
+# one have taken those into account, and so come first.
+COMES_FIRST = "(contest is null) = (:assignment != '')"
+GROUP_OF_PERSON = f"""iif(
+    exists (select 1 from members where person = people.id and {WITHIN}),
+    (select entrant from members where person = people.id and {WITHIN} order by {COMES_FIRST} desc),
+    in_group)"""
 
 
 def by_name(db: Database) -> dict[str, int]:
@@ -40,24 +48,38 @@ def set_members(db: Database, members: Mapping[str, Mapping[int, int | None]]) -
 
 def receiver(db: Database, assignment: Assignment, entrant: int) -> int:
     """Whom this entrant's hand-in goes to: their group in the assignment, or else themselves."""
-    query = f"""select iif(members.person is null, in_group, members.entrant) from people
-        left join (select * from members where {WITHIN}) as members on person = people.id
-        where people.entrant = :own order by contest is null"""
+    query = f"select {GROUP_OF_PERSON} from people where entrant = :own"
     return one(db, query, assignment.parameters | {"own": entrant}) or entrant
 
 
 def note_upload(db: Database, assignment: Assignment, entrant: int) -> None:
-    """Settles the group of those of its people for whom the assignment has none yet."""
-    query = f"""select id, in_group from people where coalesce(in_group, entrant) = :own
-        and not exists (select 1 from members where person = people.id and {WITHIN})"""
+    """Records whom it was made for, so that neither next week's groups nor an `undo` takes it from them."""
+    query = f"""select id, its_group from (select id, entrant, {GROUP_OF_PERSON} as its_group from people)
+        where coalesce(its_group, entrant) = :own"""
     for person, group in db.execute(query, assignment.parameters | {"own": entrant}).fetchall():
-        insert(db, "members", assignment_columns(db, assignment) | {"person": person, "entrant": group})
+        key = assignment_columns(db, assignment) | {"person": person}
+        db.execute(
+            "delete from members where (person, assignment, contest) = (:person, :assignment, :contest)", key
+        )
+        insert(db, "members", key | {"entrant": group})
+
+
+def of_uploads(db: Database) -> dict[str, dict[int, str]]:
+    """By named assignment and person, the name of the group that they last uploaded in, or ''."""
+    query = f"""select {ASSIGNMENT_NAME}, person, coalesce(group_name, '')
+        from members left join entrants on entrants.id = entrant
+        where contest is not null order by members.rowid"""
+    found: dict[str, dict[int, str]] = defaultdict(dict)
+    for assignment, person, group in db.execute(query):
+        if assignment and not group.startswith(PARTNERS):
+            found[assignment][person] = group
+    return found
 
 
 def in_assignment(db: Database, assignment: Assignment) -> dict[int, int]:
     """By a person's own entrant, the group that they did it in."""
     query = f"""select people.entrant, members.entrant from members join people on people.id = person
-        where {WITHIN} order by contest is not null"""
+        where {WITHIN} order by {COMES_FIRST}"""
     return {own: group for own, group in dict(db.execute(query, assignment.parameters)).items() if group}
 
 

@@ -9,6 +9,7 @@ from sqlite_utils import Database
 from arena.store.database import update
 
 ERASED = "erased"
+SHORTEST_PART = 3
 # By table, the columns that may quote a file's name or its code.
 QUOTING = {
     "uploads": ("file", "reason", "detail"),
@@ -25,6 +26,12 @@ def pattern_of(words: Sequence[str]) -> str:
     parts = [list(map(re.escape, word.replace(",", " ").split())) for word in words]
     spellings = {"[ _.,-]*".join(order) for each in parts for order in (each, each[::-1]) if each}
     return f"(?i)(?<![a-z0-9])(?:{'|'.join(sorted(spellings))})(?![a-z0-9])"
+
+
+def _part_pattern(words: Sequence[str]) -> str:
+    """Any one word of a name, even within another. It is for files' names, which no mark rests on."""
+    parts = {part for word in words for part in re.split(r"[\s,@]+", word) if len(part) >= SHORTEST_PART}
+    return "|".join([pattern_of(words), *map(re.escape, sorted(parts, key=len, reverse=True))])
 
 
 def remove(db: Database, words: Sequence[str], groups: Collection[int]) -> None:
@@ -66,11 +73,12 @@ def remove(db: Database, words: Sequence[str], groups: Collection[int]) -> None:
         for column in columns:
             rows = f"{column} is not null and ({within.get(table, theirs)})"
             query = f"select rowid, {column} from {table} where {rows}"
+            sought = _part_pattern(words) if column == "file" and table != "changes" else pattern
             for row, text in db.execute(query, key).fetchall():
-                if re.search(pattern, text):
+                if re.search(sought, text):
                     db.execute(
                         f"update or replace {table} set {column} = ? where rowid = ?",
-                        [re.sub(pattern, ERASED, text), row],
+                        [re.sub(sought, ERASED, text), row],
                     )
 
 

@@ -18,10 +18,17 @@ drop table main.members;
 alter table new_members rename to members;
 create index members_of_person on members (person);
 
+-- In a named assignment, a row without a contest now comes first. So it takes the group that used to.
+insert into members select person, entrant, assignment, null from members
+where contest is not null and assignment in (
+    select assignment from members join assignments on id = assignment where contest is null and name != '');
+delete from members where contest is null and rowid not in (
+    select max(rowid) from members where contest is null group by person, assignment);
+
 create table changes (
     id integer primary key autoincrement, command text not null, assignment integer references assignments,
     made text, file text, site text, inferred integer not null default 0, regroups integer not null default 0,
-    groups_from integer references changes on delete set null, fingerprint text,
+    no_groups integer not null default 0, groups_from integer references changes on delete set null, fingerprint text,
     replaced_by integer references changes on delete set null
 );
 
@@ -90,13 +97,7 @@ select id, iif(collected, 'collect', 'submit'), assignment from submissions wher
 insert into hand_ins (change, sender, entrant, submission, sha256, received, file, late, anew)
 select id, entrant, entrant, id, sha256, submitted, file, late, 1 from submissions where contest is null order by id;
 
-create temp table old_refusals as
-select (select coalesce(max(id), 0) from changes) + rowid as change, * from refusals where contest is null;
-insert into changes (id, command, assignment) select change, 'collect', assignment from old_refusals;
-insert into hand_ins (change, sender, entrant, received, file, late, reason, detail)
-select change, entrant, entrant, submitted, file, late, reason, detail from old_refusals;
-drop table old_refusals;
-
+alter table uploads add column withdrawn_by integer;
 alter table stages add column totals_before text;
 alter table people add column keys text not null default '[]';
 alter table people add column on_roster integer not null default 1;
@@ -113,10 +114,24 @@ drop table main.person_keys;
 
 insert into changes (command, assignment, regroups)
 select distinct 'roster', assignment, 1 from members where contest is null;
+-- An anonymous participant's row comes last, to count for whomever they turn out to be, where they took part.
 insert into mentions (change, person, said)
 select changes.id, person,
-    json_object('name', '', 'group', coalesce((select group_name from entrants where id = entrant), ''))
-from members join changes using (assignment) where contest is null and regroups;
+    json_object('name', '', 'group', coalesce((select group_name from entrants where id = members.entrant), ''))
+from members join changes using (assignment)
+join (select id, entrant, number is null and name glob 'Participant [0-9]*' as masked from people) as own
+    on own.id = person
+where contest is null and regroups and (not masked or exists (
+    select 1 from submissions
+    where entrant = coalesce(members.entrant, own.entrant) and assignment = members.assignment))
+order by masked;
+
+create temp table old_refusals as
+select (select coalesce(max(id), 0) from changes) + rowid as change, * from refusals where contest is null;
+insert into changes (id, command, assignment) select change, 'submit', assignment from old_refusals;
+insert into hand_ins (change, sender, entrant, received, file, late, reason, detail)
+select change, entrant, entrant, submitted, file, late, reason, detail from old_refusals;
+drop table old_refusals;
 
 -- A practice's digest is made in a new way, so an open contest plays one more round.
 create table new_contests (
