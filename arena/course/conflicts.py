@@ -56,13 +56,19 @@ def unlike_the_others(before: SiteAssignments, term: Term, new: Change) -> Confl
     """If it and what the assignment has already cannot both be its own."""
     sites = term.sites
     earlier = [other for other in before.downloads if other.assignment == new.assignment]
-    known = before.numbers_by_assignment()[new.assignment or ""]
-    if shared(sites.numbers_in(new), known):
+    # A worksheet that was only said to be its own may be a part of the same slip.
+    worksheets = list(filter(None, map(before.worksheets_of, earlier))) or [
+        each for each in before.worksheets if new.assignment in each.assignments
+    ]
+    known = [*map(before.numbers_in, earlier), *(each.rows for each in worksheets)]
+    if any(shared(sites.numbers_in(new), numbers) for numbers in known):
         return None
-    worksheets = [each for each in before.worksheets if new.assignment in each.assignments]
     others = [*earlier, *(sheet for each in worksheets for sheet in each.sheets)]
     own_worksheets = sites.worksheets_of(new)
-    has_own_numbers = bool(own_worksheets and worksheets) or _renumbers(term, new, own_worksheets, others)
+    is_another_worksheet = own_worksheets and any(
+        each.sheets[0] != own_worksheets.sheets[0] for each in worksheets
+    )
+    has_own_numbers = is_another_worksheet or _renumbers(term, new, own_worksheets, others)
     if not (has_own_numbers or _goes_back(term, new, earlier)):
         return None
     files = ", ".join(dict.fromkeys(filter(None, (other.file for other in others)))) or "what it has"
@@ -81,14 +87,20 @@ def _renumbers(term: Term, new: Change, worksheets: Worksheets | None, others: l
             for change in changes
             for mention in term.records.mentions[change.id]
             if mention.id in term.identities.person_of
-            and any(number.startswith(kinds) for number in mention.said.site_numbers & known)
+            and any(number.startswith(kinds) for number in mention.said.site_numbers)
         }
 
-    known = term.sites.numbers_by_assignment()[new.assignment or ""].keys()
-    own = [new, *(worksheets.sheets if worksheets else ())]
-    if numbered(own, ONE_FOR_EACH) & numbered(others, ONE_FOR_EACH):
-        return True
-    return len(numbered(own, ONE_FOR_EACH_ATTEMPT) & numbered(others, ONE_FOR_EACH_ATTEMPT)) > 1
+    def in_both(kinds: tuple[str, ...]) -> int:
+        """Whoever is anonymous may be anyone."""
+        own = numbered([new, *(worksheets.sheets if worksheets else ())], kinds)
+        theirs = numbered(
+            [other for other in others if not (worksheets and other in worksheets.sheets)], kinds
+        )
+        if any(term.identities.people[person].masked for person in own | theirs):
+            return min(len(own), len(theirs))
+        return len(own & theirs)
+
+    return in_both(ONE_FOR_EACH) > 0 or in_both(ONE_FOR_EACH_ATTEMPT) > 1
 
 
 def _goes_back(term: Term, new: Change, earlier: list[Change]) -> bool:

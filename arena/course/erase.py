@@ -115,7 +115,7 @@ def _require_no_others_work(db: Database, chosen: list[Target]) -> None:
 
 
 def erase(db: Database, given: Sequence[str], tell: Tell) -> None:
-    """All of them, or none. A group's work goes with its last member."""
+    """All of them, or none. A group's work in an assignment goes with the last of those who did it."""
     db.execute("pragma secure_delete = on")
     with transaction(db):
         chosen = targets(db, given)
@@ -134,6 +134,10 @@ def erase(db: Database, given: Sequence[str], tell: Tell) -> None:
         )
         if not given:
             erasing.forget_every_change(db)
+        for group in their_groups:
+            for assignment, members in erasing.members_by_assignment(db, group).items():
+                if members.keys() <= set(going):
+                    erasing.erase_work(db, group, assignment)
         for entrant in going:
             wipe(entrant)
         for name in (name for target in chosen for name in target.files):

@@ -46,6 +46,12 @@ def filled(
             row[column] = f"{own.mark / 100 * _most_points(sheet, row, column, out_of):.2f}"
         else:
             notes.append(f"No mark for {person.title}: {own.reason if own else 'not found on the roster'}.")
+    hidden = [mark for person, mark in marks.items() if person.masked and mark.mark is not None]
+    if hidden and placed.isdisjoint(hidden):
+        raise InputError(
+            f"these marks are still anonymous, and {sheet.path} is not. First give `arena roster` Moodle's "
+            f"revealed worksheet, or collect Canvas's named download"
+        )
     for mark in marks.values():
         if mark.mark is not None and mark not in placed:
             notes.append(f"{mark.name} has a mark of {mark.mark:g}, and no row in {sheet.path}.")

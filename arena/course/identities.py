@@ -17,6 +17,7 @@ class Identities:
         self.person_of: dict[int, int] = {}  # by mention
         self.group_of: dict[int, str] = {}  # by mention, where a download names a group
         self.namesakes_of: dict[int, Namesakes] = {}  # by mention, where it could be any of these
+        self.superseded: set[int] = set()  # anonymous mentions that the named download does not have
         self.names: dict[int, set[str]] = defaultdict(set)  # by person, all that sheets have given
         self._last_named: dict[int, int] = defaultdict(int)  # by person, a change
         self._keys: dict[str, int] = {}
@@ -32,8 +33,7 @@ class Identities:
             senders[download.assignment or ""] += records.mentions[download.id]
         for assignment, own in senders.items():
             self._match_by_name(assignment, [mention for mention in own if not mention.said.masked])
-        for assignments, mention in self._masked():
-            self._unmask(assignments, mention)
+        self._unmask()
         removed = {
             mention.first: change.id
             for change in records.of(Command.REMOVE)
@@ -109,15 +109,29 @@ class Identities:
             ]
             yield from ((assignments, each) for each in self._records.mentions[change.id] if each.said.masked)
 
-    def _unmask(self, assignments: list[str], mention: Mention) -> None:
+    def _unmask(self) -> None:
+        """On Canvas one id covers all of a person's attempts, and the named download has only the last."""
+        found = [
+            (mention, self._revealed_as(assignments, mention)) for assignments, mention in self._masked()
+        ]
+        on_canvas = {change.id for change in self._records.changes if change.site == "Canvas"}
+        revealed = [(mention, person) for mention, person in found if person and mention.change in on_canvas]
+        by_id = {mention.first: person for mention, person in revealed}
+        named = {mention.change for mention, _ in revealed if mention.said.origins}
+        for mention, person in found:
+            person = person or (by_id.get(mention.first) if mention.change in on_canvas else None)
+            if not person and mention.change in named and mention.said.name.startswith("Anonymous"):
+                self.superseded.add(mention.id)
+            elif number := person or mention.first:
+                self._note(mention, number)
+
+    def _revealed_as(self, assignments: list[str], mention: Mention) -> int | None:
         """By a sheet that has the number, or by a named download of the same assignment."""
         listed = self._listed.by_number(mention.said)
         numbers = (
             (assignment, number) for assignment in assignments for number in sorted(mention.said.site_numbers)
         )
-        revealed = next(filter(None, map(self._revealed.get, numbers)), None)
-        if number := (listed and listed.id) or revealed or mention.first:
-            self._note(mention, number)
+        return (listed and listed.id) or next(filter(None, map(self._revealed.get, numbers)), None)
 
     def stand_ins(self) -> dict[int, int]:
         """By each who was added for a hand-in or a number, the person whom they have turned out to be."""

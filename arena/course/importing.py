@@ -93,18 +93,19 @@ def _settle_conflicts(db: Database, before: Term, after: Term, change: Change, r
     ):
         raise InputError(
             f"{change.file}: {conflict.words}. Nothing was stored. Check the file and the league. "
-            f"If the earlier one was the slip, add --replace, "
-            f"which takes out {_downloads_of(before, change, conflict)}. "
+            f"If the earlier one was the slip, {_repair(before, change, conflict)}. "
             f"If both are meant, add --add. Another year's class needs a database of its own"
         )
 
 
-def _downloads_of(before: Term, change: Change, conflict: conflicts.Conflict) -> str:
+def _repair(before: Term, change: Change, conflict: conflicts.Conflict) -> str:
     own = [each for each in before.records.of(Command.COLLECT) if each.assignment == change.assignment]
     titles = (
         f"{each.file or 'what was collected'} from {each.assignment}" for each in [*conflict.downloads, *own]
     )
-    return listed(list(dict.fromkeys(titles)), 10) or "nothing"
+    if going := listed(list(dict.fromkeys(titles)), 10):
+        return f"add --replace, which takes out {going}"
+    return "take its `arena roster` back with `arena undo`, or read that sheet again with the right --league"
 
 
 def _looks_individual(term: Term, assignment: str) -> bool:

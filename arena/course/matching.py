@@ -66,7 +66,7 @@ class Matching:
             for hand_in in records.hand_ins[change.id]:
                 named = senders[hand_in.id]
                 if doubt := next((doubts[each.id] for each in named if each.id in doubts), None):
-                    found[hand_in.id] = Receiver(None, problem=doubt)
+                    found[hand_in.id] = Receiver(None, problem=doubt, may_be=self._namesakes(named))
                 elif not change.made and hand_in.sender in self._broken_up(change.assignment or ""):
                     found[hand_in.id] = Receiver(None, problem=REGROUPED)
                 elif group := named and self._who.group_of.get(named[0].id):
@@ -104,8 +104,10 @@ class Matching:
             if namesakes := who.namesakes_of.get(mention.id):
                 doubts[mention.id] = (
                     f"namesakes cannot be told apart, and this may be the work of {namesakes}; "
-                    f"{OWN_SHEET}, or put ids in the files' names"
+                    f"put each one's id after their name in the download, or on Moodle {OWN_SHEET}"
                 )
+            elif mention.id in who.superseded:
+                doubts[mention.id] = "it is an earlier attempt than any in the named download"
             elif person is None or (among_groups and not person.listed):
                 doubts[mention.id] = UNKNOWN
             elif download.site == "Canvas" and self._is_misnamed(mention.said, person):
@@ -115,6 +117,10 @@ class Matching:
                 each: NEEDS_GROUPS.format(who.title) for each, who in misnamed.items() if who.id not in rows
             }
         return doubts
+
+    def _namesakes(self, named: list[Mention]) -> list[int]:
+        found = filter(None, (self._who.namesakes_of.get(mention.id) for mention in named))
+        return [person.entrant for namesakes in found for person in namesakes.people]
 
     def _is_misnamed(self, said: Person, person: Person) -> bool:
         if said.masked or person.anonymous or not person.listed:

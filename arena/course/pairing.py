@@ -11,7 +11,7 @@ from arena.course.grouping import names_in
 from arena.course.people import Person, group_named
 from arena.course.site_assignments import MOODLE, by_number, shared
 from arena.course.term import Term
-from arena.errors import InputError
+from arena.errors import InputError, MustConfirm
 from arena.store.changes import Change
 
 
@@ -35,10 +35,14 @@ def worksheet_for(term: Term, download: Change, labels: list[str]) -> int | None
     return None
 
 
-def with_assignment(term: Term, sheet: Change, rows: list[Person]) -> Change:
+def with_assignment(term: Term, sheet: Change, rows: list[Person], confirmed: bool) -> Change:
     """A sheet that was not said to be for an assignment is for the one whose download awaits its groups."""
     if sheet.assignment:
         _require_not_anothers(term, sheet, rows)
+        if not confirmed and (doubt := _why_not_its_groups(term, sheet, rows)):
+            raise MustConfirm(
+                f"{doubt}, by Moodle's numbers. Give its groups to {sheet.assignment} all the same?"
+            )
         return sheet
     known = term.sites.worksheets_like(rows)
     awaiting = (
@@ -79,6 +83,20 @@ def _require_not_anothers(term: Term, sheet: Change, rows: list[Person]) -> None
         and term.sites.worksheets_like(rows) not in its_own
     ):
         raise InputError(f"{sheet.file} is not the worksheet of {sheet.assignment}, by Moodle's numbers")
+
+
+def _why_not_its_groups(term: Term, sheet: Change, rows: list[Person]) -> str | None:
+    """A download of groups has no numbers to settle it, so the earlier worksheet may have been the slip."""
+    if sheet.site != MOODLE or not any(row.group for row in rows):
+        return None
+    collected = {download.assignment for download in term.sites.downloads}
+    same = term.sites.worksheets_like(rows)
+    if same and sheet.assignment not in same.assignments and (owners := same.assignments & collected):
+        return f"{sheet.file} is the worksheet that {min(owners)} was collected with"
+    others = (each for each in term.sites.worksheets if each is not same and each.has_groups)
+    if sheet.assignment in collected and any(sheet.assignment in each.assignments for each in others):
+        return f"{sheet.file} is not the worksheet that {sheet.assignment} was collected with"
+    return None
 
 
 def _labels(term: Term, download: Change) -> list[str]:

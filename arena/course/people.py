@@ -189,9 +189,12 @@ class Directory:
             person = self._by_key.get(known_by)
             if person and not _differ(person, wanted) and not _is_a_groups(known_by, person, wanted):
                 return person
-        return None if keys else self._by_number_within(wanted.name)
+        if not re.search(r"\d{4}", wanted.name):
+            return None
+        person = self._by_number_within(wanted.name, with_name=bool(keys))
+        return None if person and _differ(person, wanted) else person
 
-    def _by_number_within(self, label: str) -> Person | None:
+    def _by_number_within(self, label: str, with_name: bool) -> Person | None:
         """As in 1001_bot. Among other numbers it may be a date or a time, so then the name must agree."""
         words = _words(label)
         numbers = [word for word in words if word.isdigit()]
@@ -200,12 +203,12 @@ class Directory:
         for number in numbers:
             person = self._by_key.get(key("id", number)) if len(number) > 3 else None
             alone = sum(len(other) > 2 for other in numbers) == 1
-            if person and (person in named or (alone and not named)):
+            if person and (person in named or (alone and not (named or with_name))):
                 return person
         return None
 
     def _by_name_alone(self, wanted: Person) -> Person | Namesakes | None:
-        if wanted.anonymous:
+        if wanted.anonymous and (wanted.all_keys or not wanted.masked):
             return None
         spelt_so = {person for name in _spellings(wanted.name) for person in self._by_name.get(name, ())}
         named = [

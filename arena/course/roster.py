@@ -46,7 +46,7 @@ def roster(
             if remove:
                 remove_person(db, remove)
             if path:
-                name = add_sheet(db, path, rows, name, tell)
+                name = add_sheet(db, path, rows, name, confirmed, tell)
         return listing(db, name), effects
 
 
@@ -58,14 +58,14 @@ def read_roster(path: Path) -> list[Person]:
     return list(once.values())
 
 
-def add_sheet(db: Database, path: Path, rows: list[Person], assignment: str | None, tell: Tell) -> str | None:
+def add_sheet(
+    db: Database, path: Path, rows: list[Person], assignment: str | None, confirmed: bool, tell: Tell
+) -> str | None:
     """All of its rows, or none. Gives the assignment that it is for, if that is known."""
     with transaction(db):
         site = MOODLE if by_number(rows) else None
-        change = changes.add(
-            db,
-            with_assignment(Term(db), Change(Command.ROSTER, assignment, clean_name(path.name), site), rows),
-        )
+        sheet = Change(Command.ROSTER, assignment, clean_name(path.name), site)
+        change = changes.add(db, with_assignment(Term(db), sheet, rows, confirmed))
         everyone = people.everyone(db)
         found = known_as(everyone, rows)
         left_out = {
@@ -97,7 +97,8 @@ def add_sheet(db: Database, path: Path, rows: list[Person], assignment: str | No
                 "Its groups are for the next assignment that you collect. "
                 "To correct one that has been collected, read it again with --league."
             )
-        if own and not term.grouping.has_groups(change) and names_in(term.grouping.rows(own[0])):
+        gives_none = own and not (site or term.grouping.has_groups(change))
+        if gives_none and names_in(term.grouping.rows(own[0])):
             tell(f"It gives no groups, so {own[0]} keeps those that it has. {NO_GROUPS}")
         return own[0] if own else None
 

@@ -42,11 +42,14 @@ class SiteAssignments:
                 found.assignments.add(download.assignment or "")
         # Another worksheet's groups give way to a download's own, and to those that were given later.
         taken = {assignment for each in self.worksheets for assignment in each.assignments}
-        said = [(*self._said_to_be_for(each), each) for each in self.worksheets if not each.assignments]
-        for _, assignment, each in sorted(said, key=lambda found: -found[0]):
-            if assignment and not (each.has_groups and assignment in taken):
-                each.assignments = {assignment}
-                taken.add(assignment)
+        holding = {sheet.id: each for each in self.worksheets for sheet in each.sheets}
+        for change in reversed(records.changes):  # each `roster --league`, and each download of groups
+            said = holding.get(change.id) or holding.get(change.groups_from or 0)
+            if not (said and change.assignment) or said.assignments:
+                continue
+            if not (said.has_groups and change.assignment in taken):
+                said.assignments = {change.assignment}
+                taken.add(change.assignment)
 
     def _add(self, sheet: Change) -> None:
         rows = self.records.said_in(sheet)
@@ -61,12 +64,6 @@ class SiteAssignments:
         numbers = by_number(rows)
         alike = (each for each in self.worksheets if each.has_groups == any(row.group for row in rows))
         return next((each for each in alike if shared(numbers, each.rows)), None)
-
-    def _said_to_be_for(self, worksheets: Worksheets) -> tuple[int, str]:
-        """The latest `roster --league` or download of its groups: its id, and its assignment."""
-        own = {sheet.id for sheet in worksheets.sheets}
-        said = (change for change in self.records.changes if {change.id, change.groups_from} & own)
-        return max(((change.id, change.assignment) for change in said if change.assignment), default=(0, ""))
 
     def numbers_in(self, download: Change) -> dict[str, Person]:
         """A group's number is left out, as it is the same in every assignment."""

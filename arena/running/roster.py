@@ -1,5 +1,6 @@
 """All that the core and the other products ask of the course."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -34,6 +35,7 @@ class Receiver(NamedTuple):
     late: bool = False  # as a sheet says
     problem: str | None = None  # why it is nobody's
     once_on_time: bool = False  # whether any sheet has said that they had handed in, and were not late
+    may_be: Sequence[int] = ()  # if it is nobody's, the entrants whose it could be
 
 
 class Owner(NamedTuple):

@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from arena.running.contests import contests_of
 from arena.running.roster import Receiver, roster_of
 from arena.store import changes, hand_ins
-from arena.store.changes import Command
+from arena.store.changes import Change, Command
 from arena.store.hand_ins import HandIn, Numbered, Uploaded
 
 DIFFERENT_BOTS = (
@@ -59,6 +59,10 @@ class History:
             self._late[submission] = hand_in.late  # an extension may have been given
         return Outcome(hand_in, same is None, submission)
 
+    def doubt(self, hand_in: HandIn) -> None:
+        """It may be theirs or a namesake's, so they are not said to have handed in nothing."""
+        self.refused = hand_in
+
     def _same_as(self, hand_in: HandIn, collected: bool) -> int | None:
         """A download that is collected again does not undo what was submitted or uploaded since."""
         earlier: list[HandIn | Uploaded | None] = [*self._versions[-1:], self._collected]
@@ -83,25 +87,30 @@ def settle(db: Database) -> dict[int, Outcome]:
     uploads = hand_ins.uploads(db)
     given = hand_ins.by_change(db)
     histories: dict[tuple[str, int], History] = {}
+
+    def history_of(change: Change, entrant: int) -> History:
+        key = change.assignment or "", entrant
+        return histories.setdefault(key, History(uploads[key]))
+
     outcomes = {}
-    once_on_time = set()
     for change in changes.standing(db):
         by_entrant = defaultdict(list)
         for hand_in in given[change.id]:
-            entrant, late, problem, was_on_time = receivers.get(hand_in.id) or Receiver(hand_in.sender)
-            if was_on_time:
-                once_on_time.add(hand_in.id)
-            hand_ins.give(db, hand_in, entrant)
-            if entrant:
-                by_entrant[entrant].append(hand_in._replace(entrant=entrant, late=bool(late or hand_in.late)))
-            else:
-                outcomes[hand_in.id] = Outcome(hand_in._replace(entrant=None, reason=problem))
+            receiver = receivers.setdefault(hand_in.id, Receiver(hand_in.sender))
+            hand_ins.give(db, hand_in, receiver.entrant)
+            hand_in = hand_in._replace(entrant=receiver.entrant, late=bool(receiver.late or hand_in.late))
+            if receiver.entrant:
+                by_entrant[receiver.entrant].append(hand_in)
+                continue
+            outcomes[hand_in.id] = Outcome(hand_in._replace(reason=receiver.problem))
+            for entrant in receiver.may_be:
+                history_of(change, entrant).doubt(
+                    hand_in._replace(entrant=entrant, reason=receiver.problem, file=None, detail="")
+                )
         for entrant, own in by_entrant.items():
-            key = change.assignment or "", entrant
-            history = histories.setdefault(key, History(uploads[key]))
-            outcome = history.add(
-                _one_for_the_group(own), change.command is Command.COLLECT, own[0].id in once_on_time
-            )
+            collected = change.command is Command.COLLECT
+            on_time = receivers[own[0].id].once_on_time
+            outcome = history_of(change, entrant).add(_one_for_the_group(own), collected, on_time)
             outcomes |= {hand_in.id: outcome for hand_in in own}
     numbered = dict(pair for each in histories.values() for pair in each.numbered())
     contests_of(db).note_versions(hand_ins.number_submissions(db, numbered))

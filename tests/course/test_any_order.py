@@ -67,7 +67,7 @@ def slip(desk, chance):
             ("submit", "low.py", "--name", person, "--league", f"{week}.toml"),
         ]
     )
-    return desk.arena(*words, status=None).returncode != 2
+    return desk.arena(*words, "--yes", status=None).returncode != 2
 
 
 def marks_after(desk, names, chance=None):

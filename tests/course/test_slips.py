@@ -416,3 +416,81 @@ def test_another_weeks_groups_are_refused_or_give_way_to_the_right_worksheet(cou
 def test_a_mistyped_id_is_pointed_out(course):
     roster(course, GROUPS)
     assert "Nobody on the roster has the id 90011" in course.arena("submit", "low.py", "--name", 90011).stderr
+
+
+CANVAS = "Student,ID,SIS User ID,SIS Login ID\nAa One,501,9001,a\nBb Two,502,9002,b\nCc Three,503,9003,c"
+
+
+def test_another_weeks_download_is_not_mixed_into_an_anonymous_one(course):
+    roster(course, worksheet(130, masked=True), "--league", "w1.toml")
+    collect(course, folders(130, [20, 30], ["Participant"] * 2))
+    assert "another assignment" in collect(course, folders(140, [40, 50, 60]), status=2).stderr
+    roster(course, worksheet(140), "--league", "w1.toml")
+    assert "another assignment" in collect(course, folders(140, [40, 50, 60]), status=2).stderr
+    assert "w1" in course.arena("show", "Participant 130").stdout
+    course.arena("run", "w1.toml")
+    course.write("sheet.csv", sheet(worksheet(130)))
+    assert "still anonymous" in fill(course, "Grade", status=2)
+
+
+def test_earlier_anonymous_attempts_on_canvas_leave_no_extra_person(course):
+    roster(course, CANVAS)
+    first = {"anon_aaaaa_7001_bot.py": 20, "anon_bbbbb_7002_bot.py": 30, "anon_ccccc_7003_bot.py": 40}
+    collect(course, first)
+    assert (
+        "another assignment"
+        in collect(course, {"oneaa_501_81_bot.py": 10, "twobb_502_82_bot.py": 90}, status=2).stderr
+    )
+    collect(course, {"anon_aaaaa_7001_bot.py": 20, "anon_bbbbb_7004_bot.py": 50})
+    collect(course, {"oneaa_501_7001_bot.py": 20, "twobb_502_7004_bot.py": 50, "threecc_503_7005_bot.py": 60})
+    assert playing(course) == {"Aa One": 20, "Bb Two": 50, "Cc Three": 60}
+    assert (len(course.json("roster")), len(course.json("bots"))) == (3, 3)
+    assert len(course.json("show", "9002")["assignments"][0]["versions"]) == 2
+
+
+def two_group_weeks(desk):
+    for week, first, groups, theirs in (("w1", 110, "xxyy", [20, 30]), ("w2", 120, "xyxy", [40, 50])):
+        desk.arena(
+            "roster",
+            desk.write(f"{week}.csv", sheet(worksheet(first, groups=groups))),
+            "--league",
+            f"{week}.toml",
+        )
+        collect(desk, folders(1, theirs, "xy"), week)
+    return playing(desk), playing(desk, "w2")
+
+
+def test_another_group_weeks_worksheet_is_asked_about_and_the_right_one_mends_both(course):
+    before = two_group_weeks(course)
+    slip = "roster", "w2.csv", "--league", "w1.toml"
+    assert "that w2 was collected with" in course.arena(*slip, typed="n\n", status=None).stderr
+    assert (playing(course), playing(course, "w2")) == before
+    course.arena(*slip, "--yes")
+    course.arena("roster", "w1.csv", "--league", "w1.toml", "--yes")
+    assert (playing(course), playing(course, "w2")) == before
+
+
+def test_a_groups_code_goes_with_those_who_wrote_it_though_its_name_is_used_again(course):
+    two_group_weeks(course)
+    course.arena("run", "w1.toml")
+    said = course.arena("erase", "9001", "9002", "--yes").stderr
+    assert ("in w1) goes too" in said, "in w2) stays, for Cc Three." in said) == (True, True)
+    assert b"return 20" not in (course / "arena.db").read_bytes()
+    assert playing(course, "w2") == {"Cc Three": 40, "Dd Four": 50}
+
+
+def test_namesakes_are_told_why_they_have_no_work_and_an_id_after_the_name_settles_it(course):
+    roster(course, "id,name\n9001,Sam Lee\n9002,Sam Lee\n9003,Cc Three")
+
+    def download(first, second):
+        names = enumerate([first, second, "Cc Three"])
+        return {f"7{n}-81 - {name} - Sep 11, 2026 417 PM/bot.py": 20 + 10 * n for n, name in names}
+
+    collect(course, download("Sam Lee", "Sam Lee"), status=1)
+    assert "namesakes" in course.json("show", "9002")["assignments"][0]["refused"]
+    collect(course, download("Sam Lee 9001", "Sam Lee 9002"))
+    assert [len(course.json("show", person)["assignments"][0]["versions"]) for person in (9001, 9002)] == [
+        1,
+        1,
+    ]
+    assert len(course.json("roster")) == 3

@@ -1,9 +1,11 @@
 """What `erase` is about to delete."""
 
+from collections.abc import Iterator
+
 from sqlite_utils import Database
 
 from arena.course.erase import Target
-from arena.course.store import erasing, people
+from arena.course.store import erasing, groups, people
 from arena.report.text import counted, listed
 
 MOST_DESCRIBED = 20
@@ -11,41 +13,39 @@ MOST_DESCRIBED = 20
 
 def what_goes(db: Database, chosen: list[Target]) -> str:
     going = {entrant for target in chosen for entrant in target.entrants}
-    lines = [line for target in chosen[:MOST_DESCRIBED] for line in _of(db, target, going)]
-    if others := len(chosen[MOST_DESCRIBED:]):
+    of_groups = set(groups.by_name(db).values())
+    described = [target for target in chosen if of_groups.isdisjoint(target.entrants)] or chosen
+    lines = [line for target in described[:MOST_DESCRIBED] for line in _of(db, target, going)]
+    if others := len(described[MOST_DESCRIBED:]):
         lines.append(f"The same goes for {others:,} more.")
-    if any(person.masked and person.entrant not in going for person in people.people(db)):
+    staying = [person for person in people.people(db) if person.entrant not in going]
+    if any(person.masked for person in staying):
         lines.append("Work that is still anonymous stays, as nobody knows whose it is. Reveal it first.")
-    return "\n".join([*lines, "Their scores stay, under new aliases, but are nobody's marks."])
-
-
-def _of(db: Database, target: Target, going: set[int]) -> list[str]:
-    parts = [
-        "name",
-        "numbers",
-        "link",
-        *_work(db, target.entrants),
-        *(f"the file {name}" for name in target.files),
-    ]
-    lines = [f"This deletes, of {target.title}: {listed(parts, len(parts))}."]
-    if target.doubtful:
+    if staying and (unowned := erasing.count_unowned(db) - sum(target.doubtful for target in chosen)) > 0:
         lines.append(
+            f"Whatever was matched to nobody ({counted(unowned, 'hand-in')}) stays until you erase everyone."
+        )
+    return "\n".join([*lines, "Their scores stay, under new aliases."])
+
+
+def _of(db: Database, target: Target, going: set[int]) -> Iterator[str]:
+    work = (pair for entrant in target.entrants for pair in erasing.versions_by_assignment(db, entrant))
+    parts = ["any name, number and link", *(_versions(*pair) for pair in work)]
+    parts += [f"the file {name}" for name in target.files]
+    yield f"This deletes, of {target.title}: {'; '.join(parts)}."
+    if target.doubtful:
+        yield (
             f"  It also deletes {counted(target.doubtful, 'hand-in')} that may be theirs or a namesake's. "
             f"The namesake's must then be collected again."
         )
-    for group in sorted(
-        {group for entrant in target.entrants for group in erasing.groups_of(db, entrant)} - going
-    ):
-        staying = [name for entrant, name in erasing.members_of(db, group) if entrant not in going]
-        if work := listed(_work(db, [group]), 20):
-            fate = f"stays, for {listed(staying, 10)}" if staying else "goes too, as nobody else is in it"
-            lines.append(f"  Their group's work ({work}) {fate}.")
-    return lines
+    for group in sorted({group for entrant in target.entrants for group in erasing.groups_of(db, entrant)}):
+        members = erasing.members_by_assignment(db, group)
+        for assignment, count in erasing.versions_by_assignment(db, group):
+            if members[assignment].keys() & target.entrants:
+                staying = [name for entrant, name in members[assignment].items() if entrant not in going]
+                fate = f"stays, for {listed(staying, 10)}" if staying else "goes too, as nobody else is left"
+                yield f"  Their group's work ({_versions(assignment, count)}) {fate}."
 
 
-def _work(db: Database, entrants: list[int]) -> list[str]:
-    return [
-        f"{counted(count, 'version')}{f' in {assignment}' if assignment else ' with no assignment'}"
-        for entrant in entrants
-        for assignment, count in erasing.versions_by_assignment(db, entrant)
-    ]
+def _versions(assignment: str, count: int) -> str:
+    return f"{counted(count, 'version')} {f'in {assignment}' if assignment else 'with no assignment'}"

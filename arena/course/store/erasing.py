@@ -2,52 +2,64 @@
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Collection
+from typing import Any
 
 from sqlite_utils import Database
 
 from arena.entries.faults import PUBLIC_REASONS
 from arena.errors import InputError
 from arena.store import entrants
-from arena.store.assignments import ASSIGNMENT_NAME
-from arena.store.database import is_disk_full, update
+from arena.store.assignments import ASSIGNMENT_NAME, SAME_ASSIGNMENT
+from arena.store.database import is_disk_full, one, update
 from arena.store.runs import find_run
 
-BY_ENTRANT = ("members", "links", "withdrawals", "refusals", "uploads", "hand_ins", "submissions", "renames")
+# Parts of queries. With no :assignment they take in all of an entrant's work.
+IN_ASSIGNMENT = f"(:assignment is null or {SAME_ASSIGNMENT})"
+OWN_ENTRIES = f"entrant = :entrant and run in (select id from runs where {IN_ASSIGNMENT})"
 
 
 def erase_entrant(db: Database, entrant: int, alias: str) -> None:
     """Their results stay, under `alias`."""
-    _require_ended(db, entrant)
+    erase_work(db, entrant)
     old = entrants.with_id(db, entrant).name
     db.execute("delete from people where entrant = ?", [entrant])
     db.execute("update people set in_group = null where in_group = ?", [entrant])
-    db.execute(
-        "delete from submissions where id in (select submission from hand_ins where entrant = ?)", [entrant]
-    )
     aliases = "select :old union select was from renames where entrant = :entrant"
     name = "substr(file, 1, instr(file || ' --version ', ' --version ') - 1)"
     db.execute(
         f"update changes set file = null where {name} in ({aliases})", {"old": old, "entrant": entrant}
     )
-    for table in BY_ENTRANT:
+    for table in ("members", "links", "renames"):
         db.execute(f"delete from {table} where entrant = ?", [entrant])
-    own = "select run, bot from entries where entrant = ?"
-    db.execute(f"delete from fault_examples where (run, bot) in ({own})", [entrant])
-    update(db, "entries", {"entrant": entrant}, files=None)
-    for failure, reason in PUBLIC_REASONS.items():
-        update(db, "entries", {"entrant": entrant, "failure": failure}, reason=reason)
-    db.execute(
-        (
-            f"update runs set failure = 'its bots could not play' where failure is not null and id in "
-            f"(select run from ({own}))"
-        ),
-        [entrant],
-    )
     db.execute("delete from troubles where instr(message, ?)", [old])
     others = "select json_group_array(value) from json_each(own_bots) where value != ?"
     db.execute(f"update contests set own_bots = ({others})", [old])
     update(db, "entrants", {"id": entrant}, name=alias, group_name=None, joined=False)
+
+
+def erase_work(db: Database, entrant: int, assignment: str | None = None) -> None:
+    """Code and output: in one assignment, or in all."""
+    key = {"entrant": entrant, "assignment": assignment}
+    _require_ended(db, key)
+    handed_in = f"entrant = :entrant and change in (select id from changes where {IN_ASSIGNMENT})"
+    db.execute(
+        f"delete from submissions where id in (select submission from hand_ins where {handed_in})", key
+    )
+    db.execute(f"delete from hand_ins where {handed_in}", key)
+    for table in ("withdrawals", "refusals", "submissions"):
+        db.execute(f"delete from {table} where entrant = :entrant and {IN_ASSIGNMENT}", key)
+    contests = f"select id from contests where {IN_ASSIGNMENT}"
+    db.execute(f"delete from uploads where entrant = :entrant and contest in ({contests})", key)
+    own = f"select run, bot from entries where {OWN_ENTRIES}"
+    db.execute(f"delete from fault_examples where (run, bot) in ({own})", key)
+    db.execute(f"update entries set files = null where {OWN_ENTRIES}", key)
+    for failure, reason in PUBLIC_REASONS.items():
+        query = f"update entries set reason = :reason where failure = :failure and {OWN_ENTRIES}"
+        db.execute(query, key | {"failure": failure, "reason": reason})
+    failed = f"failure is not null and id in (select run from ({own}))"
+    db.execute(f"update runs set failure = 'its bots could not play' where {failed}", key)
 
 
 def forget_mentions(
@@ -83,10 +95,10 @@ def forget_every_change(db: Database) -> None:
         db.execute(f"delete from {table}")
 
 
-def _require_ended(db: Database, entrant: int) -> None:
+def _require_ended(db: Database, key: dict[str, Any]) -> None:
     """Without its code a bot would play on with the default moves, and so change the others' figures."""
-    query = "select run from entries where entrant = ? and files is not null and played_in is null"
-    for [number] in db.execute(query, [entrant]).fetchall():
+    query = f"select run from entries where {OWN_ENTRIES} and files is not null and played_in is null"
+    for [number] in db.execute(query, key).fetchall():
         if not (run := find_run(db, number)).ended:
             fix = f"`arena resume --run {number}` or `arena forget {number}`"
             raise InputError(f"run {number} has their bot, and is {run.status}; let it end, or {fix}")
@@ -97,6 +109,26 @@ def members_of(db: Database, group: int) -> list[tuple[int, str]]:
     query = """select entrant, name from people
         where in_group = :group or id in (select person from members where entrant = :group)"""
     return db.execute(query, {"group": group}).fetchall()
+
+
+def members_by_assignment(db: Database, group: int) -> dict[str, dict[int, str]]:
+    """Their names, by their own entrants. One group's name may stand for other people each week."""
+    query = f"""select {ASSIGNMENT_NAME}, people.entrant, people.name
+        from (select assignment from submissions where entrant = :group
+            union select assignment from members where entrant = :group) as work
+        join people on iif(
+            exists (select 1 from members where person = people.id and assignment = work.assignment),
+            exists (select 1 from members
+                where person = people.id and assignment = work.assignment and entrant = :group),
+            in_group = :group)"""
+    found: dict[str, dict[int, str]] = defaultdict(dict)
+    for assignment, entrant, name in db.execute(query, {"group": group}):
+        found[assignment][entrant] = name
+    return found
+
+
+def count_unowned(db: Database) -> int:
+    return one(db, "select count(*) from hand_ins where entrant is null") or 0
 
 
 def groups_of(db: Database, entrant: int) -> set[int]:
