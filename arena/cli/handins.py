@@ -140,7 +140,7 @@ def withdraw(
     effect = (
         "Whatever it played in the contest has no place now, and no final is played again for that."
         if done.loses_places
-        else "Finished runs keep it."
+        else "Runs that have begun keep it."
     )
     tell(f"Withdrew {f'version {version} of ' if version else ''}{name}. {effect}")
     tell(as_text(done.effects))

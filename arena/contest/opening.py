@@ -49,6 +49,14 @@ def open_contest(
 
 def _begin(db: Database, contest: Contest, tell: Tell) -> None:
     """The first time that it is served."""
+    for assignment, path in contests.namesakes(db, contest.id):
+        if path == contest.file.path.resolve() or not path.exists():
+            had = f'assignment = "{assignment}"' if assignment else "no assignment"
+            raise InputError(
+                f"{contest.file.path}: the contest {contest.league.name} was begun with {had}, and its seal, "
+                f"uploads and result go with that. Put that back, "
+                f"or give this another `name` to begin a new one"
+            )
     for other in contests.earlier(db, contest.id):
         _require_distinct(contest, other)
         tell(f"This is a new contest. The one called {other.name} stays as it is.")

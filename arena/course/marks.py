@@ -9,6 +9,7 @@ from arena.course.store import groups, people
 from arena.entries.code import clean_name
 from arena.entries.faults import Failure
 from arena.errors import InputError
+from arena.league.league import CONTEST_ROLES
 from arena.running.in_play import current_versions
 from arena.running.naming import name_in_run
 from arena.scoring.standings import OK, Standing
@@ -159,7 +160,7 @@ def _mark(run: Run, work: Work, scale: Scale | None) -> Mark:
         return mark._replace(status="withdrawn", reason="it was withdrawn")
     if row is None or (work.entry and work.entry.failure == Failure.WITHDRAWN and current):
         if current:
-            reason = f"it was not in run {run.id}; {_to_play_it(run)}"
+            reason = f"version {current.version} was not in run {run.id}; {_to_play_it(run)}"
             return mark._replace(status="not played", late=bool(current.late), reason=reason)
         if refusal:
             return mark._replace(status="refused", late=bool(refusal.late), reason=refusal.reason)
@@ -189,4 +190,6 @@ def newer_work(run: Run, work: Work) -> str | None:
 
 
 def _to_play_it(run: Run) -> str:
+    if run.role in CONTEST_ROLES:
+        return "only the host can play the contest again"
     return "see `arena remark`" if run.league.gauntlet else "play the league again"

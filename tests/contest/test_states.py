@@ -567,3 +567,15 @@ def test_a_version_that_is_taken_back_loses_its_place_on_every_screen_once_the_h
         assert event.agreed_places() == places
         desk.arena("withdraw", "zed", "--yes")
         assert "zed" not in event.agreed_places()
+
+
+def test_a_contest_whose_assignment_is_changed_is_not_begun_again_in_silence(desk):
+    with Event(desk) as event:
+        seal = event.status["seal"]
+        event.upload("ann", 50)
+        with pytest.raises(InputError, match="was begun with no assignment"):
+            event.restart(assignment="'fest'")
+        event.restart()
+        assert (event.status["seal"], len(event.get("/api/me", "ann").json["submissions"])) == (seal, 1)
+        event.restart(assignment="'fest'", name="'another'")
+        assert event.status["seal"] != seal

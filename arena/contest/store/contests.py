@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.league.file import LeagueFile
-from arena.store.assignments import SAME_ASSIGNMENT, assignment_id
+from arena.store.assignments import ASSIGNMENT_NAME, SAME_ASSIGNMENT, assignment_id
 from arena.store.database import insert, now, one, transaction, update
 
 
@@ -59,6 +59,13 @@ def earlier(db: Database, contest: int) -> list[Earlier]:
         where assignment = (select assignment from contests where id = :id) and id != :id and path is not null
         order by served desc"""
     return [Earlier(name, Path(path), ended) for name, path, ended in db.execute(query, {"id": contest})]
+
+
+def namesakes(db: Database, contest: int) -> list[tuple[str, Path]]:
+    """The assignment and the file of each that has its name, but another assignment."""
+    query = f"""select {ASSIGNMENT_NAME}, path from contests
+        where id != :id and league = (select league from contests where id = :id) and path is not null"""
+    return [(assignment, Path(path)) for assignment, path in db.execute(query, {"id": contest})]
 
 
 def open_contest(db: Database, file: LeagueFile, own_bots: Iterable[str]) -> int:

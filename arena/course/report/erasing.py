@@ -7,6 +7,9 @@ from sqlite_utils import Database
 from arena.course.erase import Target
 from arena.course.store import erasing, groups, people
 from arena.report.text import counted, listed
+from arena.store.announced import announced_places
+from arena.store.entries import entries
+from arena.store.runs import find_run
 
 MOST_DESCRIBED = 20
 
@@ -25,6 +28,9 @@ def what_goes(db: Database, chosen: list[Target]) -> str:
         lines.append(
             f"Whatever was matched to nobody ({counted(unowned, 'hand-in')}) stays until you erase everyone."
         )
+    for run, places in announced_places(db).items():
+        if any(entry.entrant in going and entry.bot in places for entry in entries(db, find_run(db, run))):
+            lines.append(f"A place in run {run} stays, and cannot be withdrawn afterwards.")
     return "\n".join([*lines, "Their scores stay, under new aliases."])
 
 
