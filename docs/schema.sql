@@ -334,7 +334,9 @@ create table members (  -- how a person did an assignment, which later changes t
     person integer not null references people on delete cascade,
     entrant integer references entrants,  -- their group; null if they did it alone
     assignment integer not null references assignments,
-    contest integer references contests   -- if it records whom an upload to that was for
+    contest integer references contests,  -- if it records whom an upload to that was for
+    sent integer not null default 0,      -- and whether they sent it themselves
+    change integer                        -- the sheet that gave that group, which may since have been undone
 );
 create index members_of_person on members (person);
 

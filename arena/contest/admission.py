@@ -44,9 +44,13 @@ def is_same(given: str, secret: str) -> bool:
     return secrets.compare_digest(_digest(given), _digest(secret))
 
 
+def owner_of(db: Database, token: str) -> Entrant | None:
+    return links.owner(db, _digest(token))
+
+
 def entrant_with(db: Database, contest: Contest, token: str) -> Entrant | None:
     """A link is one person's, and leads to their group if they have one."""
-    own = links.owner(db, _digest(token))
+    own = owner_of(db, token)
     return (
         own
         if own is None or own.joined

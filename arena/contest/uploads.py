@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from sqlite_utils import Database
 
+from arena.contest.admission import owner_of
 from arena.contest.contest import Contest, Refused
 from arena.contest.own_work import visible_versions
 from arena.contest.store import uploads as stored
@@ -47,9 +48,18 @@ def disk_is_full(contest: Contest) -> bool:
 
 
 def receive(
-    db: Database, contest: Contest, entrant: Entrant, file: str, content: bytes, version: int | None = None
+    db: Database,
+    contest: Contest,
+    entrant: Entrant,
+    file: str,
+    content: bytes,
+    version: int | None = None,
+    token: str = "",
 ) -> int:
-    """Gives its number, once it is safely stored. With a `version` it asks to go back to that."""
+    """Gives its number, once it is safely stored. With a `version` it asks to go back to that.
+
+    The `token` says which member of a group sent it.
+    """
     if len(content) > most_bytes(contest):
         raise Refused(413, too_large(contest))
     if disk_is_full(contest):
@@ -68,7 +78,7 @@ def receive(
         ):
             raise Refused(404, f"You have no version {version}.")
         _check_quotas(db, contest, entrant, len(content))
-        roster_of(db).note_upload(contest.assignment, entrant.id)
+        roster_of(db).note_upload(contest.assignment, entrant.id, (owner_of(db, token) or entrant).id)
         file = PurePosixPath(file.replace("\\", "/")).name
         return stored.add(db, contest.id, entrant.id, clean_name(file[-100:]) or MAIN, content, version)
 

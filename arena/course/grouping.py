@@ -6,6 +6,7 @@ from functools import cache
 
 from arena.course.people import Person
 from arena.course.site_assignments import MOODLE, SiteAssignments
+from arena.course.store.groups import UploadedAs
 from arena.store.changes import Change, Command
 
 NO_GROUPS = "If everyone did it alone, collect it with --no-groups."
@@ -15,10 +16,10 @@ Rows = dict[int, Person]  # by person, the row that gives their group or says th
 
 class Grouping:
     def __init__(
-        self, sites: SiteAssignments, personal: set[int], uploads: dict[str, dict[int, str]]
+        self, sites: SiteAssignments, personal: set[int], uploads: dict[str, list[UploadedAs]]
     ) -> None:
         """`personal` has the entrants that are someone's or a group, and `uploads` uploaders' groups."""
-        self._uploads = uploads
+        self.uploads = uploads
         self._records = records = sites.records
         self.own_sheets = sites.sheets_by_assignment()
         self._sheets = records.of(Command.ROSTER)
@@ -40,9 +41,16 @@ class Grouping:
         """Whoever has uploaded stays in the group that they did it in, until it is given its own."""
         rows = self._rows_of(tuple(self.sheets(assignment, at)))
         rows = rows | self._leavers(assignment, at, rows)
-        if assignment not in self._uploads or self._has_own_groups(assignment):
-            return rows
-        return rows | {person: Person("", group=group) for person, group in self._uploads[assignment].items()}
+        uploads = self.uploads.get(assignment, [])
+        if not self._has_own_groups(assignment):
+            rows |= {each.person: Person("", group=each.group) for each in uploads if each.stands}
+        # If a group has gone, what was uploaded for it stays with whoever sent that last.
+        in_use = names_in(rows)
+        last_senders = {each.group: each.person for each in uploads if each.sent and each.group}
+        for group, person in last_senders.items():
+            if group not in in_use and not (person in rows and rows[person].group):
+                rows[person] = Person("", group=group)
+        return rows
 
     def _leavers(self, assignment: str, at: int, rows: Rows) -> Rows:
         """Whoever handed in for a group stays in it, if the sheet that omits them has the rest as before."""
@@ -62,11 +70,14 @@ class Grouping:
 
     def inherits(self, assignment: str) -> bool:
         """Whether its groups come from a sheet that an earlier assignment has used."""
-        sheets = [sheet.id for sheet in self.sheets(assignment) if self.has_groups(sheet)]
+        sheets = [sheet for sheet in self.sheets(assignment) if self.has_groups(sheet)]
         if not (assignment and sheets) or self._regrouped[assignment] or self._has_own_groups(assignment):
             return False
         began = self.began.get(assignment, NOW)
-        return any(sheets[-1] < other < began for name, other in self.began.items() if name)
+        others = [name for name, other in self.began.items() if name and other < began]
+        if sheets[-1].made is None:
+            return any(names_in(self.rows_at_upgrade(name)) for name in others)
+        return any(sheets[-1].id < self.began[name] for name in others)
 
     def rows_for(self, work: Change) -> Rows:
         """Work keeps the groups that it had if it has no assignment, or came before changes were recorded."""

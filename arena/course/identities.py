@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from arena.course.grouping import Grouping, names_in
-from arena.course.people import Directory, Namesakes, Person, group_named
+from arena.course.people import Directory, Namesakes, Person, group_named, names_agree
 from arena.course.store.records import Mention, Records
 from arena.store.changes import Command
 
@@ -20,6 +20,7 @@ class Identities:
         self.superseded: set[int] = set()  # anonymous mentions that the named download does not have
         self.names: dict[int, set[str]] = defaultdict(set)  # by person, all that sheets have given
         self._last_named: dict[int, int] = defaultdict(int)  # by person, a change
+        self._first_named: dict[int, int] = {}  # likewise
         self._keys: dict[str, int] = {}
         self._revealed: dict[tuple[str, str], int] = {}  # by assignment and a site's number
 
@@ -51,6 +52,7 @@ class Identities:
         )
         names_them = said.listed and not said.masked
         self.person_of[mention.id] = number
+        self._first_named.setdefault(number, mention.change)
         self._last_named[number] = max(self._last_named[number], mention.change)
         self.people[number] = known._replace(
             name=said.name
@@ -94,12 +96,18 @@ class Identities:
             if not sure and (group := group_named(mention.said.name, groups[mention.change])):
                 self.group_of[mention.id] = group
                 continue
-            found = sure or (first if first and first.listed else guess)
+            stays = first and first.listed and not self._was_mistaken(mention, first, guess)
+            found = sure or (first if stays else guess)
             if isinstance(found, Namesakes):
                 self.namesakes_of[mention.id] = found
             elif number := found.id if found else mention.first:
                 self._note(mention, number)
                 self._revealed |= {(assignment, each): number for each in mention.said.site_numbers}
+
+    def _was_mistaken(self, mention: Mention, first: Person, guess: Person | Namesakes | None) -> bool:
+        """If the name has since gone to another who was there at the time, as when ids were swapped."""
+        was_there = isinstance(guess, Person) and self._first_named[guess.id] < mention.change
+        return was_there and not names_agree(first, mention.said)
 
     def _masked(self) -> Iterator[tuple[list[str], Mention]]:
         own_sheets = self._grouping.own_sheets.items()

@@ -80,8 +80,11 @@ def marks(db: Database, run: Run, yardsticks: Yardsticks | None = None) -> list[
 
 def on_earlier_work(found: list[Marked]) -> list[str]:
     """A sentence for each mark that is not for the latest hand-in."""
-    marked = (mark for mark, _ in found if mark.status == OK and mark.reason)
-    return [f"{mark.name} is marked on earlier work: {mark.reason}." for mark in marked]
+    return [
+        f"{work.person.title if work.person else mark.name} is marked on earlier work: {mark.reason}."
+        for mark, work in found
+        if mark.status == OK and mark.reason
+    ]
 
 
 def _everyone(db: Database, run: Run, rows: list[Standing]) -> list[Work]:

@@ -120,7 +120,8 @@ class Matching:
 
     def _namesakes(self, named: list[Mention]) -> list[int]:
         found = filter(None, (self._who.namesakes_of.get(mention.id) for mention in named))
-        return [person.entrant for namesakes in found for person in namesakes.people]
+        everyone = (self._who.people[person.id] for namesakes in found for person in namesakes.people)
+        return [person.entrant for person in everyone if person.on_roster]
 
     def _is_misnamed(self, said: Person, person: Person) -> bool:
         if said.masked or person.anonymous or not person.listed:
@@ -162,6 +163,7 @@ class Matching:
         members = {}
         for assignment in {
             *grouping.began,
+            *grouping.uploads,
             *(name for name, sheets in grouping.own_sheets.items() if sheets),
         }:
             rows = self._by_person(grouping.rows(assignment, NOW))

@@ -82,7 +82,10 @@ def _require_not_anothers(term: Term, sheet: Change, rows: list[Person]) -> None
         and any(row.group for row in rows)
         and term.sites.worksheets_like(rows) not in its_own
     ):
-        raise InputError(f"{sheet.file} is not the worksheet of {sheet.assignment}, by Moodle's numbers")
+        raise InputError(
+            f"{sheet.file} is not the worksheet of {sheet.assignment}, by Moodle's numbers; "
+            f"give its own --league"
+        )
 
 
 def _why_not_its_groups(term: Term, sheet: Change, rows: list[Person]) -> str | None:

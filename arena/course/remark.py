@@ -1,5 +1,6 @@
 """A new run of a finished gauntlet, on fresh deals, in which only new and changed submissions play."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -41,7 +42,9 @@ def remark(
             earlier = run_to_mark(db, number, league, tell)
             field, scored_in = _field_now(db, earlier, own_bots)
             unchanged = [run for run in scored_in.values() if run.id == earlier.id]
-            if len(unchanged) < sum(not entry.house for entry in field):
+            owners = [entry.entrant for entry in entries(db, earlier)]
+            has_changed_hands = [entry.entrant for entry in field] != owners
+            if has_changed_hands or len(unchanged) < sum(not entry.house for entry in field):
                 purpose = Purpose(Role.REMARK, earlier.assignment, earlier.id)
                 opening = new_run(db, _as_long_as(db, earlier), purpose, field, fresh_seed(), options.trusted)
                 run = stack.enter_context(opening)
@@ -82,6 +85,7 @@ def _field_now(db: Database, earlier: Run, own_bots: list[Entry]) -> tuple[list[
         place = _place_for(entry, field, scores)
         field[place : place + 1] = [entry]
         scored_in.pop(place, None)
+    _move_to_their_scores(field, scores)
     for place, entry in enumerate(field):
         if entry.submission and not entry.objection and (run := scores.get((place, _hash(entry)))):
             scored_in[place] = run
@@ -89,6 +93,21 @@ def _field_now(db: Database, earlier: Run, own_bots: list[Entry]) -> tuple[list[
     return field + roster_of(db).with_owners(
         [entry for entry in own_bots if entry.name not in names]
     ), scored_in
+
+
+def _move_to_their_scores(field: list[Entry], scores: dict[tuple[int, str | None], Run]) -> None:
+    """A score is kept by a bot's number, so code that has changed hands goes back to the one that it had."""
+
+    def is_unscored(place: int) -> bool:
+        entry = field[place]
+        return bool(entry.submission) and not entry.objection and (place, _hash(entry)) not in scores
+
+    scored_at = defaultdict(list)
+    for place, digest in scores:
+        scored_at[digest].append(place)
+    for place in range(len(field)):
+        while is_unscored(place) and (free := list(filter(is_unscored, scored_at[_hash(field[place])]))):
+            field[place], field[free[0]] = field[free[0]], field[place]
 
 
 def _hash(entry: Entry) -> str | None:

@@ -81,8 +81,10 @@ def add_sheet(
             person = known if isinstance(known, Person) else people.add(db, row, taken)
             if person is not known and (other := left_out.get(row.name.casefold())):
                 tell(
-                    f"{row.title} is added beside {other.title}. If they are one person, `arena undo` takes "
-                    f"this sheet back, and `arena roster --remove {other.number or other.alias}` the other."
+                    f"{row.title} is added beside {other.title}. "
+                    f"If this sheet is wrong, use `arena undo`. If the other id was, use "
+                    f"`arena roster --remove {other.number or other.alias}`, "
+                    f"and collect again with --replace."
                 )
             records.mention(db, change, row._replace(alias=None), person.id)
             if row.alias and row.alias != person.alias:

@@ -133,11 +133,12 @@ def submit(
         {each.place: each.read for each in meant if not known[each.place]}, intake, workers, progress
     )
     with guarding_results(db, confirmed):
+        has_roster = bool(roster_of(db).identities())
         before = {entrant.id for entrant in entrants.all_entrants(db)}
         meant, refused = _addressed(db, given, intake.assignment)
         for name in (each.read.name for each in meant if each.sender not in before):
-            if name.isdigit() and roster_of(db).identities():
-                tell(f"Nobody on the roster has the id {name}. If it is mistyped, use `arena undo`.")
+            if has_roster:
+                tell(f"{name} is nobody on the roster. If it is mistyped, use `arena undo`.")
         if not meant:
             return refused
         what = Path(given[0].origin).name if len(given) == 1 else f"({len(given):,} bots)"

@@ -1,5 +1,7 @@
 """A lecturer's slips: each is stopped, or can be put right, and then leaves no trace in the marks."""
 
+import re
+
 import pytest
 from classes import betting, sheet, zipped
 from lecturing import IDS, YARDSTICKS, bets, collect, fill, folders, playing, roster, worksheet
@@ -356,7 +358,7 @@ def test_work_stays_on_time_when_a_late_version_follows_and_its_mark_is_not_writ
     for person, late in {"9001": [False, True], "9002": [True, True]}.items():
         assert [each["late"] for each in course.json("show", person)["assignments"][0]["versions"]] == late
     told = course.arena("marks", *YARDSTICKS, "--into", "sheet.csv", "--column", "Grade", "--out", "up.csv")
-    assert "Aa One is marked on earlier work: version 2 has not been played" in told.stderr
+    assert "Aa One (9001) is marked on earlier work: version 2 has not been played" in told.stderr
 
 
 def test_erasing_whoever_handed_in_leaves_the_group_late_and_no_files_name(course):
@@ -415,7 +417,7 @@ def test_another_weeks_groups_are_refused_or_give_way_to_the_right_worksheet(cou
 
 def test_a_mistyped_id_is_pointed_out(course):
     roster(course, GROUPS)
-    assert "Nobody on the roster has the id 90011" in course.arena("submit", "low.py", "--name", 90011).stderr
+    assert "90011 is nobody on the roster" in course.arena("submit", "low.py", "--name", 90011).stderr
 
 
 CANVAS = "Student,ID,SIS User ID,SIS Login ID\nAa One,501,9001,a\nBb Two,502,9002,b\nCc Three,503,9003,c"
@@ -494,3 +496,46 @@ def test_namesakes_are_told_why_they_have_no_work_and_an_id_after_the_name_settl
         1,
     ]
     assert len(course.json("roster")) == 3
+
+
+@pytest.mark.parametrize("undone", [False, True], ids=["corrected", "undone"])
+def test_ids_that_were_swapped_leave_everyone_their_own_code_and_score(course, undone):
+    work = {"Aa One/bot.py": 20, "Bb Two/bot.py": 90}
+    roster(course, "id,name\n9002,Aa One\n9001,Bb Two")
+    collect(course, work)
+    course.arena("run", "w1.toml")
+    before = {name: (row["sha256"], row["score"]) for name, row in course.marks().items()}
+    for _ in range(2 * undone):
+        course.arena("undo", "--yes")
+    roster(course, "id,name\n9001,Aa One\n9002,Bb Two")
+    if undone:
+        collect(course, work)
+    course.arena("remark")
+    assert {name: (row["sha256"], row["score"]) for name, row in course.marks().items()} == before
+    course.arena("erase", "9002", "--yes")
+    assert re.findall(rb"return 90|Bb Two", (course / "arena.db").read_bytes()) == []
+
+
+def test_the_advice_for_a_mistyped_id_keeps_the_mark(course):
+    roster(course, "id,name\n9010,Aa One\n9002,Bb Two")
+    work = {"Aa One/bot.py": 20, "Bb Two/bot.py": 90}
+    collect(course, work)
+    course.arena("run", "w1.toml")
+    before = {name: row["score"] for name, row in course.marks().items()}
+    said = course.arena("roster", course.write("right.csv", "id,name\n9001,Aa One\n9002,Bb Two")).stderr
+    assert "--remove 9010`, and collect again with --replace" in said
+    course.arena("roster", "--remove", "9010")
+    collect(course, work, "w1", "--replace")
+    course.arena("remark")
+    assert {name: row["score"] for name, row in course.marks().items()} == before
+    assert "(9010), who has been taken off" in course.arena("erase", "9001", "--dry-run").stderr
+
+
+@pytest.mark.parametrize("own_sheet", [[], ["--league", "w1.toml"]], ids=["the class's", "its own"])
+def test_uploads_go_to_their_senders_when_a_wrong_sheet_of_groups_is_undone(course, own_sheet):
+    roster(course, "id,name,group\n9001,Aa One,\n9002,Bb Two,\n9003,Cc Three,", *own_sheet)
+    upload(course, "9001", 70)
+    roster(course, "id,name,group\n9001,Aa One,x\n9002,Bb Two,x\n9003,Cc Three,x", *own_sheet)
+    upload(course, "9002", 80)
+    course.arena("undo", "--yes")
+    assert playing(course) == {"Aa One": 70, "Bb Two": 80}

@@ -45,3 +45,7 @@ def test_a_refused_bot_did_not_begin_an_assignment(term):
 
 def test_its_downloads_are_known_by_their_code(term):
     assert "a download of w1" in collect(term, folders(110, [20, 30, 40]), "w5", status=2).stderr
+
+
+def test_its_last_groups_are_not_taken_for_individual_work(term):
+    assert "--no-groups" in collect(term, {"9001.py": 10, "9002.py": 40}, "w5", status=2).stderr

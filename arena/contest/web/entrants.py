@@ -10,7 +10,17 @@ from arena.contest import editor, own_work, reviews, uploads
 from arena.contest.admission import link_for
 from arena.contest.contest import Refused
 from arena.contest.store.uploads import uploads_of
-from arena.contest.web.site import address, confirmed, contest, entrant, page, reading, token_of, writing
+from arena.contest.web.site import (
+    address,
+    confirmed,
+    contest,
+    entrant,
+    entrants_token,
+    page,
+    reading,
+    token_of,
+    writing,
+)
 from arena.report.page.replays import replay
 from arena.store.entrants import Entrant
 
@@ -30,7 +40,9 @@ def upload() -> tuple[dict[str, Any], int]:
         if seen is not None and not confirmed():
             editor.require_nothing_lost(db, contest(), who, seen)
         return {
-            "id": uploads.receive(db, contest(), who, file.filename or "", file.read()),
+            "id": uploads.receive(
+                db, contest(), who, file.filename or "", file.read(), token=entrants_token()
+            ),
             "status": "waiting",
         }, 202
 
@@ -39,7 +51,9 @@ def upload() -> tuple[dict[str, Any], int]:
 def go_back(version: int) -> tuple[dict[str, Any], int]:
     who = entrant()
     with writing() as db:
-        return {"id": uploads.receive(db, contest(), who, f"version {version}", b"", version)}, 202
+        return {
+            "id": uploads.receive(db, contest(), who, f"version {version}", b"", version, entrants_token())
+        }, 202
 
 
 @routes.get("/api/me")

@@ -95,17 +95,20 @@ def page(template: str, **values: Any) -> str:
     return pages.get_template(template).render(shared | values)
 
 
+def entrants_token() -> str:
+    return (request.authorization and request.authorization.token) or token_of("entrant")
+
+
 def entrant() -> Entrant:
     """Whoever is asking. A page that was opened as someone else is refused."""
-    bearer = request.authorization and request.authorization.token
     with reading() as db:
-        found = entrant_with(db, contest(), bearer or token_of("entrant"))
+        found = entrant_with(db, contest(), entrants_token())
     if found is None:
         raise Refused(
             401,
             "This needs your private link or token. If it was cancelled, ask the organiser for a new one.",
         )
-    if not bearer:
+    if not (request.authorization and request.authorization.token):
         require_own_page()
     if request.headers.get("X-Arena-Entrant", str(found.id)) != str(found.id):
         raise Refused(

@@ -22,6 +22,10 @@ def what_goes(db: Database, chosen: list[Target]) -> str:
     if others := len(described[MOST_DESCRIBED:]):
         lines.append(f"The same goes for {others:,} more.")
     staying = [person for person in people.people(db) if person.entrant not in going]
+    names = {person.name for person in people.everyone(db) if person.entrant in going}
+    for person in people.everyone(db):
+        if person.name in names and not (person.on_roster or person.entrant in going):
+            lines.append(f"{person.title}, who has been taken off the roster, has the same name, and stays.")
     if any(person.masked for person in staying):
         lines.append("Work that is still anonymous stays, as nobody knows whose it is. Reveal it first.")
     if staying and (unowned := erasing.count_unowned(db) - sum(target.doubtful for target in chosen)) > 0:

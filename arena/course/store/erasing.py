@@ -43,6 +43,14 @@ def erase_work(db: Database, entrant: int, assignment: str | None = None) -> Non
     """Code and output: in one assignment, or in all."""
     key = {"entrant": entrant, "assignment": assignment}
     _require_ended(db, key)
+    # Their code may have played as someone else's, by a slip that has been taken back.
+    db.execute(
+        f"""update entries set files = null
+        where sha256 in (select sha256 from submissions where entrant = :entrant and {IN_ASSIGNMENT})
+            and submission in (select id from submissions where entrant is null)
+            and run in (select id from runs where status in ('finished', 'failed'))""",
+        key,
+    )
     handed_in = f"entrant = :entrant and change in (select id from changes where {IN_ASSIGNMENT})"
     db.execute(
         f"delete from submissions where id in (select submission from hand_ins where {handed_in})", key

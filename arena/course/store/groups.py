@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import NamedTuple
 from unicodedata import normalize
 
 from sqlite_utils import Database
@@ -15,10 +16,20 @@ PARTNERS = "partners "  # starts the name of a group that a download made
 # `members` has a row with a contest for whoever has uploaded to it. In a named assignment the rows without
 # one have taken those into account, and so come first.
 COMES_FIRST = "(contest is null) = (:assignment != '')"
+STANDS = "(change is null or change in (select id from changes))"
 GROUP_OF_PERSON = f"""iif(
     exists (select 1 from members where person = people.id and {WITHIN}),
     (select entrant from members where person = people.id and {WITHIN} order by {COMES_FIRST} desc),
     in_group)"""
+
+
+class UploadedAs(NamedTuple):
+    """A person for whom an upload was made."""
+
+    person: int
+    group: str  # empty if they were alone
+    sent: bool  # whether it was they who sent it
+    stands: bool  # whether the sheet that gave the group has not been taken back
 
 
 def by_name(db: Database) -> dict[str, int]:
@@ -52,28 +63,33 @@ def receiver(db: Database, assignment: Assignment, entrant: int) -> int:
     return one(db, query, assignment.parameters | {"own": entrant}) or entrant
 
 
-def note_upload(db: Database, assignment: Assignment, entrant: int) -> None:
+def note_upload(db: Database, assignment: Assignment, entrant: int, sender: int) -> None:
     """Records whom it was made for, so that neither next week's groups nor an `undo` takes it from them."""
-    query = f"""select id, its_group from (select id, entrant, {GROUP_OF_PERSON} as its_group from people)
+    query = f"""select id, entrant, its_group from (
+            select id, entrant, {GROUP_OF_PERSON} as its_group from people)
         where coalesce(its_group, entrant) = :own"""
-    for person, group in db.execute(query, assignment.parameters | {"own": entrant}).fetchall():
+    sheet = """select max(change) from mentions
+        where person = ? and hand_in is null and json_extract(said, '$.group') != ''"""
+    same = "(person, assignment, contest) = (:person, :assignment, :contest)"
+    for person, own, group in db.execute(query, assignment.parameters | {"own": entrant}).fetchall():
         key = assignment_columns(db, assignment) | {"person": person}
-        db.execute(
-            "delete from members where (person, assignment, contest) = (:person, :assignment, :contest)", key
-        )
-        insert(db, "members", key | {"entrant": group})
+        if own == sender or not one(db, f"select 1 from members where {same} and {STANDS}", key):
+            db.execute(f"delete from members where {same}", key)
+            facts = {"entrant": group, "sent": own == sender, "change": group and one(db, sheet, [person])}
+            insert(db, "members", key | facts)
 
 
-def of_uploads(db: Database) -> dict[str, dict[int, str]]:
-    """By named assignment and person, the name of the group that they last uploaded in, or ''."""
-    query = f"""select {ASSIGNMENT_NAME}, person, coalesce(group_name, '')
+def of_uploads(db: Database) -> dict[str, list[UploadedAs]]:
+    """By named assignment, oldest first."""
+    query = f"""select {ASSIGNMENT_NAME}, person, coalesce(group_name, ''), sent, {STANDS}
         from members left join entrants on entrants.id = entrant
         where contest is not null order by members.rowid"""
-    found: dict[str, dict[int, str]] = defaultdict(dict)
-    for assignment, person, group in db.execute(query):
-        if assignment and not group.startswith(PARTNERS):
-            found[assignment][person] = group
-    return found
+    found = defaultdict(list)
+    for assignment, *rest in db.execute(query):
+        row = UploadedAs._make(rest)
+        if assignment and not row.group.startswith(PARTNERS):
+            found[assignment].append(row)
+    return dict(found)
 
 
 def in_assignment(db: Database, assignment: Assignment) -> dict[int, int]:

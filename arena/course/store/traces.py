@@ -60,6 +60,11 @@ def remove(db: Database, words: Sequence[str], groups: Collection[int]) -> None:
         if _mentions(files, pattern, named):
             update(db, "entries", {"submission": number}, files=None)
             db.execute("delete from submissions where id = ?", [number])
+    misnamed = """select mentions.id, json_extract(said, '$.name'), name
+        from mentions join people on people.id = person where hand_in is null"""
+    for mention, was, name in db.execute(misnamed).fetchall():  # by a sheet that has been corrected
+        if was != name and re.search(pattern, was):
+            db.execute("update mentions set said = json_set(said, '$.name', ?) where id = ?", [name, mention])
     for row, was in db.execute("select rowid, was from renames").fetchall():
         if re.search(pattern, was):
             db.execute("update renames set was = ? where rowid = ?", [f"{ERASED}-{row}", row])

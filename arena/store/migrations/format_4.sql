@@ -10,16 +10,17 @@ union select assignment from seals;
 
 create table new_members (
     person integer not null references people on delete cascade, entrant integer references entrants,
-    assignment integer not null references assignments, contest integer references contests
+    assignment integer not null references assignments, contest integer references contests,
+    sent integer not null default 0, change integer
 );
-insert into new_members select person, entrant, (select id from assignments where name = assignment), contest
+insert into new_members select person, entrant, (select id from assignments where name = assignment), contest, 0, null
 from members order by rowid;
 drop table main.members;
 alter table new_members rename to members;
 create index members_of_person on members (person);
 
 -- In a named assignment, a row without a contest now comes first. So it takes the group that used to.
-insert into members select person, entrant, assignment, null from members
+insert into members select person, entrant, assignment, null, 0, null from members
 where contest is not null and assignment in (
     select assignment from members join assignments on id = assignment where contest is null and name != '');
 delete from members where contest is null and rowid not in (
