@@ -25,6 +25,7 @@ NEEDS_GROUPS = (
 
 def settle_class(db: Database) -> dict[int, Receiver]:
     """Gives the receiver of each hand-in."""
+    groups.note_uploads_of_newcomers(db)
     matching = Matching(db, Term(db))
     receivers = matching.receivers()
     matching.store()

@@ -65,6 +65,8 @@ def verdict(result: Result) -> str:
         sentences.append("The host's own bots cannot win.")
     if result.placed and result.moved_up and result.state is ResultState.DECIDED:
         sentences.append("A bot that was near the top has been withdrawn, so others moved up.")
+    if result.out_in_playoff:
+        sentences.append(f"The play-off disqualified {listed(sorted(result.out_in_playoff))}.")
     return " ".join(sentences)
 
 
@@ -133,6 +135,8 @@ def own_result(result: Result, bot: str, subject: str = "It") -> str | None:
         return None
     place = f"{subject} came {ordinal(row.rank or 0)} of {len(result.placed):,}"
     scored = with_margin(row, result.league.measure)
+    if row.decided and sum(bool(other.decided) for other in result.placed) == 1:
+        return f"{place}, with {scored} in the play-off, as the only finalist that can win."
     if row.decided:
         return f"{place}, with {scored} in the play-off. Among the finalists that is {HOW_SURE[row.decided]}."
     behind = ", behind the play-off's finalists" if result.playoff and result.placed[0].decided else ""

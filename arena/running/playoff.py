@@ -90,7 +90,7 @@ def _require_allowed(db: Database, earlier: Run, wanted: Wanted, tell: Tell) -> 
     if not wanted.confirmed:
         ask_if_announced(db, earlier)
     if seal and not earlier.league.places:
-        tell("The seal promised no play-off, so `arena verify` will say that this one was your choice.")
+        tell("The seal promised no play-off, so it does not cover this one.")
 
 
 def _changes(db: Database, earlier: Run, wanted: Wanted) -> list[str]:

@@ -25,7 +25,15 @@ from arena.store import seals
 from arena.store.announced import ask_if_announced
 from arena.store.database import exists, files_of, for_reading, for_writing, transaction
 from arena.store.entries import mark_withdrawn
-from arena.store.runs import Purpose, find_run, holding, keep_playoff_house, league_before, new_run
+from arena.store.runs import (
+    Purpose,
+    find_run,
+    holding,
+    keep_playoff_house,
+    league_before,
+    new_run,
+    playoff_of,
+)
 from arena.store.seals import Seal
 
 LOCAL = WorkerOptions()
@@ -101,7 +109,8 @@ def resume(
         if found.trusted and not options.trusted:
             raise InputError(f"run {found.id} was started with --trusted; add that to resume it unconfined")
         require_seal_unspent(db, found)
-        if found.role == Role.PLAYOFF and not confirmed:
+        counting = playoff_of(db, league_before(db, found), finished=True)
+        if found.role == Role.PLAYOFF and not (confirmed or (counting and counting.id > found.id)):
             ask_if_announced(db, league_before(db, found))
         workers = options.workers(database)
         planner = PlayoffPlanner() if found.role == Role.PLAYOFF else LeaguePlanner()

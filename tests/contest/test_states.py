@@ -579,3 +579,17 @@ def test_a_contest_whose_assignment_is_changed_is_not_begun_again_in_silence(des
         assert (event.status["seal"], len(event.get("/api/me", "ann").json["submissions"])) == (seal, 1)
         event.restart(assignment="'fest'", name="'another'")
         assert event.status["seal"] != seal
+
+
+def test_a_winner_who_is_then_put_in_a_group_keeps_their_place_on_their_own_pages(desk):
+    with Event(desk, places=0) as event:
+        [invitation] = desk.json("invite", "di")
+        event.site.upload(invitation["token"], betting(70))
+        event.site.judge()
+        event.enter_and_close()
+        event.site.play_on()
+        place = event.public_places()["di"]
+        desk.arena(
+            "roster", desk.write("class.csv", "id,name,username,group\n5,Dd Four,di,x\n6,Ee Five,ee,x")
+        )
+        assert event.get("/api/me", invitation["token"]).json["place"] == place

@@ -79,6 +79,16 @@ def note_upload(db: Database, assignment: Assignment, entrant: int, sender: int)
             insert(db, "members", key | facts)
 
 
+def note_uploads_of_newcomers(db: Database) -> None:
+    """Whoever uploaded before they were on the roster did so alone."""
+    db.execute(
+        """insert into members (person, assignment, contest, sent)
+        select distinct people.id, assignment, contest, 1 from people join submissions using (entrant)
+        where contest is not null and not exists (
+            select 1 from members where person = people.id and contest = submissions.contest)"""
+    )
+
+
 def of_uploads(db: Database) -> dict[str, list[UploadedAs]]:
     """By named assignment, oldest first."""
     query = f"""select {ASSIGNMENT_NAME}, person, coalesce(group_name, ''), sent, {STANDS}

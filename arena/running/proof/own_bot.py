@@ -52,7 +52,8 @@ def check_own_bot(
     if not entered:
         raise ArenaError(
             f"no bot in the file has the hash of {code.name}, {code.sha256}. Give the very file that was "
-            f"handed in: a changed comment or line ending makes another hash"
+            f"handed in: a changed comment or line ending makes another hash. "
+            f"If your last version failed, an earlier one may have played"
         )
     if all(bot.status == NOT_ENTERED for bot in entered):
         raise ArenaError(
