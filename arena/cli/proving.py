@@ -7,6 +7,7 @@ import click
 
 from arena.cli import options
 from arena.cli.console import progress_bar, show, show_json, tell
+from arena.errors import InputError
 
 if TYPE_CHECKING:
     from arena.store.runs import LeagueChoice
@@ -61,10 +62,19 @@ def publish(number: int | None, league: "LeagueChoice | None", code: bool, out: 
 @click.command()
 @click.argument("file", type=options.PATH)
 @click.option("--seal", "commitment", metavar="HEX", help="The seal that was published beforehand.")
-@click.option("--bot", type=options.PATH, metavar="PATH", help="Also check that this bot made its moves.")
+@click.option(
+    "--bot",
+    "bots",
+    multiple=True,
+    type=options.PATH,
+    metavar="PATH",
+    help="Also check that this bot made its moves.",
+)
 @click.option("--into", type=options.PATH, metavar="FILE.db", help="Keep the runs in this new database.")
 @options.trusted
-def verify(file: Path, commitment: str | None, bot: Path | None, into: Path | None, trusted: bool) -> None:
+def verify(
+    file: Path, commitment: str | None, bots: tuple[Path, ...], into: Path | None, trusted: bool
+) -> None:
     """Check that a published result follows from its seal and its moves.
 
     \b
@@ -77,6 +87,9 @@ def verify(file: Path, commitment: str | None, bot: Path | None, into: Path | No
     from arena.running.proof.verify import verified
     from arena.running.worker_options import WorkerOptions
 
+    if bots[1:]:
+        raise InputError("--bot checks one bot at a time")
+    bot = next(iter(bots), None)
     own = bot and (read_one_bot(bot), WorkerOptions(trusted).workers())
     with (
         progress_bar() as progress,
