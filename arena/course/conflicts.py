@@ -31,25 +31,27 @@ def elsewhere(before: SiteAssignments, after: SiteAssignments, new: Change) -> C
         if shared(numbers, before.numbers_in(other))
         or (new.fingerprint and other.fingerprint == new.fingerprint)
     ]
+    same += _with_its_code_at_upgrade(after, new)
     owners = {other.assignment or "" for other in same}
     owners |= {name for name, known in before.numbers_by_assignment().items() if shared(numbers, known)}
-    owners |= _had_its_code_at_upgrade(after, new)
     if not owners or new.assignment in owners:
         return None
     return Conflict(f"it is a download of {' and '.join(sorted(owners))}, and not of {new.assignment}", same)
 
 
-def _had_its_code_at_upgrade(sites: SiteAssignments, new: Change) -> set[str]:
-    """Downloads from before format 4 have neither numbers nor a fingerprint."""
+def _with_its_code_at_upgrade(sites: SiteAssignments, new: Change) -> list[Change]:
+    """Before format 4 a download had neither numbers nor a fingerprint, and each hand-in is now a change."""
 
-    def code_in(change: Change) -> set[str | None]:
-        return {each.sha256 for each in sites.records.hand_ins[change.id] if each.submission}
+    def code_in(*changes: Change) -> set[str | None]:
+        hand_ins = (each for change in changes for each in sites.records.hand_ins[change.id])
+        return {each.sha256 for each in hand_ins if each.submission}
 
-    had: dict[str, set[str | None]] = defaultdict(set)
+    by_assignment = defaultdict(list)
     for old in (each for each in sites.downloads if not each.made):
-        had[old.assignment or ""] |= code_in(old)
+        by_assignment[old.assignment].append(old)
     code = code_in(new)
-    return {name for name, its in had.items() if len(code) > 1 and code <= its}
+    fitting = (its for its in by_assignment.values() if len(code) > 1 and code <= code_in(*its))
+    return [old for its in fitting for old in its if code_in(old) & code]
 
 
 def unlike_the_others(before: SiteAssignments, term: Term, new: Change) -> Conflict | None:
@@ -76,6 +78,18 @@ def unlike_the_others(before: SiteAssignments, term: Term, new: Change) -> Confl
         "seems to be of another assignment on the site than" if has_own_numbers else "has older attempts than"
     )
     return Conflict(f"it {why} {files}, which {new.assignment} has already", earlier)
+
+
+def against_its_worksheet(term: Term, new: Change) -> Conflict | None:
+    """Moodle's download of groups has no numbers of its own, but the worksheet says who has handed in."""
+    rows = term.grouping.rows_for(new).values()
+    labels = {term.identities.group_of.get(mention.id) for mention in term.records.mentions[new.id]}
+    absent = {row.group for row in rows if row.handed_in is False} - {
+        row.group for row in rows if row.handed_in
+    }
+    if unexpected := sorted(filter(None, labels & absent)):
+        return Conflict(f"it has work of {unexpected[0]}, whose rows in the worksheet say No submission", [])
+    return None
 
 
 def _renumbers(term: Term, new: Change, worksheets: Worksheets | None, others: list[Change]) -> bool:

@@ -43,6 +43,10 @@ def filled(
         if row[column].strip().upper() == EXCUSED:
             notes.append(f"{person.title} is excused, so their cell stays as {row[column]}.")
         elif own and own.mark is not None:
+            if person.handed_in is False:
+                notes.append(
+                    f"{person.title} has a mark, though their row says No submission. Is it late work?"
+                )
             row[column] = f"{own.mark / 100 * _most_points(sheet, row, column, out_of):.2f}"
         else:
             notes.append(f"No mark for {person.title}: {own.reason if own else 'not found on the roster'}.")

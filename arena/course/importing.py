@@ -12,6 +12,7 @@ from arena.course.grouping import NO_GROUPS, names_in
 from arena.course.matching import OWN_SHEET, settle_class
 from arena.course.pairing import worksheet_for
 from arena.course.people import Person, group_named, known_as
+from arena.course.site_assignments import MOODLE
 from arena.course.store import ownership, people, records
 from arena.course.term import Term
 from arena.entries.reading import Reading
@@ -20,6 +21,8 @@ from arena.report.text import listed
 from arena.running.submit import Receipt, keep_hand_in
 from arena.store import changes, hand_ins
 from arena.store.changes import Change, Command
+
+NEW_STUDENTS = "If it has new students, give `arena roster` a new worksheet first. "
 
 
 class Choices(NamedTuple):
@@ -88,11 +91,17 @@ def _settle_conflicts(db: Database, before: Term, after: Term, change: Change, r
     elsewhere = conflicts.elsewhere(before.sites, after.sites, change)
     for other in elsewhere.downloads if elsewhere and replace else ():
         changes.replace(db, other, change)
+    if replace is None and not elsewhere and (unexpected := conflicts.against_its_worksheet(after, change)):
+        raise InputError(
+            f"{change.file}: {unexpected.words}. Nothing was stored. Check the file and the league. "
+            f"If that is late work, give `arena roster` a new worksheet first, or add --add"
+        )
     if replace is None and (
         conflict := elsewhere or conflicts.unlike_the_others(before.sites, after, change)
     ):
         raise InputError(
             f"{change.file}: {conflict.words}. Nothing was stored. Check the file and the league. "
+            f"{NEW_STUDENTS if change.site == MOODLE and not elsewhere else ''}"
             f"If the earlier one was the slip, {_repair(before, change, conflict)}. "
             f"If both are meant, add --add. Another year's class needs a database of its own"
         )

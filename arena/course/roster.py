@@ -80,12 +80,7 @@ def add_sheet(
                 raise InputError(f"several people are named {row.name}; give each an id")
             person = known if isinstance(known, Person) else people.add(db, row, taken)
             if person is not known and (other := left_out.get(row.name.casefold())):
-                tell(
-                    f"{row.title} is added beside {other.title}. "
-                    f"If this sheet is wrong, use `arena undo`. If the other id was, use "
-                    f"`arena roster --remove {other.number or other.alias}`, "
-                    f"and collect again with --replace."
-                )
+                tell(_added_beside(row, other))
             records.mention(db, change, row._replace(alias=None), person.id)
             if row.alias and row.alias != person.alias:
                 give_alias(db, change, person, row.alias, tell)
@@ -103,6 +98,17 @@ def add_sheet(
         if gives_none and names_in(term.grouping.rows(own[0])):
             tell(f"It gives no groups, so {own[0]} keeps those that it has. {NO_GROUPS}")
         return own[0] if own else None
+
+
+def _added_beside(new: Person, other: Person) -> str:
+    if not (new.number and other.number):
+        advice = "Namesakes can be told apart only by a column of ids or logins."
+    else:
+        advice = (
+            f"If the other id was, use `arena roster --remove {other.number}`, "
+            f"and collect again with --replace."
+        )
+    return f"{new.title} is added beside {other.title}. If this sheet is wrong, use `arena undo`. {advice}"
 
 
 def find_person(db: Database, who: str) -> Person:

@@ -32,5 +32,6 @@ def term_marks(
             row[2 + column] = mark.mark
             if mark.reason and mark.status != "missing":
                 outcome = "is marked on earlier work" if mark.status == OK else "has no mark"
-                tell(f"In {headings[column]}, {mark.name} {outcome}: {mark.reason}.")
+                who = work.person.title if work.person else mark.name
+                tell(f"In {headings[column]}, {who} {outcome}: {mark.reason}.")
     return [["id", "name", *headings], *rows.values()]

@@ -244,6 +244,8 @@ def receipts_for(
         version = versions.get(submission or 0)
         if version is None:
             receipt = with_what_plays(Receipt(read, "refused", reason=hand_in.reason), playing)
+        elif playing and playing.sha256 == hand_in.sha256 and not (is_new or playing.withdrawn):
+            receipt = Receipt(read, "unchanged", playing.version)
         elif version.withdrawn or version.taken_out:
             receipt = Receipt(read, "withdrawn", reason=f"{WITHDRAWN}; submit it alone to enter it")
         elif playing and playing.sha256 != hand_in.sha256:

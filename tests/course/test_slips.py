@@ -539,3 +539,14 @@ def test_uploads_go_to_their_senders_when_a_wrong_sheet_of_groups_is_undone(cour
     upload(course, "9002", 80)
     course.arena("undo", "--yes")
     assert playing(course) == {"Aa One": 70, "Bb Two": 80}
+
+
+def test_a_group_that_the_worksheet_says_has_no_submission_is_not_given_another_weeks_work(course):
+    rows = with_status("", "", group="x")
+    rows.append(["Participant 112", "Cc Three", "9003", "y", "No submission", "", "100"])
+    roster(course, rows, "--league", "w1.toml")
+    assert "work of y, whose rows" in collect(course, folders(1, [20, 30], "xy"), status=2).stderr
+    collect(course, folders(1, [20, 30], "xy"), "w1", "--add")
+    course.arena("run", "w1.toml")
+    told = course.arena("marks", *YARDSTICKS, "--into", "sheet.csv", "--column", "Grade", "--out", "up.csv")
+    assert "Cc Three (9003) has a mark, though their row says No submission" in told.stderr

@@ -45,6 +45,8 @@ def test_a_refused_bot_did_not_begin_an_assignment(term):
 
 def test_its_downloads_are_known_by_their_code(term):
     assert "a download of w1" in collect(term, folders(110, [20, 30, 40]), "w5", status=2).stderr
+    collect(term, folders(110, [20, 30, 40]), "w5", "--replace", "--no-groups")
+    assert (playing(term), playing(term, "w5")) == ({}, {"Aa One": 20, "Bb Two": 30, "Cc Three": 40})
 
 
 def test_its_last_groups_are_not_taken_for_individual_work(term):

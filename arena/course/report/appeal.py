@@ -12,7 +12,10 @@ def as_text(record: Record) -> str:
     number = f" ({record['id']})" if record["id"] else ""
     gone = "" if record["on_roster"] else " They are not on the roster now."
     heading = f"{record['name']}{number}, whose alias is {record['bot']}.{gone}"
-    return "\n\n".join([heading, *("\n  ".join(_of_assignment(each)) for each in record["assignments"])])
+    shown = (
+        each for each in record["assignments"] if each["assignment"] or each["versions"] or each["refused"]
+    )
+    return "\n\n".join([heading, *("\n  ".join(_of_assignment(each)) for each in shown)])
 
 
 def _of_assignment(work: Record) -> Iterator[str]:
