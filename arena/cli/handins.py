@@ -138,7 +138,7 @@ def withdraw(
         within = assignment_meant(db, assignment, league)
         done = asking_first(lambda confirmed: task.withdraw(db, name, within, version, confirmed), yes)
     effect = (
-        "Whatever it played in the contest has no place now, and no final is played again for that."
+        "What was withdrawn has no place in the contest, and no final is played again for that."
         if done.loses_places
         else "Runs that have begun keep it."
     )

@@ -43,11 +43,15 @@ def _of_the_one_league(runs: list[Run]) -> list[Run]:
 
 
 def _latest(runs: list[Run], tell: Tell) -> Run:
-    """A contest's final outranks a later playing of its league."""
+    """A contest's final, or a remark of it, outranks a later playing of its league."""
     last_assignment = runs[-1].assignment.name
     runs = [run for run in runs if run.assignment.name == last_assignment]
     if finals := [run for run in runs if run.role == Role.FINAL]:
-        runs = finals[-1:] + [run for run in runs if run.role == Role.REMARK and run.id > finals[-1].id]
+        resting_on_it = {finals[-1].id}
+        for run in runs:
+            if run.role == Role.REMARK and run.parent in resting_on_it:
+                resting_on_it.add(run.id)
+        runs = [run for run in runs if run.id in resting_on_it]
     finished = [run for run in runs if run.status == "finished"]
     if finished and finished[-1] is not runs[-1]:
         tell(f"Run {runs[-1].id} is later, and is {runs[-1].status}.")

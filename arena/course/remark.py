@@ -67,6 +67,8 @@ def _field_now(db: Database, earlier: Run, own_bots: list[Entry]) -> tuple[list[
     """The earlier field in its order, brought up to date; and by number, a run that scored that code."""
     if not earlier.league.gauntlet:
         raise InputError(f"run {earlier.id} is a league, where each score depends on the rest; play it again")
+    if earlier.role == Role.PLAYOFF:
+        raise InputError(f"run {earlier.id} is a play-off, which takes no late work; remark its league")
     if earlier.role == Role.PRACTICE:
         raise InputError(f"run {earlier.id} is a practice round, and the server plays the next by itself")
     before = entries(db, earlier)

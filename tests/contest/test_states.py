@@ -593,3 +593,17 @@ def test_a_winner_who_is_then_put_in_a_group_keeps_their_place_on_their_own_page
             "roster", desk.write("class.csv", "id,name,username,group\n5,Dd Four,di,x\n6,Ee Five,ee,x")
         )
         assert event.get("/api/me", invitation["token"]).json["place"] == place
+
+
+def test_feedback_after_a_remark_of_a_final_says_that_it_is_not_the_result(desk, short_reviews):
+    with Event(desk) as event:
+        event.restart(house="['house.py']")
+        event.enter_and_close()
+        event.site.play_on()
+        places = event.public_places()
+        desk.arena("submit", desk.write("late.py", betting(70)))
+        assert "takes no late work" in desk.arena("remark", "--run", 2, status=2).stderr
+        desk.arena("remark", "--league", "league.toml")
+        desk.arena("feedback", "--league", "league.toml", "--out", "pages")
+        assert "This is not the contest's result" in html.unescape((desk / "pages/ann.html").read_text())
+        assert event.public_places() == places
