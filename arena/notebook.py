@@ -1,10 +1,13 @@
 """What Jupyter and Colab give a notebook, for one that plays as a bot. Stored bots import this by name."""
 
+import ast
 import os
 import re
+import shlex
 import sys
+import threading
 from pathlib import Path
-from types import ModuleType
+from types import CoroutineType, ModuleType
 from typing import Any, NoReturn
 
 # These change the notebook's variables in ways that only a live session can.
@@ -44,19 +47,44 @@ class _Shell:
     getoutput = system
 
     def run_line_magic(self, name: str, line: str) -> _NoResult:
-        file = line.strip().removeprefix("-i ").strip()
         if name == "timeit":  # once, for whatever it changes; its own variables are not kept
             exec(re.sub(TIMEIT_OPTIONS, "", line, count=1), dict(self._variables))
-        elif name == "run" and file.endswith(".py") and os.path.isfile(file):
-            exec(compile(Path(file).read_bytes(), file, "exec"), self._variables)
+        elif name == "run" and (words := _file_to_run(line)):
+            self._run_file(words, as_main="-n" not in line.split())
         elif name in REFUSED and (name != "store" or "-r" in line):
             raise RuntimeError(f"%{name} {line} cannot be done in the arena; write it as plain Python")
         elif name in ("env", "set_env") and len(words := line.replace("=", " ", 1).split(None, 1)) == 2:
             os.environ[words[0]] = words[1]
         return _NoResult(f"%{name}")
 
+    def _run_file(self, words: list[str], as_main: bool) -> None:
+        path = Path(words[0])
+        source = path.read_bytes()
+        if path.suffix == ".ipynb":
+            from arena.entries.notebooks import convert
+
+            source = convert(source).source
+        before = sys.argv, self._variables["__name__"]
+        sys.argv, self._variables["__name__"] = words, "__main__" if as_main else path.stem
+        try:
+            run(source, str(path.resolve()), self._variables)
+        except SystemExit as stop:
+            if stop.code:
+                raise
+        finally:
+            sys.argv, self._variables["__name__"] = before
+
     def run_cell_magic(self, name: str, line: str, cell: str) -> _NoResult:
         return self.run_line_magic(name, f"{line}\n{cell}" if name == "timeit" else line)
+
+
+def _file_to_run(line: str) -> list[str]:
+    """With its arguments. Like IPython, it adds .py if need be."""
+    words = shlex.split(line)
+    while words and words[0] in ("-i", "-n", "-e", "-t"):
+        del words[0]
+    files = (name for word in words[:1] for name in (word, f"{word}.py") if os.path.isfile(name))
+    return next(([file, *words[1:]] for file in files), [])
 
 
 class _Colab(ModuleType):
@@ -77,3 +105,35 @@ def set_up(variables: dict[str, Any], colab: list[str]) -> None:
     variables |= {"__name__": "__main__", "get_ipython": lambda: shell, "display": lambda *_, **__: None}
     for name in colab:
         sys.modules.setdefault(name, _Colab(name))
+
+
+def run(source: bytes, path: str, variables: dict[str, Any]) -> None:
+    """A cell may use `await` outside any function."""
+    code = compile(source, path, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    if waiting := eval(code, variables):
+        _wait_for(waiting)
+
+
+def _wait_for(cells: "CoroutineType[Any, Any, Any]") -> None:
+    import asyncio
+
+    class Loop(asyncio.BaseEventLoop):
+        """It has timers and threads. The usual one needs sockets, which a confined bot cannot open."""
+
+        def __init__(self) -> None:
+            super().__init__()
+            self._selector = self
+            self._woken = threading.Event()
+
+        def select(self, seconds: float | None) -> None:
+            self._woken.wait(seconds)
+            self._woken.clear()
+
+        def _write_to_self(self) -> None:
+            self._woken.set()
+
+        def _process_events(self, events: None) -> None:
+            pass
+
+    with asyncio.Runner(loop_factory=Loop) as runner:
+        runner.get_loop().run_until_complete(cells)

@@ -13,5 +13,5 @@ def lacking(what):
 
 def needed(program):
     """Gives its path."""
-    folders = [os.environ["PATH"], "/usr/sbin", os.environ.get("ARENA_TEST_FIREFOX")]
+    folders = [os.environ["PATH"], "/usr/sbin", os.environ.get("ARENA_TEST_TOOLS")]
     return shutil.which(program, path=os.pathsep.join(filter(None, folders))) or lacking(program)

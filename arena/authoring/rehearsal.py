@@ -4,7 +4,7 @@ import os
 import sys
 from typing import Any
 
-from arena.sandbox.python import libraries, use_as_scratch
+from arena.python import libraries, use_as_scratch
 
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_TRUNC
 # By Python's audit events.

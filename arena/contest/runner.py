@@ -22,8 +22,8 @@ from arena.contest.store import contests
 from arena.contest.store.uploads import waiting
 from arena.contest.uploads import judge
 from arena.errors import ArenaError, Stopped
+from arena.python import command
 from arena.running.worker_options import WorkerOptions
-from arena.sandbox.python import command
 from arena.store.database import for_writing, now
 from arena.workers.jobs import Workers
 

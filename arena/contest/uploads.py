@@ -182,4 +182,4 @@ def _reading(db: Database, contest: Contest, upload: Upload) -> Reading:
     path = PurePosixPath(upload.file)
     if not path.suffix:
         path = PurePosixPath(MAIN)  # as from curl's standard input
-    return read_bot(upload.file, name, lambda: [Member(path, partial(io.BytesIO, content))])
+    return read_bot(upload.file, name, [Member(path, partial(io.BytesIO, content))])

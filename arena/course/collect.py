@@ -51,7 +51,7 @@ def collect(
     workers = WorkerOptions(intake.trusted).workers(database, path)
     download = _read(database, path, tell)
     unread = (
-        read_bot(each.owners[0].name, "bot", each.members.copy)._replace(late=each.late)
+        read_bot(each.owners[0].name, "bot", each.members)._replace(late=each.late)
         for each in download.hand_ins
     )
     readings = within_limits(len(download.hand_ins), unread)

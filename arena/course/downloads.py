@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from arena.capped import OverCap, capped
 from arena.course.people import Person
 from arena.course.sites import SITES, IsPerson, Part, may_be_bot
 from arena.entries.code import MAINS, BadBot
@@ -53,8 +54,8 @@ def _latest_attempt(parts: list[Part], adds_files: bool) -> HandIn:
     parts = sorted(parts, key=lambda part: part.attempt)
     last = parts[-1].attempt
     if parts[0].attempt != last:
-        tests = [_has_bot, _has_code] if adds_files else [_has_code]
-        last = next((part.attempt for test in tests for part in reversed(parts) if test(part.member)), last)
+        with suppress(OverCap):  # then the last is taken, and is refused if it is the cause
+            last = capped(_last_with_a_bot, parts, adds_files)
     kept = [part for part in parts if part.attempt == last or (adds_files and part.attempt > last)]
     newest = {part.member.path: part.attempt for part in kept}
     origins = tuple(sorted({part.origin for part in parts if part.origin}))
@@ -64,6 +65,12 @@ def _latest_attempt(parts: list[Part], adds_files: bool) -> HandIn:
         late=any(part.late for part in kept),
         attempt=parts[-1].attempt or max((each for each in origins if each.startswith("file:")), default=""),
     )
+
+
+def _last_with_a_bot(parts: list[Part], adds_files: bool) -> str:
+    tests = [_has_bot, _has_code] if adds_files else [_has_code]
+    found = (part.attempt for test in tests for part in reversed(parts) if test(part.member))
+    return next(found, parts[-1].attempt)
 
 
 def _has_bot(member: Member) -> bool:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from arena.errors import InputError
 
 MAIN = "bot.py"
-MAINS = (MAIN, "bot.js", "bot.wasm")  # a bot's main file is the first of these that it has
+WASM = "bot.wasm"
+MAINS = (MAIN, "bot.js", WASM)  # a bot's main file is the first of these that it has
+MAIN_WAS = "bot.js.name"  # has the name of a JavaScript main file, if other files import it by that
 SOURCES = (".py", ".js")
 LONGEST_NAME = 100
 FROM_NOTEBOOK = b"# The code cells of a notebook.\n"

@@ -7,6 +7,7 @@ PYTHON = (".py", ".ipynb")
 JAVASCRIPT = (".js", ".mjs", ".cjs")
 CODE = (*PYTHON, *JAVASCRIPT, ".wasm")
 COMPILED = {".c": "C", ".cpp": "C++", ".cc": "C++", ".rs": "Rust", ".go": "Go", ".zig": "Zig"}
+COMPILED_SOURCES = (*COMPILED, ".h", ".hpp", ".ts")  # with AssemblyScript's
 UNSUPPORTED = {
     ".java": "Java",
     ".class": "Java",

@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from arena.entries.code import MAIN, MAINS, SOURCES, BadBot, is_plain
+from arena.entries.code import MAIN, MAIN_WAS, MAINS, SOURCES, BadBot, is_plain
 from arena.entries.file_types import JAVASCRIPT, PYTHON
-from arena.entries.main_file import choose_main
+from arena.entries.main_file import choose_main, imported_names
 from arena.entries.members import LONGEST_PATH, MB, Member
 from arena.entries.unpacking import MOST_UNPACKED, Reader
 
@@ -36,7 +36,15 @@ def find_bot(members: list[Member]) -> Found:
     if main.packed + sum(member.packed for member in others) > MOST_PACKED:
         raise BadBot(f"the zip is over {MOST_PACKED // MB} MB")
     garbled = any(member.garbled and not str(member.path).isascii() for member in others)
-    return Found(_read(others, {stored_as: source}), main.title, garbled)
+    files = _read(others, {stored_as: source})
+    if stored_as == "bot.js" != main.path.name and _is_imported(main, files):
+        files[MAIN_WAS] = main.path.name.encode()
+    return Found(files, main.title, garbled)
+
+
+def _is_imported(main: Member, files: dict[str, bytes]) -> bool:
+    helpers = (source for path, source in files.items() if path != "bot.js" and path.endswith(JAVASCRIPT))
+    return any(main.path.stem in imported_names(source) for source in helpers)
 
 
 def _files_that_go_with(main: Member, members: list[Member], reader: Reader) -> list[Member]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from arena.entries.code import MAIN, BadBot
-from arena.entries.file_types import JAVASCRIPT, PYTHON, why_no_code
+from arena.entries.file_types import CODE, JAVASCRIPT, PYTHON, why_no_code
 from arena.entries.members import Member, some_of
 from arena.entries.starters import all_starters
 from arena.entries.unpacking import Reader, last_versions
@@ -16,17 +16,26 @@ MAY_IMPORT_BOT = rb"\bBot\b|import \*"
 HAS_DECISIONS = rb"def[ \t]+(bet|draw)\b"
 DEFINES_JS_BOT = (
     rb"\b(class|function)\s+Bot\b|\bBot\s*=[^=]"
-    rb"|(export\s+default|module\.exports\s*=)\s*class\b|\bexport\s*{[^}]*\bBot\b"
+    rb"|(export\s+default|module\.exports\s*=)\s*class\b|\bexport\s*{[^{}]*\bBot\b"
 )
+OFFERS_JS_DECISIONS = rb"\bexport\s+default\b|\bmodule\.exports\s*=|\bexports\.draw\b|\bexport\s+\w+\s+draw\b"
+MOST_STARTER_WORDS = 1000
 # Within a path: what people call the things that they keep beside their bot.
 SET_ASIDE = r"(?i)(?<![a-z])(old|older|backups?|archived?|tests?|examples?)(?![a-z])|(^|/)bots/"
 
 
+def is_lone_file(members: list[Member]) -> bool:
+    """Then there is nothing to choose between, and nothing in it is parsed."""
+    return len(members) == 1 and members[0].ending in CODE and members[0].ending != ".ipynb"
+
+
 def choose_main(reader: Reader, members: list[Member]) -> tuple[Member, list[Member]]:
     """Gives it, and the files that may go with it."""
-    # 1. A bot.py that has all the other code beside or below it.
+    # 1. A lone script or module, or a bot.py or bot.js that has all the other code beside or below it.
+    if is_lone_file(members):
+        return members[0], members
     members = last_versions(members)
-    if main := _bot_py_at_the_top(reader, members):
+    if main := _bot_py_at_the_top(reader, members) or _bot_js_at_the_top(reader, members):
         return main, members
 
     # 2. A bot in another language, unless there is one in Python too. The starter does not count, and nor
@@ -50,6 +59,13 @@ def _bot_py_at_the_top(reader: Reader, members: list[Member]) -> Member | None:
     code = _ending_in((*PYTHON, ".zip"), members)
     main = min((file for file in code if file.path.name == MAIN), key=lambda file: file.depth, default=None)
     return main if main and _is_above(main, code) and _has_bot(reader, main) else None
+
+
+def _bot_js_at_the_top(reader: Reader, members: list[Member]) -> Member | None:
+    code = _ending_in((*CODE, ".zip"), members)
+    named = [file for file in code if file.path.stem == "bot" and _is_above(file, code)]
+    is_alone = len(named) == 1 and named[0].ending in JAVASCRIPT
+    return named[0] if is_alone and _not_set_aside(reader, named, members) else None
 
 
 def _in_python(reader: Reader, python: list[Member], bots: list[Member]) -> Member:
@@ -83,13 +99,21 @@ def _in_another_language(reader: Reader, members: list[Member]) -> Member | None
     candidates = [
         file for file in scripts if file.path.stem == "bot" or re.search(DEFINES_JS_BOT, reader.source(file))
     ]
+    imported = {name for file in candidates for name in imported_names(reader.source(file))}
+    candidates += [
+        file
+        for file in scripts
+        if file not in candidates
+        and file.path.stem not in imported
+        and _offers_decisions(reader.source(file))
+    ]
     candidates += _ending_in((".wasm",), members)
     if not candidates and not _ending_in(PYTHON, members):
         candidates = scripts
     if not candidates:
         return None
     candidates = _not_set_aside(reader, candidates, members) or candidates
-    top, *others = sorted(candidates, key=lambda file: file.depth)
+    top, *others = sorted(candidates, key=lambda file: (file.depth, file.path.stem != "bot"))
     has_rival = any(file.path.stem == "bot" and file.depth == top.depth for file in others)
     if top.path.stem == "bot" and not has_rival:
         return top
@@ -97,6 +121,16 @@ def _in_another_language(reader: Reader, members: list[Member]) -> Member | None
     if len(different) > 1:
         raise _ambiguous(different, f"bot{different[0].ending}")
     return different[0]
+
+
+def imported_names(script: bytes) -> set[str]:
+    """Of the files that it may import, without their folders or endings."""
+    paths = re.findall(rb"""["'`]\.\.?/([^"'`\n]{1,250})["'`]""", script)
+    return {PurePosixPath(path.decode(errors="replace")).stem for path in paths}
+
+
+def _offers_decisions(script: bytes) -> bool:
+    return all(re.search(pattern, script) for pattern in (OFFERS_JS_DECISIONS, rb"\bbet\b", rb"\bdraw\b"))
 
 
 def _has_bot(reader: Reader, file: Member) -> bool:
@@ -114,7 +148,7 @@ def _not_set_aside(reader: Reader, files: list[Member], among: Sequence[Member] 
         file
         for file in files
         if not re.search(SET_ASIDE, str(file.path.relative_to(shared)))
-        and reader.source(file).split() not in starters
+        and reader.source(file).split(maxsplit=MOST_STARTER_WORDS) not in starters
     ]
 
 

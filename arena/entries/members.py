@@ -7,9 +7,10 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import partial
+from dataclasses import dataclass
+from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import IO, NamedTuple, NoReturn
+from typing import IO, Any, NamedTuple, NoReturn
 
 from arena.entries.code import BadBot, clean_name
 
@@ -66,7 +67,7 @@ def is_clutter(name: str) -> bool:
 
 
 def of_file(path: Path) -> Member:
-    return Member(_normal(path.name), partial(_open, path))
+    return Member(_normal(path.name), partial(_open, path.absolute()))
 
 
 def in_folder(root: Path, hidden: Collection[Path], most: int, links: bool = True) -> list[Member]:
@@ -118,6 +119,32 @@ def in_zip(source: Path | bytes, most: int) -> list[Member]:
     )
 
 
+@dataclass
+class _InZip:
+    """It can be sent to another process, if the zip is on disk."""
+
+    archive: zipfile.ZipFile
+    info: zipfile.ZipInfo
+
+    def __call__(self) -> IO[bytes]:
+        return self.archive.open(self.info)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        assert self.archive.filename
+        path = Path(self.archive.filename).absolute()
+        return partial, (_open_in_zip, path, path.stat().st_mtime_ns, self.info)
+
+
+def _open_in_zip(path: Path, version: int, info: zipfile.ZipInfo) -> IO[bytes]:
+    return _zip_at(path, version).open(info)
+
+
+@lru_cache(1)
+def _zip_at(path: Path, version: int) -> zipfile.ZipFile:
+    """A class's download is listed once, and not for each person."""
+    return zipfile.ZipFile(path)
+
+
 def _from_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[Member]:
     name = info.filename.replace("\\", "/")
     garbled = False
@@ -141,7 +168,7 @@ def _from_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[Membe
     elif len(path.parts) > MOST_DEPTH:
         yield _refused(PurePosixPath(*path.parts[:MOST_DEPTH]), f"a path is over {MOST_DEPTH} folders deep")
     else:
-        yield Member(path, partial(archive.open, info), info.compress_size, garbled)
+        yield Member(path, _InZip(archive, info), info.compress_size, garbled)
 
 
 def _without_environments(members: list[Member]) -> Iterable[Member]:
@@ -164,10 +191,11 @@ def _open(path: Path) -> IO[bytes]:
 
 
 def _refused(path: PurePosixPath, why: str) -> Member:
-    def refuse() -> NoReturn:
-        raise BadBot(why)
+    return Member(path, partial(_refuse, why))
 
-    return Member(path, refuse)
+
+def _refuse(why: str) -> NoReturn:
+    raise BadBot(why)
 
 
 def _require_at_most(entries: int, most: int) -> None:

@@ -16,8 +16,10 @@ from arena.entries.code import CELL, FROM_NOTEBOOK, MAIN, BadBot
 
 RUN_THEIR_CODE = ("time", "capture", "prun")
 WRITE = ("writefile", "file")
-WITHOUT_A_SIGN = r"\s*(pip|conda|ls|cd|pwd|cat|mkdir|matplotlib) .*\s*"  # IPython takes these on a line alone
-PROFILER_OPTIONS = r"^(\s*(-[lsTD]\s*\S+|-[rq]))*\s*"
+WITHOUT_A_SIGN = (
+    r"\s*+(pip|conda|ls|cd|pwd|cat|mkdir|matplotlib) .*+\s*+"  # IPython takes these on a line alone
+)
+PROFILER_OPTIONS = r"^(\s*+(-[lsTD]\s*+\S++|-[rq]))*+\s*+"
 MOST_WORK = 5_000_000  # characters, as the transformer reads a cell again for each command in it
 MOST_NESTED = 10
 WRITTEN_MAIN = "written_bot"  # the module that a bot.py becomes, where the notebook itself is the bot
@@ -57,7 +59,8 @@ def convert(notebook: bytes) -> Converted:
         return Converted(written.pop(MAIN if MAIN in bots else bots[0]), written)
     if converter.rewritten and "reload" not in body:
         raise BadBot(f"{converter.rewritten}; write each file once")
-    unused = [path for path in bots if not re.search(rf"(import|from|run).*\b{re.escape(path[:-3])}\b", body)]
+    uses = "\n".join(re.findall(r"(?:import|from|run)(.*)", body))
+    unused = [path for path in bots if not re.search(rf"\b{re.escape(path[:-3])}\b", uses)]
     if unused and converter.written[unused[0]].strip() not in body:
         raise BadBot(f"the notebook defines one Bot, and writes another to {unused[0]}; leave in only one")
     start = [

@@ -1,11 +1,15 @@
-"""Reads a bot from the files that were handed in."""
+"""Reads a bot from the files that were handed in. Whatever parses them does so within a cap."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
+from arena.capped import OverCap, capped
 from arena.entries.code import BadBot, BotCode
-from arena.entries.finding import find_bot
+from arena.entries.finding import Found, find_bot
+from arena.entries.main_file import is_lone_file
 from arena.entries.members import Member
+
+Members = list[Member] | Callable[[], list[Member]]  # or what lists them, if that too needs a cap
 
 
 class Reading(NamedTuple):
@@ -19,11 +23,19 @@ class Reading(NamedTuple):
     advice: str | None = None  # if it may have been handed in without a file that it needs
 
 
-def read_bot(origin: str, name: str, members: Callable[[], list[Member]]) -> Reading:
+def read_bot(origin: str, name: str, members: Members) -> Reading:
     try:
-        files, main, garbled = find_bot(members())
+        needs_no_parsing = isinstance(members, list) and is_lone_file(members)
+        files, main, garbled = _find(members) if needs_no_parsing else capped(_find, members)
     except BadBot as error:
         return Reading(origin, name, None, str(error))
-    except OSError as error:
-        return Reading(origin, name, None, f"it cannot be read: {error.strerror or 'damaged file'}")
+    except OverCap as error:
+        return Reading(origin, name, None, f"{error}; hand in only the bot's own files")
     return Reading(origin, name, BotCode(name, files), None, main, garbled=garbled)
+
+
+def _find(members: Members) -> Found:
+    try:
+        return find_bot(members if isinstance(members, list) else members())
+    except OSError as error:
+        raise BadBot(f"it cannot be read: {error.strerror or 'damaged file'}") from None

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,7 @@ from arena.entries.reading import Reading, read_bot
 from arena.entries.unpacking import MOST_HANDED_IN, MOST_LISTED
 
 KINDS = "a .py, .js or .wasm file, a notebook, a folder or a .zip"
+MOST_SEARCHED = 200_000  # bytes, for a word of advice
 
 
 def is_no_hand_in(path: Path) -> bool:
@@ -38,11 +40,17 @@ def root_of(path: Path) -> Path:
 def read_bots(paths: Sequence[Path], secrets: Iterable[Path]) -> Iterator[Reading]:
     """No bot's folder takes in another folder or zip among `paths`, nor any of `secrets`."""
     packed = (path for path in paths if path.suffix.lower() not in CODE)
-    hidden = {Path(os.path.realpath(path)) for path in (*packed, *secrets)}
+    hidden_in = defaultdict(set)  # by folder
+    for secret in (Path(os.path.realpath(path)) for path in (*packed, *secrets)):
+        for folder in secret.parents:
+            hidden_in[folder].add(secret)
     for path in paths:
         root = root_of(path)
         name = clean_name(root.name if root.is_dir() else root.stem)
-        read = read_bot(str(path), name, partial(_members, path, hidden))
+        hidden = hidden_in[Path(os.path.realpath(path))]
+        is_file = path.suffix.lower() in CODE and path.is_file() and not _is_link(path)
+        members = [of_file(path)] if is_file else partial(_members, path.absolute(), hidden)
+        read = read_bot(str(path), name, members)
         if read.code and path.is_file() and (needed := _left_behind(path, read.code)):
             advice = f"it uses {needed}, but a file that is named is entered alone; name its folder instead"
             read = read._replace(advice=advice)
@@ -52,7 +60,7 @@ def read_bots(paths: Sequence[Path], secrets: Iterable[Path]) -> Iterator[Readin
 def _left_behind(path: Path, code: BotCode) -> str | None:
     """A module that it imports, or a file that it names, which lies beside it."""
     source = (
-        code.files[code.main].decode(errors="replace")
+        code.files[code.main][:MOST_SEARCHED].decode(errors="replace")
         if path.suffix.lower() in (*PYTHON, *JAVASCRIPT)
         else ""
     )
@@ -66,11 +74,13 @@ def _left_behind(path: Path, code: BotCode) -> str | None:
     return next((name for name in missing if os.path.isfile(path.parent / name)), None)
 
 
+def _is_link(path: Path) -> bool:
+    return path.is_symlink() or root_of(path).is_symlink()
+
+
 def _members(path: Path, hidden: Collection[Path]) -> list[Member]:
-    if path.is_symlink() or root_of(path).is_symlink():
+    if _is_link(path):
         raise BadBot("it is a link; use the file or folder itself")
-    if path.suffix.lower() in CODE and path.is_file():
-        return [of_file(path)]
     if path.is_dir():
         members = in_folder(path, hidden, MOST_LISTED)
     elif path.suffix.lower() != ".zip" or not path.is_file():

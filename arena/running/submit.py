@@ -268,8 +268,8 @@ def with_what_plays(refusal: Receipt, playing: Version | None) -> Receipt:
 def _refusal(read: Reading, reason: str, stats: BotStats) -> Receipt:
     example = stats.fatal or next(iter(stats.examples), None)
     detail = example.detail if example else ""
-    if last_line := detail.rpartition("\n")[2].strip()[:200]:
-        reason += f" ({last_line})"
+    if headline := next((line for line in reversed(detail.split("\n")) if line[:1].strip()), ""):
+        reason += f" ({headline.strip()[:200]})"
     if read.garbled:
         reason += GARBLED
     if read.advice:

@@ -18,6 +18,7 @@ from arena.strategy.history import no_past
 from arena.strategy.seating import PastTurns
 
 DYING_SECONDS = 0.5
+PIECE = 1 << 16
 MOST_FETCHES = 3  # of the past, for one reply: one is enough, and serving them is not on the bot's clock
 _NOTHING_TO_NOTE = Note()
 A = TypeVar("A")
@@ -75,6 +76,11 @@ class Channel:
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             raise MustEnd(Cause.GARBAGE) from None
 
+    def bytes_after_reply(self, size: int) -> bytes:
+        self._handle.resume()
+        self.clock.start()
+        return b"".join(self._receive(min(size - done, PIECE)) for done in range(0, size, PIECE))
+
     def dies(self) -> bool:
         """Wait a moment for its death, which comes a little after its socket closes."""
         clock = Clock(self._handle)
@@ -96,7 +102,7 @@ class Channel:
 
     def _receive(self, size: int) -> bytes:
         while len(self._unread) < size:
-            more = self._timed(self._socket.recv, 1 << 16)
+            more = self._timed(self._socket.recv, PIECE)
             if not more:
                 raise self._hung_up()
             self._unread += more

@@ -17,12 +17,14 @@ from typing import IO, Any, NoReturn
 import msgspec
 
 from arena import products
+from arena.entries.code import WASM
 from arena.entries.faults import MOST_DETAIL, MOST_EXAMPLES, Cause
 from arena.errors import ArenaError
 from arena.game.presets import rules_from
 from arena.sandbox.crash_log import KEPT_OUTPUT, CrashLog
-from arena.sandbox.loading import load
+from arena.sandbox.loading import engine_for, load
 from arena.sandbox.wire import (
+    COMPILE,
     FAULT_CODES,
     OUT_OF_MEMORY,
     OUT_OF_TIME,
@@ -105,7 +107,9 @@ class Child:
         try:
             while True:
                 topic, body = self._next_request()
-                if topic >= SIT:
+                if topic == COMPILE:
+                    self._compile()
+                elif topic >= SIT:
                     self._reply(self._sit(topic - SIT, keep=bool(body)))
                 else:
                     self._answer(topic, body)
@@ -114,6 +118,7 @@ class Child:
 
     def _settle_in(self, setup: Setup) -> None:
         self._crash_log = CrashLog(setup.crash_log)
+        self._compiled = Path(setup.compiled).read_bytes() if setup.compiled else b""
         self._reserve = mmap.mmap(-1, RESERVE)
         faulthandler.enable(self._crash_log.trace_descriptor, all_threads=False)
         sys.stdin = io.TextIOWrapper(io.BufferedReader(_Input()))
@@ -126,6 +131,13 @@ class Child:
         self._row_size = question_layout(setup.seats).size
         _ = self._game.rules.judge.own_hands  # now, or the bot would be charged for it
 
+    def _compile(self) -> None:
+        """Its machine code follows the reply."""
+        machine_code = engine_for(WASM).machine_code(Path(self._setup.folder))
+        self._reply(Note(bytes_to_follow=len(machine_code)))
+        self._replies.write(machine_code)
+        self._replies.flush()
+
     def _sit(self, matches: int, keep: bool) -> Note:
         """Load the bot if need be, and get ready for new matches. A trial keeps the old ones' memory."""
         if self._rounds and not keep:
@@ -137,7 +149,8 @@ class Child:
         try:
             if self._make is None:
                 seed_generators(setup.random_seed)
-                self._make = load(setup.folder)
+                self._make = load(setup.folder, self._compiled)
+                self._compiled = b""
                 if isinstance(self._make, OtherLanguage):
                     self._make.move_seconds = setup.move_seconds
             self._rounds.append(sit(self._make, self._game, matches, fetch))

@@ -21,7 +21,7 @@ import msgspec
 import numpy
 
 from arena.errors import ArenaError, InputError
-from arena.sandbox.python import libraries, use_as_scratch
+from arena.python import libraries, use_as_scratch
 
 LANDLOCK_ABI = 1
 LANDLOCK_VERSION_CALL = (444, 0, 0, 1)  # landlock_create_ruleset, asked only for its version

@@ -15,9 +15,9 @@ from pathlib import Path
 
 from arena.entries.code import MAINS
 from arena.errors import ResourceError
+from arena.python import ENVIRONMENT, command
 from arena.sandbox.handle import Memory
 from arena.sandbox.loading import require_engine
-from arena.sandbox.python import ENVIRONMENT, command
 from arena.sandbox.wire import FORK, NUMBER, PREPARE
 
 LOST = "the process that starts bots has died; if it did not say why, check free memory"

@@ -17,10 +17,10 @@ from typing import Any
 
 import psutil
 
+from arena.python import ENVIRONMENT, command
 from arena.sandbox.child import Child
 from arena.sandbox.handle import Memory
 from arena.sandbox.loading import require_engine
-from arena.sandbox.python import ENVIRONMENT, command
 
 
 class PortableLauncher:

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from arena.entries.code import MAIN, MAINS, BotCode, clean_name
+from arena.entries.code import MAIN, WASM, BotCode, clean_name
 from arena.entries.faults import Cause, Fault, too_large
 from arena.entries.limits import IN_PLAY, MOST_THREADS
 from arena.errors import ArenaError, ResourceError
@@ -19,6 +19,7 @@ from arena.game.codes import Ints
 from arena.game.decisions import REQUIRED
 from arena.sandbox import confinement, crash_log
 from arena.sandbox.channel import Channel, MustEnd
+from arena.sandbox.compiling import with_compiled
 from arena.sandbox.handle import Launcher, Memory
 from arena.sandbox.hints import hint
 from arena.sandbox.settings import PlaySettings
@@ -94,6 +95,8 @@ class BotProcess:
         if code.main != MAIN:
             launcher.prepare(code.main)
             self._unpacking += ENGINE_SECONDS
+        if code.main == WASM:
+            self._setup = with_compiled(launcher, code, self._setup)
         self.handle = launcher.start(measured)
         self._channel = Channel(self.handle, self._watch)
         self._memory_mb = memory_mb  # that it really has
@@ -149,12 +152,15 @@ class BotProcess:
             _, note = self._channel.reply()
         except MustEnd as error:
             raise self._death_in_loading(error) from None
-        if note.lacks and self._code.main == MAINS[-1]:
+        if note.lacks and self._code.main == WASM:
             raise Death(Fault(Cause.LOAD, f"has no function {note.lacks}"))
         if note.lacks:
             lacks = f"method {note.lacks} in its class Bot" if note.lacks in REQUIRED else "class named Bot"
             fix = "".join(f"; rename the class {clean_name(name)} to Bot" for name in note.methods[:1])
-            if self._code.main != MAIN and note.lacks not in REQUIRED:
+            if self._code.main != MAIN:
+                lacks = (
+                    f"method {note.lacks}" if note.lacks in REQUIRED else "class, object or functions to play"
+                )
                 fix = "; write class Bot { bet(view) { ... } draw(view) { ... } }"
             raise Death(Fault(Cause.LOAD, f"has no {lacks}{fix}"))
         if note.reports:

@@ -11,8 +11,10 @@ from arena.game.rules import RankBy
 # A request is REQUEST and then its body. A reply is REPLY, a 16-bit answer for each question, and a Note.
 REQUEST = struct.Struct("=QII")  # ticket, topic, bytes to follow
 SIT = 1 << 16  # plus a number of new matches, as a topic. Lower ones are the numbers of decisions
+COMPILE = SIT - 1
 REPLY = struct.Struct("=QI")  # the request's ticket, bytes of note
 MOST_NOTE = 1 << 19
+MOST_COMPILED = 200 << 20
 WANTS_PAST = 1 << 20  # plus a turn, in place of a note's size: the reply waits for the turns from there on
 
 # To the fork server, a child's id asks to kill it, and is answered with its exit code. Minus its id asks
@@ -44,6 +46,7 @@ class Setup(Struct):
     seats: int
     random_seed: int
     rehearsal: bool
+    compiled: str = ""  # the file with its machine code, if it is WebAssembly
 
 
 class FaultReport(Struct):
@@ -61,3 +64,4 @@ class Note(Struct, omit_defaults=True):
     # These are believed only before any of the bot's code has run.
     failure: Text = ""  # the arena's own
     room_mb: int | None = None  # if the machine's own limit leaves less than was asked for
+    bytes_to_follow: Annotated[int, Meta(ge=0, le=MOST_COMPILED)] = 0

@@ -101,6 +101,11 @@ class Histories:
                 self._turns.append(turn)
                 self._counts += past_layout(self._game.seats).parse(turn)["banker"] != NOBODY
 
+    def as_turns(self, matches: Ints, hands: Ints) -> list[bytes]:
+        """As they were sent: enough for the first `hands` of each of `matches`."""
+        self._fetch_up_to(matches, hands)
+        return self._turns
+
     def as_objects(self, match: int, hands: int) -> tuple[PastHand, ...]:
         """The first hands of a match: a view that was kept must not see those settled since."""
         if len(self._objects[match]) < hands:

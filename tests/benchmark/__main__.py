@@ -12,6 +12,7 @@ LONG_PARTS = [
     "speed",
     "training",
     "languages",
+    "readers",
     "sweep",
     "scale",
     "server",

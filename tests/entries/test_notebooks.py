@@ -82,6 +82,32 @@ def test_a_refusal_names_the_cell_and_line(desk, cells, place):
     assert place in desk.arena("submit", desk.write("mine.ipynb", notebook(*cells)), status=1).stdout
 
 
+POLICY = "import pickle\nclass Policy:\n    bet = 40"
+ONLY_IN_THE_ARENA = {
+    "pickle": [POLICY, "BET = pickle.loads(pickle.dumps(Policy())).bet"],
+    "await": [
+        "import asyncio\nasync def half():\n    await asyncio.sleep(0.01)\n    return await asyncio.to_thread(int, 20)",
+        "BET = sum(await asyncio.gather(half(), half()))",
+    ],
+    "run": ["%%writefile helper.py\nimport sys\nBET = int(sys.argv[1])", "%run helper 40"],
+}
+
+
+@pytest.mark.parametrize("name", ONLY_IN_THE_ARENA)
+def test_it_can_do_what_ipython_can(desk, name):
+    cells = [*ONLY_IN_THE_ARENA[name], "assert BET == 40", BOT]
+    assert "accepted" in desk.arena("submit", desk.write("mine.ipynb", notebook(*cells))).stdout
+
+
+def test_a_pickle_from_the_main_script_loads_or_is_told_why_not(desk):
+    desk.write("ann/policy.pkl", b"c__main__\nPolicy\n)\x81.")
+    loading = f"BET = pickle.load(open('policy.pkl', 'rb')).bet\n{BOT}"
+    desk.write("ann/bot.py", f"{POLICY}\n{loading}")
+    assert "accepted" in desk.arena("submit", "ann").stdout
+    desk.write("ann/bot.py", f"import pickle\n{loading}")
+    assert "its pickle needs Policy from the script" in desk.arena("submit", "ann", status=1).stdout
+
+
 def test_confined_notebooks_have_what_jupyter_gives(desk):
     paths = [desk.write(f"{name}.ipynb", notebook(*BETS_40[name])) for name in ("shell", "colab", "run")]
     shown = desk.write(

@@ -1,60 +1,334 @@
-"""JavaScript modules, as people write them, mean what they would in Node, or are refused."""
+"""Bots in many styles make the same moves in the arena as in Node."""
+
+import json
+import random
+import subprocess
+from itertools import pairwise
+from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from classes import zipped
+from support import slow
+from tools import needed
 
-from arena.game.presets import PRESETS
-from arena.languages.javascript import load
+from arena import DECK, Hand, payoff, play
+from arena.authoring.starters import starter_files
+from arena.game.presets import PRESETS, rules_from
+from arena.languages.javascript import engines
+from arena.languages.javascript.bot import _Matches, load
+from arena.league.bot_paths import read_bots
+from arena.strategy.fields import PAST_HAND, VIEW
 from arena.strategy.instances import EngineFault
 from arena.strategy.layout import Game
+from arena.strategy.view import Questions
+
+BET = "view.legal_bets[0]"
+CLASS = "class Bot { bet(view) { return view.legal_bets[0]; } draw(view) { return view.hand.points <= (LIMIT); } }"
+DEFAULT = "new exported.default()"
+USUAL = "view.is_banker ? 5 : 4"
 
 
-def printed(folder, capsys, main, helper):
-    (folder / "chart.js").mkdir()
-    (folder / "chart.js/index.js").write_text(helper, "utf-8")
-    (folder / "bot.js").write_text(f"{main}\nclass Bot {{ bet() {{}} draw() {{}} }}", "utf-8")
-    load(folder).sit(Game(PRESETS["classic"](), 2, "wins"), 1, lambda _: [])
+def module(limit, top="", below=""):
+    return f"{top}\nexport default {CLASS.replace('LIMIT', limit)}\n{below}"
+
+
+def hashed(text):
+    """A limit that depends on every character."""
+    return f"[...{text}].reduce((sum, letter) => (sum * 31 + letter.charCodeAt()) % 1009, 0) % 8"
+
+
+FUNCTIONS = f"function bet(view) {{ return {BET}; }}\nEXPORT function draw(view) {{ return view.hand.points <= ({USUAL}); }}"
+# By style: its files, the main one first, and how Node makes a bot of what that exports.
+STYLES = {
+    "a computed field": {"bot.mjs": module('view["is" + "_" + "BANKER".toLowerCase()] ? 5 : 4')},
+    "a view that is spread, listed and cloned": {
+        "bot.mjs": module(
+            hashed(
+                "JSON.stringify([Object.keys(view).sort(), { ...view }.chips, structuredClone(view).shown, 'seat' in view, view.history.at(-1)])"
+            )
+        )
+    },
+    "a view that is changed and kept": {
+        "bot.mjs": """export default class { kept = [];
+            bet(view) { this.kept.push(view); view.chips.sort((a, b) => a - b); view.seat = 9; view.note = 1; return view.legal_bets[(view.chips[0] + view.seat + view.note) % 3]; }
+            draw(view) { return this.kept.reduce((sum, old) => sum + old.history.length + old.hand_number, view.hand.points) % 2; } }"""
+    },
+    "a live binding": {
+        "bot.mjs": module(
+            "view.is_banker ? limit : next() % 5", 'import { limit, set, next } from "./config.mjs";\nset(5);'
+        ),
+        "config.mjs": "let limit = 0;\nfunction set(value) { limit = value; }\nconst next = () => limit + 4\nexport { limit, set, next }",
+    },
+    "JSON": {
+        "bot.mjs": module(
+            "view.is_banker ? limits.banker : limits.default",
+            'import limits from "./limits.json" with { type: "json" }',
+        ),
+        "limits.json": '{"default": 4, "banker": 5}',
+    },
+    "a circle through a main file of another name": {
+        "mine.mjs": module(
+            "limitFor(view) + early",
+            'import { limitFor, early } from "./policy.mjs";\nexport const BASE = 3;',
+            "export function one() { return 1; }",
+        ),
+        "policy.mjs": 'import { BASE, one } from "./mine.mjs";\nexport const early = one();\nexport const limitFor = (view) => BASE + view.is_banker;',
+    },
+    "imports that are hoisted": {
+        "bot.mjs": module(
+            "seen.length + order.indexOf('b')",
+            "const seen = [...order];",
+            'import { order } from "./a.mjs"; import "./b.mjs"',
+        ),
+        "a.mjs": "export const order = ['a', 'a']",
+        "b.mjs": "import { order } from './a.mjs'\norder.push('b')",
+    },
+    "every kind of export": {
+        "bot.mjs": module(
+            hashed("JSON.stringify([all, Object.keys(all), hoisted(), typeof anonymous, spaced])"),
+            'import * as all from "./index.mjs"; import { hoisted, default as anonymous, "a b" as spaced } from "./index.mjs"',
+        ),
+        "index.mjs": 'export * from "./values.mjs"; export * as inner from "./values.mjs"; export { default as hoisted, a as "a b" } from "./values.mjs"\nexport default class {}',
+        "values.mjs": """export const { a, b: c, d = 4, ...rest } = { a: 1, b: 2, z: 3 }, [e] = [5];
+            /* export default 1 */ const t = `
+            export const x = ${/['`]/.test("import x from 'y'")}`; export { /* r, */ t as text }
+            export let แต้ม = 5, unset; export function *g() {}
+            export default function () { return แต้ม++ > 0 }""",
+    },
+    "strict mode": {
+        "bot.mjs": module(
+            "limit",
+            "let limit = 2;\ntry { Object.freeze([1])[0] = 2; } catch { limit++; }\nif (this === undefined) limit++;\ntry { other = 1; } catch { limit++; }",
+            'import { other } from "./b.mjs";',
+        ),
+        "b.mjs": "export let other = 0;",
+    },
+    "top-level await": {
+        "bot.mjs": module(
+            "limit + more",
+            'import { more } from "./slow.mjs";\nconst { limit } = await import("./b.mjs");\nif (!import.meta.url) throw 1;',
+        ),
+        "slow.mjs": "export let more = 0; for await (const one of [Promise.resolve(1)]) more += one;",
+        "b.mjs": "export const limit = await Promise.resolve(3);",
+    },
+    "CommonJS in a circle, and imported": {
+        "bot.mjs": module("whole.base + limit() + whole.default", 'import whole, { limit } from "./a.cjs";'),
+        "a.cjs": "exports.base = 1; exports.default = 1; const b = require('./b.cjs'); exports.limit = () => b.early + (this === exports);",
+        "b.cjs": "#!/usr/bin/env node\nsloppy = require('./a.cjs').base + 1; module.exports = { early: sloppy };\nif (require.main !== module) return;\nthrow 1;",
+    },
+    "Node's globals": {
+        "bot.mjs": module(
+            "view.is_banker ? 5 : view.hand_number > 1 || view.seat ? 4 : depth(5000) - 4996",
+            "console.time(); console.group('%d', 1); console.count(); console.groupEnd();\nconst depth = (n) => (n ? depth(n - 1) + 1 : 0);",
+        )
+    },
+    "an object that keeps notes": {
+        "bot.mjs": f"export default {{ seen: [], asked: 0, bet: (view) => {BET}, draw(view) {{ return (this.seen.push(view.seat) + ++this.asked + view.hand.points) % 3 > 0; }} }};",
+        "how": "{ ...exported.default, seen: [] }",
+    },
+    "an instance": {
+        "bot.mjs": f"class Mine {{ constructor(limit) {{ this.limits = [limit]; }} bet(view) {{ return {BET}; }} draw(view) {{ return view.hand.points <= this.limits[0]++; }} }}\nexport default new Mine(2);",
+        "how": "new exported.default.constructor(2)",
+    },
+    "exported functions": {"bot.mjs": f"export {FUNCTIONS.replace('EXPORT', 'export')}", "how": "exported"},
+    "functions in CommonJS": {
+        "bot.cjs": FUNCTIONS.replace("EXPORT", "") + "\nmodule.exports = { bet, draw };",
+        "how": "exported.default",
+    },
+    "a class exported by another name": {
+        "bot.mjs": f"export {CLASS.replace('Bot', 'Mine').replace('LIMIT', USUAL)}",
+        "how": "new exported.Mine()",
+    },
+}
+TYPED = {
+    "bot.ts": """import { Counter, Mood } from "./counter.js";
+        export default class Bot implements Strategy {
+          #counter = new Counter();
+          bet(view: View): number { return view.legal_bets[this.#counter.add(view.seat) % view.legal_bets.length]; }
+          draw(view: View): boolean { return view.hand.points <= (view.is_banker ? Mood.Bold : Mood.Timid) + (view.history[0]?.banker ?? 0); }
+        }""",
+    "counter.ts": "export enum Mood { Timid = 3, Bold = 5 }\nexport class Counter { total = 0; add(more: number) { return (this.total += more + 1); } }",
+}
+
+
+def plain(value):
+    """A part of a view, as JSON."""
+    if isinstance(value, Hand):
+        cards = [{"rank": card.rank, "suit": card.suit} for card in value.cards]
+        return {"cards": cards, "points": value.points, "deng": value.deng, "kind": value.kind}
+    return list(map(plain, value)) if isinstance(value, tuple) else value
+
+
+def as_json(view):
+    history = [{name: plain(getattr(past, name)) for name in PAST_HAND} for past in view.history]
+    shared = {"rules": view.rules.settings(), "rank_by": view.rank_by, "history": history}
+    return shared | {name: plain(getattr(view, name)) for name in VIEW}
+
+
+class Rival:
+    def bet(self, view):
+        return view.legal_bets[-1]
+
+    def draw(self, view):
+        return view.hand.points < 5
+
+
+def loaded(path, folder):
+    """As the arena would find it among those files."""
+    [read] = read_bots([path], [])
+    assert read.code, read.problem
+    read.code.write_to(folder)
+    return load(folder)
+
+
+def moves_in_the_arena(bot):
+    """Each question that it is asked in some matches, and each answer."""
+    questions, moves = [], []
+    answer = _Matches.answer
+
+    def noting(matches, number, rows, answers, on_fault):
+        answer(matches, number, rows, answers, on_fault)
+        name, options = matches._game.rules.decisions[number]
+        asked = Questions(name, rows, matches._game, matches._histories)
+        for match, view, index in zip(asked.numbers("match"), asked.views(), answers):
+            questions.append([f"{matches._number} {match}", name, as_json(view)])
+            moves.append(int(options[index]))
+
+    with patch.object(_Matches, "answer", noting):
+        play({"mine": bot, "rival": Rival, "another": Rival}, matches=12)
+    return questions, moves
+
+
+def assert_plays_as_in_node(desk, handed_in, main, how=DEFAULT):
+    questions, moves = moves_in_the_arena(loaded(handed_in, desk / "stored"))
+    words = [needed("node"), Path(__file__).with_name("node_player.mjs"), main, how]
+    done = subprocess.run(words, input=json.dumps(questions), capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert moves == json.loads(done.stdout.splitlines()[-1])
+    assert {0, 1} <= set(moves), "it should both draw and stand"
+
+
+@pytest.fixture(params=["native", slow("on wasmtime")])
+def engine(request, monkeypatch):
+    if request.param != "native":
+        monkeypatch.setattr(engines, "new_engine", engines.OnWasmtime)
+    return request.param
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_it_plays_as_in_node(desk, engine, style):
+    files = dict(STYLES[style])
+    how = files.pop("how", DEFAULT)
+    if engine != "native":  # whose stack is smaller
+        files = {name: text.replace("depth(5000) - 4996", "depth(500) - 496") for name, text in files.items()}
+    main, *_ = [desk.write(f"mine/{name}", text) for name, text in files.items()]
+    assert_plays_as_in_node(desk, desk / "mine", main, how)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "command",
+    [
+        "tsc --strict --target es2022 --module es2022 --outDir out bot.ts pokdeng.d.ts",
+        "tsc --strict --target es2022 --module commonjs --outDir out bot.ts pokdeng.d.ts",
+        "esbuild bot.ts --bundle --outfile=out/bot.js",
+        "esbuild bot.ts --bundle --minify --outfile=out/bot.js",
+        "esbuild bot.ts --bundle --global-name=Mine --outfile=out/bot.js",
+        "esbuild bot.ts --bundle --format=esm --minify --outfile=out/bot.js",
+        "esbuild bot.ts --bundle --platform=node --target=es2017 --outfile=out/bot.js",
+        "esbuild entry.cjs --bundle --outfile=out/bot.js",
+    ],
+)
+def test_and_so_does_what_a_compiler_or_a_bundler_makes(desk, command):
+    entry = {"entry.cjs": "module.exports = require('./bot.ts').default;"}
+    for name, content in (TYPED | entry | starter_files(PRESETS["classic"](), "js")).items():
+        desk.write(name, content)
+    for line in (command, "esbuild bot.ts --bundle --format=esm --outfile=plain.mjs"):
+        program, *words = line.split()
+        done = subprocess.run([needed(program), *words], cwd=desk.folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert_plays_as_in_node(desk, desk / "out", desk / "plain.mjs")
+
+
+def printed(desk, capsys, source, rules="classic", **others):
+    for name, text in {"bot": f"{source}\nclass Bot {{ bet() {{}} draw() {{}} }}", **others}.items():
+        desk.write(f"mine/{name}.js", text)
+    load(desk / "mine").sit(Game(rules_from(rules), 2, "wins"), 1, lambda _: [])
     return capsys.readouterr().out.strip()
 
 
 @pytest.mark.parametrize(
-    ("helper", "exports"),
+    ("source", "helper", "words"),
     [
-        ("export const a = 1, b = [2, 3]\nlet c = 4, d = 5", '{"a":1,"b":[2,3]}'),
-        ("export const a = Math.max(1,\n 2),\n  b = { c: 3, d: 4 };", '{"a":2,"b":{"c":3,"d":4}}'),
-        ("export const { a, b: c, d = 4 } = { a: 1, b: 2 }, [e] = [5];", '{"a":1,"c":2,"d":4,"e":5}'),
-        ("/*\nexport default class Old {}\n*/ /** New. */ export const a = 1", '{"a":1}'),
         (
-            "// was: {} export const b = 4\nexport const a = 'a; export default b'",
-            '{"a":"a; export default b"}',
+            "\nimport { limit } from './b.js'",
+            "export const limt = 1",
+            r'"./b.js" does not export limit\n.*bot.js:2',
         ),
+        ("import b from './b.js'", "export const limit = 1", "does not export default"),
+        ("import './c.js'", "", r'"./c.js" is not one of the bot\'s files\n.*bot.js:1'),
+        ("import './b.js'", "\n\nlet a = ;", r"SyntaxError.*\n.*b.js:3"),
+        ("import './b.js'", "export let a;\nlet a;", r"SyntaxError.*\n.*b.js:2"),
+        ("require('./b.js')", "await 1", "needs await"),
         (
-            "const t = `\nexport const x = 1`, r = /['`]/;\nexport { /* r, */ t as a }",
-            '{"a":"\\nexport const x = 1"}',
+            "import { a } from './b.js'; export const c = 1",
+            "import { c } from './bot.js'; export const a = c",
+            "not initialized",
         ),
-        ("export function *g() {}\nexport const แต้ม = 5", '{"แต้ม":5}'),
-        ("export let a = 0\nexport function set() { a = 10 }\nset()", '{"a":10}'),
-        ("export default { a: 1 }", '{"default":{"a":1}}'),
-        ("module.exports = { a: 1 }", '{"a":1}'),
     ],
 )
-def test_what_a_module_exports(tmp_path, capsys, helper, exports):
-    assert printed(tmp_path, capsys, "import * as all from './chart.js'; console.log(all)", helper) == exports
+def test_a_module_that_node_would_refuse_is_refused_at_its_own_line(
+    desk, capsys, engine, source, helper, words
+):
+    with pytest.raises(EngineFault, match=words):
+        printed(desk, capsys, source, b=helper)
+
+
+@pytest.mark.parametrize("ending", [";", ""])
+def test_the_older_way_to_import_json_works(desk, capsys, ending):
+    desk.write("mine/a.json", "[4]")
+    assert (
+        printed(desk, capsys, f'import a from "./a.json" assert {{ type: "json" }}{ending}\nconsole.log(a)')
+        == "[4]"
+    )
+
+
+@pytest.mark.parametrize("rules", ["classic", {"preset": "thai", "aces": "high", "ties": "difference"}])
+def test_payoff_is_pythons(desk, capsys, rules):
+    chance = random.Random(1)
+    hands = [
+        " ".join(map(str, chance.sample(DECK[: chance.choice([12, 52])], chance.choice([2, 3]))))
+        for _ in range(1200)
+    ]
+    pairs = list(pairwise(hands))
+    source = f"console.log({json.dumps(pairs)}.map(([first, second]) => payoff(first, second)))"
+    assert json.loads(printed(desk, capsys, source, rules)) == [payoff(*pair, rules) for pair in pairs]
 
 
 @pytest.mark.parametrize(
-    ("helper", "words"),
+    "source",
     [
-        ("export const limt = 1", "does not export limit"),
-        ("export let limit = 0; limit++", "changes limit later"),
+        FUNCTIONS.replace("EXPORT", ""),
+        "const Bot = { bet: (view) => 10, draw: (view) => view.hand.points <= (USUAL) };",
+        "const mine = { bet: (view) => 10, draw: (view) => view.hand.points <= (USUAL) };",
+        "export default () => ({ bet: (view) => 10, draw: (view) => view.hand.points <= (USUAL) });",
+        "globalThis.bet = () => 10; draw = (view) => view.hand.points <= (USUAL);",
     ],
 )
-def test_an_import_that_would_be_wrong_is_refused(tmp_path, capsys, helper, words):
-    with pytest.raises(EngineFault, match=words):
-        printed(tmp_path, capsys, "import { limit } from './chart.js'", helper)
+def test_a_plain_script_need_export_nothing(desk, source):
+    bots = [desk.write("a.js", source.replace("USUAL", USUAL)), desk.write("b.js", module(USUAL))]
+    first, second = (moves_in_the_arena(loaded(path, desk / path.stem))[1] for path in bots)
+    assert first == second
 
 
-def test_a_field_that_is_named_only_in_data_is_in_the_view(tmp_path):
-    (tmp_path / "weights.json").write_text('[["hands_left", 1]]')
-    (tmp_path / "bot.js").write_text("const weights = require('./weights.json');")
-    bot = load(tmp_path)
-    assert (bot.reads("hands_left"), bot.reads("caught")) == (True, False)
+def test_bot_js_at_the_top_is_the_bot_and_two_others_are_not_chosen_between(desk):
+    files = {"baseline.js": module("0"), "bot.js": module(USUAL), "tools/rival.py": "class Bot: pass"}
+    [read] = read_bots([desk.write("a.zip", zipped(files))], [])
+    assert read.file == "bot.js"
+    files = {
+        "baseline.js": module("0"),
+        "mine.js": "import './baseline.js'; export default { bet() {}, draw() {} }",
+    }
+    [read] = read_bots([desk.write("b.zip", zipped(files))], [])
+    assert "could be any of" in read.problem

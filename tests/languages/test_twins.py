@@ -1,24 +1,16 @@
 """A bot in each language plays move for move as its Python twin does, and fails in its own language's terms."""
 
-import os
-import shlex
-import shutil
-import subprocess
-from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
 import pytest
-import wasmtime
+from building import built, can_build, need_compilers, refusal
 from classes import zipped
 from msgspec import defstruct
 from support import follow_guide, slow
-from tools import lacking
 
 from arena.authoring.starters import LANGUAGES
 from arena.game.presets import PRESETS
-from arena.languages.layout import PAST, ROW, RULES, VERSION, rules_layout
+from arena.languages.webassembly.layout import PAST, ROW, RULES, VERSION, rules_layout
 from arena.settings import whole
 
 # Each adds up all that it can see, and its own memory, and answers by the sum.
@@ -126,49 +118,6 @@ impl Strategy for Bot {
 """
 
 
-# Each needs all that the starter does of its compiler, and nothing of the arena's.
-SMALLEST = {
-    "c": "#include <stdlib.h>\nvoid *made(void) { return malloc(1); }",
-    "cpp": "#include <stdlib.h>\nint *made() { return new int; }",
-    "rust": "pub fn made() {}",
-}
-
-
-def build(language, folder):
-    program, *words = shlex.split(LANGUAGES[language].build)
-    found = shutil.which(program, path=f"/usr/bin:{os.environ['PATH']}")  # the system's has the libraries
-    return found and subprocess.run([found, *words], cwd=folder, capture_output=True, text=True)
-
-
-@cache
-def can_build(language):
-    """A compiler may be there without its linker, or its libraries for WebAssembly."""
-    if language not in SMALLEST:
-        return True
-    with TemporaryDirectory() as folder:
-        Path(folder, LANGUAGES[language].source).write_text(SMALLEST[language])
-        done = build(language, folder)
-    return bool(done) and done.returncode == 0
-
-
-def need_compilers(*languages):
-    if missing := [language for language in languages if not can_build(language)]:
-        lacking(f"a compiler to WebAssembly for {', '.join(missing)}, as docs/languages.md lists them")
-
-
-def built(desk, language, source=None, rules="classic"):
-    """Gives the bot's path. It is the starter, unless there is a `source`."""
-    need_compilers(language)
-    folder, chosen = desk / f"{language}-{rules}", LANGUAGES[language]
-    desk.arena("init", folder, "--language", language, "--rules", rules)
-    if source:
-        (folder / chosen.source).write_text(source)
-    if chosen.build:
-        done = build(language, folder)
-        assert (done.returncode, "" if source else done.stderr) == (0, ""), done.stderr
-    return folder / chosen.bot
-
-
 def assert_all_score_alike(desk, bots, rules):
     desk.write("house.py", PYTHON)
     for path in bots:
@@ -228,114 +177,9 @@ def test_a_new_setting_reaches_compiled_bots_and_moves_no_other():
         rules_layout([defstruct("Odd", [("sizes", list[int])])])
 
 
-def refusal(desk, path):
-    desk.write("quick.toml", "seats = 2\n[limits]\nmove_seconds = 0.2\nmemory_mb = 100")
-    return desk.arena("check", path, "--league", "quick.toml", status=1).stdout
-
-
-def js(draw, top=""):
-    return f"{top}\nclass Bot {{\n  bet(view) {{ return 10; }}\n  draw(view) {{\n    {draw}\n  }}\n}}\n"
-
-
-@pytest.mark.parametrize(
-    ("source", "words"),
-    [
-        (
-            js("console.log('seen', view.hand.points > -1); return view.hnad.points;"),
-            ["TypeError", "mine.js:5", "seen true"],
-        ),
-        (js("while (true) {}"), ["time limit of 0.2 s", "at draw (mine.js"]),
-        (js("return this.draw(view);"), ["RangeError", "Maximum call stack"]),
-        (js("for (const all = []; ; ) all.push(new Array(1e6).fill(0));"), ["memory limit"]),
-        (
-            js("view.hand.points <= 4;"),
-            ["draw returned undefined (is a return missing?); allowed: false or true"],
-        ),
-        (js("return (;"), ["SyntaxError", "mine.js:5"]),
-        (js("return true;", "const fs = require('fs');"), ['no module "fs"', "mine.js:1"]),
-        (js("process.exit(1);"), ["called exit"]),
-        (js("return true;").replace("draw", "async draw"), ["remove async"]),
-        ("export default { bet() {}, draw() {} }", ["no class named Bot; write class Bot"]),
-        (js("throw Object.assign(new Error('lost'), { name: 404 });"), ["lost", "mine.js:5"]),
-        (js("return true;") + "export default class extends Bot { bet() { return 1; } }", ["bet returned 1"]),
-    ],
-)
-def test_a_javascript_fault_is_told_in_its_own_terms(desk, source, words):
-    said = refusal(desk, desk.write("mine.js", source))
-    assert ([word for word in words if word not in said], ".py" in said) == ([], False), said
-
-
-@pytest.mark.parametrize(
-    ("draw", "words"),
-    [
-        ('printf("seen %d\\n", 7); abort();', ["Trap", "my_bot.c:6", "seen 7"]),
-        ("for (volatile int n = 0; ; n++) {}", ["time limit of 0.2 s", "my_bot.c:6"]),
-        ("static volatile int n; bool next = draw(view); return n++ ^ next;", ["recursion is too deep"]),
-        (
-            "for (;;) { volatile char *more = malloc(1 << 20); if (!more) abort(); *more = 1; }",
-            ["memory limit"],
-        ),
-        ('return fopen("x", "r");', ["wasi_snapshot_preview1.", "does not offer"]),
-    ],
-)
-def test_and_one_in_c(desk, draw, words):
-    source = f'#include <stdio.h>\n#include "pokdeng.h"\nint bet(const View *view) {{ return 10; }}\n\nbool draw(const View *view) {{\n{draw}\n}}'
-    said = refusal(desk, built(desk, "c", source))
-    assert ([word for word in words if word not in said], ".py" in said) == ([], False), said
-
-
-@pytest.mark.slow
-def test_a_panic_in_rust_names_its_line(desk):
-    assert "my_bot.rs:24" in refusal(
-        desk, built(desk, "rust", RUST.replace("% 7 < 3", "< v.legal_bets()[0] as usize"))
-    )
-
-
-def test_a_trap_costs_no_memory(desk):
-    source = '#include "pokdeng.h"\nint bet(const View *v) { if (v->hand_number == 2) abort(); return 10; }\n'
-    said = refusal(desk, built(desk, "c", source + "bool draw(const View *v) { return true; }"))
-    assert ("Trap" in said, "memory limit" in said) == (True, False), said
-
-
-BY_HAND = """(module (memory (export "memory") 40) (global $free (mut i32) (i32.const 8))
-  (func (export "pokdeng_version") (result i32) (i32.const 1))
-  (func (export "pokdeng_reserve") (param i32) (result i32) (global.get $free) (global.set $free (i32.add (global.get $free) (local.get 0))))
-  (func (export "bet") (param i32) (result i32) (i32.const 15))
-  (func (export "draw") (param i32) (result i32) (i32.const 0)))"""
-
-
-@pytest.mark.parametrize(
-    ("content", "words"),
-    [
-        (BY_HAND, "bet returned 15"),
-        (BY_HAND.replace("(i32.const 1))", "(i32.const 2))"), "version 2 of the interface"),
-        (BY_HAND.replace("(result i32) (i32.const 0)", ""), "is a return missing?"),
-        ('(module (import "env" "system" (func)))', "env.system"),
-        (b"MZ", "not a WebAssembly module"),
-    ],
-)
-def test_a_module_that_does_not_fit_is_refused_by_name(desk, content, words):
-    assert words in refusal(
-        desk,
-        desk.write("mine.wasm", content if isinstance(content, bytes) else bytes(wasmtime.wat2wasm(content))),
-    )
-
-
 def test_java_is_not_supported_and_source_must_be_built(desk):
     assert "Java is not supported" in refusal(desk, desk.write("Bot.java", ""))
     assert "compile it to WebAssembly" in refusal(desk, desk.write("mine.zip", zipped({"bot.c": ""})))
-
-
-def test_javascript_repeats_under_a_seed_and_is_audited(desk, short_reviews):
-    source = js("const limit = 4; return view.hand.points <= limit + Math.random();", "module.exports = {};")
-    desk.write("bots/ann.js", source)
-    desk.write("bots/bo.js", "// mine\n" + source.replace("limit", "most").replace(";\n", "\n"))
-    desk.league("seed = 1")
-    assert desk.run() == desk.run()
-    assert desk.json("audit")["copies"] == [["ann", "bo"]]
-    desk.arena("source", "ann", "--out", "again")
-    assert (desk / "again/bot.js").read_text() == source
-    assert "draw" in desk.json("review", "bots/ann.js")["costs"]
 
 
 def test_the_guide(desk):

@@ -5,6 +5,7 @@ import re
 from hashlib import sha256
 
 from arena.authoring.copies.similarity import is_own_name, words_of
+from arena.capped import OverCap, capped
 from arena.entries.code import SOURCES, BotCode
 from arena.game.decisions import DECISIONS
 
@@ -20,6 +21,14 @@ NAME_FIELDS = {
 
 
 def fingerprint(code: BotCode) -> str:
+    """One that is too hard to read must match exactly."""
+    try:
+        return capped(_fingerprint, code)
+    except OverCap:
+        return code.sha256
+
+
+def _fingerprint(code: BotCode) -> str:
     """Of its main file, and of the other files that this or they name."""
     used = [code.main]
     for path in used:

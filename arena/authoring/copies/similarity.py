@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.capped import OverCap, capped
 from arena.entries.code import SOURCES, BotCode
 from arena.strategy.view import FIELDS
 
@@ -34,6 +35,14 @@ def is_own_name(word: str) -> bool:
 
 
 def _runs(code: BotCode) -> set[int]:
+    """None, if it is too hard to read."""
+    try:
+        return capped(_read_runs, code)
+    except OverCap:
+        return set()
+
+
+def _read_runs(code: BotCode) -> set[int]:
     words: list[str] = []
     room = MOST_CHARACTERS
     for path in sorted(path for path in code.files if path.endswith(SOURCES)):

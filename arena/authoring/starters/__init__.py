@@ -4,23 +4,26 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from arena.authoring.starters.headers import declarations
+from arena.authoring.starters.typescript import types
 from arena.entries.starters import SCRIPTS, for_rules, starter
 from arena.game.rules import Rules
-from arena.languages.layout import VERSION
+from arena.languages.webassembly.layout import VERSION
 
-CLANG = "--target=wasm32-wasi -mexec-model=reactor -O2 -g -Werror=return-type"
+# With its stack first in memory, an overflow traps, and does not run into the globals.
+STACK = "-Wl,--stack-first,-z,stack-size=1048576"
+CLANG = f"--target=wasm32-wasi -mexec-model=reactor -O2 -g -Werror=return-type {STACK}"
 
 
 class Language(NamedTuple):
     source: str
     bot: str  # what plays
-    support: str | None = None  # a file that hides the interface
+    support: str | None = None  # a file that declares the interface
     build: str | None = None
 
 
 LANGUAGES = {
     "python": Language(SCRIPTS["python"], SCRIPTS["python"]),
-    "js": Language(SCRIPTS["js"], SCRIPTS["js"]),
+    "js": Language(SCRIPTS["js"], SCRIPTS["js"], "pokdeng.d.ts"),
     "c": Language("my_bot.c", "my_bot.wasm", "pokdeng.h", f"clang {CLANG} my_bot.c -o my_bot.wasm"),
     "cpp": Language(
         "my_bot.cpp", "my_bot.wasm", "pokdeng.h", f"clang++ {CLANG} -fno-exceptions my_bot.cpp -o my_bot.wasm"
@@ -39,12 +42,16 @@ LANGUAGES = {
 
 def starter_files(rules: Rules, language: str) -> dict[str, bytes]:
     chosen = LANGUAGES[language]
-    if not (chosen.support and chosen.build):
-        return {chosen.source: starter(rules, language).encode()}
-    source = for_rules(_text(chosen.source).replace("$BUILD", chosen.build), rules)
-    header = _text(chosen.support).replace("$RECORDS", declarations(language))
-    header = header.replace("$VERSION", str(VERSION))
-    return {chosen.source: source.encode(), chosen.support: header.encode()}
+    if chosen.build:
+        written = {chosen.source: for_rules(_text(chosen.source).replace("$BUILD", chosen.build), rules)}
+    else:
+        written = {chosen.source: starter(rules, language)}
+    if chosen.support:
+        records = types() if language == "js" else declarations(language)
+        written[chosen.support] = (
+            _text(chosen.support).replace("$RECORDS", records).replace("$VERSION", str(VERSION))
+        )
+    return {name: text.encode() for name, text in written.items()}
 
 
 def _text(name: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.languages.layout import CARD, HAND, KINDS, PAST, ROW, RULES
+from arena.languages.webassembly.layout import CARD, HAND, KINDS, PAST, ROW, RULES
 from arena.strategy.fields import PAST_HAND, VIEW
 
 
@@ -24,13 +24,17 @@ TYPES: dict[np.dtype[Any], Names] = {
     **{record: Names(title, title) for title, record in RECORDS.items()},
 }
 POINTERS = {"legal_bets": INT, "history": TYPES[PAST], "rules": TYPES[RULES]}  # each to what it says
+HISTORY_IN_C = """\
+    union {
+        const PastHand *history_if_loaded;
+        const PastHand *history __attribute__((unavailable("write history(view), which loads it")));
+    };"""
 MEANINGS = {
     "suit": "c, d, h or s.",
     "points": "-1 where there is no hand.",
     "kind": "POK, TONG and so on.",
     "match_index": "Which of the matches in hand this is, from 0.",
     "seats": "How many there are. Arrays by seat are blank beyond that.",
-    "history": "Null until it has been loaded.",
     "banker": "-1 if there is none.",
 }
 
@@ -51,7 +55,9 @@ def _in_c() -> Iterator[str]:
     for title, record in RECORDS.items():
         yield "\ntypedef struct {"
         for name, kind, length in _members(record):
-            if name in POINTERS:
+            if name == "history":
+                yield HISTORY_IN_C
+            elif name in POINTERS:
                 yield _explained(f"const {kind.c} *{name};", title, name)
             else:
                 yield _explained(f"{kind.c} {name}{f'[{length}]' if length else ''};", title, name)
@@ -64,7 +70,9 @@ def _in_rust() -> Iterator[str]:
     for title, record in RECORDS.items():
         yield f"\n#[repr(C)]\n#[derive(Clone, Copy, Debug)]\npub struct {title} {{"
         for name, kind, length in _members(record):
-            if name in POINTERS:
+            if name == "history":
+                yield "    history: *const PastHand, // Call history(), which loads it."
+            elif name in POINTERS:
                 yield _explained(f"pub {name}: *const {kind.rust},", title, name)
             else:
                 yield _explained(

@@ -36,6 +36,8 @@ def read_record(archive: ZipFile, path: Path) -> Record:
         )
     if any(info.flag_bits & 1 or info.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for info in infos):
         raise DoesNotFollow("it has a password, or is not compressed as `arena publish` does it")
+    if any(info.header_offset < 0 for info in infos):
+        raise DoesNotFollow("it is damaged")
     text = _record_text(archive)
     if msgspec.json.decode(text, type=_AnyFormat).format not in range(1, FORMAT + 1):
         raise DoesNotFollow("it was written by a newer version of the arena; upgrade to check it")

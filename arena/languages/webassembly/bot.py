@@ -16,11 +16,12 @@ import numpy as np
 import wasmtime
 from numpy.typing import NDArray
 
+from arena.entries.code import WASM
 from arena.game.codes import Ints
 from arena.game.decisions import DECISIONS, REQUIRED, Decision
 from arena.game.presets import PRESETS
-from arena.languages.imports import link, offered
-from arena.languages.layout import PAST, ROW, VERSION, hands_by_code, rules_record
+from arena.languages.webassembly.imports import Imports
+from arena.languages.webassembly.layout import PAST, ROW, VERSION, hands_by_code, rules_record
 from arena.strategy.fields import PAST_HAND, VIEW, Rows, ViewField
 from arena.strategy.history import Fetch, Histories
 from arena.strategy.instances import (
@@ -81,8 +82,26 @@ def warm_up() -> None:
         hands_by_code(preset().judge)
 
 
-def load(folder: Path) -> "WebAssembly":
-    return WebAssembly(folder)
+def load(folder: Path, compiled: bytes = b"") -> "WebAssembly":
+    return WebAssembly(wasmtime.Module.deserialize(_engine()[0], compiled) if compiled else _compile(folder))
+
+
+def machine_code(folder: Path) -> bytes:
+    """Nothing, if it is not a good module."""
+    try:
+        return bytes(_compile(folder).serialize())
+    except EngineFault:
+        return b""
+
+
+def _compile(folder: Path) -> wasmtime.Module:
+    content = (folder / WASM).read_bytes()
+    if not content.startswith(b"\0asm"):
+        raise EngineFault("CompileError", NOT_WASM)
+    try:
+        return wasmtime.Module(_engine()[0], content)
+    except wasmtime.WasmtimeError as error:
+        raise EngineFault("CompileError", f"{error}\n{NOT_WASM}") from None
 
 
 def _fault(error: Exception) -> EngineFault:
@@ -113,7 +132,7 @@ class _Instance:
         self._store = store = wasmtime.Store(engine)
         store.set_epoch_deadline(1)
         self._rooms: dict[str, tuple[int, int]] = {}
-        imports = link(store, module, offered(self.memory, load_history))
+        imports = Imports(load_history).linked(store, module)
         self._exports: Any = self._guarded(wasmtime.Instance, module, imports).exports(store)
         for name in ("memory", "pokdeng_version", "pokdeng_reserve"):
             if name not in self._exports:
@@ -188,14 +207,8 @@ class _Instance:
 
 
 class WebAssembly(OtherLanguage):
-    def __init__(self, folder: Path) -> None:
-        content = (folder / "bot.wasm").read_bytes()
-        if not content.startswith(b"\0asm"):
-            raise EngineFault("CompileError", NOT_WASM)
-        try:
-            self.module = wasmtime.Module(_engine()[0], content)
-        except wasmtime.WasmtimeError as error:
-            raise EngineFault("CompileError", f"{error}\n{NOT_WASM}") from None
+    def __init__(self, module: wasmtime.Module) -> None:
+        self.module = module
         # Set while the bot is deciding. It gives how far it is.
         self.show_progress: Callable[[], object] | None = None
         self.instance = _Instance(self.module, self._load_history)

@@ -1,0 +1,1 @@
+"""Bots in JavaScript. The .js files here run beside the bot, in its engine."""

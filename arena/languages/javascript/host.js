@@ -1,0 +1,84 @@
+// Puts questions to the bot, and turns its answers into numbers. Python calls it through one global function.
+(host) => {
+  "use strict";
+  const SLICE_MS = 20; // after which it returns, so that its progress shows
+  const FAULT = 0xfff0;
+  const { now } = Date;
+  const { Proxy } = globalThis;
+  const sets = new Map(); // of matches, by Python's number for each
+  let loading = { error: new Error("its top-level await never ends") };
+
+  function told(error) {
+    if (error === null) return ["InternalError", "InternalError: out of memory"];
+    if (!(error instanceof Error)) return ["Error", `It threw ${host.shown(error)}`];
+    return [String(error.name) || "Error", `${error.name}: ${error.message}\n${error.stack}`];
+  }
+
+  function written(answer) {
+    if (answer === undefined) return "undefined (is a return missing?)";
+    if (answer instanceof Promise) return "a promise (remove async)";
+    return (typeof answer === "string" ? JSON.stringify(answer) : (host.shown(answer) ?? "")).slice(0, 60);
+  }
+
+  function indexesOf(options) {
+    const indexes = new Map(options.map((value, index) => [Number(value), index]));
+    for (const flag of [false, true]) indexes.set(flag, indexes.get(Number(flag)));
+    return indexes;
+  }
+
+  const steps = {
+    addFile: (...given) => host.addFile(...given),
+    addName: (...given) => host.addName(...given),
+    seedRandom: (seed) => host.seedRandom(seed),
+    useRules: (text) => host.useRules(JSON.parse(text)),
+    printed: () => host.printed(),
+    load() {
+      host.loadMain().then(host.findBot).then((make) => (loading = { make }), (error) => (loading = { error }));
+    },
+    sit(number, text) {
+      const game = JSON.parse(text);
+      for (const old of sets.keys()) if (!game.inUse.includes(old)) sets.delete(old);
+      try {
+        if ("error" in loading) throw loading.error;
+        if (!loading.make) return null;
+        const bots = [loading.make()];
+        sets.set(number, { bots, options: game.options, ...host.viewMaker(game) });
+        return JSON.stringify({ methods: game.methods.filter((name) => typeof bots[0]?.[name] === "function") });
+      } catch (error) {
+        return JSON.stringify({ error: told(error) });
+      }
+    },
+    addTurn: (number, packed) => sets.get(number).addTurn(packed),
+    begin(number, packed, count) {
+      const set = sets.get(number);
+      Object.assign(set, set.questions(packed), { answers: new Uint16Array(count), row: 0, faults: [] });
+    },
+    play(number, name) {
+      const set = sets.get(number);
+      const { bots, matchOf, handler, answers, faults } = set;
+      const { make } = loading;
+      const count = answers.length;
+      const indexOf = indexesOf(set.options[name]);
+      const until = now() + SLICE_MS;
+      for (let row = set.row; row < count; ) {
+        try {
+          const answer = (bots[matchOf[row]] ??= make())[name](new Proxy({ $row: row }, handler));
+          const index = indexOf.get(answer);
+          answers[row] = index ?? FAULT;
+          if (index === undefined) faults.push([row, null, written(answer)]);
+        } catch (error) {
+          faults.push([row, ...told(error)]);
+          if (/out of memory/.test(faults.at(-1)[2])) return void (set.row = row + 1);
+        }
+        set.row = ++row;
+        if (now() > until) return;
+      }
+    },
+    news(number, from) {
+      const set = sets.get(number);
+      const answered = new Uint8Array(set.answers.buffer, 2 * from, 2 * (set.row - from)).toBase64();
+      return JSON.stringify([answered, set.faults.splice(0)]);
+    },
+  };
+  Object.defineProperty(globalThis, "__arenaHost", { value: (step, ...given) => steps[step](...given) });
+}

@@ -1,0 +1,173 @@
+// Loads a bot's files as Node would. modules.py has made each into a function.
+(host) => {
+  "use strict";
+  const files = new Map();
+  const evaluate = eval; // by another name, it runs code in the global scope
+
+  function at(error, file, line) {
+    return Object.assign(error, { stack: `    at <input>:${file.firstLine + line - 1}\n` });
+  }
+
+  function resolve(from, wanted) {
+    const missing = (words) => Object.assign(new Error(words), { code: "MODULE_NOT_FOUND" });
+    if (!/^\.\.?(\/|$)/.test(wanted)) {
+      throw missing(`there is no module "${wanted}": Node's modules and npm's are not here. Import only your own files, as in "./helper.js" or "./table.json"`);
+    }
+    const parts = from.path.split("/").slice(0, -1);
+    for (const part of wanted.split("/").filter((part) => part && part !== ".")) {
+      if (part !== ".." || parts.pop() === undefined) parts.push(part);
+    }
+    const path = parts.join("/");
+    const found = [path, `${path}.js`, `${path}.json`, [...parts, "index.js"].join("/")].find((each) => files.has(each));
+    if (!found) throw missing(`"${wanted}" is not one of the bot's files`);
+    return files.get(found);
+  }
+
+  function parsed({ path, text }) {
+    try {
+      return JSON.parse(text);
+    } catch (error) {
+      throw new SyntaxError(`${path} is not JSON: ${error.message}`);
+    }
+  }
+
+  function compiled(file) {
+    if (file.error) throw at(new SyntaxError(file.error), file, file.errorLine);
+    if (file.path.endsWith(".json")) return { run: (_, __, module) => void (module.exports = parsed(file)) };
+    // The engine gives all code one name, so each file is put at lines of its own.
+    return evaluate("\n".repeat(file.firstLine - 1) + file.text);
+  }
+
+  // Compiles it and all that it imports, and declares their names. No statement of theirs runs yet.
+  function prepare(file) {
+    if (file.code) return file;
+    const code = compiled(file);
+    const folder = `/${file.path}`.replace(/\/[^/]*$/, "") || "/";
+    Object.assign(file, { code, module: { exports: {} }, own: new Map(), links: [] });
+    file.ours = {
+      imports: Object.create(null),
+      offer: (exports) => exports.forEach(([name, read]) => file.own.set(name, read)),
+      load: async (wanted) => namespace(await finished(prepare(resolve(file, String(wanted))))),
+      meta: { url: `file:///${file.path}`, filename: `/${file.path}`, dirname: folder },
+      wrapped: {},
+    };
+    const require = (wanted) => required(prepare(resolve(file, wanted)));
+    file.given = [file.module.exports, require, file.module, `/${file.path}`, folder, file.ours];
+    if (code.run) return file;
+    file.body = code.start(...file.given);
+    file.body.next();
+    try {
+      file.links = code.links.map((link) => ({ imports: [], passes: [], passes_all: [], ...link, file: target(file, link) }));
+      file.links.forEach((link) => prepare(link.file));
+    } catch (error) {
+      file.code = null;
+      throw error;
+    }
+    for (const link of file.links) {
+      for (const [ours, theirs] of link.imports) bind(file, ours, () => reader(file, link, theirs)());
+    }
+    return file;
+  }
+
+  function target(file, link) {
+    try {
+      return resolve(file, link.from);
+    } catch (error) {
+      throw at(error, file, link.line);
+    }
+  }
+
+  const bind = (file, name, get) => Object.defineProperty(file.ours.imports, name, { get, configurable: true });
+
+  function reader(file, link, name) {
+    const read = exported(link.file, name);
+    if (!read) throw at(new SyntaxError(`"${link.from}" does not export ${name}`), file, link.line);
+    return read;
+  }
+
+  // A function that reads the export, or nothing. The name null stands for the whole module.
+  function exported(file, name, seen = []) {
+    if (name === null) return () => namespace(file);
+    if (file.code.run) return file.own.get(name);
+    if (seen.some(([other, its]) => other === file && its === name)) return undefined;
+    seen = [...seen, [file, name]];
+    if (file.own.has(name)) return file.own.get(name);
+    for (const link of file.links) {
+      const passed = link.passes.find(([ours]) => ours === name);
+      if (passed) return exported(link.file, passed[1], seen);
+    }
+    const others = name === "default" ? [] : file.links.filter((link) => link.passes_all.length);
+    const found = new Set(others.map((link) => exported(link.file, name, seen)).filter(Boolean));
+    return found.size === 1 ? [...found][0] : undefined;
+  }
+
+  function namesIn(file, seen = new Set()) {
+    if (seen.has(file)) return [];
+    seen.add(file);
+    const passed = (link) => (link.passes_all.length ? namesIn(link.file, seen) : link.passes.map(([name]) => name));
+    return [...file.own.keys(), ...file.links.flatMap(passed)];
+  }
+
+  function namespace(file) {
+    if (file.namespace) return file.namespace;
+    const whole = Object.create(null, { [Symbol.toStringTag]: { value: "Module" } });
+    for (const name of new Set(namesIn(file).sort())) {
+      const get = exported(file, name);
+      if (get) Object.defineProperty(whole, name, { get, enumerable: true });
+    }
+    return (file.namespace = Object.preventExtensions(whole));
+  }
+
+  function runScript(file) {
+    file.declared = file.code.run.apply(file.module.exports, file.given);
+    const { exports } = file.module;
+    // An import gets each value as it was when the script ended.
+    for (const name of Object.keys(Object(exports) === exports && !Array.isArray(exports) ? exports : {})) {
+      const value = exports[name];
+      file.own.set(name, () => value);
+    }
+    file.own.set("default", () => exports);
+  }
+
+  // Runs it, after all that it imports. It yields each promise that it must wait for.
+  function* run(file) {
+    if (file.failure) throw file.failure.error;
+    if (file.started) return;
+    file.started = true;
+    try {
+      if (file.code.run) return runScript(file);
+      for (const link of file.links) yield* run(link.file);
+      for (const link of file.links) {
+        for (const [, theirs] of link.passes) reader(file, link, theirs);
+        for (const [ours, theirs] of link.imports) bind(file, ours, reader(file, link, theirs));
+      }
+      const result = file.body.next();
+      file.declared = (file.code.waits ? yield (file.waiting = result) : result).value;
+    } catch (error) {
+      file.failure = { error };
+      throw error;
+    }
+  }
+
+  function required(file) {
+    if (!run(file).next().done) throw new Error(`${file.path} needs await, so use import and not require`);
+    return file.code.run ? file.module.exports : namespace(file);
+  }
+
+  async function finished(file) {
+    const steps = run(file);
+    for (let step = steps.next(); !step.done; ) {
+      step = await step.value.then((value) => steps.next(value), (error) => steps.throw(error));
+    }
+    await file.waiting;
+    return file;
+  }
+
+  host.addFile = (path, text, firstLine, error, errorLine) => void files.set(path, { path, text, firstLine, error, errorLine });
+  host.addName = (name, path) => void (files.has(name) || files.set(name, files.get(path)));
+  host.loadMain = async () => {
+    const file = await finished(prepare(files.get("bot.js")));
+    const exports = file.code.run ? [file.module.exports] : [namespace(file), file.module.exports];
+    return { exports, declared: file.declared ?? {}, wrapped: file.ours.wrapped };
+  };
+}

@@ -1,0 +1,242 @@
+"""Turns each of a bot's files into a function that modules.js can load, as the engine cannot load files.
+
+A parser finds the imports and exports, and all else stays as it is, on its own line. Imported names are
+getters of an object in a `with`, so they are live. A module is a generator that pauses before its first
+statement, so its functions can be called in a circle of imports.
+"""
+
+import json
+import re
+from bisect import bisect
+from collections.abc import Iterator
+from functools import cache
+
+import tree_sitter_javascript
+from tree_sitter import Language, Node, Parser, Query, QueryCursor
+
+OURS = "__arena"  # the one name that the wrapper adds
+DEFAULT = "__default"
+FUNCTIONS = {
+    *("function_declaration", "function_expression", "generator_function_declaration", "generator_function"),
+    *("arrow_function", "method_definition"),
+}
+# By each kind of node in a declaration, the field with the names that it binds. None stands for all children.
+BINDS = {
+    "lexical_declaration": None,
+    "variable_declaration": None,
+    "object_pattern": None,
+    "array_pattern": None,
+    "rest_pattern": None,
+    "variable_declarator": "name",
+    "class_declaration": "name",
+    "function_declaration": "name",
+    "generator_function_declaration": "name",
+    "pair_pattern": "value",
+    "assignment_pattern": "left",
+    "object_assignment_pattern": "left",
+}
+ANYWHERE = """
+    (call_expression function: (import) @load)
+    (meta_property) @meta
+    (await_expression) @wait
+    (for_in_statement "await") @wait
+"""
+
+
+@cache
+def grammar() -> tuple[Parser, Query]:
+    language = Language(tree_sitter_javascript.language())
+    return Parser(language), Query(language, ANYWHERE)
+
+
+class Module:
+    def __init__(self, source: str, is_module: bool = False) -> None:
+        """Like Node, it takes a file for an ES module if it has syntax that only those have."""
+        self._source = source.encode()
+        self._root = grammar()[0].parse(self._source).root_node
+        if self._root.has_error:
+            self._source = _without_assertions(self._source, self._root)
+            self._root = grammar()[0].parse(self._source).root_node
+        self._line_ends = [found.start() for found in re.finditer(b"\n", self._source)]
+        self.may_be_broken = self._root.has_error
+        self._is_module = is_module
+        self._waits = False
+        self._edits: list[tuple[int, int, str]] = []
+        self._links: list[str] = []  # each is JavaScript for one statement that names another file
+        self._exports: list[str] = []
+        self._has_imports = False
+        for statement in self._root.named_children:
+            if statement.type == "import_statement":
+                self._import(statement)
+            elif statement.type == "export_statement":
+                self._export(statement)
+        if b"import" in self._source or b"await" in self._source:
+            self._look_within()
+
+    def as_function(self, is_main: bool) -> str:
+        """The main file also hands over all that it declares, as its bot may not be exported."""
+        declared = _object_of(self._root) if is_main else "{}"
+        edits = [*self._edits, *(self._bundles() if is_main else ())]
+        body = f"{self._edited(edits)}\n; return {declared}"
+        parameters = f"exports, require, module, __filename, __dirname, {OURS}"
+        if not self._is_module:
+            return f"({{ run: function ({parameters}) {{ {body} }} }})"
+        start = f'"use strict"; {OURS}.offer([{", ".join(self._exports)}]); yield;'
+        generator = f"({'async ' * self._waits}function* () {{ {start} {body} }})()"
+        scope = f"with ({OURS}.imports) " * self._has_imports
+        facts = f"links: [{', '.join(self._links)}], waits: {json.dumps(self._waits)}"
+        return f"({{ {facts}, start({parameters}) {{ {scope}return {generator} }} }})"
+
+    def _edited(self, edits: list[tuple[int, int, str]]) -> str:
+        parts = []
+        done = 0
+        for start, stop, text in sorted(edits, key=lambda edit: edit[:2]):
+            parts += [self._source[done:start], text.encode(), b"\n" * self._source.count(b"\n", start, stop)]
+            done = max(done, stop)
+        return b"".join([*parts, self._source[done:]]).decode()
+
+    def _replace(self, node: Node, text: str) -> None:
+        self._edits.append((node.start_byte, node.end_byte, text))
+
+    def _link(self, statement: Node, **lists: list[str]) -> None:
+        source = statement.child_by_field_name("source")
+        line = bisect(self._line_ends, statement.start_byte - 1) + 1
+        parts = (f"{key}: [{', '.join(values)}]" for key, values in lists.items())
+        self._links.append(f"{{ from: {_quoted(source)}, line: {line}, {', '.join(parts)} }}")
+        self._replace(statement, ";")
+        self._is_module = True
+
+    def _import(self, statement: Node) -> None:
+        """Each pair has our name, and then theirs, or null for the whole module."""
+        pairs = []
+        for part in (part for clause in _parts(statement, "import_clause") for part in clause.named_children):
+            if part.type == "identifier":
+                pairs.append(f'[{_quoted(part)}, "default"]')
+            elif part.type == "namespace_import":
+                pairs.append(f"[{_quoted(_words(part)[-1])}, null]")
+            pairs += map(_pair, _parts(part, "import_specifier"))
+        self._has_imports |= bool(pairs)
+        self._link(statement, imports=pairs)
+
+    def _export(self, statement: Node) -> None:
+        self._is_module = True
+        listed = [
+            each for part in _parts(statement, "export_clause") for each in _parts(part, "export_specifier")
+        ]
+        inner = statement.child_by_field_name("declaration") or statement.child_by_field_name("value")
+        if statement.child_by_field_name("source"):
+            whole = [f"[{_quoted(_words(part)[-1])}, null]" for part in _parts(statement, "namespace_export")]
+            everything = ["true"] * bool(_parts(statement, "*"))
+            self._link(statement, passes=[*map(_pair, listed), *whole], passes_all=everything)
+        elif inner is None:
+            for own, *_, public in ((*_words(each), _words(each)[-1]) for each in listed):
+                self._offer(_quoted(public), _text(own))
+            self._replace(statement, ";")
+        elif _parts(statement, "default"):
+            self._export_default(statement, inner)
+        else:
+            self._edits.append((statement.start_byte, inner.start_byte, ";"))
+            for name in _bound_by(inner):
+                self._offer(json.dumps(name), name)
+
+    def _export_default(self, statement: Node, inner: Node) -> None:
+        name = next(_bound_by(inner), DEFAULT) if inner.type.endswith("declaration") else DEFAULT
+        self._offer('"default"', name)
+        parameters = inner.child_by_field_name("parameters")
+        start = ";"
+        if name == DEFAULT and parameters and inner.type in ("function_expression", "generator_function"):
+            self._edits.append((parameters.start_byte, parameters.start_byte, f" {DEFAULT}"))  # to be hoisted
+        elif name == DEFAULT:
+            start = f";const {DEFAULT} = "
+            self._edits.append((inner.end_byte, inner.end_byte, ";"))
+        self._edits.append((statement.start_byte, inner.start_byte, start))
+
+    def _offer(self, public: str, own: str) -> None:
+        self._exports.append(f"[{public}, () => {own}]")
+
+    def _look_within(self) -> None:
+        found = QueryCursor(grammar()[1]).captures(self._root)
+        for node in found.get("load", ()):
+            self._replace(node, f"{OURS}.load")
+        for node in (node for node in found.get("meta", ()) if _text(node).startswith("import")):
+            self._replace(node, f"{OURS}.meta")
+            self._is_module = True
+        self._waits = any(map(_is_outside_functions, found.get("wait", ())))
+        self._is_module |= self._waits
+
+    def _bundles(self) -> Iterator[tuple[int, int, str]]:
+        """A bundler wraps everything in a function that is called at once, and drops the exports."""
+        for statement in _parts(self._root, "expression_statement"):
+            body = _body_of_call(statement)
+            if body is None:
+                continue
+            last = _words(body)[-2]
+            if last.type == "expression_statement" and _words(last)[0].type == "call_expression":
+                yield last.start_byte, last.start_byte, f";{OURS}.wrapped.result = "  # of a CommonJS entry
+            yield body.end_byte - 1, body.end_byte - 1, f";Object.assign({OURS}.wrapped, {_object_of(body)});"
+
+
+def _without_assertions(source: bytes, root: Node) -> bytes:
+    """Node 20 also takes `assert` for `with`, in an import of JSON. The parser does not."""
+
+    def mended(found: re.Match[bytes]) -> bytes:
+        word = root.descendant_for_byte_range(*found.span(1))
+        return found[0].replace(b"assert", b"with") if word and word.type == "identifier" else found[0]
+
+    return re.sub(rb"""["'][ \t]*(assert)[ \t]*{""", mended, source)
+
+
+def _text(node: Node | None) -> str:
+    return (node.text or b"").decode() if node else ""
+
+
+def _quoted(node: Node | None) -> str:
+    """A name or a string, as a string in JavaScript."""
+    if node and node.type == "string":
+        return _text(node).replace("\\\n", "")
+    return json.dumps(_text(node))
+
+
+def _parts(node: Node, kind: str) -> list[Node]:
+    return [child for child in node.children if child.type == kind]
+
+
+def _words(node: Node) -> list[Node]:
+    return [child for child in node.children if child.type != "comment"]
+
+
+def _pair(specifier: Node) -> str:
+    """From `a`, or `a as b`."""
+    words = _words(specifier)
+    return f"[{_quoted(words[-1])}, {_quoted(words[0])}]"
+
+
+def _bound_by(node: Node) -> Iterator[str]:
+    if node.type in ("identifier", "shorthand_property_identifier_pattern"):
+        yield _text(node)
+    elif node.type in BINDS:
+        field = BINDS[node.type]
+        for child in node.children_by_field_name(field) if field else node.named_children:
+            yield from _bound_by(child)
+
+
+def _object_of(block: Node) -> str:
+    """JavaScript for an object of all that it declares."""
+    return f"{{ {', '.join(name for statement in block.named_children for name in _bound_by(statement))} }}"
+
+
+def _is_outside_functions(node: Node) -> bool:
+    while node.parent and node.type not in FUNCTIONS:
+        node = node.parent
+    return node.type not in FUNCTIONS
+
+
+def _body_of_call(statement: Node) -> Node | None:
+    """Of `(() => { ... })()`, however its brackets lie."""
+    node: Node | None = statement
+    while node and node.type not in FUNCTIONS:
+        wraps = node.type in ("expression_statement", "parenthesized_expression", "unary_expression")
+        inner = (child for child in node.named_children if wraps and child.type != "comment")
+        node = node.child_by_field_name("function") if node.type == "call_expression" else next(inner, None)
+    body = node and node.child_by_field_name("body")
+    return body if body and body.type == "statement_block" else None

@@ -1,0 +1,64 @@
+"""A JavaScript bot fails in its own language's terms."""
+
+import pytest
+from building import refusal
+
+
+def js(draw, top=""):
+    return f"{top}\nclass Bot {{\n  bet(view) {{ return 10; }}\n  draw(view) {{\n    {draw}\n  }}\n}}\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (
+            js("console.log('seen', view.hand.points > -1); return view.hnad.points;"),
+            ["no field hnad; did you mean hand?", "mine.js:5", "seen true"],
+        ),
+        (js("while (true) {}"), ["time limit of 0.2 s", "at draw (mine.js"]),
+        (js("return this.draw(view);"), ["RangeError", "Maximum call stack"]),
+        (js("for (const all = []; ; ) all.push(new Array(1e6).fill(0));"), ["memory limit"]),
+        (
+            js("view.hand.points <= 4;"),
+            ["draw returned undefined (is a return missing?); allowed: false or true"],
+        ),
+        (js("return (;"), ["SyntaxError", "mine.js:5"]),
+        (js("return true;", "const fs = require('fs');"), ['no module "fs"', "mine.js:1"]),
+        (js("process.exit(1);"), ["called exit"]),
+        (js("return true;").replace("draw", "async draw"), ["remove async"]),
+        ("export const limit = 4;", ["no class, object or functions to play; write class Bot"]),
+        (js("return view.isBanker;"), ["did you mean is_banker?"]),
+        (js("return view.hand.score < 5;"), ["a hand has no field score; it has cards, points"]),
+        (js("return view.rules.maxBet > 5;"), ["did you mean max_bet?"]),
+        (js("return true;").rstrip().removesuffix("}"), ["is a closing bracket missing?", "mine.js:6"]),
+        ("export default " + js("if (view.seat) { return true;").lstrip(), ["SyntaxError", "mine.js:6"]),
+        (js("total = 1; return true;", "export {};"), ["total is not defined", "mine.js:5"]),
+        (js("return true;", "await new Promise(() => {});"), ["await never ends"]),
+        (
+            "(() => { class A { bet() {} draw() {} } class B extends A {} })();",
+            ["any of A, B", "--format=esm"],
+        ),
+        (js("throw Object.assign(new Error('lost'), { name: 404 });"), ["lost", "mine.js:5"]),
+        (js("return true;") + "export default class extends Bot { bet() { return 1; } }", ["bet returned 1"]),
+    ],
+)
+def test_a_javascript_fault_is_told_in_its_own_terms(desk, source, words):
+    said = refusal(desk, desk.write("mine.js", source))
+    assert ([word for word in words if word not in said], ".py" in said) == ([], False), said
+
+
+def test_a_refusal_is_headed_by_the_errors_message(desk):
+    said = desk.arena("submit", desk.write("mine.js", js("return view.isBanker;")), status=1).stdout
+    assert "(TypeError: the view has no field isBanker; did you mean is_banker?)" in said
+
+
+def test_javascript_repeats_under_a_seed_and_is_audited(desk, short_reviews):
+    source = js("const limit = 4; return view.hand.points <= limit + Math.random();", "module.exports = {};")
+    desk.write("bots/ann.js", source)
+    desk.write("bots/bo.js", "// mine\n" + source.replace("limit", "most").replace(";\n", "\n"))
+    desk.league("seed = 1")
+    assert desk.run() == desk.run()
+    assert desk.json("audit")["copies"] == [["ann", "bo"]]
+    desk.arena("source", "ann", "--out", "again")
+    assert (desk / "again/bot.js").read_text() == source
+    assert "draw" in desk.json("review", "bots/ann.js")["costs"]
