@@ -50,29 +50,33 @@ class _Shell:
         if name == "timeit":  # once, for whatever it changes; its own variables are not kept
             exec(re.sub(TIMEIT_OPTIONS, "", line, count=1), dict(self._variables))
         elif name == "run" and (words := _file_to_run(line)):
-            self._run_file(words, as_main="-n" not in line.split())
+            self._run_file(words, line.split())
         elif name in REFUSED and (name != "store" or "-r" in line):
             raise RuntimeError(f"%{name} {line} cannot be done in the arena; write it as plain Python")
         elif name in ("env", "set_env") and len(words := line.replace("=", " ", 1).split(None, 1)) == 2:
             os.environ[words[0]] = words[1]
         return _NoResult(f"%{name}")
 
-    def _run_file(self, words: list[str], as_main: bool) -> None:
+    def _run_file(self, words: list[str], options: list[str]) -> None:
+        """As in IPython, a script has variables of its own unless it is run with -i. They are then copied."""
         path = Path(words[0])
         source = path.read_bytes()
+        own = {"__name__": path.stem if "-n" in options else "__main__", "__file__": str(path)}
+        variables = self._variables if "-i" in options or path.suffix == ".ipynb" else own
         if path.suffix == ".ipynb":
             from arena.entries.notebooks import convert
 
             source = convert(source).source
-        before = sys.argv, self._variables["__name__"]
-        sys.argv, self._variables["__name__"] = words, "__main__" if as_main else path.stem
+        arguments = sys.argv
+        sys.argv = words
         try:
-            run(source, str(path.resolve()), self._variables)
+            run(source, str(path.resolve()), variables)
         except SystemExit as stop:
             if stop.code:
                 raise
         finally:
-            sys.argv, self._variables["__name__"] = before
+            sys.argv = arguments
+        self._variables |= {name: value for name, value in variables.items() if not name.startswith("__")}
 
     def run_cell_magic(self, name: str, line: str, cell: str) -> _NoResult:
         return self.run_line_magic(name, f"{line}\n{cell}" if name == "timeit" else line)
@@ -80,7 +84,10 @@ class _Shell:
 
 def _file_to_run(line: str) -> list[str]:
     """With its arguments. Like IPython, it adds .py if need be."""
-    words = shlex.split(line)
+    try:
+        words = shlex.split(line, comments=True)
+    except ValueError:
+        return []
     while words and words[0] in ("-i", "-n", "-e", "-t"):
         del words[0]
     files = (name for word in words[:1] for name in (word, f"{word}.py") if os.path.isfile(name))

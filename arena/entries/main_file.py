@@ -18,7 +18,8 @@ DEFINES_JS_BOT = (
     rb"\b(class|function)\s+Bot\b|\bBot\s*=[^=]"
     rb"|(export\s+default|module\.exports\s*=)\s*class\b|\bexport\s*{[^{}]*\bBot\b"
 )
-OFFERS_JS_DECISIONS = rb"\bexport\s+default\b|\bmodule\.exports\s*=|\bexports\.draw\b|\bexport\s+\w+\s+draw\b"
+DEFINES_JS_DRAW = rb"(?:(?<![.\w])|exports\.)draw\s*+[(:=,}]"
+EXPORTS_JS_SUBCLASS = rb"\bexport\s++class\s++\w++\s++extends\b"
 MOST_STARTER_WORDS = 1000
 # Within a path: what people call the things that they keep beside their bot.
 SET_ASIDE = r"(?i)(?<![a-z])(old|older|backups?|archived?|tests?|examples?)(?![a-z])|(^|/)bots/"
@@ -99,14 +100,7 @@ def _in_another_language(reader: Reader, members: list[Member]) -> Member | None
     candidates = [
         file for file in scripts if file.path.stem == "bot" or re.search(DEFINES_JS_BOT, reader.source(file))
     ]
-    imported = {name for file in candidates for name in imported_names(reader.source(file))}
-    candidates += [
-        file
-        for file in scripts
-        if file not in candidates
-        and file.path.stem not in imported
-        and _offers_decisions(reader.source(file))
-    ]
+    candidates += _other_shapes(reader, scripts, candidates, members)
     candidates += _ending_in((".wasm",), members)
     if not candidates and not _ending_in(PYTHON, members):
         candidates = scripts
@@ -129,8 +123,20 @@ def imported_names(script: bytes) -> set[str]:
     return {PurePosixPath(path.decode(errors="replace")).stem for path in paths}
 
 
-def _offers_decisions(script: bytes) -> bool:
-    return all(re.search(pattern, script) for pattern in (OFFERS_JS_DECISIONS, rb"\bbet\b", rb"\bdraw\b"))
+def _other_shapes(
+    reader: Reader, scripts: list[Member], classes: list[Member], members: list[Member]
+) -> list[Member]:
+    """Scripts that may be an object, functions or a subclass. Beside another language they are only tools."""
+    if not classes and _ending_in((*PYTHON, ".wasm"), members):
+        return []
+    found = [
+        file
+        for file in scripts
+        if file not in classes
+        and any(re.search(pattern, reader.source(file)) for pattern in (DEFINES_JS_DRAW, EXPORTS_JS_SUBCLASS))
+    ]
+    imported = {name for file in (*classes, *found) for name in imported_names(reader.source(file))}
+    return [file for file in found if file.path.stem not in imported]
 
 
 def _has_bot(reader: Reader, file: Member) -> bool:

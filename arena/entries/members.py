@@ -17,6 +17,7 @@ from arena.entries.code import BadBot, clean_name
 MB = 1_000_000
 MOST_DEPTH = 50
 LONGEST_PATH = 250  # within a bot
+LONGEST_IN_ZIP = 2000
 TOOL_FOLDERS = {"__pycache__", "__MACOSX", "node_modules", "site-packages"}
 ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
@@ -153,6 +154,9 @@ def _from_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[Membe
             name = name.encode("cp437").decode()  # macOS writes UTF-8 names and does not mark them so
         except UnicodeError:
             garbled = True
+    if len(name) > LONGEST_IN_ZIP:  # patterns are matched against it, and no system could unpack it
+        yield _refused(_normal(name[:LONGEST_PATH].lstrip("/.")), "a file's name is too long")
+        return
     path = _normal(name)
     if PureWindowsPath(name).anchor or ".." in path.parts:
         raise BadBot("the zip has a path that leaves the bot's folder")

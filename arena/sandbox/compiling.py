@@ -25,7 +25,10 @@ def with_compiled(launcher: Launcher, code: BotCode, setup: Setup) -> Setup:
     """If it cannot be compiled here, the bot's own process tries, and so says why not."""
     path = Path(launcher.scratch, f"{code.sha256}-{'confined' if setup.confined else 'trusted'}.compiled")
     if not path.exists():
-        path.write_bytes(_compile(launcher, code, structs.replace(setup, memory_mb=MOST_MB, random_seed=0)))
+        machine_code = _compile(launcher, code, structs.replace(setup, memory_mb=MOST_MB, random_seed=0))
+        unfinished = path.with_suffix(".part")  # as the disk may fill
+        unfinished.write_bytes(machine_code)
+        unfinished.replace(path)
     return structs.replace(setup, compiled=str(path))
 
 

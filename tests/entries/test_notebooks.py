@@ -89,7 +89,8 @@ ONLY_IN_THE_ARENA = {
         "import asyncio\nasync def half():\n    await asyncio.sleep(0.01)\n    return await asyncio.to_thread(int, 20)",
         "BET = sum(await asyncio.gather(half(), half()))",
     ],
-    "run": ["%%writefile helper.py\nimport sys\nBET = int(sys.argv[1])", "%run helper 40"],
+    "run": ["%%writefile helper.py\nimport sys\nBET = int(sys.argv[1])", "%run helper 40 # it's mine"],
+    "run apart": ["%%writefile helper.py\nN = 40\ndef bet(): return N", "%run helper", "N = 10\nBET = bet()"],
 }
 
 

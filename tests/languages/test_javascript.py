@@ -27,6 +27,7 @@ def js(draw, top=""):
         (js("process.exit(1);"), ["called exit"]),
         (js("return true;").replace("draw", "async draw"), ["remove async"]),
         ("export const limit = 4;", ["no class, object or functions to play; write class Bot"]),
+        (js("return true;") + "export class Smart extends Bot {}", ["any of Smart, Bot"]),
         (js("return view.isBanker;"), ["did you mean is_banker?"]),
         (js("return view.hand.score < 5;"), ["a hand has no field score; it has cards, points"]),
         (js("return view.rules.maxBet > 5;"), ["did you mean max_bet?"]),
@@ -35,7 +36,7 @@ def js(draw, top=""):
         (js("total = 1; return true;", "export {};"), ["total is not defined", "mine.js:5"]),
         (js("return true;", "await new Promise(() => {});"), ["await never ends"]),
         (
-            "(() => { class A { bet() {} draw() {} } class B extends A {} })();",
+            "(() => { class A { bet() {} draw() {} } class B { draw() {} } })();",
             ["any of A, B", "--format=esm"],
         ),
         (js("throw Object.assign(new Error('lost'), { name: 404 });"), ["lost", "mine.js:5"]),

@@ -131,6 +131,14 @@ STYLES = {
         "bot.mjs": f"class Mine {{ constructor(limit) {{ this.limits = [limit]; }} bet(view) {{ return {BET}; }} draw(view) {{ return view.hand.points <= this.limits[0]++; }} }}\nexport default new Mine(2);",
         "how": "new exported.default.constructor(2)",
     },
+    "an object whose parts are shared and compared": {
+        "bot.cjs": f"""const SAFE = {{ limit: 4 }}, seen = [];
+            class Bot {{ #asked = 0; mode = SAFE; a = seen; b = seen; more = () => ++this.#asked; constructor(extra = 0) {{ this.extra = extra; }}
+              bet(view) {{ this.a.push(1); return {BET}; }}
+              draw(view) {{ return view.hand.points <= (this.mode === SAFE) + this.extra + (this.more() + this.b.length) % 3; }} }}
+            module.exports = new Bot(2);""",
+        "how": "(delete require.cache[main], require(main))",
+    },
     "exported functions": {"bot.mjs": f"export {FUNCTIONS.replace('EXPORT', 'export')}", "how": "exported"},
     "functions in CommonJS": {
         "bot.cjs": FUNCTIONS.replace("EXPORT", "") + "\nmodule.exports = { bet, draw };",
@@ -249,6 +257,51 @@ def test_and_so_does_what_a_compiler_or_a_bundler_makes(desk, command):
         done = subprocess.run([needed(program), *words], cwd=desk.folder, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
     assert_plays_as_in_node(desk, desk / "out", desk / "plain.mjs")
+
+
+@pytest.mark.slow
+def test_a_bundle_plays_what_its_entry_exported(desk):
+    desk.write(
+        "base.js",
+        "export class Bot { constructor(limit = 0) { this.limit = limit; } bet() { return 10; } draw(view) { return view.hand.points <= this.limit; } }",
+    )
+    desk.write(
+        "bot.js", "import { Bot } from './base.js'; export default function make() { return new Bot(5); }"
+    )
+    for options in (["--outfile=out/bot.js"], ["--format=esm", "--outfile=plain.mjs"]):
+        subprocess.run(
+            [needed("esbuild"), "bot.js", "--bundle", *options],
+            cwd=desk.folder,
+            check=True,
+            capture_output=True,
+        )
+    assert_plays_as_in_node(desk, desk / "out", desk / "plain.mjs")
+
+
+@pytest.mark.parametrize(
+    ("files", "chosen"),
+    [
+        ({"my.js": FUNCTIONS, "rival.js": "export default { bet() {}, draw() {} }"}, None),
+        (
+            {
+                "main.js": "import Base from './base.js'; export class Smart extends Base {}",
+                "base.js": module("0"),
+            },
+            None,
+        ),
+        (
+            {"my.js": module("0"), "try.js": "import Bot from './my.js'; new Bot().bet(); new Bot().draw()"},
+            "my.js",
+        ),
+        (
+            {"my.js": "import { draw } from './b.js'; export default { bet() {}, draw }", "b.js": FUNCTIONS},
+            "my.js",
+        ),
+        ({"my.wasm": "", "my.js": "export const { bet, draw } = await load()"}, "my.wasm"),
+    ],
+)
+def test_a_file_is_chosen_only_if_no_other_could_be_the_bot(desk, files, chosen):
+    assert next(read_bots([desk.write("a.zip", zipped(files))], [])).file == chosen
 
 
 def printed(desk, capsys, source, rules="classic", **others):

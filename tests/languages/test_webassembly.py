@@ -71,6 +71,19 @@ BY_HAND = """(module (memory (export "memory") 40) (global $free (mut i32) (i32.
             ),
             "It called env.system",
         ),
+        (
+            BY_HAND.replace(
+                "(module",
+                '(module (import "wasi_snapshot_preview1" "random_get" (func $r (param i32 i32) (result i32)))',
+            ).replace("(i32.const 15)", "(call $r (i32.const -8) (i32.const 4))"),
+            "a bad pointer",
+        ),
+        (
+            BY_HAND.replace("(module", '(module (import "env" "abort" (func $a))').replace(
+                "(i32.const 15)", "(call $a) (i32.const 10)"
+            ),
+            "It called env.abort",
+        ),
         ('(module (import "env" "memory" (memory 1)))', "only functions can be imported"),
         (b"MZ", "not a WebAssembly module"),
     ],
@@ -218,9 +231,9 @@ def test_audit_compares_the_source_beside_a_module(desk):
         f"if (view->chips[{n}] > view->bets[{n}] * {7 * n}) total += {n} << view->seat;\n" for n in range(9)
     )
     sources = {
-        "ann": f"int score(const View *view) {{ int total = 0;\n{rules}return total; }}",
-        "bo": f"// mine\nint worth(const View *view) {{ int gain = 0;\n{rules.replace('total', 'gain')}return gain; }}",
-        "cy": f"int score(const View *view) {{ int total = 0;\n{rules}total++; return total; }}",
+        "ann": f"int draw(const View *view) {{ int total = 0;\n{rules}return total; }}",
+        "bo": f"// mine\nint draw(const View *view) {{ int gain = 0;\n{rules.replace('total', 'gain')}return gain; }}",
+        "cy": f"int draw(const View *view) {{ int total = 0;\n{rules}total++; return total; }}",
         "di": "int other(void) { return 3; }",
     }
     for number, (name, source) in enumerate(sources.items()):

@@ -1,13 +1,14 @@
 """Compares bots' source: with each other, with the starter and with the bundled bots."""
 
 from collections import defaultdict
+from functools import cache
 from typing import Any
 
 from arena.authoring.copies.likeness import fingerprint
 from arena.authoring.copies.similarity import similar
 from arena.authoring.starters import LANGUAGES, starter_files
 from arena.entries.bundled import bundled_bots
-from arena.entries.code import MAINS, WASM, BotCode
+from arena.entries.code import WASM, BotCode
 from arena.entries.file_types import COMPILED_SOURCES
 from arena.entries.starters import all_starters
 from arena.game.presets import PRESETS
@@ -17,7 +18,11 @@ HEADERS = {language.support for language in LANGUAGES.values()}
 
 def find_copies(bots: list[BotCode], house: list[BotCode]) -> tuple[list[list[str]], list[dict[str, Any]]]:
     """The copies, with the starter and the bundled bots among them, and the other pairs that are close."""
-    ours = all_starters() + _compiled_starters() + bundled_bots()
+    ours = [
+        *all_starters(),
+        *(_as_script("starter", source) for source in _starters_source()),
+        *bundled_bots(),
+    ]
     alike: dict[str, list[str]] = defaultdict(list)
     for code in bots + ours:
         for form in _forms(code):
@@ -33,22 +38,26 @@ def find_copies(bots: list[BotCode], house: list[BotCode]) -> tuple[list[list[st
     return copies, close
 
 
-def _compiled_starters() -> list[BotCode]:
-    built = (name for name, language in LANGUAGES.items() if language.build)
-    return [BotCode("starter", starter_files(rules(), name)) for name in built for rules in PRESETS.values()]
+@cache
+def _starters_source() -> list[bytes]:
+    built = {name: language.source for name, language in LANGUAGES.items() if language.build}
+    return [starter_files(rules(), name)[file] for name, file in built.items() for rules in PRESETS.values()]
 
 
 def _forms(code: BotCode) -> list[BotCode]:
-    """The bot as it plays, and last the source that was handed in beside a module."""
-    files = {
-        path: text
+    """The bot as it plays, and last any source of the author's own that was handed in beside a module."""
+    source = b"\n".join(
+        text
         for path, text in sorted(code.files.items())
         if path.endswith(COMPILED_SOURCES) and path.rpartition("/")[2] not in HEADERS
-    }
-    source = BotCode(code.name, {"bot.js": b"\n".join(files.values())})  # their comments are written alike
-    if not any(main in code.files for main in MAINS):
-        return [source]
-    return [code, source] if code.main == WASM and files else [code]
+    )
+    is_own = b"draw" in source and source not in _starters_source()
+    return [code, _as_script(code.name, source)] if code.main == WASM and is_own else [code]
+
+
+def _as_script(name: str, source: bytes) -> BotCode:
+    """These languages have JavaScript's comments and names, so they are compared as that is."""
+    return BotCode(name, {"bot.js": source})
 
 
 def _joined(groups: list[list[str]]) -> list[list[str]]:

@@ -35,7 +35,7 @@ def is_own_name(word: str) -> bool:
 
 
 def _runs(code: BotCode) -> set[int]:
-    """None, if it is too hard to read."""
+    """Empty, if it is too hard to read."""
     try:
         return capped(_read_runs, code)
     except OverCap:

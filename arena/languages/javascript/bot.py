@@ -152,7 +152,7 @@ class JavaScript(OtherLanguage):
 
 
 def _text_of(path: Path) -> str:
-    return path.read_text("utf-8-sig", "replace").replace("\0", " ")
+    return path.read_text("utf-8-sig", "replace").replace("\0", "\\u0000")  # which would end the text
 
 
 class _Matches:

@@ -50,28 +50,26 @@
     timeEnd: timeLog,
   };
 
-  // With `asItIs`, it keeps functions and classes, which structuredClone does not.
-  function copy(value, asItIs, copies = new Map()) {
-    if (!asItIs && (typeof value === "function" || typeof value === "symbol")) {
+  function copy(value, copies = new Map()) {
+    if (typeof value === "function" || typeof value === "symbol") {
       throw Object.assign(new Error(`${String(value)} could not be cloned`), { name: "DataCloneError" });
     }
     if (typeof value !== "object" || value === null) return value;
     if (copies.has(value)) return copies.get(value);
-    const inner = (part) => copy(part, asItIs, copies);
+    const inner = (part) => copy(part, copies);
     const keep = (made) => (copies.set(value, made), made);
     if (value instanceof Date || value instanceof RegExp) return keep(new value.constructor(value));
     if (value instanceof ArrayBuffer) return keep(value.slice(0));
     if (ArrayBuffer.isView(value)) {
       return keep(new value.constructor(inner(value.buffer), value.byteOffset, value.length ?? value.byteLength));
     }
-    if (value instanceof WeakMap || value instanceof WeakSet) return keep(new value.constructor());
     if (value instanceof Error) return keep(new (globalThis[value.name] ?? Error)(value.message));
     if ([Number, String, Boolean].some((box) => value instanceof box)) return keep(Object(value.valueOf()));
     const made = keep(value instanceof Map ? new Map() : value instanceof Set ? new Set() : Array.isArray(value) ? new Array(value.length) : {});
     if (made instanceof Map) value.forEach((part, key) => made.set(inner(key), inner(part)));
     if (made instanceof Set) value.forEach((part) => made.add(inner(part)));
     for (const key of Object.keys(value)) made[key] = inner(value[key]);
-    return asItIs ? Object.setPrototypeOf(made, Object.getPrototypeOf(value)) : made;
+    return made;
   }
 
   const exit = () => {
@@ -82,10 +80,10 @@
   };
   Object.assign(globalThis, {
     console,
-    structuredClone: (value) => copy(value, false),
+    structuredClone: (value) => copy(value),
     process: { env: {}, argv: [], exit, stdout: { write }, stderr: { write } },
     global: globalThis,
     ...each("setTimeout setInterval fetch", unavailable),
   });
-  Object.assign(host, { shown, copy, printed: () => [printed, (printed = "")][0].toWellFormed() });
+  Object.assign(host, { shown, printed: () => [printed, (printed = "")][0].toWellFormed() });
 }

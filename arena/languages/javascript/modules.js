@@ -18,7 +18,10 @@
       if (part !== ".." || parts.pop() === undefined) parts.push(part);
     }
     const path = parts.join("/");
-    const found = [path, `${path}.js`, `${path}.json`, [...parts, "index.js"].join("/")].find((each) => files.has(each));
+    const inside = (name) => [...parts, name.replace(/^\.\//, "")].join("/");
+    const listed = files.has(inside("package.json")) && parsed(files.get(inside("package.json"))).main;
+    const endings = (start) => [start, `${start}.js`, `${start}.json`];
+    const found = [...endings(path), ...(listed ? endings(inside(listed)) : []), inside("index.js")].find((each) => files.has(each));
     if (!found) throw missing(`"${wanted}" is not one of the bot's files`);
     return files.get(found);
   }
@@ -41,7 +44,7 @@
   // Compiles it and all that it imports, and declares their names. No statement of theirs runs yet.
   function prepare(file) {
     if (file.code) return file;
-    const code = compiled(file);
+    const code = file.compiled ?? compiled(file);
     const folder = `/${file.path}`.replace(/\/[^/]*$/, "") || "/";
     Object.assign(file, { code, module: { exports: {} }, own: new Map(), links: [] });
     file.ours = {
@@ -49,7 +52,7 @@
       offer: (exports) => exports.forEach(([name, read]) => file.own.set(name, read)),
       load: async (wanted) => namespace(await finished(prepare(resolve(file, String(wanted))))),
       meta: { url: `file:///${file.path}`, filename: `/${file.path}`, dirname: folder },
-      wrapped: {},
+      bundled: {},
     };
     const require = (wanted) => required(prepare(resolve(file, wanted)));
     file.given = [file.module.exports, require, file.module, `/${file.path}`, folder, file.ours];
@@ -165,9 +168,16 @@
 
   host.addFile = (path, text, firstLine, error, errorLine) => void files.set(path, { path, text, firstLine, error, errorLine });
   host.addName = (name, path) => void (files.has(name) || files.set(name, files.get(path)));
-  host.loadMain = async () => {
-    const file = await finished(prepare(files.get("bot.js")));
+  function contents(file) {
     const exports = file.code.run ? [file.module.exports] : [namespace(file), file.module.exports];
-    return { exports, declared: file.declared ?? {}, wrapped: file.ours.wrapped };
+    return { exports, declared: file.declared ?? {}, bundled: file.ours.bundled };
+  }
+  host.loadMain = async () => contents(await finished(prepare(files.get("bot.js"))));
+  host.runMainAgain = () => {
+    const { path, firstLine, code } = files.get("bot.js");
+    if (code.waits) throw new Error("an object that keeps data cannot be made in a file with top-level await; write a class");
+    const file = prepare({ path, firstLine, compiled: code });
+    required(file);
+    return contents(file);
   };
 }

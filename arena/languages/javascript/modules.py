@@ -8,6 +8,7 @@ statement, so its functions can be called in a circle of imports.
 import json
 import re
 from bisect import bisect
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
@@ -82,8 +83,8 @@ class Module:
         if not self._is_module:
             return f"({{ run: function ({parameters}) {{ {body} }} }})"
         start = f'"use strict"; {OURS}.offer([{", ".join(self._exports)}]); yield;'
-        generator = f"({'async ' * self._waits}function* () {{ {start} {body} }})()"
-        scope = f"with ({OURS}.imports) " * self._has_imports
+        generator = f"({'async' if self._waits else ''} function* () {{ {start} {body} }})()"
+        scope = f"with ({OURS}.imports) " if self._has_imports else ""
         facts = f"links: [{', '.join(self._links)}], waits: {json.dumps(self._waits)}"
         return f"({{ {facts}, start({parameters}) {{ {scope}return {generator} }} }})"
 
@@ -126,11 +127,11 @@ class Module:
         inner = statement.child_by_field_name("declaration") or statement.child_by_field_name("value")
         if statement.child_by_field_name("source"):
             whole = [f"[{_quoted(_words(part)[-1])}, null]" for part in _parts(statement, "namespace_export")]
-            everything = ["true"] * bool(_parts(statement, "*"))
+            everything = ["true"] if _parts(statement, "*") else []
             self._link(statement, passes=[*map(_pair, listed), *whole], passes_all=everything)
         elif inner is None:
-            for own, *_, public in ((*_words(each), _words(each)[-1]) for each in listed):
-                self._offer(_quoted(public), _text(own))
+            for words in map(_words, listed):  # of `a`, or `a as b`
+                self._offer(_quoted(words[-1]), _text(words[0]))
             self._replace(statement, ";")
         elif _parts(statement, "default"):
             self._export_default(statement, inner)
@@ -172,8 +173,9 @@ class Module:
                 continue
             last = _words(body)[-2]
             if last.type == "expression_statement" and _words(last)[0].type == "call_expression":
-                yield last.start_byte, last.start_byte, f";{OURS}.wrapped.result = "  # of a CommonJS entry
-            yield body.end_byte - 1, body.end_byte - 1, f";Object.assign({OURS}.wrapped, {_object_of(body)});"
+                yield last.start_byte, last.start_byte, f";{OURS}.bundled.result = "  # of a CommonJS entry
+            end = body.end_byte - 1
+            yield end, end, f";Object.assign({OURS}.bundled, {{ {', '.join(_unused_in(body))} }});"
 
 
 def _without_assertions(source: bytes, root: Node) -> bytes:
@@ -223,6 +225,26 @@ def _bound_by(node: Node) -> Iterator[str]:
 def _object_of(block: Node) -> str:
     """JavaScript for an object of all that it declares."""
     return f"{{ {', '.join(name for statement in block.named_children for name in _bound_by(statement))} }}"
+
+
+def _unused_in(block: Node) -> Iterator[str]:
+    """The names that it declares, and that no other declaration or statement mentions."""
+    parts = [
+        part
+        for statement in block.named_children
+        for part in _parts(statement, "variable_declarator") or [statement]
+    ]
+    mentions = Counter(name for part in parts for name in set(_names_in(part)))
+    return (name for part in parts for name in _bound_by(part) if mentions[name] == 1)
+
+
+def _names_in(node: Node) -> Iterator[str]:
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        if node.type == "identifier" or node.type.startswith("shorthand_property_identifier"):
+            yield _text(node)
+        waiting += node.named_children
 
 
 def _is_outside_functions(node: Node) -> bool:

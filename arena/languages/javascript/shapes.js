@@ -1,61 +1,68 @@
 // Finds the bot among all that its main file exports or defines, and gives a function that makes one for a match.
+// What is exported comes first. Where two things could equally be it, it refuses to choose.
 (host) => {
   "use strict";
+  const REQUIRED = ["bet", "draw"];
   const isObject = (value) => typeof value === "object" && value !== null;
-  const decides = (value) => isObject(value) && ["bet", "draw"].some((name) => typeof value[name] === "function");
-  const isBot = (value) => (typeof value === "function" ? decides(value.prototype) : decides(value));
-  const canBeMade = (value) => typeof value === "function";
-  const within = (value) => (isObject(value) ? [value.default, value.Bot] : []);
+  const isFunction = (value) => typeof value === "function";
+  const decides = (value) => isObject(value) && REQUIRED.some((name) => isFunction(value[name]));
+  const decidesBoth = (value) => isObject(value) && REQUIRED.every((name) => isFunction(value[name]));
+  const isBot = (value) => decides(isFunction(value) ? value.prototype : value);
+  const mayBeBot = (value) => isFunction(value) || decides(value);
 
-  // Each match gets its own copy of the object's data, made when it first reads that.
-  function copier(original) {
-    const shared = Object.create(Object.getPrototypeOf(original));
-    const isModule = original[Symbol.toStringTag] === "Module";
-    for (const [name, found] of Object.entries(Object.getOwnPropertyDescriptors(original))) {
-      const value = isModule ? original[name] : found.value;
-      function set(own) {
-        Object.defineProperty(this, name, { value: own, writable: true, enumerable: true, configurable: true });
-      }
-      function get() {
-        set.call(this, host.copy(value, true));
-        return this[name];
-      }
-      const isAccessor = !isModule && !("value" in found);
-      Object.defineProperty(shared, name, isAccessor ? found : isObject(value) ? { get, set } : { value, writable: true });
-    }
-    return () => Object.create(shared);
+  function theOnly(pairs, advice) {
+    const names = new Map(pairs.map(([name, value]) => [value, name]));
+    if (names.size > 1) throw new Error(`the bot could be any of ${[...names.values()].join(", ")}; ${advice}`);
+    return [...names.keys()][0];
   }
 
-  function maker(bot) {
-    if (!canBeMade(bot)) return copier(bot);
-    return bot.prototype ? () => new bot() : () => bot();
+  // A whole module may have been given a name, as by a bundler's --global-name.
+  const unwrapped = ([name, value]) => [name, (isObject(value) && [value.default, value.Bot].find(mayBeBot)) || value];
+  const botsIn = (named) => Object.entries(Object(named)).map(unwrapped).filter(([, value]) => isBot(value));
+
+  function exportedBot(exports, unexported) {
+    const chosen = [exports?.default, isFunction(exports) && exports, exports?.Bot].find(mayBeBot);
+    if (chosen) return chosen;
+    if (isFunction(unexported) && exports instanceof unexported) return exports;
+    const found = (unexported ? decidesBoth : decides)(exports) ? [["the exports", exports]] : botsIn(exports);
+    if (!found.length) return undefined;
+    return theOnly(unexported ? [...found, ["Bot", unexported]] : found, "export the right one as the default");
   }
 
-  function theOnly(named, advice) {
-    const found = new Map();
-    for (const [name, value] of Object.entries(named)) {
-      // A bundler numbers names that clash, and a class whose methods are fields shows none until it is made.
-      const isNamedSo = /^Bot\d*$/.test(name) && canBeMade(value);
-      const bot = isNamedSo ? value : [...within(value), value].find(isBot);
-      if (bot) found.set(bot, name);
-      if (/^(bet|draw)\d+$/.test(name) && canBeMade(value)) found.set(value, name);
-    }
-    if (typeof named.bet === "function" || typeof named.draw === "function") found.set(named, "its functions");
-    if (found.size > 1) throw new Error(`the bot could be any of ${[...found.values()].join(", ")}; ${advice}`);
-    return [...found.keys()][0];
+  // A bundler drops the exports, and all else that is unused. So `unused` has just what was exported.
+  // `result` is the value of the bundle's last statement, which has the exports of a CommonJS entry.
+  function bundledBot({ result, ...unused }) {
+    if (mayBeBot(result)) return result;
+    if (mayBeBot(result?.default)) return result.default;
+    if (mayBeBot(unused.Bot)) return unused.Bot;
+    const found = Object.entries(unused).filter(([, value]) => mayBeBot(value));
+    return decides(unused) && !botsIn(unused).length ? unused : theOnly(found, "bundle it with --format=esm");
   }
 
-  host.findBot = ({ exports, declared, wrapped }) => {
-    const usable = (value) => canBeMade(value) || decides(value);
-    const named = (object) => ["bet", "draw"].some((name) => typeof object[name] === "function") && object;
-    const exported = exports.flatMap((each) => [each?.default, canBeMade(each) ? each : null, each?.Bot]);
-    const bot =
-      [...exported, declared.Bot, globalThis.Bot, ...exports].find(usable) ||
-      theOnly(Object.assign({}, ...exports), "export it as the default") ||
-      named(declared) ||
-      named({ ...globalThis }) ||
-      theOnly(declared, "name it Bot") ||
-      theOnly(wrapped, "bundle it with --format=esm");
-    return bot ? maker(bot) : null;
+  function botOf({ exports, declared, bundled }) {
+    const unexported = [declared.Bot, globalThis.Bot].find(mayBeBot);
+    const functionsIn = (named) => decides(named) && Object.fromEntries(Object.entries(named).filter(([, value]) => isFunction(value)));
+    return (
+      exports.map((each) => exportedBot(each, unexported)).find(Boolean) ||
+      unexported ||
+      functionsIn(declared) ||
+      functionsIn(globalThis) ||
+      theOnly(botsIn(declared), "name it Bot") ||
+      bundledBot(bundled)
+    );
+  }
+
+  function keepsData(bot) {
+    if (bot[Symbol.toStringTag] === "Module") return false;
+    const isInstance = ![null, Object.prototype].includes(Object.getPrototypeOf(bot));
+    return isInstance || !Object.values(bot).every(isFunction);
+  }
+
+  host.findBot = (main) => {
+    const bot = botOf(main);
+    if (!bot) return null;
+    if (isFunction(bot)) return bot.prototype ? () => new bot() : () => bot();
+    // No copy of an object is quite the same as the original, so the file is run again to make another.
+    return keepsData(bot) ? () => botOf(host.runMainAgain()) : () => Object.create(bot);
   };
 }

@@ -30,7 +30,10 @@ Memory = NDArray[np.uint8]
 
 
 def _at(memory: Memory, start: int, kind: Any, count: int = 1) -> NDArray[Any]:
-    found: NDArray[Any] = memory[start % 2**32 :][: np.dtype(kind).itemsize * count].view(kind)
+    start, size = start % 2**32, np.dtype(kind).itemsize * (count % 2**32)
+    if start + size > len(memory):
+        raise EngineFault("Trap", "Trap: it gave one of its imports a bad pointer")
+    found: NDArray[Any] = memory[start : start + size].view(kind)
     return found
 
 
@@ -39,6 +42,8 @@ def _log(memory: Memory, start: int, size: int) -> None:
 
 
 def _write(memory: Memory, descriptor: int, pieces: int, count: int, written: int) -> int:
+    if descriptor not in (1, 2):
+        return BAD_DESCRIPTOR
     listed = _at(memory, pieces, "<u4", 2 * count).reshape(-1, 2)
     for start, size in listed.tolist():
         _log(memory, start, size)
@@ -158,12 +163,25 @@ class Imports:
             if not isinstance(wanted.type, wasmtime.FuncType):
                 raise EngineFault("LinkError", f"It imports {name}, but only functions can be imported")
             function = self._offered.get(wanted.module, {}).get(wanted.name or "", partial(_refuse, name))
-            functions.append(wasmtime.Func(store, wanted.type, partial(_call, function), access_caller=True))
+            functions.append(
+                wasmtime.Func(
+                    store,
+                    wanted.type,
+                    partial(_call, name, function, len(wanted.type.results)),
+                    access_caller=True,
+                )
+            )
         return functions
 
 
-def _call(function: Callable[..., Any], caller: wasmtime.Caller, *arguments: object) -> Any:
+def _call(
+    name: str, function: Callable[..., Any], results: int, caller: wasmtime.Caller, *arguments: object
+) -> Any:
     """Its memory moves when it grows, so that is found anew each time."""
     memory = caller.get("memory")
     content: Any = memory.get_buffer_ptr(caller) if isinstance(memory, wasmtime.Memory) else b""
-    return function(np.frombuffer(content, np.uint8), *arguments)
+    try:
+        result = function(np.frombuffer(content, np.uint8), *arguments)
+    except TypeError:  # it was declared with other parameters
+        _refuse(name)
+    return result if results == (result is not None) else _refuse(name)
