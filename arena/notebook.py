@@ -6,6 +6,7 @@ import re
 import shlex
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 from types import CoroutineType, ModuleType
 from typing import Any, NoReturn
@@ -47,6 +48,8 @@ class _Shell:
     getoutput = system
 
     def run_line_magic(self, name: str, line: str) -> _NoResult:
+        if name in ("run", "env", "set_env"):
+            line = self._expanded(line)
         if name == "timeit":  # once, for whatever it changes; its own variables are not kept
             exec(re.sub(TIMEIT_OPTIONS, "", line, count=1), dict(self._variables))
         elif name == "run" and (words := _file_to_run(line)):
@@ -56,6 +59,15 @@ class _Shell:
         elif name in ("env", "set_env") and len(words := line.replace("=", " ", 1).split(None, 1)) == 2:
             os.environ[words[0]] = words[1]
         return _NoResult(f"%{name}")
+
+    def _expanded(self, line: str) -> str:
+        """With the values of $name and {expression}. As in IPython, it stays as it is if one has none."""
+        if "$" in line or "{" in line:
+            from IPython.utils.text import DollarFormatter
+
+            with suppress(Exception):
+                return str(DollarFormatter().vformat(line, [], dict(self._variables)))
+        return line
 
     def _run_file(self, words: list[str], options: list[str]) -> None:
         """As in IPython, a script has variables of its own unless it is run with -i. They are then copied."""

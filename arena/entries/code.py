@@ -11,7 +11,7 @@ from arena.errors import InputError
 MAIN = "bot.py"
 WASM = "bot.wasm"
 MAINS = (MAIN, "bot.js", WASM)  # a bot's main file is the first of these that it has
-MAIN_WAS = "bot.js.name"  # has the name of a JavaScript main file, if other files import it by that
+MAIN_WAS = "bot.js.name"  # has the name of a JavaScript main file, where an import depends on it
 SOURCES = (".py", ".js")
 LONGEST_NAME = 100
 FROM_NOTEBOOK = b"# The code cells of a notebook.\n"

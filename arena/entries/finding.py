@@ -43,8 +43,9 @@ def find_bot(members: list[Member]) -> Found:
 
 
 def _is_imported(main: Member, files: dict[str, bytes]) -> bool:
-    helpers = (source for path, source in files.items() if path != "bot.js" and path.endswith(JAVASCRIPT))
-    return any(main.path.stem in imported_names(source) for source in helpers)
+    """Or whether something else is, by the name that it is stored under."""
+    scripts = (source for path, source in files.items() if path.endswith(JAVASCRIPT))
+    return len(files) > 1 and any({main.path.stem, "bot"} & imported_names(source) for source in scripts)
 
 
 def _files_that_go_with(main: Member, members: list[Member], reader: Reader) -> list[Member]:

@@ -19,7 +19,7 @@ DEFINES_JS_BOT = (
     rb"|(export\s+default|module\.exports\s*=)\s*class\b|\bexport\s*{[^{}]*\bBot\b"
 )
 DEFINES_JS_DRAW = rb"(?:(?<![.\w])|exports\.)draw\s*+[(:=,}]"
-EXPORTS_JS_SUBCLASS = rb"\bexport\s++class\s++\w++\s++extends\b"
+EXPORTS_JS_VALUE = rb"\bexport\s++(default|class)\b|\bmodule\.exports\s*+="
 MOST_STARTER_WORDS = 1000
 # Within a path: what people call the things that they keep beside their bot.
 SET_ASIDE = r"(?i)(?<![a-z])(old|older|backups?|archived?|tests?|examples?)(?![a-z])|(^|/)bots/"
@@ -126,15 +126,16 @@ def imported_names(script: bytes) -> set[str]:
 def _other_shapes(
     reader: Reader, scripts: list[Member], classes: list[Member], members: list[Member]
 ) -> list[Member]:
-    """Scripts that may be an object, functions or a subclass. Beside another language they are only tools."""
+    """Scripts that may be an object, functions, or one of the classes adapted."""
     if not classes and _ending_in((*PYTHON, ".wasm"), members):
-        return []
-    found = [
-        file
-        for file in scripts
-        if file not in classes
-        and any(re.search(pattern, reader.source(file)) for pattern in (DEFINES_JS_DRAW, EXPORTS_JS_SUBCLASS))
-    ]
+        return []  # beside another language they are only tools
+    names = {file.path.stem for file in classes}
+
+    def may_be_bot(source: bytes) -> bool:
+        adapts_one = re.search(EXPORTS_JS_VALUE, source) and names & imported_names(source)
+        return bool(adapts_one or re.search(DEFINES_JS_DRAW, source))
+
+    found = [file for file in scripts if file not in classes and may_be_bot(reader.source(file))]
     imported = {name for file in (*classes, *found) for name in imported_names(reader.source(file))}
     return [file for file in found if file.path.stem not in imported]
 

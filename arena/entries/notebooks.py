@@ -159,6 +159,8 @@ class _Converter:
         if name in WRITE and body:
             self._write(line, body[0], number)
             return "pass"
+        if name == "run":
+            self._imported.update(PurePosixPath(word).stem for word in line.split())
         if name not in RUN_THEIR_CODE:
             return None
         if body:
@@ -180,7 +182,7 @@ class _Converter:
         if not (path.is_absolute() or ".." in path.parts or not path.parts):
             earlier = self.written.get(str(path), "") if len(words) > 1 else ""
             if path.stem in self._imported and self.written.get(str(path), earlier + text) != earlier + text:
-                self.rewritten = f"cell {number}, line 1: it changes {path} after that was imported"
+                self.rewritten = f"cell {number}, line 1: it changes {path} after that was used"
             self.written[str(path)] = earlier + text
 
 

@@ -74,6 +74,7 @@ def test_it_plays_as_it_would_in_jupyter(desk, name):
             ["%%writefile p.py\nBET = 40", "from p import BET", "%%writefile p.py\nBET = 10", BOT],
             "cell 3, line 1",
         ),
+        (["%%writefile p.py\nBET = 40", "%run p", "%%writefile p.py\nBET = 10", BOT], "cell 3, line 1"),
         ([betting(10), "%%writefile bot.py\n" + betting(40)], "writes another to bot.py"),
         (["import math", betting("math.sqrt(-1)")], "cell 2, line 4"),
     ],
@@ -90,6 +91,11 @@ ONLY_IN_THE_ARENA = {
         "BET = sum(await asyncio.gather(half(), half()))",
     ],
     "run": ["%%writefile helper.py\nimport sys\nBET = int(sys.argv[1])", "%run helper 40 # it's mine"],
+    "variables": [
+        "%%writefile helper.py\nimport sys\nN = sys.argv[1]",
+        "k = 4\n%run helper $k\n%env M={k - 4}",
+        "import os\nBET = int(N + os.environ['M'])",
+    ],
     "run apart": ["%%writefile helper.py\nN = 40\ndef bet(): return N", "%run helper", "N = 10\nBET = bet()"],
 }
 

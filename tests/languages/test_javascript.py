@@ -28,6 +28,8 @@ def js(draw, top=""):
         (js("return true;").replace("draw", "async draw"), ["remove async"]),
         ("export const limit = 4;", ["no class, object or functions to play; write class Bot"]),
         (js("return true;") + "export class Smart extends Bot {}", ["any of Smart, Bot"]),
+        (js("return view.hand <= 4;"), ["a hand is not a number"]),
+        (js("return view.hand.length < 3;"), ["a hand has no field length"]),
         (js("return view.isBanker;"), ["did you mean is_banker?"]),
         (js("return view.hand.score < 5;"), ["a hand has no field score; it has cards, points"]),
         (js("return view.rules.maxBet > 5;"), ["did you mean max_bet?"]),

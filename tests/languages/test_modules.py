@@ -139,6 +139,12 @@ STYLES = {
             module.exports = new Bot(2);""",
         "how": "(delete require.cache[main], require(main))",
     },
+    "an object from another file, with its notes in a closure": {
+        "index.cjs": "const { bet, draw } = require('./make.cjs')(require('./bot')); module.exports = { bet, draw };",
+        "make.cjs": f"let calls = 0; module.exports = (start) => ({{ bet: (view) => {BET}, draw: (view) => (start.n++ + calls++ + view.hand.points) % 3 > 0 }});",
+        "bot.json": '{"n": 1}',
+        "how": "(Object.keys(require.cache).forEach((name) => delete require.cache[name]), require(main))",
+    },
     "exported functions": {"bot.mjs": f"export {FUNCTIONS.replace('EXPORT', 'export')}", "how": "exported"},
     "functions in CommonJS": {
         "bot.cjs": FUNCTIONS.replace("EXPORT", "") + "\nmodule.exports = { bet, draw };",
@@ -297,6 +303,7 @@ def test_a_bundle_plays_what_its_entry_exported(desk):
             {"my.js": "import { draw } from './b.js'; export default { bet() {}, draw }", "b.js": FUNCTIONS},
             "my.js",
         ),
+        ({"index.js": "module.exports = new (require('./base'))(4)", "base.js": module("0")}, None),
         ({"my.wasm": "", "my.js": "export const { bet, draw } = await load()"}, "my.wasm"),
     ],
 )

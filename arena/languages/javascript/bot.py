@@ -67,21 +67,20 @@ class JavaScript(OtherLanguage):
         self._in_use = WeakValueDictionary[int, _Matches]()
         self.call("seedRandom", random.getrandbits(31))
         was = folder / MAIN_WAS
-        main_was = was.read_text("utf-8", "replace") if was.is_file() else MAIN
+        self._main = was.read_text("utf-8", "replace") if was.is_file() else MAIN
         for path in sorted(filter(Path.is_file, folder.rglob("*"))):
             name = path.relative_to(folder).as_posix()
             if path.suffix == ".json":
                 self.call("addFile", name, _text_of(path))
             elif path.suffix in JAVASCRIPT:
-                self._add(name, main_was if name == MAIN else name)
-        self.call("addName", main_was, MAIN)
+                self._add(self._main if name == MAIN else name, _text_of(path))
 
-    def _add(self, name: str, known_as: str) -> None:
-        source = re.sub(r"\A#!", "//", _text_of(self._folder / name))
+    def _add(self, name: str, source: str) -> None:
+        source = re.sub(r"\A#!", "//", source)
         first = (self._files[-1][0].stop if self._files else HOST.count("\n")) + 3
         lines = range(first, first + source.removesuffix("\n").count("\n") + 1)
-        self._files.append((lines, self._folder / known_as))
-        module = Module(source, is_module=known_as.endswith(".mjs"))
+        self._files.append((lines, self._folder / name))
+        module = Module(source, is_module=name.endswith(".mjs"))
         if module.may_be_broken and (error := engines.syntax_error(source)):
             message, line = error
             message = ENDS_EARLY if line > len(lines) or message.endswith("''") else message
@@ -89,7 +88,7 @@ class JavaScript(OtherLanguage):
                 "addFile", name, "", first, message.removeprefix("SyntaxError: "), min(line, len(lines))
             )
         else:
-            self.call("addFile", name, module.as_function(is_main=name == MAIN), first)
+            self.call("addFile", name, module.as_function(is_main=name == self._main), first)
 
     def fault(self, kind: str, story: str) -> EngineFault:
         """With the author's own files and lines, and without the arena's."""
@@ -131,7 +130,7 @@ class JavaScript(OtherLanguage):
         number = next(self._numbers)
         self.call("useRules", packing.judged(game.rules.judge))
         if not number:
-            self.call("load")
+            self.call("load", self._main)
             self._engine.run_promises()
         facts = {"matches": matches, "methods": list(DECISIONS), "inUse": list(self._in_use)}
         news = self.call("sit", number, json.dumps(packing.game_settings(game) | facts))

@@ -28,12 +28,11 @@
 
   const steps = {
     addFile: (...given) => host.addFile(...given),
-    addName: (...given) => host.addName(...given),
     seedRandom: (seed) => host.seedRandom(seed),
     useRules: (text) => host.useRules(JSON.parse(text)),
     printed: () => host.printed(),
-    load() {
-      host.loadMain().then(host.findBot).then((make) => (loading = { make }), (error) => (loading = { error }));
+    load(path) {
+      host.loadMain(path).then(host.findBot).then((make) => (loading = { make }), (error) => (loading = { error }));
     },
     sit(number, text) {
       const game = JSON.parse(text);

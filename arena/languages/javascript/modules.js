@@ -1,7 +1,8 @@
 // Loads a bot's files as Node would. modules.py has made each into a function.
 (host) => {
   "use strict";
-  const files = new Map();
+  const files = new Map(); // by path. A load of the bot makes a copy of each that it uses
+  let mainPath;
   const evaluate = eval; // by another name, it runs code in the global scope
 
   function at(error, file, line) {
@@ -23,7 +24,12 @@
     const endings = (start) => [start, `${start}.js`, `${start}.json`];
     const found = [...endings(path), ...(listed ? endings(inside(listed)) : []), inside("index.js")].find((each) => files.has(each));
     if (!found) throw missing(`"${wanted}" is not one of the bot's files`);
-    return files.get(found);
+    return within(from.load, found);
+  }
+
+  function within(load, path) {
+    if (!load.has(path)) load.set(path, { ...files.get(path), load });
+    return load.get(path);
   }
 
   function parsed({ path, text }) {
@@ -44,9 +50,9 @@
   // Compiles it and all that it imports, and declares their names. No statement of theirs runs yet.
   function prepare(file) {
     if (file.code) return file;
-    const code = file.compiled ?? compiled(file);
+    const code = (files.get(file.path).compiled ??= compiled(file));
     const folder = `/${file.path}`.replace(/\/[^/]*$/, "") || "/";
-    Object.assign(file, { code, module: { exports: {} }, own: new Map(), links: [] });
+    Object.assign(file, { code, module: { exports: {}, parent: {} }, own: new Map(), links: [] });
     file.ours = {
       imports: Object.create(null),
       offer: (exports) => exports.forEach(([name, read]) => file.own.set(name, read)),
@@ -167,17 +173,14 @@
   }
 
   host.addFile = (path, text, firstLine, error, errorLine) => void files.set(path, { path, text, firstLine, error, errorLine });
-  host.addName = (name, path) => void (files.has(name) || files.set(name, files.get(path)));
   function contents(file) {
     const exports = file.code.run ? [file.module.exports] : [namespace(file), file.module.exports];
     return { exports, declared: file.declared ?? {}, bundled: file.ours.bundled };
   }
-  host.loadMain = async () => contents(await finished(prepare(files.get("bot.js"))));
-  host.runMainAgain = () => {
-    const { path, firstLine, code } = files.get("bot.js");
-    if (code.waits) throw new Error("an object that keeps data cannot be made in a file with top-level await; write a class");
-    const file = prepare({ path, firstLine, compiled: code });
-    required(file);
+  host.loadMain = async (path) => contents(await finished(prepare(within(new Map(), (mainPath = path)))));
+  host.runAgain = () => {
+    const file = prepare(within(new Map(), mainPath));
+    if (!run(file).next().done) throw new Error("a bot that is an object cannot use top-level await; write a class");
     return contents(file);
   };
 }

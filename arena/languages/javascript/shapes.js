@@ -10,6 +10,8 @@
   const isBot = (value) => decides(isFunction(value) ? value.prototype : value);
   const mayBeBot = (value) => isFunction(value) || decides(value);
 
+  const functionsIn = (named) => decides(named) && { ...named, [Symbol.toStringTag]: "Module" };
+
   function theOnly(pairs, advice) {
     const names = new Map(pairs.map(([name, value]) => [value, name]));
     if (names.size > 1) throw new Error(`the bot could be any of ${[...names.values()].join(", ")}; ${advice}`);
@@ -24,7 +26,8 @@
     const chosen = [exports?.default, isFunction(exports) && exports, exports?.Bot].find(mayBeBot);
     if (chosen) return chosen;
     if (isFunction(unexported) && exports instanceof unexported) return exports;
-    const found = (unexported ? decidesBoth : decides)(exports) ? [["the exports", exports]] : botsIn(exports);
+    if ((unexported ? decidesBoth : decides)(exports)) return exports;
+    const found = botsIn(exports);
     if (!found.length) return undefined;
     return theOnly(unexported ? [...found, ["Bot", unexported]] : found, "export the right one as the default");
   }
@@ -36,12 +39,11 @@
     if (mayBeBot(result?.default)) return result.default;
     if (mayBeBot(unused.Bot)) return unused.Bot;
     const found = Object.entries(unused).filter(([, value]) => mayBeBot(value));
-    return decides(unused) && !botsIn(unused).length ? unused : theOnly(found, "bundle it with --format=esm");
+    return decides(unused) && !botsIn(unused).length ? functionsIn(unused) : theOnly(found, "bundle it with --format=esm");
   }
 
   function botOf({ exports, declared, bundled }) {
     const unexported = [declared.Bot, globalThis.Bot].find(mayBeBot);
-    const functionsIn = (named) => decides(named) && Object.fromEntries(Object.entries(named).filter(([, value]) => isFunction(value)));
     return (
       exports.map((each) => exportedBot(each, unexported)).find(Boolean) ||
       unexported ||
@@ -52,17 +54,13 @@
     );
   }
 
-  function keepsData(bot) {
-    if (bot[Symbol.toStringTag] === "Module") return false;
-    const isInstance = ![null, Object.prototype].includes(Object.getPrototypeOf(bot));
-    return isInstance || !Object.values(bot).every(isFunction);
-  }
-
   host.findBot = (main) => {
     const bot = botOf(main);
     if (!bot) return null;
-    if (isFunction(bot)) return bot.prototype ? () => new bot() : () => bot();
-    // No copy of an object is quite the same as the original, so the file is run again to make another.
-    return keepsData(bot) ? () => botOf(host.runMainAgain()) : () => Object.create(bot);
+    const isAllStatic = isFunction(bot) && isFunction(bot.draw) && !decides(bot.prototype);
+    if (isFunction(bot) && !isAllStatic) return bot.prototype ? () => new bot() : () => bot();
+    if (bot[Symbol.toStringTag] === "Module") return () => bot;
+    // No copy of an object is quite the same as the original, so the files are run again to make another.
+    return () => botOf(host.runAgain());
   };
 }

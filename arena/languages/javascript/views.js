@@ -29,9 +29,14 @@
       const advice = apart <= Math.min(2, name.length / 2) ? `did you mean ${nearest}?` : `it has ${fields.join(", ")}`;
       return `${title} has no field ${name}; ${advice}`;
     }
+    function asPrimitive(hint) {
+      if (hint === "number") throw new TypeError(`${title} is not a number; it has ${fields.join(", ")}`);
+      return "[object Object]";
+    }
     return new Proxy({}, {
       get(blank, name, object) {
-        const isHarmless = typeof name === "symbol" || name in blank || PROBES.has(name);
+        if (name === Symbol.toPrimitive) return asPrimitive;
+        const isHarmless = typeof name === "symbol" || name in blank || (PROBES.has(name) && !(name === "length" && fields.includes("cards")));
         if (isHarmless || fields.includes(name) || mayLack.includes(name)) return Reflect.get(blank, name, object);
         if (!messages.has(name)) messages.set(name, message(name));
         throw new TypeError(messages.get(name));
