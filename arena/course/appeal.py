@@ -96,7 +96,9 @@ def _of_run(db: Database, run: Run, marked: Marked) -> Record:
     if mark.score is not None:
         with suppress(InputError):
             match = chosen_match(db, run, None, mark.bot, worst=False).number
-    why = "it is the latest that was accepted" if mark.version else "the league file names it"
+    why = (
+        "it is the latest that was accepted and not withdrawn" if mark.version else "the league file names it"
+    )
     return {
         "league": run.league.name,
         "run": run.id,

@@ -63,7 +63,8 @@ def unlike_the_others(before: SiteAssignments, term: Term, new: Change) -> Confl
         each for each in before.worksheets if new.assignment in each.assignments
     ]
     known = [*map(before.numbers_in, earlier), *(each.rows for each in worksheets)]
-    if any(shared(sites.numbers_in(new), numbers) for numbers in known):
+    is_a_repeat = new.fingerprint and any(other.fingerprint == new.fingerprint for other in earlier)
+    if is_a_repeat or any(shared(sites.numbers_in(new), numbers) for numbers in known):
         return None
     others = [*earlier, *(sheet for each in worksheets for sheet in each.sheets)]
     own_worksheets = sites.worksheets_of(new)

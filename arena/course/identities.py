@@ -115,6 +115,8 @@ class Identities:
             assignments = [name for name, sheets in own_sheets if change in sheets] or [
                 change.assignment or ""
             ]
+            if not change.made:  # before format 4 no sheet was any one assignment's
+                assignments = list(self._grouping.began)
             yield from ((assignments, each) for each in self._records.mentions[change.id] if each.said.masked)
 
     def _unmask(self) -> None:

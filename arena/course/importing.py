@@ -59,11 +59,13 @@ def store_download(
     _require_known(before, after, change)
     if choices.regroup is None and _looks_individual(after, name) and not _looks_individual(before, name):
         raise InputError(
-            f"{change.file}: it would have the groups of an earlier assignment, but their members have "
-            f"handed in different bots. Nothing was stored. {NO_GROUPS} "
+            f"{change.file}: it would have the groups of an earlier assignment, but it looks like "
+            f"individual work. Nothing was stored. {NO_GROUPS} "
             f"If the groups are meant, add --keep-groups"
         )
     _say_which_groups(after, change, tell)
+    if not name and before.sites.downloads:
+        tell("This work is for no assignment. If you meant to give --league, use `arena undo`.")
     receivers = settle_class(db)
     for number in kept if choices.replace else ():
         hand_ins.take_over_version(db, number, receivers[number].entrant)
@@ -118,9 +120,22 @@ def _repair(before: Term, change: Change, conflict: conflicts.Conflict) -> str:
 
 
 def _looks_individual(term: Term, assignment: str) -> bool:
-    """If it has only inherited its groups, and most of those with several hand-ins have different bots."""
+    """If it has only inherited its groups, and its work is not handed in as theirs would be."""
     if not term.grouping.inherits(assignment):
         return False
+    with_work = {download.assignment for download in term.sites.downloads}
+    by_groups = {each.assignment for each in term.sites.downloads if _is_named_by_groups(term, each)}
+    is_named_otherwise = bool(by_groups) and assignment in with_work - by_groups
+    return is_named_otherwise or _members_differ(term, assignment)
+
+
+def _is_named_by_groups(term: Term, download: Change) -> bool:
+    names = names_in(term.grouping.rows_for(download))
+    return any(group_named(said.name, names) for said in term.records.said_in(download))
+
+
+def _members_differ(term: Term, assignment: str) -> bool:
+    """In most of the groups that have several hand-ins."""
     rows = term.grouping.rows(assignment)
     by_group: dict[str, dict[int, str]] = defaultdict(dict)  # by person, the hash of their latest bot
     for download in (each for each in term.sites.downloads if each.assignment == assignment):

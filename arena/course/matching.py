@@ -19,7 +19,7 @@ UNKNOWN = f"no person or group on the roster has this name; {OWN_SHEET}"
 REGROUPED = "its group has changed, and who handed it in is not known; collect it again"
 NEEDS_GROUPS = (
     "it has the id of {} under another name, as a group's work does; "
-    "give `arena roster` a sheet of the class with a group column"
+    "give `arena roster` a sheet of the class with a group column, and this assignment's --league"
 )
 
 

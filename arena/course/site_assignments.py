@@ -29,7 +29,8 @@ class SiteAssignments:
         groups = frozenset(row.group for sheet in self._sheets for row in records.said_in(sheet) if row.group)
         self._numbers = {
             change.id: by_number(
-                said for said in records.said_in(change) if not group_named(said.name, groups)
+                said._replace(keys=()) if group_named(said.name, groups) else said
+                for said in records.said_in(change)
             )
             for change in self.downloads
         }
@@ -66,7 +67,7 @@ class SiteAssignments:
         return next((each for each in alike if shared(numbers, each.rows)), None)
 
     def numbers_in(self, download: Change) -> dict[str, Person]:
-        """A group's number is left out, as it is the same in every assignment."""
+        """A group's number is left out, as it is the same in every assignment. Its files' are not."""
         return self._numbers[download.id]
 
     def worksheets_of(self, download: Change) -> Worksheets | None:

@@ -550,3 +550,13 @@ def test_a_group_that_the_worksheet_says_has_no_submission_is_not_given_another_
     course.arena("run", "w1.toml")
     told = course.arena("marks", *YARDSTICKS, "--into", "sheet.csv", "--column", "Grade", "--out", "up.csv")
     assert "Cc Three (9003) has a mark, though their row says No submission" in told.stderr
+
+
+def test_canvas_groups_can_be_collected_again_and_do_not_reach_files_that_bear_peoples_names(course):
+    rows = ["Student,ID,SIS User ID,SIS Login ID,group", "Aa One,501,9001,a,Red", "Bb Two,502,9002,b,Red"]
+    roster(course, "\n".join([*rows, "Cc Three,503,9003,c,Blue", "Dd Four,504,9004,d,Gold"]))
+    work = {"red_501_7001_bot.py": 20, "blue_503_7002_bot.py": 30}
+    for more in ({}, {}, {"gold_504_7003_bot.py": 40}):
+        collect(course, work | more)
+    assert playing(course) == {"Aa One": 20, "Bb Two": 20, "Cc Three": 30, "Dd Four": 40}
+    assert "--no-groups" in collect(course, {"oneaa_501_8001_bot.py": 50}, "w2", status=2).stderr

@@ -19,6 +19,11 @@ def term(desk):
     return desk
 
 
+def test_its_anonymous_week_is_revealed_by_the_named_download_too(term):
+    collect(term, folders(130, [70, None, 80, 90]), "w3")
+    assert playing(term, "w3") == {"Aa One": 70, "Cc Three": 80, "Dd Four": 90}
+
+
 def test_its_anonymous_week_is_revealed_without_the_groups_of_the_week_before(term):
     roster(term, worksheet(130))
     assert playing(term, "w3") == {"Aa One": 70, "Cc Three": 80, "Dd Four": 90}

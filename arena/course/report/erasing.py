@@ -16,6 +16,8 @@ MOST_DESCRIBED = 20
 
 def what_goes(db: Database, chosen: list[Target]) -> str:
     going = {entrant for target in chosen for entrant in target.entrants}
+    for entrant in going:
+        erasing.require_erasable(db, entrant)
     of_groups = set(groups.by_name(db).values())
     described = [target for target in chosen if of_groups.isdisjoint(target.entrants)] or chosen
     lines = [line for target in described[:MOST_DESCRIBED] for line in _of(db, target, going)]

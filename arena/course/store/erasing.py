@@ -103,6 +103,10 @@ def forget_every_change(db: Database) -> None:
         db.execute(f"delete from {table}")
 
 
+def require_erasable(db: Database, entrant: int) -> None:
+    _require_ended(db, {"entrant": entrant, "assignment": None})
+
+
 def _require_ended(db: Database, key: dict[str, Any]) -> None:
     """Without its code a bot would play on with the default moves, and so change the others' figures."""
     query = f"select run from entries where {OWN_ENTRIES} and files is not null and played_in is null"
