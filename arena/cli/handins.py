@@ -172,5 +172,5 @@ def undo(only_list: bool, output: str, yes: bool, database: Path) -> None:
     with for_writing(database) as db:
         change, effects = task.preview(db)
         tell(f"The latest change is {change.title}. If it is taken back:\n{as_text(effects)}")
-        needs_remark = asking_first(lambda confirmed: task.undo(db, change, confirmed), yes)
-    tell("It has been taken back." + (f" {task.PLAYED}" if needs_remark else ""))
+        advice = asking_first(lambda confirmed: task.undo(db, change, confirmed), yes)
+    tell(" ".join(["It has been taken back.", *advice]))

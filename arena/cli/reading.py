@@ -65,12 +65,15 @@ def leaderboard(
     from arena.report.leaderboard import formatted
     from arena.running.contests import warn_if_hidden
     from arena.running.roster import roster_of
+    from arena.store.result import result_of
 
     by_ending = {ending: kind for kind, ending in SUFFIXES.items()}
     output = output or by_ending.get(out.suffix.lower() if out else "", "table")
     with _open_run(database, number, league, finished) as (db, run):
         boards = boards_of(db, run, seats, output == "markdown", roster_of(db).real_names() if names else {})
         warn_if_hidden(db, run, tell)
+        if output in ("csv", "json") and (final := result_of(db, run).contests_final):
+            tell(f"This is not the contest's result, which is run {final}.")
     if boards[-1].partial and output in ("csv", "json"):
         tell(boards[-1].partial)
     if out:

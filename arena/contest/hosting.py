@@ -12,12 +12,12 @@ from arena.contest.store.rounds import latest_round, rounds_with
 from arena.errors import MustConfirm
 from arena.report.text import listed
 from arena.running.finalists import left_out_of
-from arena.running.in_play import withdraw_from
+from arena.running.in_play import mark_those_out, withdraw_from
 from arena.scoring.standings import CannotWin
 from arena.store.announced import guarding_results
 from arena.store.database import one, transaction, update
 from arena.store.entrants import Entrant
-from arena.store.entries import entries, mark_withdrawn
+from arena.store.entries import entries
 from arena.store.result import result_of
 from arena.store.runs import find_run, playoff_of
 
@@ -86,9 +86,9 @@ def reinstate(db: Database, contest: Contest, who: Entrant, confirmed: bool) -> 
     with guarding_results(db, confirmed):
         versions.reinstate(db, contest.assignment, who.id, unfrozen_round(db, contest))
         for run in rounds_with(db, who.id):
-            mark_withdrawn(db, run, who.id)
+            mark_those_out(db, run, who.id)
         facts = contests.facts(db, contest.id)
-        if facts.final_in_hand and _was_left_out(db, facts.final_in_hand, who):
+        if facts.final_in_hand and was_left_out(db, facts.final_in_hand, who):
             if not confirmed:
                 raise MustConfirm(f"The final is being played without {who.name}. Start it again?")
             contests.change(db, contest.id, round_wanted=True)
@@ -99,12 +99,12 @@ def reinstate(db: Database, contest: Contest, who: Entrant, confirmed: bool) -> 
 
 def bar_if_left_out(db: Database, final: int, who: Entrant) -> bool:
     """Gives whether it was."""
-    if left_out := _was_left_out(db, final, who):
+    if left_out := was_left_out(db, final, who):
         update(db, "entries", {"run": final, "entrant": who.id}, cannot_win=CannotWin.WITHDRAWN)
     return left_out
 
 
-def _was_left_out(db: Database, final: int, who: Entrant) -> bool:
+def was_left_out(db: Database, final: int, who: Entrant) -> bool:
     """Of its league, or of a play-off that it would have reached."""
     if not one(db, "select 1 from runs where id = ?", [final]):
         return False

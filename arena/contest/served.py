@@ -6,10 +6,10 @@ from sqlite_utils import Database
 
 from arena.contest import sealing
 from arena.contest.contest import Contest, as_served, own_bots_of
-from arena.contest.hosting import bar_if_left_out
+from arena.contest.hosting import bar_if_left_out, was_left_out
 from arena.contest.opening import open_contest
 from arena.contest.store import contests, uploads, versions
-from arena.contest.store.rounds import entrants_played, rounds_with
+from arena.contest.store.rounds import entrants_played, rounds_shown, rounds_with
 from arena.contest.store.setbacks import setbacks
 from arena.entries.faults import Objection
 from arena.errors import InputError, Tell
@@ -17,10 +17,13 @@ from arena.league.field import playoff_house_of
 from arena.league.file import LeagueFile
 from arena.league.league import CONTEST_ROLES, Role
 from arena.running.contests import Contests
+from arena.running.in_play import current_versions, mark_those_out
+from arena.running.roster import roster_of
+from arena.scoring.standings import CannotWin
 from arena.store import entrants
 from arena.store.assignments import Assignment
 from arena.store.database import files_of, path_of
-from arena.store.entries import mark_withdrawn
+from arena.store.entries import entries
 from arena.store.runs import Run, league_before
 from arena.store.seals import Seal
 from arena.store.submissions import Version
@@ -55,20 +58,35 @@ class ServedContests(Contests):
         self._update_places(entrant)
 
     def note_versions(self, changed: list[int]) -> None:
+        roster = roster_of(self.db)
+        for run in rounds_shown(self.db):
+            superseded = roster.superseded(run.assignment)
+            for entry in entries(self.db, run):
+                is_regrouped = (entry.entrant in superseded) != (entry.cannot_win == CannotWin.WITHDRAWN)
+                if entry.entrant and entry.submission and is_regrouped:
+                    self._update_place(run, entry.entrant)
         for entrant in entrants_played(self.db, changed):
             self._update_places(entrant)
 
     def _update_places(self, entrant: int) -> None:
-        who = entrants.with_id(self.db, entrant)
         for run in rounds_with(self.db, entrant):
-            mark_withdrawn(self.db, run, entrant)
-            if run.role == Role.FINAL:
-                bar_if_left_out(self.db, run.id, who)
+            self._update_place(run, entrant)
+
+    def _update_place(self, run: Run, entrant: int) -> None:
+        mark_those_out(self.db, run, entrant)
+        if run.role == Role.FINAL:
+            bar_if_left_out(self.db, run.id, entrants.with_id(self.db, entrant))
+
+    def finals_missed(self, entrant: int) -> list[int]:
+        finals = (run for run in rounds_shown(self.db) if run.role == Role.FINAL and not run.set_aside)
+        who = entrants.with_id(self.db, entrant)
+        in_play = (run for run in finals if entrant in current_versions(self.db, run.assignment, entrant))
+        return [run.id for run in in_play if was_left_out(self.db, run.id, who)]
 
     def note_withdrawal(self, assignment: Assignment, entrant: int, change: int | None) -> None:
         uploads.refuse_waiting(self.db, assignment, entrant, change)
         for run in rounds_with(self.db, entrant):
-            mark_withdrawn(self.db, run, entrant)
+            mark_those_out(self.db, run, entrant)
 
     def seal_on_the_board(self, file: LeagueFile, tell: Tell) -> Seal | None:
         number = self.serving(file)

@@ -51,8 +51,11 @@ class Contests:
     def note_reinstatement(self, entrant: int, change: int) -> None:
         pass
 
+    def finals_missed(self, entrant: int) -> list[int]:
+        return []
+
     def note_versions(self, changed: list[int]) -> None:
-        """These submissions have become versions, or ceased to be."""
+        """These submissions have become versions, or ceased to be. Groups may have changed too."""
 
     def note_withdrawal(self, assignment: Assignment, entrant: int, change: int | None) -> None:
         pass

@@ -5,18 +5,19 @@ from sqlite_utils import Database
 from arena import products
 from arena.league.league import Entry
 from arena.running.contests import contests_of
+from arena.running.in_play import mark_those_out
 from arena.scoring.playoff import finalists
 from arena.scoring.standings import OK, CannotWin
 from arena.store import submissions
 from arena.store.database import update
-from arena.store.entries import StoredEntry, code_of, entries, mark_withdrawn
+from arena.store.entries import StoredEntry, code_of, entries
 from arena.store.runs import Run
 from arena.store.standings import standings
 
 
 def bar_those_who_left(db: Database, run: Run) -> None:
     """A play-off is a later run, so it is without those who were withdrawn or erased since the league."""
-    mark_withdrawn(db, run)
+    mark_those_out(db, run)
     for entry in entries(db, run):
         version = submissions.with_id(db, entry.submission) if entry.submission else None
         is_gone = not entry.files or (entry.submission and (version is None or version.taken_out))

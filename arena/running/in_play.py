@@ -9,9 +9,12 @@ from arena.league.file import LeagueFile
 from arena.league.league import Entry
 from arena.running.contests import contests_of
 from arena.running.roster import roster_of
+from arena.scoring.standings import CannotWin
 from arena.store import submissions
 from arena.store.assignments import Assignment
-from arena.store.database import transaction
+from arena.store.database import transaction, update
+from arena.store.entries import entries, mark_withdrawn
+from arena.store.runs import Run
 from arena.store.submissions import Version
 
 
@@ -57,6 +60,15 @@ def withdraw_from(db: Database, assignment: Assignment, entrant: int, change: in
     with transaction(db):
         submissions.withdraw(db, assignment, entrant, change)
         contests_of(db).note_withdrawal(assignment, entrant, change)
+
+
+def mark_those_out(db: Database, run: Run, entrant: int | None = None) -> None:
+    """Whoever is withdrawn cannot win. Nor can work that new groups have made nobody's."""
+    mark_withdrawn(db, run, entrant)
+    superseded = roster_of(db).superseded(run.assignment)
+    for entry in entries(db, run):
+        if entry.submission and entry.entrant in superseded and entrant in (None, entry.entrant):
+            update(db, "entries", {"run": run.id, "bot": entry.bot}, cannot_win=CannotWin.WITHDRAWN)
 
 
 def take_out(db: Database, version: Version, change: int) -> None:

@@ -14,6 +14,7 @@ from arena.store.database import rolled_back
 from arena.store.forgetting import drop_unused_files
 
 NOTHING = "There is no `roster`, `collect`, `submit` or `withdraw` to take back."
+MISSED = "It missed the final (run {}), and has no place unless you play that again."
 PLAYED = (
     "A run has played that work, which now earns no mark, and no place in a contest. "
     "If it was a gauntlet, `arena remark` brings it up to date."
@@ -43,14 +44,16 @@ def preview(db: Database) -> tuple[Change, Effects]:
     return change, effects
 
 
-def undo(db: Database, change: Change, confirmed: bool) -> bool:
-    """Gives whether any of its work had been played."""
+def undo(db: Database, change: Change, confirmed: bool) -> list[str]:
+    """Gives what the organiser should do next."""
     with guarding_results(db, confirmed, "Take it back?"):
         if changes.undoable(db)[:1] != [change]:
             raise ArenaError("another command has changed the database meanwhile; run `arena undo` again")
-        was_played = _take_back(db, change)
+        back = submissions.withdrawn_by(db, change.id)
+        advice = [PLAYED] if _take_back(db, change) else []
         drop_unused_files(db)
-    return was_played
+        missed = (run for entrant in back for run in contests_of(db).finals_missed(entrant))
+        return advice + [MISSED.format(run) for run in missed]
 
 
 def _take_back(db: Database, change: Change) -> bool:

@@ -607,3 +607,31 @@ def test_feedback_after_a_remark_of_a_final_says_that_it_is_not_the_result(desk,
         desk.arena("feedback", "--league", "league.toml", "--out", "pages")
         assert "This is not the contest's result" in html.unescape((desk / "pages/ann.html").read_text())
         assert event.public_places() == places
+
+
+def test_groups_that_take_a_placed_bot_from_its_author_are_asked_about(desk):
+    desk.arena("roster", desk.write("class.csv", "id,name,alias\n5,Dd Four,di\n6,Ee Five,ed"))
+    with Event(desk, places=0) as event:
+        event.restart(assignment="'jam'", name="'jam'")
+        for name, bet in {"di": 70, "ed": 20}.items():
+            event.site.upload(desk.json("invite", name)[0]["token"], betting(bet))
+            event.site.judge()
+        event.enter_and_close()
+        event.site.play_on()
+        places = event.public_places()
+        slip = (
+            "roster",
+            desk.write("groups.csv", "id,name,group\n5,Dd Four,x\n6,Ee Five,x"),
+            "--league",
+            "jam",
+        )
+        assert "di loses place" in desk.arena(*slip, typed="y\n").stderr
+        assert event.agreed_places().keys() == set(NAMES)
+        desk.arena("undo", "--yes")
+        assert event.agreed_places() == places
+        desk.arena("withdraw", "di", "--yes")
+        event.host("round")
+        event.site.play_on()
+        assert "missed the final" in desk.arena("undo", "--yes").stderr
+        event.restart(name="'jam2'")
+        assert desk.json("leaderboard", "--league", "league.toml") == desk.json("leaderboard")

@@ -77,6 +77,12 @@ def open_contest(db: Database, file: LeagueFile, own_bots: Iterable[str]) -> int
             or one(db, unnamed, [assignment])
             or insert(db, "contests", {"assignment": assignment})
         )
+        db.execute(  # so that --league finds its rounds after a change of name
+            """update runs set league = :name, settings = json_set(settings, '$.name', :name)
+            where contest = :id
+                and league != :name and league = (select league from contests where id = :id)""",
+            {"id": number, "name": file.league.name},
+        )
         path = str(file.path.resolve())
         change(
             db, number, league=file.league.name, path=path, served=now(), own_bots=json.dumps(list(own_bots))

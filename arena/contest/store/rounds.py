@@ -29,6 +29,12 @@ def rounds_with(db: Database, entrant: int) -> list[Run]:
     return [find_run(db, number) for [number] in db.execute(query, [entrant]).fetchall()]
 
 
+def rounds_shown(db: Database) -> list[Run]:
+    """Of every contest, but for those that are too old."""
+    query = "select id from runs where role in ('practice', 'final') and not pruned"
+    return [find_run(db, number) for [number] in db.execute(query).fetchall()]
+
+
 def entrants_played(db: Database, submissions: list[int]) -> list[int]:
     """In any round: with one of these, or with one that is no version now and has not been marked so."""
     query = """select distinct entries.entrant from entries join runs on runs.id = run
