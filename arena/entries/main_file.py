@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from arena.entries.code import MAIN, BadBot
 from arena.entries.file_types import CODE, JAVASCRIPT, PYTHON, why_no_code
 from arena.entries.members import Member, some_of
+from arena.entries.notebooks import changes_bot
 from arena.entries.starters import all_starters
 from arena.entries.unpacking import Reader, last_versions
 
@@ -142,6 +143,8 @@ def _other_shapes(
 
 def _has_bot(reader: Reader, file: Member) -> bool:
     """A bot.py, or a notebook that writes files, need only import it."""
+    if file.ending == ".ipynb" and changes_bot(reader.source(file).decode(errors="replace")):
+        return True
     may_import_it = file.path.name == MAIN or reader.written_by(file)
     return bool(re.search(MAY_IMPORT_BOT if may_import_it else DEFINES_BOT, reader.source(file)))
 

@@ -53,7 +53,7 @@ def convert(notebook: bytes) -> Converted:
     body = "".join(parts)
     written = {path: text.encode() for path, text in converter.written.items()}
     bots = [path for path, text in converter.written.items() if path.endswith(".py") and _makes_bot(text)]
-    if bots and not _makes_bot(body):  # the notebook only writes its bot out
+    if bots and not (_makes_bot(body) or changes_bot(body)):  # the notebook only writes its bot out
         if len(bots) > 1 and MAIN not in bots:
             raise BadBot(f"the notebook writes a bot to both {bots[0]} and {bots[1]}; leave in only one")
         return Converted(written.pop(MAIN if MAIN in bots else bots[0]), written)
@@ -80,6 +80,11 @@ def _renamed_import(found: re.Match[str]) -> str:
 
 def _text(cell: _Cell) -> str:
     return "".join(cell.source).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def changes_bot(source: str) -> bool:
+    """As `Bot.limit = 4` does, to one that it has run or imported."""
+    return bool(re.search(r"(?m)^Bot\.\w++[ \t]*+=(?!=)", source))
 
 
 def _makes_bot(source: str) -> bool:

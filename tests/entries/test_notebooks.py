@@ -42,6 +42,11 @@ BETS_40 = {
         "%%writefile bot.py\nBET = 10\n" + BOT,
         "import bot\nfrom bot import Bot\nbot.BET = 40",
     ],
+    "run and changed": [
+        "%%writefile b.py\n" + betting("self.most") + "\n    most = 10",
+        "%run b",
+        "Bot.most = 40",
+    ],
     "run": ["BET = 10", "%%writefile knobs.py\nBET = 40", "%run knobs.py", BOT],
     "colab": [
         "from google.colab import drive, files\ndrive.mount('/content/drive')",

@@ -30,6 +30,16 @@ def js(draw, top=""):
         (js("return true;") + "export class Smart extends Bot {}", ["any of Smart, Bot"]),
         (js("return view.hand <= 4;"), ["a hand is not a number"]),
         (js("return view.hand.length < 3;"), ["a hand has no field length"]),
+        (
+            "function bet() {} function draw() {} class Mine { bet() {} draw() {} }",
+            ["any of Mine, its functions"],
+        ),
+        (
+            "export function bet() {} export function draw() {} export class Mine { draw() {} }",
+            ["any of its functions, Mine"],
+        ),
+        ("export class Bot { draw() {} } export const bot = new Bot(4);", ["any of Bot, bot"]),
+        ("(() => { function bet() {} function draw() {} function c() {} })();", ["--format=esm"]),
         (js("return view.isBanker;"), ["did you mean is_banker?"]),
         (js("return view.hand.score < 5;"), ["a hand has no field score; it has cards, points"]),
         (js("return view.rules.maxBet > 5;"), ["did you mean max_bet?"]),

@@ -145,6 +145,13 @@ STYLES = {
         "bot.json": '{"n": 1}',
         "how": "(Object.keys(require.cache).forEach((name) => delete require.cache[name]), require(main))",
     },
+    "reserved words as names": {
+        "bot.mjs": f"""import {{ catch as limit, switch as more }} from "./b.mjs";
+            function bet(view) {{ return {BET}; }} function mine() {{ return 0; }} function draw(view) {{ return view.hand.points <= limit + more; }}
+            export {{ bet, mine as catch, /* if */ draw }};""",
+        "b.mjs": "const a = 3, b = 1, c = 'export { a as catch }'; export { a as catch, b as switch, c as \"if it\" }",
+        "how": "exported",
+    },
     "exported functions": {"bot.mjs": f"export {FUNCTIONS.replace('EXPORT', 'export')}", "how": "exported"},
     "functions in CommonJS": {
         "bot.cjs": FUNCTIONS.replace("EXPORT", "") + "\nmodule.exports = { bet, draw };",
@@ -330,6 +337,7 @@ def printed(desk, capsys, source, rules="classic", **others):
         ("import './c.js'", "", r'"./c.js" is not one of the bot\'s files\n.*bot.js:1'),
         ("import './b.js'", "\n\nlet a = ;", r"SyntaxError.*\n.*b.js:3"),
         ("import './b.js'", "export let a;\nlet a;", r"SyntaxError.*\n.*b.js:2"),
+        ("import './b.js'", "\nexport * as catch from './b.js'", r"cannot read this line.*\n.*b.js:2"),
         ("require('./b.js')", "await 1", "needs await"),
         (
             "import { a } from './b.js'; export const c = 1",

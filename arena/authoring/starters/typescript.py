@@ -63,5 +63,5 @@ def _settings() -> Iterator[str]:
 def _methods() -> Iterator[str]:
     options = {name: options for rules in PRESETS.values() for name, options in rules().decisions}
     for name in DECISIONS:
-        answer = "boolean" if options.get(name) == (False, True) else "number"
+        answer = "boolean" if isinstance(options.get(name, [0])[0], bool) else "number"
         yield f"{name}{'' if name in REQUIRED else '?'}(view: View): {answer};"

@@ -43,6 +43,7 @@ HOST = "((host) => [{}].forEach((part) => part(host)))({{}})".format(
 MAIN = "bot.js"
 SLICE_SECONDS = 0.03  # a little over the host's
 MOST_FRAMES = 10
+UNREAD = "the arena cannot read this line, though it may be good; write it in a plainer way"
 ENDS_EARLY = "the file ends too soon; is a closing bracket missing?"
 
 
@@ -87,6 +88,8 @@ class JavaScript(OtherLanguage):
             self.call(
                 "addFile", name, "", first, message.removeprefix("SyntaxError: "), min(line, len(lines))
             )
+        elif unread := module.unread_line():
+            self.call("addFile", name, "", first, UNREAD, min(unread, len(lines)))
         else:
             self.call("addFile", name, module.as_function(is_main=name == self._main), first)
 
@@ -130,9 +133,9 @@ class JavaScript(OtherLanguage):
         number = next(self._numbers)
         self.call("useRules", packing.judged(game.rules.judge))
         if not number:
-            self.call("load", self._main)
+            self.call("load", self._main, json.dumps(list(DECISIONS)))
             self._engine.run_promises()
-        facts = {"matches": matches, "methods": list(DECISIONS), "inUse": list(self._in_use)}
+        facts = {"matches": matches, "inUse": list(self._in_use)}
         news = self.call("sit", number, json.dumps(packing.game_settings(game) | facts))
         self._pass_on_output()
         if number:

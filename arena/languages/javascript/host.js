@@ -31,7 +31,8 @@
     seedRandom: (seed) => host.seedRandom(seed),
     useRules: (text) => host.useRules(JSON.parse(text)),
     printed: () => host.printed(),
-    load(path) {
+    load(path, decisions) {
+      host.decisions = JSON.parse(decisions);
       host.loadMain(path).then(host.findBot).then((make) => (loading = { make }), (error) => (loading = { error }));
     },
     sit(number, text) {
@@ -42,7 +43,7 @@
         if (!loading.make) return null;
         const bots = [loading.make()];
         sets.set(number, { bots, options: game.options, ...host.viewMaker(game) });
-        return JSON.stringify({ methods: game.methods.filter((name) => typeof bots[0]?.[name] === "function") });
+        return JSON.stringify({ methods: host.decisions.filter((name) => typeof bots[0]?.[name] === "function") });
       } catch (error) {
         return JSON.stringify({ error: told(error) });
       }

@@ -36,6 +36,12 @@ BINDS = {
     "assignment_pattern": "left",
     "object_assignment_pattern": "left",
 }
+BODIES = ("statement_block", "class_body")
+RESERVED = frozenset(
+    b"""await break case catch class const continue debugger delete do else export extends false finally for
+    function if import in instanceof new null return super switch this throw true try typeof var void while
+    with yield""".split()
+)
 ANYWHERE = """
     (call_expression function: (import) @load)
     (meta_property) @meta
@@ -56,7 +62,7 @@ class Module:
         self._source = source.encode()
         self._root = grammar()[0].parse(self._source).root_node
         if self._root.has_error:
-            self._source = _without_assertions(self._source, self._root)
+            self._source = _respelt(self._source, self._root)
             self._root = grammar()[0].parse(self._source).root_node
         self._line_ends = [found.start() for found in re.finditer(b"\n", self._source)]
         self.may_be_broken = self._root.has_error
@@ -73,6 +79,16 @@ class Module:
                 self._export(statement)
         if b"import" in self._source or b"await" in self._source:
             self._look_within()
+
+    def unread_line(self) -> int | None:
+        """Where the parser could not follow a module, if that is where an import or export could be."""
+        waiting = [self._root] if self._is_module else []
+        while waiting:
+            node = waiting.pop()
+            if node.is_error or node.is_missing:
+                return bisect(self._line_ends, node.start_byte - 1) + 1
+            waiting += [child for child in node.children if child.has_error and child.type not in BODIES]
+        return None
 
     def as_function(self, is_main: bool) -> str:
         """The main file also hands over all that it declares, as its bot may not be exported."""
@@ -178,14 +194,27 @@ class Module:
             yield end, end, f";Object.assign({OURS}.bundled, {{ {', '.join(_unused_in(body))} }});"
 
 
-def _without_assertions(source: bytes, root: Node) -> bytes:
-    """Node 20 also takes `assert` for `with`, in an import of JSON. The parser does not."""
+def _respelt(source: bytes, root: Node) -> bytes:
+    """Two things that Node takes and the parser does not, in another spelling that means the same."""
+
+    def is_code(found: re.Match[bytes]) -> bool:
+        word = root.descendant_for_byte_range(*found.span(1))
+        return bool(word and word.type in ("identifier", "import", "export"))
+
+    def with_quotes(word: re.Match[bytes]) -> bytes:
+        return b'"%s"' % word[0] if word[0] in RESERVED else word[0]
 
     def mended(found: re.Match[bytes]) -> bytes:
-        word = root.descendant_for_byte_range(*found.span(1))
-        return found[0].replace(b"assert", b"with") if word and word.type == "identifier" else found[0]
+        if not is_code(found):
+            return found[0]
+        if found[1] == b"assert":  # which Node 20 has for `with`
+            follows_a_name = (
+                source[max(found.start() - 20, 0) : found.start()].rstrip().endswith((b"'", b'"'))
+            )
+            return b"with" + found[2] if follows_a_name else found[0]
+        return found[1] + re.sub(rb""""[^"]*"|'[^']*'|[\w$]+""", with_quotes, found[2])  # as in `c as catch`
 
-    return re.sub(rb"""["'][ \t]*(assert)[ \t]*{""", mended, source)
+    return re.sub(rb"\b(assert|import|export)\b(\s*+(?:[\w$]++\s*+,\s*+)?{[^{}]*+})", mended, source)
 
 
 def _text(node: Node | None) -> str:

@@ -10,6 +10,7 @@
   const isBot = (value) => decides(isFunction(value) ? value.prototype : value);
   const mayBeBot = (value) => isFunction(value) || decides(value);
 
+  const isModule = (value) => value[Symbol.toStringTag] === "Module";
   const functionsIn = (named) => decides(named) && { ...named, [Symbol.toStringTag]: "Module" };
 
   function theOnly(pairs, advice) {
@@ -23,13 +24,19 @@
   const botsIn = (named) => Object.entries(Object(named)).map(unwrapped).filter(([, value]) => isBot(value));
 
   function exportedBot(exports, unexported) {
-    const chosen = [exports?.default, isFunction(exports) && exports, exports?.Bot].find(mayBeBot);
+    const advice = "export the right one as the default";
+    const chosen = [exports?.default, isFunction(exports) && exports].find(mayBeBot);
     if (chosen) return chosen;
-    if (isFunction(unexported) && exports instanceof unexported) return exports;
-    if ((unexported ? decidesBoth : decides)(exports)) return exports;
     const found = botsIn(exports);
-    if (!found.length) return undefined;
-    return theOnly(unexported ? [...found, ["Bot", unexported]] : found, "export the right one as the default");
+    if (mayBeBot(exports?.Bot)) {
+      const isInstance = ([, value]) => exports.Bot.prototype?.isPrototypeOf(value);
+      return theOnly([["Bot", exports.Bot], ...found.filter(isInstance)], advice);
+    }
+    if (unexported?.prototype?.isPrototypeOf(exports)) return exports;
+    if ((unexported ? decidesBoth : decides)(exports)) {
+      return isModule(exports) ? theOnly([["its functions", exports], ...found], advice) : exports;
+    }
+    return found.length ? theOnly(unexported ? [...found, ["Bot", unexported]] : found, advice) : undefined;
   }
 
   // A bundler drops the exports, and all else that is unused. So `unused` has just what was exported.
@@ -39,17 +46,18 @@
     if (mayBeBot(result?.default)) return result.default;
     if (mayBeBot(unused.Bot)) return unused.Bot;
     const found = Object.entries(unused).filter(([, value]) => mayBeBot(value));
-    return decides(unused) && !botsIn(unused).length ? functionsIn(unused) : theOnly(found, "bundle it with --format=esm");
+    // A function of another name may have been exported as `catch`.
+    const areDecisions = decides(unused) && found.every(([name]) => host.decisions.includes(name));
+    return areDecisions ? functionsIn(unused) : theOnly(found, "bundle it with --format=esm");
   }
 
   function botOf({ exports, declared, bundled }) {
     const unexported = [declared.Bot, globalThis.Bot].find(mayBeBot);
+    const functions = functionsIn(declared) || functionsIn(globalThis);
     return (
       exports.map((each) => exportedBot(each, unexported)).find(Boolean) ||
       unexported ||
-      functionsIn(declared) ||
-      functionsIn(globalThis) ||
-      theOnly(botsIn(declared), "name it Bot") ||
+      theOnly([...botsIn(declared), ...(functions ? [["its functions", functions]] : [])], "name the right one Bot") ||
       bundledBot(bundled)
     );
   }
@@ -59,7 +67,7 @@
     if (!bot) return null;
     const isAllStatic = isFunction(bot) && isFunction(bot.draw) && !decides(bot.prototype);
     if (isFunction(bot) && !isAllStatic) return bot.prototype ? () => new bot() : () => bot();
-    if (bot[Symbol.toStringTag] === "Module") return () => bot;
+    if (isModule(bot)) return () => bot;
     // No copy of an object is quite the same as the original, so the files are run again to make another.
     return () => botOf(host.runAgain());
   };
