@@ -50,8 +50,10 @@ def filled(
             row[column] = f"{own.mark / 100 * _most_points(sheet, row, column, out_of):.2f}"
         else:
             notes.append(f"No mark for {person.title}: {own.reason if own else 'not found on the roster'}.")
-    hidden = [mark for person, mark in marks.items() if person.masked and mark.mark is not None]
-    if hidden and placed.isdisjoint(hidden):
+    hidden = {person: mark for person, mark in marks.items() if person.masked and mark.mark is not None}
+    numbers = {number for _, person in listed for number in person.site_numbers}
+    is_revealed = any(person.site_numbers & numbers for person, mark in hidden.items() if mark not in placed)
+    if is_revealed or (hidden and placed.isdisjoint(hidden.values())):
         raise InputError(
             f"these marks are still anonymous, and {sheet.path} is not. First give `arena roster` Moodle's "
             f"revealed worksheet, or collect Canvas's named download"

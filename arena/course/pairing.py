@@ -40,9 +40,7 @@ def with_assignment(term: Term, sheet: Change, rows: list[Person], confirmed: bo
     if sheet.assignment:
         _require_not_anothers(term, sheet, rows)
         if not confirmed and (doubt := _why_not_its_groups(term, sheet, rows)):
-            raise MustConfirm(
-                f"{doubt}, by Moodle's numbers. Give its groups to {sheet.assignment} all the same?"
-            )
+            raise MustConfirm(f"{doubt}. Give its groups to {sheet.assignment} all the same?")
         return sheet
     known = term.sites.worksheets_like(rows)
     awaiting = (
@@ -95,10 +93,10 @@ def _why_not_its_groups(term: Term, sheet: Change, rows: list[Person]) -> str | 
     collected = {download.assignment for download in term.sites.downloads}
     same = term.sites.worksheets_like(rows)
     if same and sheet.assignment not in same.assignments and (owners := same.assignments & collected):
-        return f"{sheet.file} is the worksheet that {min(owners)} was collected with"
+        return f"{sheet.file} is the worksheet that {min(owners)} has, and would lose"
     others = (each for each in term.sites.worksheets if each is not same and each.has_groups)
     if sheet.assignment in collected and any(sheet.assignment in each.assignments for each in others):
-        return f"{sheet.file} is not the worksheet that {sheet.assignment} was collected with"
+        return f"{sheet.file} is another worksheet than {sheet.assignment} has now"
     return None
 
 

@@ -88,10 +88,25 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
             ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
             stack.callback(ctypes.windll.kernel32.SetConsoleCtrlHandler, None, False)
         else:
+            if threading.current_thread() is threading.main_thread():
+                stack.enter_context(_putting_off_ctrl_c())
             resource_tracker.ensure_running()  # first, because starting it unblocks SIGINT
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
         yield
+
+
+@contextmanager
+def _putting_off_ctrl_c() -> Iterator[None]:
+    """A mask does not stop another thread from taking it, and a half-started worker would wait for ever."""
+    heard = []
+    usual = signal.signal(signal.SIGINT, lambda *_: heard.append(True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        if heard:
+            signal.raise_signal(signal.SIGINT)
 
 
 class Task(NamedTuple):

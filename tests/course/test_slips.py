@@ -424,6 +424,7 @@ CANVAS = "Student,ID,SIS User ID,SIS Login ID\nAa One,501,9001,a\nBb Two,502,900
 
 
 def test_another_weeks_download_is_not_mixed_into_an_anonymous_one(course):
+    roster(course, worksheet(110, ["Aa One"]))  # so that the other is a late joiner
     roster(course, worksheet(130, masked=True), "--league", "w1.toml")
     collect(course, folders(130, [20, 30], ["Participant"] * 2))
     assert "another assignment" in collect(course, folders(140, [40, 50, 60]), status=2).stderr
@@ -465,7 +466,7 @@ def two_group_weeks(desk):
 def test_another_group_weeks_worksheet_is_asked_about_and_the_right_one_mends_both(course):
     before = two_group_weeks(course)
     slip = "roster", "w2.csv", "--league", "w1.toml"
-    assert "that w2 was collected with" in course.arena(*slip, typed="n\n", status=None).stderr
+    assert "that w2 has, and would lose" in course.arena(*slip, typed="n\n", status=None).stderr
     assert (playing(course), playing(course, "w2")) == before
     course.arena(*slip, "--yes")
     course.arena("roster", "w1.csv", "--league", "w1.toml", "--yes")

@@ -1,3 +1,6 @@
+import sys
+from textwrap import dedent
+
 import pytest
 from jobs import Nap
 
@@ -50,3 +53,25 @@ def test_a_containers_limit_counts_and_its_cache_does_not(tmp_path, membership, 
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{content}\n")
     assert free_megabytes(tmp_path) == 50
+
+
+def test_ctrl_c_that_another_thread_takes_while_a_worker_starts_does_not_hang_it(desk):
+    script = """
+        import _thread
+        from multiprocess import util
+        from arena.cli import main
+
+        def start(path, words, passed, usual=util.spawnv_passfds):
+            started = usual(path, words, passed)
+            if "--multiprocessing-fork" in words:
+                _thread.interrupt_main()
+            return started
+
+        util.spawnv_passfds = start
+        main()
+    """
+    desk.plain_bots(2)
+    desk.league()
+    process = desk.start("run", "league.toml", command=[sys.executable, "-c", dedent(script)])
+    process.communicate(timeout=60)
+    assert process.returncode == 130
