@@ -7,6 +7,7 @@ from sqlite_utils import Database
 from arena.errors import InputError, Tell, tell_nobody
 from arena.league.league import Role
 from arena.running.contests import warn_if_hidden
+from arena.store.result import ResultState, result_of
 from arena.store.runs import LeagueChoice, Run, all_runs, find_run
 from arena.store.snapshot import summary
 
@@ -16,8 +17,7 @@ MARKED = (Role.LEAGUE, Role.REMARK, Role.FINAL)
 def run_to_mark(db: Database, number: int | None, league: LeagueChoice | None, tell: Tell) -> Run:
     latest = find_run(db, number, league)
     if number is None:
-        runs = [run for run in all_runs(db) if run.role in MARKED and not run.set_aside]
-        runs = [run for run in runs if league is None or league.has(run)]
+        runs = [run for run in _markable(db) if league is None or league.has(run)]
         if not runs:
             raise InputError(
                 f"{latest.league.name} has only practice rounds, and no final yet; "
@@ -29,6 +29,20 @@ def run_to_mark(db: Database, number: int | None, league: LeagueChoice | None, t
     tell(f"Using {summary(latest).title}.")
     warn_if_hidden(db, latest, tell)
     return latest
+
+
+def _markable(db: Database) -> list[Run]:
+    """While a final is being played again, the one before it is still the result."""
+    runs = [run for run in all_runs(db) if run.role in MARKED and not run.set_aside]
+    counting = {}  # by contest
+    for run in (run for run in runs if run.role == Role.FINAL):
+        if result_of(db, run).state is ResultState.DECIDED:
+            counting[run.assignment.contest] = run.id
+    return [
+        run
+        for run in runs
+        if run.role != Role.FINAL or counting.get(run.assignment.contest, run.id) == run.id
+    ]
 
 
 def _of_the_one_league(runs: list[Run]) -> list[Run]:
@@ -61,8 +75,7 @@ def _latest(runs: list[Run], tell: Tell) -> Run:
 def runs_to_mark(db: Database) -> list[Run]:
     """For each league and assignment, the run that `--league` picks, if that has finished."""
     by_league = defaultdict(list)
-    for run in all_runs(db):
-        if run.role in MARKED and not run.set_aside:
-            by_league[run.league.name, run.assignment.name].append(run)
+    for run in _markable(db):
+        by_league[run.league.name, run.assignment.name].append(run)
     latest = (_latest(runs, tell_nobody) for runs in by_league.values())
     return [run for run in latest if run.status == "finished"]

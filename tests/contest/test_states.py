@@ -635,3 +635,13 @@ def test_groups_that_take_a_placed_bot_from_its_author_are_asked_about(desk):
         assert "missed the final" in desk.arena("undo", "--yes").stderr
         event.restart(name="'jam2'")
         assert desk.json("leaderboard", "--league", "league.toml") == desk.json("leaderboard")
+
+
+def test_marks_stay_with_the_announced_final_while_it_is_played_again(desk):
+    with Event(desk) as event:
+        event.enter_and_close()
+        event.site.play_on()
+        event.host("round")
+        event.site.play()
+        assert [run["role"] for run in desk.json("runs")] == ["final", "playoff", "final"]
+        assert desk.marks("--league", "league.toml")["ann"]["run"] == "1"
