@@ -145,6 +145,6 @@ def require_own_worksheet(db: Database, path: Path, rows: list[Person], assignme
     if any(number.startswith("moodle:") for number in known[assignment]):
         raise InputError(
             f"{path} has none of Moodle's numbers for {assignment}, "
-            f"so it is the worksheet of another assignment. "
+            f"so it is the worksheet of another assignment. Check the sheet and the league. "
             f"If these marks do belong in it, first give it to `arena roster` with --league"
         )

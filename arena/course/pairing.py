@@ -39,8 +39,8 @@ def with_assignment(term: Term, sheet: Change, rows: list[Person], confirmed: bo
     """A sheet that was not said to be for an assignment is for the one whose download awaits its groups."""
     if sheet.assignment:
         _require_not_anothers(term, sheet, rows)
-        if not confirmed and (doubt := _why_not_its_groups(term, sheet, rows)):
-            raise MustConfirm(f"{doubt}. Give its groups to {sheet.assignment} all the same?")
+        if not confirmed and (doubt := _why_not_its_own(term, sheet, rows)):
+            raise MustConfirm(f"{doubt}. Take it as the worksheet of {sheet.assignment} all the same?")
         return sheet
     known = term.sites.worksheets_like(rows)
     awaiting = (
@@ -86,17 +86,21 @@ def _require_not_anothers(term: Term, sheet: Change, rows: list[Person]) -> None
         )
 
 
-def _why_not_its_groups(term: Term, sheet: Change, rows: list[Person]) -> str | None:
-    """A download of groups has no numbers to settle it, so the earlier worksheet may have been the slip."""
-    if sheet.site != MOODLE or not any(row.group for row in rows):
+def _why_not_its_own(term: Term, sheet: Change, rows: list[Person]) -> str | None:
+    """This only asks. The earlier worksheet may have been the slip, or this may be of a second drop box."""
+    if sheet.site != MOODLE:
         return None
-    collected = {download.assignment for download in term.sites.downloads}
-    same = term.sites.worksheets_like(rows)
-    if same and sheet.assignment not in same.assignments and (owners := same.assignments & collected):
+    sites = term.sites
+    collected = {download.assignment for download in sites.downloads}
+    same = sites.worksheets_like(rows)
+    if same and sheet.assignment in same.assignments:
+        return None
+    if same and (owners := same.assignments & collected):
         return f"{sheet.file} is the worksheet that {min(owners)} has, and would lose"
-    others = (each for each in term.sites.worksheets if each is not same and each.has_groups)
-    if sheet.assignment in collected and any(sheet.assignment in each.assignments for each in others):
-        return f"{sheet.file} is another worksheet than {sheet.assignment} has now"
+    known = sites.numbers_by_assignment()[sheet.assignment or ""]
+    has_others = any(number.startswith("moodle:") for number in known) and not shared(by_number(rows), known)
+    if has_others and sheet.assignment in collected:
+        return f"{sheet.file} has none of the numbers that Moodle has given in {sheet.assignment}"
     return None
 
 

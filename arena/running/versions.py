@@ -120,6 +120,8 @@ def settle(db: Database) -> dict[int, Outcome]:
 
 def _one_for_the_group(own: list[HandIn]) -> HandIn:
     """Its members may each have handed in the same bot, or some of them only a report."""
+    latest = max(hand_in.attempt for hand_in in own)
+    own = [hand_in._replace(attempt=latest) for hand_in in own]
     bots = [hand_in for hand_in in own if hand_in.sha256]
     if len({hand_in.sha256 for hand_in in bots}) > 1:
         return own[0]._replace(reason=DIFFERENT_BOTS, detail="", file=None)

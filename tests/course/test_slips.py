@@ -428,7 +428,8 @@ def test_another_weeks_download_is_not_mixed_into_an_anonymous_one(course):
     roster(course, worksheet(130, masked=True), "--league", "w1.toml")
     collect(course, folders(130, [20, 30], ["Participant"] * 2))
     assert "another assignment" in collect(course, folders(140, [40, 50, 60]), status=2).stderr
-    roster(course, worksheet(140), "--league", "w1.toml")
+    slip = "roster", course.write("w4.csv", sheet(worksheet(140))), "--league", "w1.toml"
+    assert "none of the numbers that Moodle has given in w1" in course.arena(*slip, typed="y\n").stderr
     assert "another assignment" in collect(course, folders(140, [40, 50, 60]), status=2).stderr
     assert "w1" in course.arena("show", "Participant 130").stdout
     course.arena("run", "w1.toml")
@@ -561,3 +562,10 @@ def test_canvas_groups_can_be_collected_again_and_do_not_reach_files_that_bear_p
         collect(course, work | more)
     assert playing(course) == {"Aa One": 20, "Bb Two": 20, "Cc Three": 30, "Dd Four": 40}
     assert "--no-groups" in collect(course, {"oneaa_501_8001_bot.py": 50}, "w2", status=2).stderr
+
+
+def test_a_members_different_bot_is_noticed_though_its_file_is_the_older(course):
+    roster(course, "Student,ID,SIS User ID,SIS Login ID,group\nAa One,501,9001,a,x\nBb Two,502,9002,b,x")
+    later = {"twobb_502_7002_bot.py": 20}
+    collect(course, later)
+    assert "different bots" in collect(course, {"oneaa_501_7001_bot.py": 30} | later, status=1).stdout
