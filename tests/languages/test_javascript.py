@@ -40,6 +40,7 @@ def js(draw, top=""):
         ),
         ("export class Bot { draw() {} } export const bot = new Bot(4);", ["any of Bot, bot"]),
         ("(() => { function bet() {} function draw() {} function c() {} })();", ["--format=esm"]),
+        ("seen = 0; const bot = { bet() {}, draw() {} };", ["seen is a global"]),
         (js("return view.isBanker;"), ["did you mean is_banker?"]),
         (js("return view.hand.score < 5;"), ["a hand has no field score; it has cards, points"]),
         (js("return view.rules.maxBet > 5;"), ["did you mean max_bet?"]),

@@ -152,6 +152,10 @@ STYLES = {
         "b.mjs": "const a = 3, b = 1, c = 'export { a as catch }'; export { a as catch, b as switch, c as \"if it\" }",
         "how": "exported",
     },
+    "an object that a promise sets up": {
+        "bot.cjs": f"let limit = -1; (async () => {{ limit = await 4; }})(); module.exports = {{ bet: (view) => {BET}, draw: (view) => view.hand.points <= limit }};",
+        "how": "exported.default",
+    },
     "exported functions": {"bot.mjs": f"export {FUNCTIONS.replace('EXPORT', 'export')}", "how": "exported"},
     "functions in CommonJS": {
         "bot.cjs": FUNCTIONS.replace("EXPORT", "") + "\nmodule.exports = { bet, draw };",
@@ -388,6 +392,12 @@ def test_a_plain_script_need_export_nothing(desk, source):
     bots = [desk.write("a.js", source.replace("USUAL", USUAL)), desk.write("b.js", module(USUAL))]
     first, second = (moves_in_the_arena(loaded(path, desk / path.stem))[1] for path in bots)
     assert first == second
+
+
+@pytest.mark.parametrize("where", ["exports", "globalThis"])
+def test_a_script_of_functions_can_catch(desk, where):
+    desk.write("mine/bot.js", f"function bet() {{}} function draw() {{}} {where}.catch = () => 3;")
+    assert "catch" in load(desk / "mine").sit(Game(rules_from("thai"), 2, "wins"), 1, lambda _: []).methods
 
 
 def test_bot_js_at_the_top_is_the_bot_and_two_others_are_not_chosen_between(desk):

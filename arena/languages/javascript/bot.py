@@ -121,7 +121,8 @@ class JavaScript(OtherLanguage):
 
     def play(self, number: int, decision: str) -> None:
         try:
-            self.call("play", number, decision, seconds=self.move_seconds + SLICE_SECONDS)
+            if self.call("play", number, decision, seconds=self.move_seconds + SLICE_SECONDS) == "promises":
+                self._engine.run_promises()
         finally:
             self._pass_on_output()
 

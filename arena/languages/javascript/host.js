@@ -41,9 +41,9 @@
       try {
         if ("error" in loading) throw loading.error;
         if (!loading.make) return null;
-        const bots = [loading.make()];
-        sets.set(number, { bots, options: game.options, ...host.viewMaker(game) });
-        return JSON.stringify({ methods: host.decisions.filter((name) => typeof bots[0]?.[name] === "function") });
+        const first = loading.make();
+        sets.set(number, { bots: loading.make.runsFiles ? [] : [first], options: game.options, ...host.viewMaker(game) });
+        return JSON.stringify({ methods: host.decisions.filter((name) => typeof first?.[name] === "function") });
       } catch (error) {
         return JSON.stringify({ error: told(error) });
       }
@@ -57,11 +57,16 @@
       const set = sets.get(number);
       const { bots, matchOf, handler, answers, faults } = set;
       const { make } = loading;
+      const { runsFiles } = make;
       const count = answers.length;
       const indexOf = indexesOf(set.options[name]);
       const until = now() + SLICE_MS;
       for (let row = set.row; row < count; ) {
         try {
+          if (runsFiles && !bots[matchOf[row]]) {
+            bots[matchOf[row]] = make();
+            return "promises"; // which its files may have made, and only Python can run
+          }
           const answer = (bots[matchOf[row]] ??= make())[name](new Proxy({ $row: row }, handler));
           const index = indexOf.get(answer);
           answers[row] = index ?? FAULT;

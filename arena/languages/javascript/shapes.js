@@ -3,6 +3,7 @@
 (host) => {
   "use strict";
   const REQUIRED = ["bet", "draw"];
+  const usualGlobals = new Set([...Object.keys(globalThis), "payoff"]);
   const isObject = (value) => typeof value === "object" && value !== null;
   const isFunction = (value) => typeof value === "function";
   const decides = (value) => isObject(value) && REQUIRED.some((name) => isFunction(value[name]));
@@ -53,7 +54,9 @@
 
   function botOf({ exports, declared, bundled }) {
     const unexported = [declared.Bot, globalThis.Bot].find(mayBeBot);
-    const functions = functionsIn(declared) || functionsIn(globalThis);
+    // `catch` cannot be declared by that name, so a script may set it in one of these.
+    const others = host.decisions.flatMap((name) => [globalThis, ...exports].filter((each) => isFunction(each?.[name])).map((each) => [name, each[name]]));
+    const functions = functionsIn({ ...Object.fromEntries(others), ...declared });
     return (
       exports.map((each) => exportedBot(each, unexported)).find(Boolean) ||
       unexported ||
@@ -69,6 +72,8 @@
     if (isFunction(bot) && !isAllStatic) return bot.prototype ? () => new bot() : () => bot();
     if (isModule(bot)) return () => bot;
     // No copy of an object is quite the same as the original, so the files are run again to make another.
-    return () => botOf(host.runAgain());
+    const leaked = Object.keys(globalThis).find((name) => name !== "Bot" && !usualGlobals.has(name));
+    if (leaked) throw new Error(`${leaked} is a global, which all matches would share; declare it with let, or write a class`);
+    return Object.assign(() => botOf(host.runAgain()), { runsFiles: true });
   };
 }
