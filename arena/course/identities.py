@@ -28,7 +28,8 @@ class Identities:
         for row in rows:
             if row.first and (row.said.name or row.said.all_keys) and not row.said.masked:
                 self._note(row, row.first)
-        self._listed = Directory(person for person in self._with_keys() if person.listed)
+        listed = (person for person in self._with_keys() if person.listed)
+        self._listed = Directory(each._replace(all_names=tuple(self.names[each.id])) for each in listed)
         senders: dict[str, list[Mention]] = defaultdict(list)
         for download in records.of(Command.COLLECT):
             senders[download.assignment or ""] += records.mentions[download.id]

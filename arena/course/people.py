@@ -44,6 +44,7 @@ class Person(NamedTuple):
     entrant: int = 0  # their own
     listed: bool = False  # by a sheet, and not only by a download
     on_roster: bool = True
+    all_names: tuple[str, ...] = ()  # that sheets have given them, as a name may change during term
 
     @property
     def masked(self) -> bool:
@@ -229,7 +230,8 @@ def _is_a_groups(known_by: str, person: Person, wanted: Person) -> bool:
         return not (wanted.anonymous or wanted.listed)
     if wanted.anonymous:
         return not person.listed
-    return not names_agree(person, wanted)
+    names = (person._replace(name=name) for name in person.all_names)
+    return not (names_agree(person, wanted) or any(names_agree(other, wanted) for other in names))
 
 
 def _differ(first: Person, second: Person) -> bool:

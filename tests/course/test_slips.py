@@ -569,3 +569,13 @@ def test_a_members_different_bot_is_noticed_though_its_file_is_the_older(course)
     later = {"twobb_502_7002_bot.py": 20}
     collect(course, later)
     assert "different bots" in collect(course, {"oneaa_501_7001_bot.py": 30} | later, status=1).stdout
+
+
+def test_a_student_whose_name_has_changed_gets_the_work_that_has_her_number(course):
+    roster(course, worksheet(110))
+    roster(course, "id,name\n9001,Aa Zed")
+    for _ in range(2):
+        collect(course, folders(110, [20, 30]))
+    assert (playing(course), len(course.json("roster"))) == ({"Aa Zed": 20, "Bb Two": 30}, 4)
+    course.arena("erase", "9001", "--yes")
+    assert re.findall(rb"Aa One|Aa Zed|return 20", (course / "arena.db").read_bytes()) == []
