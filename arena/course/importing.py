@@ -40,7 +40,7 @@ def store_download(
     before = Term(db)
     name = change.assignment or ""
     senders = [person for hand_in in download.hand_ins for person in hand_in.owners]
-    sheet = worksheet_for(before, change, [person.name for person in senders])
+    sheet = worksheet_for(before, change, [person.name for person in senders], bool(choices.replace))
     change = changes.add(db, change._replace(groups_from=sheet))
     for earlier in before.records.of(Command.COLLECT) if choices.replace else ():
         if earlier.assignment == name:

@@ -15,22 +15,33 @@ from arena.errors import InputError, MustConfirm
 from arena.store.changes import Change
 
 
-def worksheet_for(term: Term, download: Change, labels: list[str]) -> int | None:
-    """Among those that are not yet any assignment's."""
-    if download.site != MOODLE or not download.assignment or term.grouping.own_sheets[download.assignment]:
+def worksheet_for(term: Term, download: Change, labels: list[str], replaces: bool) -> int | None:
+    """Among those that are not yet any assignment's, or that only an earlier download made this one's."""
+    own_sheets = term.grouping.own_sheets[download.assignment or ""]
+    paired = {each.groups_from for each in term.sites.downloads}
+    is_settled = any(sheet.assignment for sheet in own_sheets) or paired.isdisjoint(
+        each.id for each in own_sheets
+    )
+    if download.site != MOODLE or not download.assignment or (own_sheets and is_settled):
         return None
-    free = [each for each in term.sites.worksheets if not each.assignments]
+    free = [each for each in term.sites.worksheets if each.assignments <= {download.assignment}]
     named = [each for each in free if _most_are_groups(labels, {row.group for row in each.rows.values()})]
     fitting = [
         each for each in named if _may_go_together(each.sheets[-1], each.rows.values(), download, labels)
     ]
-    if len({frozenset((row.title, row.group) for row in each.rows.values()) for each in fitting}) == 1:
+    own = [each for each in fitting or named if each.assignments]
+    if own:
+        return own[0].sheets[-1].id
+    is_sure = len({frozenset((row.title, row.group) for row in each.rows.values()) for each in fitting}) == 1
+    if is_sure and (replaces or not own_sheets):
         return fitting[0].sheets[-1].id
     if named:
         files = " or ".join(each.sheets[-1].file or "a worksheet" for each in fitting or named)
+        slip = " If the earlier download was a slip, add --replace." if own_sheets else ""
         raise InputError(
             f"{download.file}: its groups may be those of {files}, but that is not sure. Nothing was stored. "
-            f"Give `arena roster` the worksheet of {download.assignment} with --league, and collect again"
+            f"Give `arena roster` the worksheet of {download.assignment} with --league, "
+            f"and collect again.{slip}"
         )
     return None
 

@@ -579,3 +579,17 @@ def test_a_student_whose_name_has_changed_gets_the_work_that_has_her_number(cour
     assert (playing(course), len(course.json("roster"))) == ({"Aa Zed": 20, "Bb Two": 30}, 4)
     course.arena("erase", "9001", "--yes")
     assert re.findall(rb"Aa One|Aa Zed|return 20", (course / "arena.db").read_bytes()) == []
+
+
+def test_a_wrong_download_of_groups_does_not_leave_its_worksheet_behind(course):
+    for week, groups in ((1, "xxyy"), (2, "xyxy")):
+        course.arena("roster", course.write(f"{week}.csv", sheet(worksheet(100 + 10 * week, groups=groups))))
+        work = folders(1, [20 * week, 20 * week + 10], "xy")
+        course.write(f"{week}.zip", zipped({name: betting(bet) for name, bet in work.items()}))
+    course.arena("collect", "1.zip", "--league", "w2.toml")
+    assert "add --replace" in course.arena("collect", "2.zip", "--league", "w2.toml", status=2).stderr
+    for _ in range(2):
+        course.arena("collect", "2.zip", "--league", "w2.toml", "--replace")
+    course.arena("collect", "1.zip", "--league", "w1.toml")
+    assert playing(course, "w2") == {"Aa One": 40, "Bb Two": 50, "Cc Three": 40, "Dd Four": 50}
+    assert playing(course) == {"Aa One": 20, "Bb Two": 20, "Cc Three": 30, "Dd Four": 30}

@@ -29,6 +29,10 @@ def test_its_anonymous_week_is_revealed_without_the_groups_of_the_week_before(te
     assert playing(term, "w3") == {"Aa One": 70, "Cc Three": 80, "Dd Four": 90}
     assert playing(term, "w2") == {"Aa One": 50, "Bb Two": 50, "Cc Three": 60, "Dd Four": 60}
     assert len(term.json("roster")) == 4
+    collect(term, folders(130, [70, 100, 80, 90]), "w3")
+    assert [
+        each["group"] for each in term.json("show", "9002")["assignments"] if each["assignment"] == "w3"
+    ] == [None]
 
 
 def test_a_groups_work_is_not_left_with_others_when_its_members_change(term):

@@ -127,6 +127,16 @@ where contest is null and regroups and (not masked or exists (
     where entrant = coalesce(members.entrant, own.entrant) and assignment = members.assignment))
 order by masked;
 
+-- In an anonymous assignment, the named people had only been left in an earlier one's groups.
+update mentions set said = json_set(said, '$.group', '')
+where change in (
+        select changes.id from changes join submissions using (assignment) join people using (entrant)
+        where regroups and number is null and name glob 'Participant [0-9]*')
+    and not exists (
+        select 1 from submissions join entrants on entrants.id = entrant
+        where group_name = json_extract(said, '$.group')
+            and assignment = (select assignment from changes where id = change));
+
 create temp table old_refusals as
 select (select coalesce(max(id), 0) from changes) + rowid as change, * from refusals where contest is null;
 insert into changes (id, command, assignment) select change, 'submit', assignment from old_refusals;
