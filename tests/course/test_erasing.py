@@ -167,3 +167,10 @@ pathlib.Path.replace = lambda *_: os.kill(os.getpid(), 9)
 from arena.cli import main; main()"""
     marked.arena("backup", "copies/copy.db", command=[sys.executable, "-c", program], status=-9)
     wait_until(lambda: not list((marked / "copies").iterdir()))
+
+
+def test_a_members_own_bot_that_the_group_was_never_marked_on_goes(course):
+    roster(course, "id,name,group\n9001,Aa One,x\n9002,Bb Two,x")
+    collect(course, {"9001.py": 20, "9002.py": 90}, status=1)
+    course.arena("erase", "9002", "--yes")
+    assert (b"return 90" in stored_bytes(course), playing(course)) == (False, {"Aa One": 20})

@@ -87,7 +87,9 @@ def forget_mentions(
     others = f"""select change from mentions where id not in (select id from ({theirs}))
         union select change from hand_ins where not coalesce({sent}, 0)"""
     db.execute(f"update changes set file = null where id in ({sheets}) and id not in ({others})", key)
-    nobodys = f"select submission from hand_ins where entrant is null and {sent}"
+    # As where members of a group handed in different bots, so that neither became a version.
+    unused = "sha256 not in (select sha256 from submissions where entrant = hand_ins.entrant)"
+    nobodys = f"select submission from hand_ins where (entrant is null or {unused}) and {sent}"
     db.execute(f"delete from submissions where id in ({nobodys})", key)
     db.execute(f"delete from hand_ins where entrant is null and {sent}", key)
     db.execute(
