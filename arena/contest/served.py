@@ -53,6 +53,9 @@ class ServedContests(Contests):
     def waiting_in(self, assignment: Assignment) -> set[int]:
         return uploads.waiting_entrants(self.db, assignment)
 
+    def with_final(self, assignment: Assignment) -> list[str]:
+        return contests.with_final(self.db, assignment)
+
     def note_reinstatement(self, entrant: int, change: int) -> None:
         uploads.wait_again(self.db, change)
         self._update_places(entrant)

@@ -40,7 +40,10 @@ def season(
     points = {run.id: _points(result_of(db, run)) for run in runs}
     for week in runs:
         warn_if_hidden(db, week, tell)
-        for bot, why in result_of(db, week).cannot_win.items():
+        result = result_of(db, week)
+        if result.contests_final:
+            tell(f"Run {week.id} is not the contest's result, which is run {result.contests_final}.")
+        for bot, why in result.cannot_win.items():
             if why == CannotWin.WITHDRAWN:
                 tell(
                     f"{names.get(bot, bot)} was withdrawn, so it has no place and no points in run {week.id}."

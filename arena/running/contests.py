@@ -48,6 +48,10 @@ class Contests:
         """The entrants with an upload that has yet to be tried."""
         return set()
 
+    def with_final(self, assignment: Assignment) -> list[str]:
+        """The names of those whose final has begun, and that would otherwise take its work."""
+        return []
+
     def note_reinstatement(self, entrant: int, change: int) -> None:
         pass
 

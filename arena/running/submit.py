@@ -19,6 +19,7 @@ from arena.league.file import LeagueFile, usual_league
 from arena.league.league import League
 from arena.league.resource_use import ResourceUse
 from arena.league.trial import Trial, entry_trials, hold_trials
+from arena.running.contests import contests_of
 from arena.running.in_play import current_versions
 from arena.running.roster import NotTheirs, roster_of
 from arena.running.versions import Outcome, settle
@@ -147,7 +148,11 @@ def submit(
             keep_hand_in(db, change, known[each.place] or tried[each.place], each.sender): each.read
             for each in meant
         }
-        return refused + list(receipts_for(db, intake.assignment, kept, settle(db)).values())
+        receipts = list(receipts_for(db, intake.assignment, kept, settle(db)).values())
+    if any(receipt.status == "accepted" for receipt in receipts):
+        for name in contests_of(db).with_final(intake.assignment):
+            tell(f"It is too late for the final of {name}, and plays there only if that is played again.")
+    return refused + receipts
 
 
 def _addressed(

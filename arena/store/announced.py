@@ -35,34 +35,38 @@ def ask_if_announced(db: Database, run: Run) -> None:
 
 @contextmanager
 def guarding_results(db: Database, confirmed: bool, question: str = "") -> Iterator[None]:
-    """A transaction that is taken back, with a question, if it changes any of those places.
+    """A transaction that is taken back, with a question, if it changes any of those places or their names.
 
     A `question` that is given is asked in any case.
     """
     with transaction(db):
         before = {} if confirmed else announced_places(db)
         titles = {run: f"run {run} ({find_run(db, run).league.name})" for run in before}
+        names = {run: _names(db, run) for run in before}
         yield
         after = announced_places(db) if before else {}
-        changes = [
-            _change(db, run, titles[run], was, after.get(run))
-            for run, was in before.items()
-            if after.get(run) != was
-        ]
+        changes = []
+        for run, was in before.items():
+            if run not in after:
+                changes.append(f"This deletes the result of {titles[run]}.")
+            elif words := _differences(was, after[run], names[run], _names(db, run)):
+                changes.append(f"This changes the result of {titles[run]}: {words}.")
         if changes or (question and not confirmed):
             raise MustConfirm(" ".join([question, *changes] if question else [*changes, "Go on?"]))
 
 
-def _change(db: Database, run: int, title: str, was: Places, now: Places | None) -> str:
-    if now is None:
-        return f"This deletes the result of {title}."
-    names = [entry.name for entry in entries(db, find_run(db, run))]
+def _names(db: Database, run: int) -> list[str]:
+    return [entry.name for entry in entries(db, find_run(db, run))]
+
+
+def _differences(was: Places, now: Places, old_names: list[str], names: list[str]) -> str:
     moved = [bot for bot in {**was, **now} if was.get(bot) != now.get(bot)]
     moved.sort(key=lambda bot: (now.get(bot) or was.get(bot), bot in now))
     words = [
         f"{names[bot]} gets place {now[bot]}" if bot in now else f"{names[bot]} loses place {was[bot]}"
-        for bot in moved[:MOST_NAMED]
+        for bot in moved
     ]
-    if len(moved) > MOST_NAMED:
-        words.append(f"and {len(moved) - MOST_NAMED} more move")
-    return f"This changes the result of {title}: {', '.join(words)}."
+    words += [f"{old_names[bot]} is shown as {names[bot]}" for bot in now if old_names[bot] != names[bot]]
+    if others := len(words[MOST_NAMED:]):
+        return f"{', '.join(words[:MOST_NAMED])}, and {others} more"
+    return ", ".join(words)

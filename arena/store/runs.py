@@ -203,11 +203,22 @@ def league_choice(given: str) -> LeagueChoice:
 def find_run(
     db: Database, number: int | None = None, league: LeagueChoice | None = None, finished: bool = False
 ) -> Run:
-    """The latest that fits, and that has not been set aside if there is such a one."""
-    fits = """id = coalesce(?, id) and league = coalesce(?, league)
-        and assignment_name = coalesce(?, assignment_name) and (status = 'finished' or not ?)"""
-    key = [number, league and league.name, league and league.assignment, finished]
-    for row in list(db.query(f"{SELECT} where {fits} order by set_aside, id desc limit 1", key)):
+    """The latest that fits, and that has not been set aside if there is such a one.
+
+    A final that is being played again has not `finished` until its play-off has, so the old result stays.
+    """
+    fits = """id = coalesce(:id, id) and league = coalesce(:league, league)
+        and assignment_name = coalesce(:assignment, assignment_name)
+        and (status = 'finished' or not :finished)"""
+    replays = "select final_in_hand from contests where final and final_in_hand"
+    order = f"set_aside, :finished and (id in ({replays}) or coalesce(parent, 0) in ({replays})), id desc"
+    key = {
+        "id": number,
+        "league": league and league.name,
+        "assignment": league and league.assignment,
+        "finished": finished,
+    }
+    for row in list(db.query(f"{SELECT} where {fits} order by {order} limit 1", key)):
         return _run(db, row)
     if number is None and league is None and not finished:
         raise InputError("the database has no runs yet; `arena run` plays one")

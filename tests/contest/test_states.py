@@ -442,6 +442,7 @@ def test_a_run_beside_the_final_says_that_it_is_not_the_result(desk):
         places = event.agreed_places()
         desk.write("league.toml", f"submissions = true\n{(desk / 'league.toml').read_text()}")
         assert "not the contest's result, which is run 1" in desk.arena("run", "league.toml").stdout
+        assert "not the contest's result, which is run 1" in desk.arena("season", 2).stderr
         assert "--run 1 for the contest's final" in desk.arena("publish", "--out", "a.zip", status=2).stderr
         assert event.agreed_places() == places
 
@@ -589,9 +590,10 @@ def test_a_winner_who_is_then_put_in_a_group_keeps_their_place_on_their_own_page
         event.enter_and_close()
         event.site.play_on()
         place = event.public_places()["di"]
-        desk.arena(
-            "roster", desk.write("class.csv", "id,name,username,group\n5,Dd Four,di,x\n6,Ee Five,ee,x")
-        )
+        sheet = desk.write("class.csv", "id,name,username,group\n5,Dd Four,di,x\n6,Ee Five,ee,x")
+        assert "di is shown as " in desk.arena("roster", sheet, typed="n\n", status=1).stderr
+        assert event.public_places()["di"] == place
+        desk.arena("roster", sheet, "--yes")
         assert event.get("/api/me", invitation["token"]).json["place"] == place
 
 
@@ -601,7 +603,7 @@ def test_feedback_after_a_remark_of_a_final_says_that_it_is_not_the_result(desk,
         event.enter_and_close()
         event.site.play_on()
         places = event.public_places()
-        desk.arena("submit", desk.write("late.py", betting(70)))
+        assert "too late for the final" in desk.arena("submit", desk.write("late.py", betting(70))).stderr
         assert "takes no late work" in desk.arena("remark", "--run", 2, status=2).stderr
         desk.arena("remark", "--league", "league.toml")
         desk.arena("feedback", "--league", "league.toml", "--out", "pages")
@@ -637,7 +639,7 @@ def test_groups_that_take_a_placed_bot_from_its_author_are_asked_about(desk):
         assert desk.json("leaderboard", "--league", "league.toml") == desk.json("leaderboard")
 
 
-def test_marks_stay_with_the_announced_final_while_it_is_played_again(desk):
+def test_marks_and_standings_stay_with_the_announced_final_while_it_is_played_again(desk):
     with Event(desk) as event:
         event.enter_and_close()
         event.site.play_on()
@@ -645,3 +647,4 @@ def test_marks_stay_with_the_announced_final_while_it_is_played_again(desk):
         event.site.play()
         assert [run["role"] for run in desk.json("runs")] == ["final", "playoff", "final"]
         assert desk.marks("--league", "league.toml")["ann"]["run"] == "1"
+        assert desk.arena("leaderboard", "--finished").stdout == desk.arena("leaderboard", "--run", 2).stdout

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.league.file import LeagueFile
-from arena.store.assignments import ASSIGNMENT_NAME, SAME_ASSIGNMENT, assignment_id
+from arena.store.assignments import ASSIGNMENT_NAME, SAME_ASSIGNMENT, Assignment, assignment_id
 from arena.store.database import insert, now, one, transaction, update
 
 
@@ -66,6 +66,11 @@ def namesakes(db: Database, contest: int) -> list[tuple[str, Path]]:
     query = f"""select {ASSIGNMENT_NAME}, path from contests
         where id != :id and league = (select league from contests where id = :id) and path is not null"""
     return [(assignment, Path(path)) for assignment, path in db.execute(query, {"id": contest})]
+
+
+def with_final(db: Database, assignment: Assignment) -> list[str]:
+    query = f"select league from contests where {SAME_ASSIGNMENT} and coalesce(final, final_in_hand)"
+    return [name for [name] in db.execute(query, assignment.parameters)]
 
 
 def open_contest(db: Database, file: LeagueFile, own_bots: Iterable[str]) -> int:
