@@ -152,7 +152,7 @@ def play(runner: "Runner", database: Path, workers: "WorkerOptions") -> None:
 
 
 def _after(db: "Database", run: "Run", database: Path, workers: "WorkerOptions") -> None:
-    from arena.entries.faults import WITHDRAWN
+    from arena.entries.faults import TAKEN_BACK, WITHDRAWN
     from arena.report.board import boards_of
     from arena.report.leaderboard import formatted
     from arena.running import playoff as task
@@ -162,9 +162,8 @@ def _after(db: "Database", run: "Run", database: Path, workers: "WorkerOptions")
             return play(runner, database, workers)
     boards = boards_of(db, run)
     show(formatted(boards, run.id, "table", width()))
-    if any(
-        row.faults or row.reason not in (None, WITHDRAWN.reason) for board in boards for row in board.rows
-    ):
+    faultless = (None, WITHDRAWN.reason, TAKEN_BACK.reason)
+    if any(row.faults or row.reason not in faultless for board in boards for row in board.rows):
         tell("`arena faults` shows what went wrong.")
 
 

@@ -8,6 +8,7 @@ from sqlite_utils import Database
 
 from arena.course.choice import runs_to_mark
 from arena.course.marks import Marked, marks
+from arena.course.missing import reasons_for_no_work
 from arena.course.people import Person
 from arena.course.store import groups, people
 from arena.errors import InputError
@@ -45,13 +46,13 @@ def _as_listed(assignment: Assignment) -> Assignment:
 
 def _of_assignment(db: Database, person: Person, listed: Assignment, runs: list[Run]) -> Record:
     assignment = next((run.assignment for run in runs if run.assignment.contest), listed)
-    in_group = groups.in_assignment(db, assignment)
-    entrant = entrants.with_id(db, in_group.get(person.entrant, person.entrant))
+    bots = groups.bots_of_people(db, assignment)
+    entrant = entrants.with_id(db, bots[person.id])
     partners = [
-        other
-        for other in people.people(db)
-        if other.id != person.id and in_group.get(other.entrant) == entrant.id
+        other for other in people.people(db) if other.id != person.id and bots[other.id] == entrant.id
     ]
+    versions = submissions.versions(db, assignment, entrant.id)
+    made_alone = submissions.versions(db, assignment, person.entrant) if entrant.group_name else []
     current = current_versions(db, assignment, entrant.id).get(entrant.id)
     refusal = submissions.refusals(db, assignment).get(entrant.id)
     return {
@@ -60,9 +61,9 @@ def _of_assignment(db: Database, person: Person, listed: Assignment, runs: list[
         "bot": entrant.name,
         "group": entrant.group_name,
         "partners": [partner.title for partner in partners],
-        "versions": [
-            _of_version(version, current) for version in submissions.versions(db, assignment, entrant.id)
-        ],
+        "versions": [_of_version(version, current) for version in versions],
+        "made_alone": [_of_version(version, None) | {"status": "not counted"} for version in made_alone],
+        "missing": None if versions or refusal else reasons_for_no_work(db, assignment)[person.id],
         "refused": refusal and refusal.reason,
         "results": [
             _of_run(db, run, marked) for run in runs for marked in _marked(db, run, person, entrant.name)

@@ -10,6 +10,7 @@ from sqlite_utils import Database
 
 from arena.course.downloads import Download, HandIn, read_download
 from arena.course.importing import Choices, store_download
+from arena.course.missing import reasons_for_no_work
 from arena.course.people import Directory, group_named
 from arena.course.store import groups, people
 from arena.entries.code import clean_name
@@ -123,15 +124,17 @@ def _fingerprint(readings: list[Reading]) -> str | None:
 def _rows(db: Database, assignment: Assignment, receipts: dict[int | None, Receipt]) -> Iterator[Collected]:
     current = current_versions(db, assignment)
     refusals = submissions.refusals(db, assignment)
-    in_group = groups.in_assignment(db, assignment)
+    bots = groups.bots_of_people(db, assignment)
+    reasons = reasons_for_no_work(db, assignment)
     for person in people.people(db):
-        entrant = entrants.with_id(db, in_group.get(person.entrant, person.entrant))
+        entrant = entrants.with_id(db, bots[person.id])
         row = Collected(person.number, person.name, entrant.name, "missing")
         if receipt := receipts.get(entrant.id):
             read = receipt.read
             yield row._replace(status=receipt.status, file=read.file, late=read.late, reason=receipt.reason)
         else:
-            yield row._replace(reason=_why_missing(current.get(entrant.id), refusals.get(entrant.id)))
+            earlier = _earlier_work(current.get(entrant.id), refusals.get(entrant.id))
+            yield row._replace(reason=earlier or reasons[person.id])
 
 
 def _unowned_row(receipt: Receipt) -> Collected:
@@ -139,10 +142,12 @@ def _unowned_row(receipt: Receipt) -> Collected:
     return Collected(None, read.origin, None, "refused", read.file, read.late, receipt.reason)
 
 
-def _why_missing(current: submissions.Version | None, refusal: submissions.Refusal | None) -> str:
-    parts = ["nothing was handed in"]
+def _earlier_work(current: submissions.Version | None, refusal: submissions.Refusal | None) -> str | None:
+    parts = []
     if refusal:
         parts.append(f"their last hand-in was refused, as {refusal.reason}")
-    if current and not current.withdrawn:
-        parts.append(f"version {current.version} is still in play")
-    return "; ".join(parts)
+    if current:
+        parts.append(
+            f"version {current.version} {'was withdrawn' if current.withdrawn else 'is still in play'}"
+        )
+    return "; ".join(["this download has nothing of theirs", *parts]) if parts else None

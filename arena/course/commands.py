@@ -1,7 +1,6 @@
 """Commands for a class: from a course site's download to marks in its gradebook."""
 
 import sys
-from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -100,9 +99,9 @@ def collect(
     """
     from arena.course import collect as task
     from arena.course.importing import Choices
+    from arena.course.report.collecting import as_table, totals
     from arena.league.file import read_league_file
     from arena.report.effects import as_text
-    from arena.report.text import records
     from arena.running.submit import Intake, destination
 
     file = read_league_file(league) if league else None
@@ -118,17 +117,10 @@ def collect(
             return task.collect(database, download, intake, choices, partial(progress, "tried"), tell)
 
     rows, effects = asking_first(store, yes or dry_run)
-    if output == "json":
-        show_json([row._asdict() for row in rows])
-    else:
-        brief = [row._asdict() | {"late": "late" if row.late else None, "reason": None} for row in rows]
-        reasons = [f"{row.name}: {row.reason}" for row in rows if row.reason]
-        show("\n".join([records(brief, hide_empty=True), "", *reasons]))
-    counts = Counter(row.status for row in rows) + Counter(late=sum(row.late for row in rows))
-    where = f", for {intake.assignment.name}" if intake.assignment.name else ""
+    show_json([row._asdict() for row in rows]) if output == "json" else show(as_table(rows))
     tell(as_text(effects, dry_run))
-    tell(", ".join(f"{count:,} {status}" for status, count in counts.items()) + f"{where}.")
-    sys.exit(1 if counts["refused"] else 0)
+    tell(totals(rows, intake.assignment.name))
+    sys.exit(1 if any(row.status == "refused" for row in rows) else 0)
 
 
 @click.command()

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.course.missing import NOTHING, reasons_for_no_work
 from arena.course.people import Person
 from arena.course.store import groups, people
 from arena.entries.code import clean_name
-from arena.entries.faults import Failure
+from arena.entries.faults import OUT_OF_PLAY
 from arena.errors import InputError
 from arena.league.league import CONTEST_ROLES
 from arena.running.in_play import current_versions
@@ -75,7 +76,11 @@ def marks(db: Database, run: Run, yardsticks: Yardsticks | None = None) -> list[
     ends = [_yardstick(run, rows, name_in_run(db, run, name)) for name in yardsticks or ()]
     scale = _scale(run, *ends) if ends else None
     everyone = (work for work in _everyone(db, run, rows) if work.person or work.standing not in ends)
-    return [Marked(_mark(run, work, scale), work) for work in everyone]
+    reasons = reasons_for_no_work(db, run.assignment)
+    return [
+        Marked(_mark(run, work, scale, reasons[work.person.id] if work.person else NOTHING), work)
+        for work in everyone
+    ]
 
 
 def on_earlier_work(found: list[Marked]) -> list[str]:
@@ -117,15 +122,11 @@ def _everyone(db: Database, run: Run, rows: list[Standing]) -> list[Work]:
         )
 
     everyone = people.people(db)
-    in_group = groups.in_assignment(db, run.assignment)
-
-    def entrant_of(person: Person) -> int:
-        return in_group.get(person.entrant, person.entrant)
-
-    roster = [work_of(entrant_of(person), person) for person in everyone]
-    owned = {*map(entrant_of, everyone), *(person.entrant for person in everyone)} - (
-        entry_of.keys() & in_group.keys()
-    )
+    bots = groups.bots_of_people(db, run.assignment)
+    roster = [work_of(bots[person.id], person) for person in everyone]
+    # One who played alone and was then put in a group has a row for that score too.
+    owned = {bots[person.id] for person in everyone}
+    owned |= {person.entrant for person in everyone if person.entrant not in entry_of}
     others = [work_of(entrant) for entrant in {*entry_of, *current, *refusals} - owned]
     files = [
         Work(None, entry.name, entry, row_of[entry.bot], None, None, None)
@@ -156,18 +157,18 @@ def _scale(run: Run, zero: Standing, full: Standing) -> Scale:
     return scale
 
 
-def _mark(run: Run, work: Work, scale: Scale | None) -> Mark:
+def _mark(run: Run, work: Work, scale: Scale | None, why_missing: str) -> Mark:
     person, bot, _, row, played, current, refusal = work
     mark = Mark(person and person.number, person.name if person else bot, bot, "missing", run=run.id)
     if current and current.withdrawn:
         return mark._replace(status="withdrawn", reason="it was withdrawn")
-    if row is None or (work.entry and work.entry.failure == Failure.WITHDRAWN and current):
+    if row is None or (work.entry and work.entry.failure in OUT_OF_PLAY and current):
         if current:
             reason = f"version {current.version} was not in run {run.id}; {_to_play_it(run)}"
             return mark._replace(status="not played", late=bool(current.late), reason=reason)
         if refusal:
             return mark._replace(status="refused", late=bool(refusal.late), reason=refusal.reason)
-        return mark._replace(reason="nothing was handed in")
+        return mark._replace(reason=why_missing)
 
     score, low, high = row.figure(run.league.measure) if row.status == OK else (None, None, None)
     mark = mark._replace(

@@ -5,6 +5,7 @@ from functools import cached_property
 from arena.course.matching import settle_class
 from arena.course.people import Directory, Namesakes, Person, known_as
 from arena.course.store import groups, people, renames
+from arena.course.unclaimed import erase_unclaimed
 from arena.league.league import Entry
 from arena.running.roster import Identity, NotTheirs, Owner, Receiver, Roster
 from arena.store import entrants
@@ -34,19 +35,22 @@ class ClassRoster(Roster):
     def take_back(self, change: Change) -> None:
         renames.take_back(self.db, change)
 
+    def erase_unclaimed(self) -> list[str]:
+        return erase_unclaimed(self.db)
+
     def drop_unused(self) -> None:
         people.drop_unnamed(self.db)
 
     def owners(self, assignment: Assignment) -> list[Owner]:
-        in_group = groups.in_assignment(self.db, assignment)
+        bots = groups.bots_of_people(self.db, assignment)
         names = {group: name for name, group in groups.by_name(self.db).items()}
         return [
             Owner(
                 person=person.id,
                 title=person.title,
                 on_roster=person.on_roster,
-                entrant=in_group.get(person.entrant, person.entrant),
-                group=names.get(in_group.get(person.entrant, 0)),
+                entrant=bots[person.id],
+                group=names.get(bots[person.id]),
             )
             for person in people.everyone(self.db)
         ]
@@ -57,7 +61,7 @@ class ClassRoster(Roster):
             raise NotTheirs(f"several people are named {name}; give the id of {person}")
         if person is None:
             return groups.by_name(self.db).get(name)
-        return groups.in_assignment(self.db, assignment).get(person.entrant, person.entrant)
+        return groups.bots_of_people(self.db, assignment)[person.id]
 
     def receiver(self, assignment: Assignment, entrant: int) -> int:
         return groups.receiver(self.db, assignment, entrant)

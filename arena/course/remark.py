@@ -9,13 +9,13 @@ from sqlite_utils import Database
 
 from arena.course.choice import run_to_mark
 from arena.course.store.remarking import carry_over
-from arena.entries.faults import WITHDRAWN, Failure
+from arena.entries.faults import OUT_OF_PLAY, TAKEN_BACK, WITHDRAWN
 from arena.errors import InputError, Tell
 from arena.league.field import gather
 from arena.league.file import LeagueFile
 from arena.league.league import Entry, League, Role
 from arena.league.seeds import fresh_seed
-from arena.running.in_play import submitted_entries
+from arena.running.in_play import current_versions, submitted_entries
 from arena.running.league_planner import LeaguePlanner
 from arena.running.roster import roster_of
 from arena.running.runner import Runner
@@ -75,13 +75,15 @@ def _field_now(db: Database, earlier: Run, own_bots: list[Entry]) -> tuple[list[
     code = dict(code_of(db, before))
     scores = _scores(db, earlier)
     latest = {entry.entrant: entry for entry in submitted_entries(db, earlier.assignment)}
+    with_work = current_versions(db, earlier.assignment)
     field = []
     scored_in = {}
     for stored in before:
         then = Entry(stored.name, code.get(stored.bot), stored.house, None, stored.entrant, stored.submission)
         now = latest.pop(stored.entrant, None)
-        field.append(now or (then._replace(objection=WITHDRAWN) if stored.submission else then))
-        if not (now or stored.house) and (not stored.submission or stored.failure == Failure.WITHDRAWN):
+        why_out = WITHDRAWN if stored.entrant in with_work else TAKEN_BACK
+        field.append(now or (then._replace(objection=why_out) if stored.submission else then))
+        if not (now or stored.house) and (not stored.submission or stored.failure in OUT_OF_PLAY):
             scored_in[stored.bot] = earlier
     for entry in latest.values():
         place = _place_for(entry, field, scores)
@@ -122,7 +124,7 @@ def _scores(db: Database, run: Run) -> dict[tuple[int, str | None], Run]:
     found: dict[tuple[int, str | None], Run] = {}
     while True:
         for entry in entries(db, run):
-            if entry.failure != Failure.WITHDRAWN:
+            if entry.failure not in OUT_OF_PLAY:
                 found.setdefault((entry.bot, entry.sha256), run)
         if run.role != Role.REMARK or run.parent not in runs:
             return found
@@ -137,7 +139,7 @@ def _place_for(entry: Entry, field: list[Entry], scores: dict[tuple[int, str | N
                 return place
             problem = f"two bots are named {entry.name}: one of the league's own, and a submission"
             raise InputError(f"{problem}; `arena withdraw {entry.name}`, and submit it with another --name")
-    left = (place for place, other in enumerate(field) if other.objection is WITHDRAWN)
+    left = (place for place, other in enumerate(field) if other.objection in (WITHDRAWN, TAKEN_BACK))
     return next((place for place in left if (place, _hash(entry)) in scores), len(field))
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.course.store import groups
+from arena.entries.faults import Failure
 from arena.errors import InputError, Tell
 from arena.league.league import Role
 from arena.running.contests import warn_if_hidden
@@ -37,7 +38,7 @@ def season(
 ) -> Season:
     runs = _leagues(db, numbers, tell)
     _check(db, runs)
-    points = {run.id: _points(result_of(db, run)) for run in runs}
+    points = {run.id: _points(result_of(db, run), _taken_back(db, run)) for run in runs}
     for week in runs:
         warn_if_hidden(db, week, tell)
         result = result_of(db, week)
@@ -93,11 +94,18 @@ def _check(db: Database, runs: list[Run]) -> None:
         weeks[first] = run
 
 
-def _points(result: Result) -> dict[str, float]:
+def _taken_back(db: Database, run: Run) -> set[str]:
+    """The bots that are in a remark only because an earlier run had them by a slip."""
+    return {entry.name for entry in entries(db, run) if entry.failure == Failure.TAKEN_BACK}
+
+
+def _points(result: Result, left_out: set[str]) -> dict[str, float]:
     """100 times the share of the other placed bots that each beat, with ties as half."""
     result.require_places()
     places = [row.rank or 0 for row in result.placed]
-    points = {bot: 0.0 for bot, why in result.cannot_win.items() if why != CannotWin.HOSTS}
+    points = {
+        bot: 0.0 for bot, why in result.cannot_win.items() if why != CannotWin.HOSTS and bot not in left_out
+    }
     for row, place in zip(result.placed, places):
         beaten = len(places) - bisect_right(places, place)
         tied = bisect_right(places, place) - bisect_left(places, place) - 1

@@ -50,6 +50,7 @@ class Failure(StrEnum):
     FAULTS = "faults"
     DIED = "died"
     WITHDRAWN = "withdrawn"
+    TAKEN_BACK = "taken back"
     FILES = "files"
 
 
@@ -60,6 +61,7 @@ PUBLIC_REASONS = {
     Failure.FAULTS: "too many of its decisions were faults",
     Failure.DIED: "its process died",
     Failure.WITHDRAWN: "it was withdrawn",
+    Failure.TAKEN_BACK: "its work was taken back, or is another bot's now",
     Failure.FILES: "its files are not a bot that can play",
 }
 FAILURE_OF_DEATH = {Cause.TIME: Failure.TIME, Cause.MEMORY: Failure.MEMORY, Cause.LOAD: Failure.LOAD}
@@ -165,4 +167,6 @@ class BotStats:
         return next((example.summary for example in self.examples if example.cause == chief), chief)
 
 
-WITHDRAWN = Objection(Failure.WITHDRAWN, "it was withdrawn")
+WITHDRAWN = Objection(Failure.WITHDRAWN, PUBLIC_REASONS[Failure.WITHDRAWN])
+TAKEN_BACK = Objection(Failure.TAKEN_BACK, PUBLIC_REASONS[Failure.TAKEN_BACK])
+OUT_OF_PLAY = (Failure.WITHDRAWN, Failure.TAKEN_BACK)  # through no fault of the bot

@@ -68,6 +68,10 @@ class Roster:
     def take_back(self, change: Change) -> None:
         """Whatever it did that `settle` does not work out."""
 
+    def erase_unclaimed(self) -> list[str]:
+        """Erased people's work that was kept for a group which has been taken back. Gives what it was."""
+        return []
+
     def drop_unused(self) -> None:
         """The people and groups that were only in a change that has been taken back."""
 

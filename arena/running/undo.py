@@ -1,5 +1,7 @@
 """Takes back the organiser's latest change, as if it had never been typed."""
 
+from typing import NamedTuple
+
 from sqlite_utils import Database
 
 from arena.errors import ArenaError, InputError
@@ -21,6 +23,11 @@ PLAYED = (
 )
 
 
+class TakenBack(NamedTuple):
+    was_played: bool  # whether a run has played any of its work
+    erased: list[str]  # the work that went with it
+
+
 def listing(db: Database) -> list[dict[str, str | None]]:
     """Newest first."""
     return [
@@ -40,7 +47,8 @@ def preview(db: Database) -> tuple[Change, Effects]:
         change = next(iter(changes.undoable(db)), None)
         if change is None:
             raise InputError(NOTHING)
-        _take_back(db, change)
+        if erased := _take_back(db, change).erased:
+            effects["Deleted for good, as its author has been erased"] = erased
     return change, effects
 
 
@@ -50,20 +58,21 @@ def undo(db: Database, change: Change, confirmed: bool) -> list[str]:
         if changes.undoable(db)[:1] != [change]:
             raise ArenaError("another command has changed the database meanwhile; run `arena undo` again")
         back = submissions.withdrawn_by(db, change.id)
-        advice = [PLAYED] if _take_back(db, change) else []
+        advice = [PLAYED] if _take_back(db, change).was_played else []
         drop_unused_files(db)
         missed = (run for entrant in back for run in contests_of(db).finals_missed(entrant))
         return advice + [MISSED.format(run) for run in missed]
 
 
-def _take_back(db: Database, change: Change) -> bool:
+def _take_back(db: Database, change: Change) -> TakenBack:
     senders = [hand_in.sender for hand_in in hand_ins.by_change(db)[change.id] if hand_in.sender]
     withdrawn = submissions.withdrawn_by(db, change.id)
     roster_of(db).take_back(change)
     was_played = changes.delete(db, change)
+    erased = roster_of(db).erase_unclaimed()
     settle(db)
     for entrant in withdrawn:
         contests_of(db).note_reinstatement(entrant, change.id)
     roster_of(db).drop_unused()
     entrants.drop_unused(db, senders)
-    return was_played
+    return TakenBack(was_played, erased)

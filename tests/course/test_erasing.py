@@ -174,3 +174,41 @@ def test_a_members_own_bot_that_the_group_was_never_marked_on_goes(course):
     collect(course, {"9001.py": 20, "9002.py": 90}, status=1)
     course.arena("erase", "9002", "--yes")
     assert (b"return 90" in stored_bytes(course), playing(course)) == (False, {"Aa One": 20})
+
+
+WRONG_GROUPS = "id,name,group\n9001,Aa One,x\n9002,Bb Two,x"
+
+
+@pytest.mark.parametrize("how", ["a sheet", "--regroup"])
+def test_code_that_was_kept_for_a_wrong_group_goes_when_that_is_taken_back(course, how):
+    roster(course, "id,name\n9001,Aa One\n9002,Bb Two\n9003,Cc Three")
+    download = {"9001.py": betting(20, "# aascode"), "9003.py": 30}
+    collect(course, download)
+    roster(course, WRONG_GROUPS, "--league", "w2.toml")
+    collect(course, {"9002.py": 40}, "w2")
+    if how == "a sheet":
+        roster(course, WRONG_GROUPS, "--league", "w1.toml")
+    else:
+        roster(course, WRONG_GROUPS)
+        collect(course, download, "w1", "--regroup")
+    course.arena("run", "w1.toml")
+    course.arena("erase", "9001", "--yes")
+    assert playing(course) == {"Bb Two": 20, "Cc Three": 30}
+    question = course.arena("undo", typed="n\n", status=1).stderr
+    assert "its author has been erased: work of the group x in w1" in question
+    assert b"aascode" in stored_bytes(course)
+    course.arena("undo", "--yes")
+    assert b"aascode" not in stored_bytes(course)
+    course.arena("remark", "--league", "w1.toml")
+    assert (playing(course), playing(course, "w2")) == ({"Cc Three": 30}, {"Bb Two": 40})
+
+
+def test_code_that_was_kept_for_a_group_outlasts_slips_that_take_the_group_away(course):
+    roster(course, WRONG_GROUPS, "--league", "w1.toml")
+    collect(course, {"9001.py": 20})
+    course.arena("erase", "9001", "--yes")
+    for group in ("y", "x", "z"):
+        roster(course, f"id,name,group\n9002,Bb Two,{group}", "--league", "w1.toml")
+    for _ in range(3):
+        course.arena("undo", "--yes")
+    assert playing(course) == {"Bb Two": 20}

@@ -593,3 +593,47 @@ def test_a_wrong_download_of_groups_does_not_leave_its_worksheet_behind(course):
     course.arena("collect", "1.zip", "--league", "w1.toml")
     assert playing(course, "w2") == {"Aa One": 40, "Bb Two": 50, "Cc Three": 40, "Dd Four": 50}
     assert playing(course) == {"Aa One": 20, "Bb Two": 20, "Cc Three": 30, "Dd Four": 30}
+
+
+def test_nobody_is_said_to_have_handed_in_nothing_who_may_have(course):
+    roster(course, worksheet(10, ["Aa One", "Bb Two"]))
+    collect(course, folders(10, [20]))
+    late_only = collect(course, folders(10, [None, 30])).stdout
+    assert "Aa One: this download has nothing of theirs; version 1 is still in play" in late_only
+    roster(course, worksheet(30, ["Aa One", "Bb Two"], masked=True))
+    said = collect(course, folders(30, [40], ["Participant"]), "w3").stdout
+    course.arena("run", "w3.toml")
+    reason = course.marks()["Aa One"]["reason"]
+    assert (reason, f"Aa One: {reason}" in said) == ("any work of theirs is still anonymous", True)
+    assert "still anonymous" in course.arena("show", "9001").stdout
+    roster(course, worksheet(30, ["Aa One", "Bb Two"]))
+    assert course.marks()["Bb Two"]["reason"] == "nothing was handed in"
+
+
+def test_a_note_tells_namesakes_apart(course):
+    roster(course, "id,name\n9001,Sam Lee\n9002,Sam Lee")
+    assert "Sam Lee (9002): nothing was handed in" in collect(course, {"9001.py": 20}).stdout
+
+
+def test_an_appeal_shows_an_upload_that_a_group_has_set_aside(course):
+    roster(course, CLASS)
+    upload(course, "9001", 70)
+    roster(course, GROUPS, "--league", "w1.toml")
+    [work] = course.json("show", "9001")["assignments"]
+    assert (work["versions"], [each["status"] for each in work["made_alone"]]) == ([], ["not counted"])
+    assert "Made alone, version 1 (not counted)" in course.arena("show", "9001").stdout
+
+
+def test_a_bot_that_a_slip_made_is_not_called_withdrawn_and_is_in_no_season(course):
+    roster(course, CLASS)
+    collect(course, {"9001.py": 20, "9002.py": 30})
+    course.arena("submit", course.write("typo.py", betting(40)), "--league", "w1.toml")
+    course.arena("run", "w1.toml")
+    course.arena("undo", "--yes")
+    said = course.arena("remark")
+    assert ("taken back" in said.stdout, "withdrawn" in said.stdout, "faults" in said.stderr) == (
+        True,
+        False,
+        False,
+    )
+    assert "typo" not in course.arena("season", 2).stdout

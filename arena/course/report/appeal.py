@@ -23,19 +23,23 @@ def _of_assignment(work: Record) -> Iterator[str]:
     how = f"in the group {work['group']}{partners}" if work["group"] else "alone"
     title = f"The contest {work['contest']}" if work["contest"] else work["assignment"] or "No assignment"
     yield f"{title}: {how}, as {work['bot']}"
-    for each in work["versions"]:
-        late = ", late" if each["late"] else ""
-        origin = f"{each['file'] or 'a file'}, by {each['from']} at {each['submitted']}{late}"
-        yield f"Version {each['version']} ({each['status']}): {origin}, {each['sha256'][:12]}"
+    yield from (f"Version {_of_version(each)}" for each in work["versions"])
+    yield from (f"Made alone, version {_of_version(each)}" for each in work["made_alone"])
     if work["refused"]:
         yield f"The latest hand-in was refused: {work['refused']}."
-    elif not work["versions"]:
-        yield "Nothing was handed in."
+    elif work["missing"]:
+        yield f"{work['missing'].capitalize()}{' for the group' if work['group'] else ''}."
     for result in work["results"]:
         if result["status"] != "missing":
             yield from _of_result(result)
     if work["versions"] and not work["results"]:
         yield "No run has marked it yet."
+
+
+def _of_version(version: Record) -> str:
+    late = ", late" if version["late"] else ""
+    origin = f"{version['file'] or 'a file'}, by {version['from']} at {version['submitted']}{late}"
+    return f"{version['version']} ({version['status']}): {origin}, {version['sha256'][:12]}"
 
 
 def _of_result(result: Record) -> Iterator[str]:

@@ -17,15 +17,16 @@ MOST_DESCRIBED = 20
 def what_goes(db: Database, chosen: list[Target]) -> str:
     going = {entrant for target in chosen for entrant in target.entrants}
     for entrant in going:
-        erasing.require_erasable(db, entrant)
+        erasing.require_ended(db, erasing.entries_of(db, entrant))
     of_groups = set(groups.by_name(db).values())
     described = [target for target in chosen if of_groups.isdisjoint(target.entrants)] or chosen
     lines = [line for target in described[:MOST_DESCRIBED] for line in _of(db, target, going)]
     if others := len(described[MOST_DESCRIBED:]):
         lines.append(f"The same goes for {others:,} more.")
-    staying = [person for person in people.people(db) if person.entrant not in going]
-    names = {person.name for person in people.everyone(db) if person.entrant in going}
-    for person in people.everyone(db):
+    everyone = people.everyone(db)
+    staying = [person for person in everyone if person.on_roster and person.entrant not in going]
+    names = {person.name for person in everyone if person.entrant in going}
+    for person in everyone:
         if person.name in names and not (person.on_roster or person.entrant in going):
             lines.append(f"{person.title}, who has been taken off the roster, has the same name, and stays.")
     if any(person.masked for person in staying):

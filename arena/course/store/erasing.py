@@ -4,10 +4,11 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection
-from typing import Any
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.course.store.groups import PARTNERS
 from arena.entries.faults import PUBLIC_REASONS
 from arena.errors import InputError
 from arena.store import entrants
@@ -17,7 +18,16 @@ from arena.store.runs import find_run
 
 # Parts of queries. With no :assignment they take in all of an entrant's work.
 IN_ASSIGNMENT = f"(:assignment is null or {SAME_ASSIGNMENT})"
-OWN_ENTRIES = f"entrant = :entrant and run in (select id from runs where {IN_ASSIGNMENT})"
+Entries = list[tuple[int, int]]  # each by its run and its number in that
+
+
+class KeptForGroup(NamedTuple):
+    """What an erased person handed in for their group."""
+
+    hand_in: int
+    change: int
+    assignment: str
+    group: str
 
 
 def erase_entrant(db: Database, entrant: int, alias: str) -> None:
@@ -42,7 +52,7 @@ def erase_entrant(db: Database, entrant: int, alias: str) -> None:
 def erase_work(db: Database, entrant: int, assignment: str | None = None) -> None:
     """Code and output: in one assignment, or in all."""
     key = {"entrant": entrant, "assignment": assignment}
-    _require_ended(db, key)
+    _erase_entries(db, entries_of(db, entrant, assignment))
     # Their code may have played as someone else's, by a slip that has been taken back.
     db.execute(
         f"""update entries set files = null
@@ -60,14 +70,24 @@ def erase_work(db: Database, entrant: int, assignment: str | None = None) -> Non
         db.execute(f"delete from {table} where entrant = :entrant and {IN_ASSIGNMENT}", key)
     contests = f"select id from contests where {IN_ASSIGNMENT}"
     db.execute(f"delete from uploads where entrant = :entrant and contest in ({contests})", key)
-    own = f"select run, bot from entries where {OWN_ENTRIES}"
-    db.execute(f"delete from fault_examples where (run, bot) in ({own})", key)
-    db.execute(f"update entries set files = null where {OWN_ENTRIES}", key)
-    for failure, reason in PUBLIC_REASONS.items():
-        query = f"update entries set reason = :reason where failure = :failure and {OWN_ENTRIES}"
-        db.execute(query, key | {"failure": failure, "reason": reason})
-    failed = f"failure is not null and id in (select run from ({own}))"
-    db.execute(f"update runs set failure = 'its bots could not play' where {failed}", key)
+
+
+def entries_of(db: Database, entrant: int, assignment: str | None = None) -> Entries:
+    runs = f"select id from runs where {IN_ASSIGNMENT}"
+    query = f"select run, bot from entries where entrant = :entrant and run in ({runs})"
+    return db.execute(query, {"entrant": entrant, "assignment": assignment}).fetchall()
+
+
+def _erase_entries(db: Database, entries: Entries) -> None:
+    require_ended(db, entries)
+    for run, bot in entries:
+        key = {"run": run, "bot": bot}
+        db.execute("delete from fault_examples where run = :run and bot = :bot", key)
+        failure = one(db, "select failure from entries where run = :run and bot = :bot", key)
+        update(db, "entries", key, files=None, reason=PUBLIC_REASONS.get(failure))
+        db.execute(
+            "update runs set failure = 'its bots could not play' where id = :run and failure != ''", key
+        )
 
 
 def forget_mentions(
@@ -100,20 +120,34 @@ def forget_mentions(
     db.execute(f"delete from mentions where id in (select id from ({theirs}))", key)
 
 
+def kept_for_groups(db: Database) -> list[KeptForGroup]:
+    """`forget_mentions` leaves such a hand-in with its group as the sender, and no file's name."""
+    query = f"""select hand_ins.id, change, {ASSIGNMENT_NAME} as assignment_name, group_name from hand_ins
+        join changes on changes.id = change join entrants on entrants.id = sender
+        where assignment_name != '' and made is not null and replaced_by is null
+            and hand_ins.file is null and group_name not like :partners"""
+    return list(map(KeptForGroup._make, db.execute(query, {"partners": f"{PARTNERS}%"})))
+
+
+def erase_hand_in(db: Database, number: int) -> None:
+    """With its code and its output in every run. Its scores stay."""
+    submission = one(db, "select submission from hand_ins where id = ?", [number])
+    played = db.execute("select run, bot from entries where submission = ?", [submission]).fetchall()
+    _erase_entries(db, played)
+    db.execute("delete from submissions where id = ?", [submission])
+    db.execute("delete from hand_ins where id = ?", [number])
+
+
 def forget_every_change(db: Database) -> None:
     for table in ("submissions", "changes"):
         db.execute(f"delete from {table}")
 
 
-def require_erasable(db: Database, entrant: int) -> None:
-    _require_ended(db, {"entrant": entrant, "assignment": None})
-
-
-def _require_ended(db: Database, key: dict[str, Any]) -> None:
+def require_ended(db: Database, entries: Entries) -> None:
     """Without its code a bot would play on with the default moves, and so change the others' figures."""
-    query = f"select run from entries where {OWN_ENTRIES} and files is not null and played_in is null"
-    for [number] in db.execute(query, key).fetchall():
-        if not (run := find_run(db, number)).ended:
+    plays = "select 1 from entries where run = ? and bot = ? and files is not null and played_in is null"
+    for number, bot in entries:
+        if one(db, plays, [number, bot]) and not (run := find_run(db, number)).ended:
             fix = f"`arena resume --run {number}` or `arena forget {number}`"
             raise InputError(f"run {number} has their bot, and is {run.status}; let it end, or {fix}")
 

@@ -36,12 +36,16 @@ def by_name(db: Database) -> dict[str, int]:
     return dict(db.execute("select group_name, id from entrants where group_name is not null"))
 
 
+def folded(name: str) -> str:
+    """Two groups are one if this is the same."""
+    return normalize("NFKC", name).casefold()
+
+
 def named(db: Database, name: str, taken: set[str]) -> int:
     """A new group gets a made-up alias, which is added to `taken`."""
-    folded = normalize("NFKC", name).casefold()
     known = by_name(db)
     for other in [name, *known]:
-        if other in known and normalize("NFKC", other).casefold() == folded:
+        if other in known and folded(other) == folded(name):
             return known[other]
     alias = new_alias(taken)
     taken.add(alias)
@@ -107,6 +111,12 @@ def in_assignment(db: Database, assignment: Assignment) -> dict[int, int]:
     query = f"""select people.entrant, members.entrant from members join people on people.id = person
         where {WITHIN} order by {COMES_FIRST}"""
     return {own: group for own, group in dict(db.execute(query, assignment.parameters)).items() if group}
+
+
+def bots_of_people(db: Database, assignment: Assignment) -> dict[int, int]:
+    """By person, the entrant that they did it as: their group, or else their own."""
+    in_group = in_assignment(db, assignment)
+    return {person: in_group.get(own, own) for person, own in db.execute("select id, entrant from people")}
 
 
 def superseded(db: Database, assignment: Assignment) -> set[int]:
