@@ -51,7 +51,10 @@ def choose_main(reader: Reader, members: list[Member]) -> tuple[Member, list[Mem
 
     # 3. A Python file or a notebook of any name.
     if python:
-        return _in_python(reader, python, python_bots), members
+        main = _in_python(reader, python, python_bots)
+        if main.path.name != MAIN and main in python_bots and (rivals := _plainly_bots(reader, members)):
+            raise _ambiguous([main, *rivals], f"{MAIN} or bot{rivals[0].ending}")
+        return main, members
     only = f", only {some_of(members)}" if members else ""
     reason = why_no_code(member.path for member in members)
     raise BadBot(reason or f"it has no .py, .js or .wasm file or notebook{only}")
@@ -94,6 +97,16 @@ def _in_python(reader: Reader, python: list[Member], bots: list[Member]) -> Memb
     if not bots:
         raise BadBot(f"none of its files has a class Bot, only {some_of(python)}; name the class Bot")
     raise _ambiguous(different, MAIN)
+
+
+def _plainly_bots(reader: Reader, members: list[Member]) -> list[Member]:
+    """In other languages. Any other script may be a tool, and any other module a library."""
+    named = [
+        file for file in _ending_in((*JAVASCRIPT, ".wasm"), members) if file.path.stem in ("bot", "my_bot")
+    ]
+    scripts = (file for file in _ending_in(JAVASCRIPT, members) if file not in named)
+    classes = [file for file in scripts if re.search(DEFINES_JS_BOT, reader.source(file))]
+    return _not_set_aside(reader, named + classes, members)
 
 
 def _in_another_language(reader: Reader, members: list[Member]) -> Member | None:

@@ -45,6 +45,7 @@ class TrialResult:
     longest_decision: float = 0
     megabytes: float = 0  # with MUST_FIT matches at once
     repeats: bool = True  # as far as a game that was played twice can tell
+    lacks: frozenset[str] = frozenset()  # the decisions that it has no method for
 
     def add(self, other: "TrialResult") -> None:
         self.stats.add(other.stats)
@@ -53,6 +54,7 @@ class TrialResult:
         self.longest_decision = max(self.longest_decision, other.longest_decision)
         self.megabytes = max(self.megabytes, other.megabytes)
         self.repeats &= other.repeats
+        self.lacks |= other.lacks
 
 
 class _Reading(NamedTuple):
@@ -108,6 +110,7 @@ class Trial(NamedTuple):
             bot.seated()
             if not readings:
                 result.loading_seconds = bot.loading_seconds
+                result.lacks = frozenset(each.name for each in settings.rules.decisions) - set(bot.methods)
                 loaded = _read(bot, 0)
                 self._judge_memory(bot, loaded)
             if bot.stats.fatal:

@@ -9,8 +9,12 @@ console.log = () => {};
 const exported = await import(pathToFileURL(main));
 const make = new Function("exported", "require", "main", `return ${how}`);
 const bots = new Map();
-const answers = JSON.parse(readFileSync(0, "utf8")).map(([match, decision, view]) => {
-  if (!bots.has(match)) bots.set(match, make(exported, createRequire(import.meta.url), main));
-  return Number(bots.get(match)[decision](view));
-});
+const answers = [];
+for (const [match, decision, view] of JSON.parse(readFileSync(0, "utf8"))) {
+  if (!bots.has(match)) {
+    bots.set(match, make(exported, createRequire(import.meta.url), main));
+    await new Promise(setImmediate); // so that its constructor's promises run
+  }
+  answers.push(Number(bots.get(match)[decision](view)));
+}
 print(JSON.stringify(answers));

@@ -24,6 +24,7 @@ def js(draw, top=""):
         ),
         (js("return (;"), ["SyntaxError", "mine.js:5"]),
         (js("return true;", "const fs = require('fs');"), ['no module "fs"', "mine.js:1"]),
+        (js("Promise.resolve().then(() => this.seen++); return true;"), ["draw left a promise waiting"]),
         (js("process.exit(1);"), ["called exit"]),
         (js("return true;").replace("draw", "async draw"), ["remove async"]),
         ("export const limit = 4;", ["no class, object or functions to play; write class Bot"]),
@@ -76,3 +77,11 @@ def test_javascript_repeats_under_a_seed_and_is_audited(desk, short_reviews):
     desk.arena("source", "ann", "--out", "again")
     assert (desk / "again/bot.js").read_text() == source
     assert "draw" in desk.json("review", "bots/ann.js")["costs"]
+
+
+def test_check_says_that_a_misnamed_decision_is_never_asked(desk):
+    desk.write("mine.js", js("return true;").replace("draw(", "catchPlayers() { return 3; } draw("))
+    desk.write("thai.toml", "bots = ['mine.js']\nseats = 4\n[rules]\npreset = 'thai'")
+    assert "defaults  for catch, which" in desk.arena("check", "mine.js", "--league", "thai.toml").stdout
+    desk.write("mine.js", js("return true;").replace("draw(", "catch() { return 3; } draw("))
+    assert "defaults" not in desk.arena("check", "mine.js", "--league", "thai.toml").stdout

@@ -156,6 +156,9 @@ STYLES = {
         "bot.cjs": f"let limit = -1; (async () => {{ limit = await 4; }})(); module.exports = {{ bet: (view) => {BET}, draw: (view) => view.hand.points <= limit }};",
         "how": "exported.default",
     },
+    "a class that a promise sets up": {
+        "bot.mjs": f"export default class {{ constructor() {{ this.ready = (async () => {{ this.limit = await 4; }})(); }} bet(view) {{ return {BET}; }} draw(view) {{ return view.hand.points <= this.limit; }} }}",
+    },
     "exported functions": {"bot.mjs": f"export {FUNCTIONS.replace('EXPORT', 'export')}", "how": "exported"},
     "functions in CommonJS": {
         "bot.cjs": FUNCTIONS.replace("EXPORT", "") + "\nmodule.exports = { bet, draw };",
@@ -315,6 +318,11 @@ def test_a_bundle_plays_what_its_entry_exported(desk):
             "my.js",
         ),
         ({"index.js": "module.exports = new (require('./base'))(4)", "base.js": module("0")}, None),
+        ({"first.py": "class Bot: pass", "my_bot.js": FUNCTIONS}, None),
+        ({"first.py": "class Bot: pass", "port.js": module("0")}, None),
+        ({"first.py": "class Bot: pass", "my_bot.wasm": ""}, None),
+        ({"first.py": "class Bot: pass", "chart.js": "draw(axes)", "old/bot.js": module("0")}, "first.py"),
+        ({"bot.py": "class Bot: pass", "my_bot.js": FUNCTIONS}, "bot.py"),
         ({"my.wasm": "", "my.js": "export const { bet, draw } = await load()"}, "my.wasm"),
     ],
 )

@@ -24,6 +24,8 @@ from arena.languages.webassembly.layout import ROW
             "for (;;) { volatile char *more = malloc(1 << 20); if (!more) abort(); *more = 1; }",
             ["memory limit"],
         ),
+        ("static View *volatile kept; return kept->seat;", ["a null pointer", "my_bot.c:6"]),
+        ("static int *volatile table; return table[1 + view->seat];", ["a null pointer", "in draw"]),
         ('return fopen("x", "r");', ["wasi_snapshot_preview1.path_open", "does not offer"]),
         ("volatile int many[300000]; many[view->seat] = 1; return many[1];", ["a stack that has overflowed"]),
     ],

@@ -3,6 +3,7 @@
 from arena.entries.limits import Limits
 from arena.league.trial import MUST_FIT, TrialResult
 from arena.report.faults import describe_faults
+from arena.report.text import listed
 
 
 def describe_trial(name: str, result: TrialResult, limits: Limits) -> str:
@@ -20,6 +21,8 @@ def describe_trial(name: str, result: TrialResult, limits: Limits) -> str:
         f"  memory    {result.megabytes:.0f} MB of {limits.memory_mb} MB"
         + (kept if needs.match_mb > 0.1 else ""),
     ]
+    if result.lacks:
+        lines.append(f"  defaults  for {listed(sorted(result.lacks))}, which it has no method for")
     if not result.repeats:
         lines.append(
             "  Warning: it does not repeat under one seed. Use the global `random` or `numpy.random`, "

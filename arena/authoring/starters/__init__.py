@@ -11,7 +11,9 @@ from arena.languages.webassembly.layout import VERSION
 
 # With its stack first in memory, an overflow traps, and does not run into the globals.
 STACK = "-Wl,--stack-first,-z,stack-size=1048576"
-CLANG = f"--target=wasm32-wasi -mexec-model=reactor -O2 -g -Werror=return-type {STACK}"
+# In WebAssembly, address 0 is memory like any other.
+NULL_POINTERS = "-fsanitize=null,pointer-overflow -fsanitize-trap=all"
+CLANG = f"--target=wasm32-wasi -mexec-model=reactor -O2 -g -Werror=return-type {NULL_POINTERS} {STACK}"
 
 
 class Language(NamedTuple):

@@ -44,6 +44,7 @@ MAIN = "bot.js"
 SLICE_SECONDS = 0.03  # a little over the host's
 MOST_FRAMES = 10
 UNREAD = "the arena cannot read this line, though it may be good; write it in a plainer way"
+LEFT_A_PROMISE = "Error: {} left a promise waiting; do that work before it returns, or in the constructor"
 ENDS_EARLY = "the file ends too soon; is a closing bracket missing?"
 
 
@@ -54,7 +55,7 @@ def warm_up() -> None:
 
 
 def load(folder: Path, compiled: bytes = b"") -> "JavaScript":
-    """Nothing is compiled beforehand for this language."""
+    """`compiled` is empty, as only WebAssembly is compiled beforehand."""
     return JavaScript(folder)
 
 
@@ -126,6 +127,10 @@ class JavaScript(OtherLanguage):
         finally:
             self._pass_on_output()
 
+    def left_promises(self) -> bool:
+        """Whether any are waiting since a decision. They would run at no moment that a bot can count on."""
+        return self._engine.run_promises()
+
     def _pass_on_output(self) -> None:
         with suppress(EngineFault):
             sys.stdout.write(self.call("printed"))
@@ -138,6 +143,8 @@ class JavaScript(OtherLanguage):
             self._engine.run_promises()
         facts = {"matches": matches, "inUse": list(self._in_use)}
         news = self.call("sit", number, json.dumps(packing.game_settings(game) | facts))
+        if self._engine.run_promises():  # of the first bot's constructor
+            self.call("expectPromises")
         self._pass_on_output()
         if number:
             self._engine.collect_garbage()
@@ -182,6 +189,7 @@ class _Matches:
             "begin", self._number, packing.questions(asked, decision.name, self._game.rules), len(asked)
         )
         done = 0
+        any_faults = False
         while done < len(asked):
             stopped = None
             try:
@@ -191,6 +199,7 @@ class _Matches:
             packed, faults = json.loads(self._bot.call("news", self._number, done))
             given = np.frombuffer(b64decode(packed), np.uint16)
             start = done
+            any_faults |= bool(faults)
             for row, kind, story in faults:
                 np.asarray(answers)[done:row] = given[done - start : row - start]  # in case it is the last
                 fault = self._bot.fault(kind, story) if kind else IllegalAnswer(decision, Written(story))
@@ -200,3 +209,7 @@ class _Matches:
             done = start + len(given)
             if stopped:
                 on_fault(stopped, done, view_at(min(done, len(asked) - 1), decision.name, rows, self._game))
+        if self._bot.left_promises() and not any_faults:
+            last = len(asked) - 1
+            fault = EngineFault("Error", LEFT_A_PROMISE.format(decision.name))
+            answers[last] = on_fault(fault, last, view_at(last, decision.name, rows, self._game))

@@ -48,6 +48,7 @@
         return JSON.stringify({ error: told(error) });
       }
     },
+    expectPromises: () => void (loading.makesPromises = true),
     addTurn: (number, packed) => sets.get(number).addTurn(packed),
     begin(number, packed, count) {
       const set = sets.get(number);
@@ -57,15 +58,15 @@
       const set = sets.get(number);
       const { bots, matchOf, handler, answers, faults } = set;
       const { make } = loading;
-      const { runsFiles } = make;
+      const mayMakePromises = make.runsFiles || loading.makesPromises;
       const count = answers.length;
       const indexOf = indexesOf(set.options[name]);
       const until = now() + SLICE_MS;
       for (let row = set.row; row < count; ) {
         try {
-          if (runsFiles && !bots[matchOf[row]]) {
+          if (mayMakePromises && !bots[matchOf[row]]) {
             bots[matchOf[row]] = make();
-            return "promises"; // which its files may have made, and only Python can run
+            return "promises"; // which only Python can run
           }
           const answer = (bots[matchOf[row]] ??= make())[name](new Proxy({ $row: row }, handler));
           const index = indexOf.get(answer);

@@ -53,7 +53,7 @@ MOST_FRAMES = 10
 NOT_WASM = "It is not a WebAssembly module, or is damaged; build it again"
 ADVICE = {
     "call stack exhausted": "its recursion is too deep",
-    "unreachable": "a panic, an abort, a failed assert, or a function that ends with no return",
+    "unreachable": "a panic, an abort, a failed assert, a null pointer, or a function with no return",
     "out of bounds memory": "a bad pointer or index, or a stack that has overflowed",
 }
 
