@@ -18,6 +18,7 @@ class Bot {
   draw(view) { return view.hand.points <= LIMIT; }
 }
 """
+JS_OBJECT = JS.replace("class Bot", "export default").replace("}\n  draw", "},\n  draw")
 C = """
 #include "pokdeng.h"
 int bet(const View *view) {
@@ -69,7 +70,8 @@ def six(source, suffix=""):
 def main(scratch):
     python = play(scratch / "python", six(SIMPLE), MATCHES)
     modules = {name: compiled(scratch, source) for name, source in six(C, ".wasm").items()}
-    for name, bots in {"JavaScript": six(JS, ".js"), "C": modules}.items():
+    others = {"JavaScript": six(JS, ".js"), "JavaScript, as objects": six(JS_OBJECT, ".js"), "C": modules}
+    for name, bots in others.items():
         done = play(scratch / name, bots, MATCHES)
         say(f"six bots in {name}", f"{done.rate / python.rate:.2f} times Python's decisions a second")
     thai = play(scratch / "thai", six(SIMPLE), f"{MATCHES}\n[rules]\npreset = 'thai'")
