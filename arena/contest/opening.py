@@ -97,7 +97,8 @@ def _reopen(db: Database, contest: Contest, facts: Facts, confirmed: bool, tell:
         contests.change(db, contest.id, reopened_hidden=bool(facts.frozen_since))
         tell(
             f"The contest is open again, so its final (run {final}) no longer counts. "
-            f"To have it back, put the deadline back before anyone uploads."
+            f"To have it back, put the deadline back before anyone uploads. "
+            f"If the board is then frozen, reveal it."
         )
     count_only(db, contest.id, None)
 

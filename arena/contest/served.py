@@ -100,13 +100,16 @@ class ServedContests(Contests):
             raise InputError(f"{file.league.name} is a contest, and gets its seal when `arena serve` starts")
         database = path_of(self.db)
         house = playoff_house_of(served := as_served(file), files_of(database), tell)
-        terms = Contest(number, database, served, own_bots_of(database, file, tell), house).terms
+        contest = Contest(number, database, served, own_bots_of(database, file, tell), house)
         facts = contests.facts(self.db, number)
-        if (changes := upcoming.changes(terms)) and not (facts.final or facts.final_in_hand):
-            raise InputError(
-                f"{file.path} has changed since its contest was sealed: {changes}. "
-                f"Put that back, or start `arena serve` again, which draws another seal"
-            )
+        keeps_its_final = contest.closed and (facts.final or facts.final_in_hand)
+        if not keeps_its_final:
+            if why := sealing.why_renew(self.db, contest, [] if contest.closed else None):
+                raise InputError(
+                    f"{file.path} has changed, and its contest needs another seal, as {why}. "
+                    f"Put the file back, or start `arena serve` again, which draws one"
+                )
+            return upcoming
         if upcoming != seal:
             tell(f"The final that was played had this one. Its next playing will have {upcoming.commitment}.")
         return seal

@@ -125,7 +125,7 @@ class Board(NamedTuple):
             if self._counts or result.state is not ResultState.DECIDED:
                 return verdict(result)
             return f"This play-off does not count. By run {result.playoff or result.run}: {verdict(result)}"
-        if result.state in (ResultState.SET_ASIDE, ResultState.LEAGUE_FORGOTTEN):
+        if result.state in (ResultState.SET_ASIDE, ResultState.LEAGUE_FORGOTTEN, ResultState.AWAITS_SERVER):
             return verdict(result)
         if not any(row.rank for row in self.rows):
             return self._why_nobody_is_ranked

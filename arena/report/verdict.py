@@ -26,6 +26,7 @@ NOBODY = "No entrant has a place."
 NO_PLACES = {
     ResultState.UNFINISHED: "Nobody has a place until the league has ended.",
     ResultState.AWAITS_PLAYOFF: "Nobody has a place until the play-off has ended.",
+    ResultState.AWAITS_SERVER: "This final replaces the last one only once `arena serve` is running again.",
     ResultState.LEAGUE_FORGOTTEN: "This play-off places nobody, as its league has been forgotten.",
     ResultState.SET_ASIDE: "This final no longer counts: its contest was reopened, or had another final.",
 }

@@ -15,7 +15,7 @@ from arena.scoring.places import placed
 from arena.scoring.standings import OK, CannotWin, Standing
 from arena.store.database import one
 from arena.store.entries import entries
-from arena.store.runs import Run, league_before, playoff_of
+from arena.store.runs import REPLAYED_FINALS, Run, league_before, playoff_of
 from arena.store.standings import ALL_SIZES, standings
 
 USUAL_MEDALS = 3
@@ -24,6 +24,7 @@ USUAL_MEDALS = 3
 class ResultState(Enum):
     UNFINISHED = auto()
     AWAITS_PLAYOFF = auto()
+    AWAITS_SERVER = auto()  # a final that was played again, and has yet to replace the last
     SET_ASIDE = auto()  # its contest was reopened, or played the final again
     LEAGUE_FORGOTTEN = auto()  # and only its play-off is left
     PRACTICE = auto()
@@ -77,6 +78,10 @@ class Result(NamedTuple):
             return f"run {self.run} no longer counts: its contest was reopened, or had another final"
         if self.state is ResultState.LEAGUE_FORGOTTEN:
             return f"run {self.run} is a play-off whose league has been forgotten, so it has no result"
+        if self.state is ResultState.AWAITS_SERVER:
+            return f"run {self.run} has no result until `arena serve` puts it in the place of the last final"
+        if self.state is ResultState.AWAITS_PLAYOFF and self.role == Role.FINAL:
+            return f"run {self.run} has no result until its play-off ends; `arena serve` plays it"
         if self.state is ResultState.AWAITS_PLAYOFF:
             fix = f"resume --run {self.playoff}" if self.playoff else f"playoff --run {self.run}"
             return f"run {self.run} has no result until its play-off ends; `arena {fix}` plays it"
@@ -116,6 +121,8 @@ def result_of(db: Database, run: Run) -> Result:
             return result._replace(state=ResultState.AWAITS_PLAYOFF, playoff=begun.id)
         if run.promises_playoff and len(cannot_win) < len(rows):
             return result._replace(state=ResultState.AWAITS_PLAYOFF)
+    if one(db, f"select ? in ({REPLAYED_FINALS})", [run.id]):
+        return result._replace(state=ResultState.AWAITS_SERVER)
     medals = playoff.league.places if playoff else USUAL_MEDALS
     hosts = [bot for bot, why in barred.items() if why == CannotWin.HOSTS]
     return result._replace(

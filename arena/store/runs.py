@@ -21,6 +21,8 @@ from arena.store.database import insert, now, one, transaction, update
 from arena.store.files import load_code, store_code
 
 SELECT = f"select *, {ASSIGNMENT_NAME} as assignment_name from runs"
+# Those that have yet to take the place of a contest's result. Only its server does that.
+REPLAYED_FINALS = "select final_in_hand from contests join runs on runs.id = final where final_in_hand"
 
 
 class Run(NamedTuple):
@@ -205,13 +207,13 @@ def find_run(
 ) -> Run:
     """The latest that fits, and that has not been set aside if there is such a one.
 
-    A final that is being played again has not `finished` until its play-off has, so the old result stays.
+    A final that is being played again has not `finished` until it has replaced the last.
     """
     fits = """id = coalesce(:id, id) and league = coalesce(:league, league)
         and assignment_name = coalesce(:assignment, assignment_name)
         and (status = 'finished' or not :finished)"""
-    replays = "select final_in_hand from contests where final and final_in_hand"
-    order = f"set_aside, :finished and (id in ({replays}) or coalesce(parent, 0) in ({replays})), id desc"
+    is_replay = f"iif(role = 'playoff', parent, id) in ({REPLAYED_FINALS})"
+    order = f"set_aside, :finished and {is_replay}, id desc"
     key = {
         "id": number,
         "league": league and league.name,

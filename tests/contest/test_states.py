@@ -648,3 +648,31 @@ def test_marks_and_standings_stay_with_the_announced_final_while_it_is_played_ag
         assert [run["role"] for run in desk.json("runs")] == ["final", "playoff", "final"]
         assert desk.marks("--league", "league.toml")["ann"]["run"] == "1"
         assert desk.arena("leaderboard", "--finished").stdout == desk.arena("leaderboard", "--run", 2).stdout
+
+
+def test_a_replay_that_a_command_finishes_has_no_result_until_the_server_takes_it(desk):
+    with Event(desk) as event:
+        event.enter_and_close()
+        event.site.play_on()
+        places = event.public_places()
+        event.host("round")
+        event.site.play()
+        desk.sql("update runs set status = 'interrupted' where id = 3")
+        assert "only once `arena serve` is running" in desk.arena("resume").stdout
+        assert {row["place"] for row in desk.json("leaderboard")} == {None}
+        assert desk.json("leaderboard", "--finished") == desk.json("leaderboard", "--run", 2)
+        for words in (["publish", "--out", "new.zip"], ["season", 3]):
+            assert "until `arena serve`" in desk.arena(*words, status=2).stderr
+        assert (event.status["round"], event.agreed_places()) == (1, places)
+        event.site.play_on()
+        assert (event.status["round"], event.agreed_places()) == (3, places)
+
+
+def test_a_seal_whose_secret_is_out_is_not_printed_for_a_contest_that_is_to_reopen(desk):
+    with Event(desk) as event:
+        event.enter_and_close()
+        event.site.play_on()
+        event.check_the_file()
+        text = (desk / "league.toml").read_text()
+        desk.write("league.toml", text.replace(event.keys["deadline"].isoformat(), second(999).isoformat()))
+        assert "secret has been published" in desk.arena("seal", "league.toml", status=2).stderr
