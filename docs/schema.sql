@@ -335,7 +335,6 @@ create table members (  -- how a person did an assignment, which later changes t
     entrant integer references entrants,  -- their group; null if they did it alone
     assignment integer not null references assignments,
     contest integer references contests,  -- if it records whom an upload to that was for
-    sent integer not null default 0,      -- and whether they sent it themselves
     change integer                        -- the sheet that gave that group, which may since have been undone
 );
 create index members_of_person on members (person);
@@ -384,8 +383,11 @@ create table uploads (  -- a file as a contest received it, and its verdict
     detail text,
     version integer,                      -- that it became; while it waits, one to go back to
     content blob,
-    withdrawn_by integer                  -- the change that refused it while it was waiting
+    withdrawn_by integer,                 -- the change that refused it while it was waiting
+    sender integer references entrants,   -- whom it follows if groups change; its group, once they are erased
+    submission integer references submissions on delete set null  -- that it became
 );
+create index uploads_of_submission on uploads (submission);
 create index uploads_of_entrant on uploads (entrant);
 create index uploads_with_status on uploads (status);
 

@@ -61,6 +61,7 @@ class ServedContests(Contests):
         self._update_places(entrant)
 
     def note_versions(self, changed: list[int]) -> None:
+        uploads.follow_versions(self.db, changed)
         roster = roster_of(self.db)
         for run in rounds_shown(self.db):
             superseded = roster.superseded(run.assignment)

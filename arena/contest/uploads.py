@@ -78,9 +78,12 @@ def receive(
         ):
             raise Refused(404, f"You have no version {version}.")
         _check_quotas(db, contest, entrant, len(content))
-        roster_of(db).note_upload(contest.assignment, entrant.id, (owner_of(db, token) or entrant).id)
+        roster_of(db).note_upload(contest.assignment, entrant.id)
+        owner = owner_of(db, token) or entrant
+        sender = None if owner.group_name else owner.id
         file = PurePosixPath(file.replace("\\", "/")).name
-        return stored.add(db, contest.id, entrant.id, clean_name(file[-100:]) or MAIN, content, version)
+        file = clean_name(file[-100:]) or MAIN
+        return stored.add(db, contest.id, entrant.id, sender, file, content, version)
 
 
 def _check_quotas(db: Database, contest: Contest, entrant: Entrant, size: int) -> None:
@@ -114,8 +117,10 @@ def judge(db: Database, contest: Contest, upload: Upload, workers: Workers) -> N
     if read.code and (problem := _why_no_room(db, contest, upload, read.code)):
         read = read._replace(code=None, problem=problem)
     current = current_versions(db, contest.assignment, upload.entrant).get(upload.entrant)
-    if current and not (current.contest or current.withdrawn):
-        current = None  # the organiser gave it, and may take it back, so the upload is a version of its own
+    # One that may be taken back, or leave with another sender, cannot stand for this upload.
+    may_go = current and (not current.contest or stored.is_from_another(db, upload, current))
+    if current and may_go and not current.withdrawn:
+        current = None
     try:
         verdict = (
             if_unchanged(current, read, intake) or try_bots({upload.id: read}, intake, workers)[upload.id]
@@ -124,7 +129,7 @@ def judge(db: Database, contest: Contest, upload: Upload, workers: Workers) -> N
         stored.count_attempt(db, upload, -1)
         raise
     with transaction(db):
-        if not stored.is_waiting(db, upload):  # it was withdrawn meanwhile
+        if not stored.is_waiting(db, upload):  # it was withdrawn or moved meanwhile
             return
         receipt = _record(db, contest, upload.entrant, verdict)
         if read.code and receipt.needs:

@@ -52,7 +52,6 @@ def _of_assignment(db: Database, person: Person, listed: Assignment, runs: list[
         other for other in people.people(db) if other.id != person.id and bots[other.id] == entrant.id
     ]
     versions = submissions.versions(db, assignment, entrant.id)
-    made_alone = submissions.versions(db, assignment, person.entrant) if entrant.group_name else []
     current = current_versions(db, assignment, entrant.id).get(entrant.id)
     refusal = submissions.refusals(db, assignment).get(entrant.id)
     return {
@@ -62,7 +61,6 @@ def _of_assignment(db: Database, person: Person, listed: Assignment, runs: list[
         "group": entrant.group_name,
         "partners": [partner.title for partner in partners],
         "versions": [_of_version(version, current) for version in versions],
-        "made_alone": [_of_version(version, None) | {"status": "not counted"} for version in made_alone],
         "missing": None if versions or refusal else reasons_for_no_work(db, assignment)[person.id],
         "refused": refusal and refusal.reason,
         "results": [

@@ -326,13 +326,13 @@ def erase(people: tuple[str, ...], everyone: bool, dry_run: bool, yes: bool, dat
     from arena.course import erase as task
     from arena.course.report.erasing import what_goes
     from arena.report.text import listed
-    from arena.store.database import for_reading, for_writing
+    from arena.store.database import for_changing, for_writing
 
     if bool(people) == everyone:
         raise InputError("name a person, or give --all")
-    with for_reading(database) as db:
-        chosen = task.targets(db, people)
-        tell(what_goes(db, chosen))
+    with for_changing(database, dry_run=True, create=False) as copy:
+        chosen = task.targets(copy, people)
+        tell(what_goes(copy, chosen, task.code_that_goes(copy, people)))
     who = listed([target.title for target in chosen], 10) or "nobody"
     if dry_run:
         return tell("This was a dry run, and nothing was erased.")

@@ -16,7 +16,7 @@ from arena.errors import ArenaError, InputError, Tell
 from arena.report.text import listed
 from arena.running.versions import settle
 from arena.store import entrants
-from arena.store.database import transaction
+from arena.store.database import rolled_back, transaction
 from arena.store.forgetting import drop_unused_files
 
 SHORTEST_SOUGHT = 4  # a shorter name or number would be found in anyone's code
@@ -50,7 +50,10 @@ def targets(db: Database, given: Sequence[str]) -> list[Target]:
         if any(known_as(term.stored, [Person(name)])):
             person = find_person(db, name).id
             target = of_people[stand_ins.get(person, person)]
-            if labelled and labelled.id not in own:
+            is_another_bot = labelled and labelled.id not in own
+            if labelled and is_another_bot and not (labelled.joined or labelled.group_name):
+                target = target._replace(entrants=[*target.entrants, labelled.id])  # as `submit` was told
+            elif is_another_bot:
                 raise InputError(
                     f"{name} could be {target.title}, or the bot of that name; give an id or alias"
                 )
@@ -114,41 +117,54 @@ def _require_no_others_work(db: Database, chosen: list[Target]) -> None:
             raise InputError(f"{target.title} is the group of {listed(staying)}, whose marks rest on it")
 
 
+def _delete(db: Database, given: Sequence[str]) -> list[Target]:
+    """A group's work in an assignment goes with the last of those who did it."""
+    chosen = targets(db, given)
+    taken = ownership.names_in_use(db)
+
+    def wipe(entrant: int) -> None:
+        alias = new_alias(taken)
+        taken.add(alias)
+        erasing.erase_entrant(db, entrant, alias)
+
+    going = [entrant for target in chosen for entrant in target.entrants]
+    their_groups = {group for entrant in going for group in erasing.groups_of(db, entrant)} - set(going)
+    late = [hand_in for hand_in, receiver in settle_class(db).items() if receiver.late]
+    erasing.forget_mentions(db, [mention for target in chosen for mention in target.mentions], going, late)
+    if not given:
+        erasing.forget_every_change(db)
+    for group in their_groups:
+        for assignment, members in erasing.members_by_assignment(db, group).items():
+            if members.keys() <= set(going):
+                erasing.erase_work(db, group, assignment)
+    for entrant in going:
+        wipe(entrant)
+    for name in (name for target in chosen for name in target.files):
+        wipe(ownership.adopt_file(db, name))
+    for group in their_groups:
+        if not erasing.members_of(db, group):
+            wipe(group)
+    for target in chosen if given else ():
+        traces.remove(db, target.words, their_groups)
+    settle(db)
+    drop_unused_files(db)
+    return chosen
+
+
+def code_that_goes(copy: Database, given: Sequence[str]) -> dict[tuple[str, str], bool]:
+    """As `stored_code` gives it. It is found by erasing them, and taking that back."""
+    with rolled_back(copy):
+        settle(copy)
+        before = erasing.stored_code(copy)
+        _delete(copy, given)
+        return {code: before[code] for code in before.keys() - erasing.stored_code(copy).keys()}
+
+
 def erase(db: Database, given: Sequence[str], tell: Tell) -> None:
-    """All of them, or none. A group's work in an assignment goes with the last of those who did it."""
+    """All of them, or none."""
     db.execute("pragma secure_delete = on")
     with transaction(db):
-        chosen = targets(db, given)
-        taken = ownership.names_in_use(db)
-
-        def wipe(entrant: int) -> None:
-            alias = new_alias(taken)
-            taken.add(alias)
-            erasing.erase_entrant(db, entrant, alias)
-
-        going = [entrant for target in chosen for entrant in target.entrants]
-        their_groups = {group for entrant in going for group in erasing.groups_of(db, entrant)} - set(going)
-        late = [hand_in for hand_in, receiver in settle_class(db).items() if receiver.late]
-        erasing.forget_mentions(
-            db, [mention for target in chosen for mention in target.mentions], going, late
-        )
-        if not given:
-            erasing.forget_every_change(db)
-        for group in their_groups:
-            for assignment, members in erasing.members_by_assignment(db, group).items():
-                if members.keys() <= set(going):
-                    erasing.erase_work(db, group, assignment)
-        for entrant in going:
-            wipe(entrant)
-        for name in (name for target in chosen for name in target.files):
-            wipe(ownership.adopt_file(db, name))
-        for group in their_groups:
-            if not erasing.members_of(db, group):
-                wipe(group)
-        for target in chosen if given else ():
-            traces.remove(db, target.words, their_groups)
-        settle(db)
-        drop_unused_files(db)
+        chosen = _delete(db, given)
     _wipe_free_space(db, tell)
     for target in chosen if given else ():
         if bots := traces.bots_mentioning(db, target.words):

@@ -41,15 +41,9 @@ class Grouping:
         """Whoever has uploaded stays in the group that they did it in, until it is given its own."""
         rows = self._rows_of(tuple(self.sheets(assignment, at)))
         rows = rows | self._leavers(assignment, at, rows)
-        uploads = self.uploads.get(assignment, [])
         if not self._has_own_groups(assignment):
+            uploads = self.uploads.get(assignment, [])
             rows |= {each.person: Person("", group=each.group) for each in uploads if each.stands}
-        # If a group has gone, what was uploaded for it stays with whoever sent that last.
-        in_use = names_in(rows)
-        last_senders = {each.group: each.person for each in uploads if each.sent and each.group}
-        for group, person in last_senders.items():
-            if group not in in_use and not (person in rows and rows[person].group):
-                rows[person] = Person("", group=group)
         return rows
 
     def _leavers(self, assignment: str, at: int, rows: Rows) -> Rows:

@@ -29,6 +29,7 @@ def settle_class(db: Database) -> dict[int, Receiver]:
     matching = Matching(db, Term(db))
     receivers = matching.receivers()
     matching.store()
+    groups.move_uploads(db)
     return receivers
 
 

@@ -66,8 +66,8 @@ class ClassRoster(Roster):
     def receiver(self, assignment: Assignment, entrant: int) -> int:
         return groups.receiver(self.db, assignment, entrant)
 
-    def note_upload(self, assignment: Assignment, entrant: int, sender: int) -> None:
-        groups.note_upload(self.db, assignment, entrant, sender)
+    def note_upload(self, assignment: Assignment, entrant: int) -> None:
+        groups.note_upload(self.db, assignment, entrant)
 
     def superseded(self, assignment: Assignment) -> set[int]:
         return groups.superseded(self.db, assignment)

@@ -139,8 +139,13 @@ def _place_for(entry: Entry, field: list[Entry], scores: dict[tuple[int, str | N
                 return place
             problem = f"two bots are named {entry.name}: one of the league's own, and a submission"
             raise InputError(f"{problem}; `arena withdraw {entry.name}`, and submit it with another --name")
-    left = (place for place, other in enumerate(field) if other.objection in (WITHDRAWN, TAKEN_BACK))
+    left = (place for place, other in enumerate(field) if _has_gone(other))
     return next((place for place in left if (place, _hash(entry)) in scores), len(field))
+
+
+def _has_gone(entry: Entry) -> bool:
+    is_erased = bool(entry.entrant) and entry.code is None and not entry.submission
+    return is_erased or entry.objection in (WITHDRAWN, TAKEN_BACK)
 
 
 def _as_long_as(db: Database, earlier: Run) -> League:

@@ -86,7 +86,7 @@ class Roster:
         """Whom this entrant's hand-in goes to."""
         return entrant
 
-    def note_upload(self, assignment: Assignment, entrant: int, sender: int) -> None:
+    def note_upload(self, assignment: Assignment, entrant: int) -> None:
         pass
 
     def superseded(self, assignment: Assignment) -> set[int]:

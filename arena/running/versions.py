@@ -113,6 +113,8 @@ def settle(db: Database) -> dict[int, Outcome]:
             outcome = history_of(change, entrant).add(_one_for_the_group(own), collected, on_time)
             outcomes |= {hand_in.id: outcome for hand_in in own}
     numbered = dict(pair for each in histories.values() for pair in each.numbered())
+    for (_, entrant), sent in uploads.items():
+        numbered |= {upload.submission: Numbered(entrant, upload.version) for upload in sent}
     contests_of(db).note_versions(hand_ins.number_submissions(db, numbered))
     hand_ins.set_refusals(db, (history.refused for history in histories.values() if history.refused))
     return outcomes

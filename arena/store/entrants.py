@@ -51,7 +51,8 @@ def played_bot_names(db: Database) -> set[str]:
 def in_use(db: Database) -> set[int]:
     """Those that have work, a link or a score."""
     columns = (f"select entrant from {table}" for table in (*WORK, "withdrawals", "links"))
-    return {entrant for [entrant] in db.execute(" union ".join([*columns, "select sender from hand_ins"]))}
+    senders = (f"select sender from {table}" for table in ("hand_ins", "uploads"))
+    return {entrant for [entrant] in db.execute(" union ".join([*columns, *senders]))}
 
 
 def drop_unused(db: Database, numbers: Iterable[int]) -> None:

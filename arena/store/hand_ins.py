@@ -59,22 +59,27 @@ def give(db: Database, hand_in: HandIn, entrant: int | None) -> None:
 
 
 def uploads(db: Database) -> dict[tuple[str, int], list[Uploaded]]:
-    """By assignment and entrant, the versions that entrants sent themselves. Nothing moves those."""
-    query = f"""select {ASSIGNMENT_NAME}, entrant, id, version, sha256 from submissions
-        where entrant is not null and not exists (select 1 from hand_ins where submission = submissions.id)"""
-    found = defaultdict(list)
-    for assignment, entrant, *rest in db.execute(query):
-        found[assignment, entrant].append(Uploaded._make(rest))
+    """By assignment and entrant, the versions that entrants sent themselves, oldest first.
+
+    Each is of the entrant that its upload is now. It keeps its number, unless an earlier one has that.
+    """
+    owner = "coalesce((select entrant from uploads where submission = submissions.id), entrant)"
+    query = f"""select {ASSIGNMENT_NAME}, {owner}, id, version, sha256 from submissions
+        where entrant is not null and not exists (select 1 from hand_ins where submission = submissions.id)
+        order by id"""
+    found: dict[tuple[str, int], list[Uploaded]] = defaultdict(list)
+    for assignment, entrant, submission, version, sha256 in db.execute(query):
+        own = found[assignment, entrant]
+        own.append(Uploaded(submission, max(version, own[-1].version + 1) if own else version, sha256))
     return found
 
 
 def number_submissions(db: Database, wanted: Mapping[int, Numbered]) -> list[int]:
-    """By submission. Any other of the organiser's is no version. Withdrawals and scores go with each.
+    """By submission. Any other is no version. Withdrawals and scores go with each.
 
     Gives those that changed.
     """
-    query = """select submission, submissions.entrant, version, submissions.late
-        from hand_ins join submissions on submissions.id = submission"""
+    query = "select id, entrant, version, late from submissions"
     changed = {
         number: wanted.get(number, Numbered())
         for number, *now in db.execute(query).fetchall()

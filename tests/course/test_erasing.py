@@ -212,3 +212,54 @@ def test_code_that_was_kept_for_a_group_outlasts_slips_that_take_the_group_away(
     for _ in range(3):
         course.arena("undo", "--yes")
     assert playing(course) == {"Bb Two": 20}
+
+
+@pytest.mark.parametrize("own_sheet", [[], ["--league", "w1.toml"]], ids=["the class's", "its own"])
+def test_an_upload_that_was_kept_for_a_wrong_group_goes_too(course, own_sheet):
+    roster(course, "id,name\n9001,Aa One\n9002,Bb Two")
+    roster(course, WRONG_GROUPS, *own_sheet)
+    with contest_in(course, "w1.toml") as opened:
+        site = InProcessSite(*opened)
+        for person, source in [
+            ("9002", betting(30)),
+            ("9001", betting(20, "# aascode")),
+            ("9001", "aascode("),
+        ]:
+            site.upload(course.json("invite", person)[0]["token"], source)
+            site.judge()
+    course.arena("run", "w1.toml")
+    course.arena("erase", "9001", "--yes")
+    assert playing(course) == {"Bb Two": 20}
+    assert "its author has been erased" in course.arena("undo", "--yes").stderr
+    assert (b"aascode" in stored_bytes(course), playing(course)) == (False, {"Bb Two": 30})
+
+
+def test_the_question_lists_work_that_is_not_in_play(course):
+    roster(course, WRONG_GROUPS)
+    collect(course, {"9001.py": 20, "9002.py": 90}, status=1)
+    assert "not in play: 1 hand-in in w1" in course.arena("erase", "9002", "--dry-run").stderr
+
+
+@pytest.mark.parametrize("slip", ["9001,Aa One,x\n9002,Bb Two,y", "9001,Aa One,\n9002,Bb Two,x"])
+def test_the_question_names_a_partner_whom_a_slip_may_have_parted_and_the_code_keeps_its_score(course, slip):
+    roster(course, WRONG_GROUPS, "--league", "w1.toml")
+    collect(course, {"9001.py": 20})
+    course.arena("run", "w1.toml")
+    score = course.marks()["Bb Two"]["score"]
+    assert "slip" not in course.arena("erase", "9001", "--dry-run").stderr
+    roster(course, f"id,name,group\n{slip}", "--league", "w1.toml")
+    said = course.arena("erase", "9001", "--yes").stderr
+    assert "Until `arena roster sheet.csv`, for w1, their group in w1 had Bb Two (9002)" in said
+    course.arena("undo", "--yes")
+    course.arena("remark")
+    collect(course, {"9002.py": 20})
+    course.arena("remark")
+    assert course.marks()["Bb Two"]["score"] == score
+
+
+def test_what_was_submitted_under_the_id_of_someone_who_has_left_goes_with_them(course):
+    roster(course, "id,name\n9001,Aa One\n9002,Bb Two")
+    course.arena("roster", "--remove", "9001")
+    course.arena("submit", course.write("9001.py", betting(20, "# aascode")))
+    course.arena("erase", "9001", "--yes")
+    assert re.findall(rb"Aa One|\b9001\b|aascode", stored_bytes(course)) == []

@@ -615,13 +615,39 @@ def test_a_note_tells_namesakes_apart(course):
     assert "Sam Lee (9002): nothing was handed in" in collect(course, {"9001.py": 20}).stdout
 
 
-def test_an_appeal_shows_an_upload_that_a_group_has_set_aside(course):
-    roster(course, CLASS)
-    upload(course, "9001", 70)
+@pytest.mark.parametrize("undone", [False, True], ids=["corrected", "undone"])
+def test_uploads_go_with_their_senders_when_groups_are_corrected(course, undone):
+    roster(course, GROUPS.replace(",group", ",section"))
+    swapped = "id,name,group\n9001,Aa One,y\n9002,Bb Two,x\n9003,Cc Three,x\n9004,Dd Four,y"
+    roster(course, swapped, "--league", "w1.toml")
+    for person, bet in [("9002", 20), ("9001", 70), ("9003", 30), ("9002", "(")]:
+        upload(course, person, bet)
+    course.arena("run", "w1.toml")
+    first = scores(course)
+    if undone:
+        course.arena("undo", "--yes")
+        assert playing(course) == {"Aa One": 70, "Bb Two": 20, "Cc Three": 30}
     roster(course, GROUPS, "--league", "w1.toml")
-    [work] = course.json("show", "9001")["assignments"]
-    assert (work["versions"], [each["status"] for each in work["made_alone"]]) == ([], ["not counted"])
-    assert "Made alone, version 1 (not counted)" in course.arena("show", "9001").stdout
+    assert playing(course) == {"Aa One": 70, "Bb Two": 70, "Cc Three": 30, "Dd Four": 30}
+    course.arena("remark")
+    assert [scores(course)[name] for name in IDS] == [first["Aa One"]] * 2 + [first["Cc Three"]] * 2
+    assert ["refused" in row["reason"] for row in course.marks().values() if row["id"]] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+    with contest_in(course, "w1.toml") as opened:
+        own = InProcessSite(*opened).request("GET", "/api/me", course.json("invite", "9001")[0]["token"]).json
+    assert [each["version"] for each in own["submissions"]] == [1, 2, None]
+
+
+def test_each_member_who_uploaded_the_same_bot_has_it_if_they_are_parted(course):
+    roster(course, GROUPS, "--league", "w1.toml")
+    for person in ("9001", "9002"):
+        upload(course, person, 70)
+    roster(course, GROUPS.replace("Two,x", "Two,"), "--league", "w1.toml")
+    assert playing(course) == {"Aa One": 70, "Bb Two": 70}
 
 
 def test_a_bot_that_a_slip_made_is_not_called_withdrawn_and_is_in_no_season(course):

@@ -1,5 +1,6 @@
 """A contest's queue of uploads, and their verdicts."""
 
+import json
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -25,9 +26,27 @@ ITS_CONTESTS = f"select id from contests where {SAME_ASSIGNMENT} and id = coales
 SELECT = f"select {', '.join(Upload._fields)} from uploads"
 
 
-def add(db: Database, contest: int, entrant: int, file: str, content: bytes, version: int | None) -> int:
-    row = {"contest": contest, "entrant": entrant, "received": now(), "file": file, "size": len(content)}
-    return insert(db, "uploads", row | {"status": "waiting", "version": version, "content": content})
+def add(
+    db: Database,
+    contest: int,
+    entrant: int,
+    sender: int | None,
+    file: str,
+    content: bytes,
+    version: int | None,
+) -> int:
+    row = {
+        "contest": contest,
+        "entrant": entrant,
+        "sender": sender,
+        "received": now(),
+        "file": file,
+        "size": len(content),
+        "status": "waiting",
+        "version": version,
+        "content": content,
+    }
+    return insert(db, "uploads", row)
 
 
 def uploads_of(db: Database, contest: int, entrant: int) -> list[Upload]:
@@ -80,12 +99,32 @@ def arrival(db: Database, version: Version) -> tuple[str, int] | None:
 
 
 def is_waiting(db: Database, upload: Upload) -> bool:
-    return bool(one(db, "select status = 'waiting' from uploads where id = ?", [upload.id]))
+    """And is still the same entrant's."""
+    query = "select status = 'waiting' from uploads where id = ? and entrant = ?"
+    return bool(one(db, query, [upload.id, upload.entrant]))
+
+
+def is_from_another(db: Database, upload: Upload, version: Version) -> bool:
+    """Whether another member of the group uploaded that version."""
+    query = """select 1 from uploads as theirs join uploads as ours on ours.sender != theirs.sender
+        where theirs.submission = ? and ours.id = ?"""
+    return bool(one(db, query, [version.id, upload.id]))
+
+
+def follow_versions(db: Database, changed: list[int]) -> None:
+    """These submissions may have other numbers now, and other versions before them."""
+    among = "submission in (select value from json_each(?))"
+    version = "select version from submissions where id = submission"
+    db.execute(f"update uploads set version = ({version}) where {among}", [json.dumps(changed)])
+    db.execute(f"delete from comparisons where {among}", [json.dumps(changed)])
 
 
 def settle(db: Database, upload: Upload, unpacked: int = 0) -> None:
     verdict = {name: getattr(upload, name) for name in ("status", "reason", "detail", "version")}
     update(db, "uploads", {"id": upload.id}, unpacked=unpacked, **verdict)
+    its_own = """select id from submissions
+        where (contest, entrant, version) = (uploads.contest, uploads.entrant, uploads.version)"""
+    db.execute(f"update uploads set submission = ({its_own}) where id = ?", [upload.id])
 
 
 def count_attempt(db: Database, upload: Upload, step: int = 1) -> int:

@@ -23,8 +23,7 @@ def _of_assignment(work: Record) -> Iterator[str]:
     how = f"in the group {work['group']}{partners}" if work["group"] else "alone"
     title = f"The contest {work['contest']}" if work["contest"] else work["assignment"] or "No assignment"
     yield f"{title}: {how}, as {work['bot']}"
-    yield from (f"Version {_of_version(each)}" for each in work["versions"])
-    yield from (f"Made alone, version {_of_version(each)}" for each in work["made_alone"])
+    yield from map(_of_version, work["versions"])
     if work["refused"]:
         yield f"The latest hand-in was refused: {work['refused']}."
     elif work["missing"]:
@@ -39,7 +38,7 @@ def _of_assignment(work: Record) -> Iterator[str]:
 def _of_version(version: Record) -> str:
     late = ", late" if version["late"] else ""
     origin = f"{version['file'] or 'a file'}, by {version['from']} at {version['submitted']}{late}"
-    return f"{version['version']} ({version['status']}): {origin}, {version['sha256'][:12]}"
+    return f"Version {version['version']} ({version['status']}): {origin}, {version['sha256'][:12]}"
 
 
 def _of_result(result: Record) -> Iterator[str]:

@@ -1,11 +1,14 @@
 """What `erase` is about to delete."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from sqlite_utils import Database
 
 from arena.course.erase import Target
+from arena.course.people import Person
 from arena.course.store import erasing, groups, people
+from arena.course.term import earlier_groupings
 from arena.report.text import counted, listed
 from arena.store.announced import announced_places
 from arena.store.entries import entries
@@ -14,16 +17,21 @@ from arena.store.runs import find_run
 MOST_DESCRIBED = 20
 
 
-def what_goes(db: Database, chosen: list[Target]) -> str:
+def what_goes(db: Database, chosen: list[Target], code: dict[tuple[str, str], bool]) -> str:
+    """`code` is as `code_that_goes` gives it."""
     going = {entrant for target in chosen for entrant in target.entrants}
-    for entrant in going:
-        erasing.require_ended(db, erasing.entries_of(db, entrant))
     of_groups = set(groups.by_name(db).values())
     described = [target for target in chosen if of_groups.isdisjoint(target.entrants)] or chosen
     lines = [line for target in described[:MOST_DESCRIBED] for line in _of(db, target, going)]
     if others := len(described[MOST_DESCRIBED:]):
         lines.append(f"The same goes for {others:,} more.")
+    unused = Counter(assignment for (assignment, _), is_version in code.items() if not is_version)
+    for assignment, count in sorted(unused.items()):
+        lines.append(
+            f"It also deletes what is not in play: {counted(count, 'hand-in')} {_where(assignment)}."
+        )
     everyone = people.everyone(db)
+    lines += _former_partners(db, everyone, going, {assignment for assignment, _ in code})
     staying = [person for person in everyone if person.on_roster and person.entrant not in going]
     names = {person.name for person in everyone if person.entrant in going}
     for person in everyone:
@@ -60,5 +68,38 @@ def _of(db: Database, target: Target, going: set[int]) -> Iterator[str]:
                 yield f"  Their group's work ({_versions(assignment, count)}) {fate}."
 
 
+def _former_partners(
+    db: Database, everyone: list[Person], going: set[int], assignments: set[str]
+) -> list[str]:
+    """Who would have a claim to that work, if the change that parted them was a slip."""
+    leaving = {person.id for person in everyone if person.entrant in going}
+    staying = {person.id: person.title for person in everyone if person.id not in leaving}
+    lines = []
+    seen: dict[str, set[int]] = defaultdict(set)
+    later = None
+    for change, grouping in earlier_groupings(db) if staying and groups.by_name(db) else ():
+        for assignment in sorted(assignments):
+            rows = grouping.rows(assignment)
+            theirs = {rows[person].group for person in leaving & rows.keys()} - {"", None}
+            partners = {person for person in staying.keys() & rows.keys() if rows[person].group in theirs}
+            is_begun = assignment in grouping.began or assignment in grouping.uploads
+            if (
+                later
+                and is_begun
+                and (parted := sorted(staying[each] for each in partners - seen[assignment]))
+            ):
+                lines.append(
+                    f"Until {later.title}, their group {_where(assignment)} had {listed(parted, 10)}. "
+                    f"If that was a slip, take it back first, or the work that goes will be lost to them too."
+                )
+            seen[assignment] |= partners
+        later = change
+    return lines
+
+
 def _versions(assignment: str, count: int) -> str:
-    return f"{counted(count, 'version')} {f'in {assignment}' if assignment else 'with no assignment'}"
+    return f"{counted(count, 'version')} {_where(assignment)}"
+
+
+def _where(assignment: str) -> str:
+    return f"in {assignment}" if assignment else "with no assignment"

@@ -22,10 +22,11 @@ Entries = list[tuple[int, int]]  # each by its run and its number in that
 
 
 class KeptForGroup(NamedTuple):
-    """What an erased person handed in for their group."""
+    """What an erased person handed in or uploaded for their group."""
 
-    hand_in: int
-    change: int
+    table: str
+    id: int
+    change: int  # 0 for an upload
     assignment: str
     group: str
 
@@ -117,25 +118,35 @@ def forget_mentions(
     )
     is_late = "late or id in (select value from json_each(:late))"
     db.execute(f"update hand_ins set sender = entrant, file = null, late = {is_late} where {sent}", key)
+    db.execute(
+        "update uploads set sender = entrant where sender in (select value from json_each(:going))", key
+    )
     db.execute(f"delete from mentions where id in (select id from ({theirs}))", key)
 
 
 def kept_for_groups(db: Database) -> list[KeptForGroup]:
-    """`forget_mentions` leaves such a hand-in with its group as the sender, and no file's name."""
-    query = f"""select hand_ins.id, change, {ASSIGNMENT_NAME} as assignment_name, group_name from hand_ins
-        join changes on changes.id = change join entrants on entrants.id = sender
-        where assignment_name != '' and made is not null and replaced_by is null
-            and hand_ins.file is null and group_name not like :partners"""
+    """`forget_mentions` leaves such work with its group as the sender, and a hand-in with no file's name."""
+    query = f"""select kind, work.id, change, {ASSIGNMENT_NAME} as assignment_name, group_name from (
+            select 'hand_ins' as kind, hand_ins.id, change, assignment, sender
+            from hand_ins join changes on changes.id = change
+            where made is not null and replaced_by is null and hand_ins.file is null
+            union all select 'uploads', uploads.id, 0, assignment, sender
+            from uploads join contests on contests.id = contest
+        ) as work join entrants on entrants.id = sender
+        where assignment_name != '' and group_name not like :partners"""
     return list(map(KeptForGroup._make, db.execute(query, {"partners": f"{PARTNERS}%"})))
 
 
-def erase_hand_in(db: Database, number: int) -> None:
+def erase_kept(db: Database, work: KeptForGroup) -> None:
     """With its code and its output in every run. Its scores stay."""
-    submission = one(db, "select submission from hand_ins where id = ?", [number])
+    submission = one(db, f"select submission from {work.table} where id = ?", [work.id])
     played = db.execute("select run, bot from entries where submission = ?", [submission]).fetchall()
     _erase_entries(db, played)
+    if work.table == "uploads":
+        its_own = "select contest, entrant from uploads where id = ? and status = 'refused'"
+        db.execute(f"delete from refusals where (contest, entrant) = ({its_own})", [work.id])
     db.execute("delete from submissions where id = ?", [submission])
-    db.execute("delete from hand_ins where id = ?", [number])
+    db.execute(f"delete from {work.table} where id = ?", [work.id])
 
 
 def forget_every_change(db: Database) -> None:
@@ -201,6 +212,13 @@ def empty_journal(db: Database) -> bool:
     """It cannot while another command is still reading from it."""
     busy, *_ = db.execute("pragma wal_checkpoint(truncate)").fetchone()
     return not busy
+
+
+def stored_code(db: Database) -> dict[tuple[str, str], bool]:
+    """By assignment and hash, whether it is anyone's version."""
+    query = f"""select {ASSIGNMENT_NAME}, sha256, max(entrant is not null) from submissions
+        where files != '{{}}' group by assignment, sha256"""
+    return {(assignment, digest): is_version for assignment, digest, is_version in db.execute(query)}
 
 
 def versions_by_assignment(db: Database, entrant: int) -> list[tuple[str, int]]:

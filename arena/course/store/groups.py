@@ -28,7 +28,6 @@ class UploadedAs(NamedTuple):
 
     person: int
     group: str  # empty if they were alone
-    sent: bool  # whether it was they who sent it
     stands: bool  # whether the sheet that gave the group has not been taken back
 
 
@@ -67,35 +66,54 @@ def receiver(db: Database, assignment: Assignment, entrant: int) -> int:
     return one(db, query, assignment.parameters | {"own": entrant}) or entrant
 
 
-def note_upload(db: Database, assignment: Assignment, entrant: int, sender: int) -> None:
-    """Records whom it was made for, so that neither next week's groups nor an `undo` takes it from them."""
-    query = f"""select id, entrant, its_group from (
+def note_upload(db: Database, assignment: Assignment, entrant: int) -> None:
+    """Records whom it was made for, so that next week's groups do not take it from them."""
+    query = f"""select id, its_group from (
             select id, entrant, {GROUP_OF_PERSON} as its_group from people)
         where coalesce(its_group, entrant) = :own"""
     sheet = """select max(change) from mentions
         where person = ? and hand_in is null and json_extract(said, '$.group') != ''"""
     same = "(person, assignment, contest) = (:person, :assignment, :contest)"
-    for person, own, group in db.execute(query, assignment.parameters | {"own": entrant}).fetchall():
+    for person, group in db.execute(query, assignment.parameters | {"own": entrant}).fetchall():
         key = assignment_columns(db, assignment) | {"person": person}
-        if own == sender or not one(db, f"select 1 from members where {same} and {STANDS}", key):
+        if not one(db, f"select 1 from members where {same} and {STANDS}", key):
             db.execute(f"delete from members where {same}", key)
-            facts = {"entrant": group, "sent": own == sender, "change": group and one(db, sheet, [person])}
-            insert(db, "members", key | facts)
+            insert(db, "members", key | {"entrant": group, "change": group and one(db, sheet, [person])})
 
 
 def note_uploads_of_newcomers(db: Database) -> None:
     """Whoever uploaded before they were on the roster did so alone."""
     db.execute(
-        """insert into members (person, assignment, contest, sent)
-        select distinct people.id, assignment, contest, 1 from people join submissions using (entrant)
+        """insert into members (person, assignment, contest)
+        select distinct people.id, assignment, contest from people join submissions using (entrant)
         where contest is not null and not exists (
             select 1 from members where person = people.id and contest = submissions.contest)"""
     )
 
 
+def move_uploads(db: Database) -> None:
+    """Each goes to its sender's group, as a download's hand-ins do. Its version and any refusal follow it."""
+    senders = f"""select distinct {ASSIGNMENT_NAME}, contest, sender, uploads.entrant
+        from uploads join contests on contests.id = contest where sender is not null"""
+    its_last = "select sender from uploads where contest = :contest and entrant = :had order by id desc"
+    its_refusal = (
+        f"select rowid from refusals where contest = :contest and entrant = :had and :sender = ({its_last})"
+    )
+    moves = [
+        {"contest": contest, "sender": sender, "had": had, "due": due}
+        for name, contest, sender, had in db.execute(senders).fetchall()
+        if (due := receiver(db, Assignment(name, contest), sender)) != had
+    ]
+    refusals = [(move["due"], one(db, its_refusal, move)) for move in moves]
+    db.conn.executemany("update refusals set entrant = ? where rowid = ?", refusals)
+    db.conn.executemany(
+        "update uploads set entrant = :due where contest = :contest and sender = :sender", moves
+    )
+
+
 def of_uploads(db: Database) -> dict[str, list[UploadedAs]]:
     """By named assignment, oldest first."""
-    query = f"""select {ASSIGNMENT_NAME}, person, coalesce(group_name, ''), sent, {STANDS}
+    query = f"""select {ASSIGNMENT_NAME}, person, coalesce(group_name, ''), {STANDS}
         from members left join entrants on entrants.id = entrant
         where contest is not null order by members.rowid"""
     found = defaultdict(list)

@@ -9,7 +9,8 @@ from arena.store.entrants import WORK
 
 
 def has_work(db: Database, entrant: int) -> bool:
-    return any(one(db, f"select 1 from {table} where entrant = ? limit 1", [entrant]) for table in WORK)
+    places = [*(f"{table} where entrant" for table in WORK), "uploads where sender"]
+    return any(one(db, f"select 1 from {place} = ? limit 1", [entrant]) for place in places)
 
 
 def names_in_use(db: Database) -> set[str]:

@@ -11,16 +11,16 @@ union select assignment from seals;
 create table new_members (
     person integer not null references people on delete cascade, entrant integer references entrants,
     assignment integer not null references assignments, contest integer references contests,
-    sent integer not null default 0, change integer
+    change integer
 );
-insert into new_members select person, entrant, (select id from assignments where name = assignment), contest, 0, null
+insert into new_members select person, entrant, (select id from assignments where name = assignment), contest, null
 from members order by rowid;
 drop table main.members;
 alter table new_members rename to members;
 create index members_of_person on members (person);
 
 -- In a named assignment, a row without a contest now comes first. So it takes the group that used to.
-insert into members select person, entrant, assignment, null, 0, null from members
+insert into members select person, entrant, assignment, null, null from members
 where contest is not null and assignment in (
     select assignment from members join assignments on id = assignment where contest is null and name != '');
 delete from members where contest is null and rowid not in (
@@ -99,6 +99,9 @@ insert into hand_ins (change, sender, entrant, submission, sha256, received, fil
 select id, entrant, entrant, id, sha256, submitted, file, late, 1 from submissions where contest is null order by id;
 
 alter table uploads add column withdrawn_by integer;
+alter table uploads add column sender integer references entrants;
+alter table uploads add column submission integer references submissions on delete set null;
+create index uploads_of_submission on uploads (submission);
 alter table stages add column totals_before text;
 alter table people add column keys text not null default '[]';
 alter table people add column on_roster integer not null default 1;
