@@ -41,6 +41,7 @@ class _NoResult:
 class _Shell:
     def __init__(self, variables: dict[str, Any]) -> None:
         self._variables = variables
+        self._home = Path.cwd()
 
     def system(self, command: str) -> _NoResult:
         return _NoResult("a shell command")
@@ -48,17 +49,25 @@ class _Shell:
     getoutput = system
 
     def run_line_magic(self, name: str, line: str) -> _NoResult:
-        if name in ("run", "env", "set_env"):
+        if name in ("run", "cd", "env", "set_env"):
             line = self._expanded(line)
         if name == "timeit":  # once, for whatever it changes; its own variables are not kept
             exec(re.sub(TIMEIT_OPTIONS, "", line, count=1), dict(self._variables))
         elif name == "run" and (words := _file_to_run(line)):
             self._run_file(words, line.split())
+        elif name == "cd":
+            self._change_folder(line.removeprefix("-q").strip().strip("'\""))
         elif name in REFUSED and (name != "store" or "-r" in line):
             raise RuntimeError(f"%{name} {line} cannot be done in the arena; write it as plain Python")
         elif name in ("env", "set_env") and len(words := line.replace("=", " ", 1).split(None, 1)) == 2:
             os.environ[words[0]] = words[1]
         return _NoResult(f"%{name}")
+
+    def _change_folder(self, path: str) -> None:
+        """Only among the bot's own. Any other is where they were on the author's machine."""
+        folder = Path(os.path.abspath(path))
+        if folder.is_relative_to(self._home) and folder.is_dir():
+            os.chdir(folder)
 
     def _expanded(self, line: str) -> str:
         """With the values of $name and {expression}. As in IPython, it stays as it is if one has none."""

@@ -55,6 +55,8 @@ def built(desk, language, source=None, rules="classic"):
     return folder / chosen.bot
 
 
-def refusal(desk, path):
-    desk.write("quick.toml", "seats = 2\n[limits]\nmove_seconds = 0.2\nmemory_mb = 100")
+def refusal(desk, path, words=()):
+    """One that is to run out of memory gets the time for that, however slow the machine."""
+    seconds = 10 if "memory limit" in words else 0.2
+    desk.write("quick.toml", f"seats = 2\n[limits]\nmove_seconds = {seconds}\nmemory_mb = 100")
     return desk.arena("check", path, "--league", "quick.toml", status=1).stdout

@@ -14,7 +14,6 @@ UNSUPPORTED = {
     ".jar": "Java",
     ".kt": "Kotlin",
     ".cs": "C#",
-    ".ts": "TypeScript",
 }
 
 
@@ -25,6 +24,8 @@ def why_no_code(paths: Iterable[PurePath]) -> str | None:
         return (
             f"{UNSUPPORTED[ending]} is not supported; a bot is Python, JavaScript, or compiled to WebAssembly"
         )
+    if ".ts" in endings:
+        return "it is TypeScript; compile it with tsc or esbuild, and hand in the .js file"
     for ending in sorted(endings & COMPILED.keys()):
         return f"it is {COMPILED[ending]} source; compile it to WebAssembly, and hand in the .wasm file"
     return None

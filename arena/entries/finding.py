@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from arena.entries.code import MAIN, MAIN_WAS, MAINS, SOURCES, BadBot, is_plain
-from arena.entries.file_types import JAVASCRIPT, PYTHON
+from arena.entries.file_types import COMPILED_SOURCES, JAVASCRIPT, PYTHON
 from arena.entries.main_file import choose_main, imported_names
 from arena.entries.members import LONGEST_PATH, MB, Member
 from arena.entries.unpacking import MOST_UNPACKED, Reader
@@ -54,6 +54,9 @@ def _files_that_go_with(main: Member, members: list[Member], reader: Reader) -> 
     near = [member for member in members if member is not main and member.path.is_relative_to(home)]
     code = [main, *(member for member in near if member.ending in SOURCES)]
     kept = [member.under(home) for member in near if _may_be_read(member.path.name, code, reader)]
+    if main.ending == ".wasm":  # as in build/, with its source in src/, which `audit` compares
+        far = (member for member in members if not member.path.is_relative_to(home))
+        kept += [each._replace(path="source" / each.path) for each in far if each.ending in COMPILED_SOURCES]
     written = reader.written_by(main)
     kept = [member for member in kept if str(member.path) not in written]
     return kept + [Member(PurePosixPath(path), partial(io.BytesIO, text)) for path, text in written.items()]

@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 from arena.entries.code import MAIN, BadBot
@@ -20,7 +21,8 @@ DEFINES_JS_BOT = (
     rb"|(export\s+default|module\.exports\s*=)\s*class\b|\bexport\s*{[^{}]*\bBot\b"
 )
 DEFINES_JS_DRAW = rb"(?:(?<![.\w])|exports\.)draw\s*+[(:=,}]"
-EXPORTS_JS_VALUE = rb"\bexport\s++(default|class)\b|\bmodule\.exports\s*+="
+EXPORTS_JS_VALUE = rb"\bexport\b|\bexports\s*+[=.]"
+STARTER = "my_bot"  # the name that `arena init` gives
 MOST_STARTER_WORDS = 1000
 # Within a path: what people call the things that they keep beside their bot.
 SET_ASIDE = r"(?i)(?<![a-z])(old|older|backups?|archived?|tests?|examples?)(?![a-z])|(^|/)bots/"
@@ -102,7 +104,7 @@ def _in_python(reader: Reader, python: list[Member], bots: list[Member]) -> Memb
 def _plainly_bots(reader: Reader, members: list[Member]) -> list[Member]:
     """In other languages. Any other script may be a tool, and any other module a library."""
     named = [
-        file for file in _ending_in((*JAVASCRIPT, ".wasm"), members) if file.path.stem in ("bot", "my_bot")
+        file for file in _ending_in((*JAVASCRIPT, ".wasm"), members) if file.path.stem in ("bot", STARTER)
     ]
     scripts = (file for file in _ending_in(JAVASCRIPT, members) if file not in named)
     classes = [file for file in scripts if re.search(DEFINES_JS_BOT, reader.source(file))]
@@ -110,14 +112,9 @@ def _plainly_bots(reader: Reader, members: list[Member]) -> list[Member]:
 
 
 def _in_another_language(reader: Reader, members: list[Member]) -> Member | None:
-    scripts = _ending_in(JAVASCRIPT, members)
-    candidates = [
-        file for file in scripts if file.path.stem == "bot" or re.search(DEFINES_JS_BOT, reader.source(file))
-    ]
-    candidates += _other_shapes(reader, scripts, candidates, members)
-    candidates += _ending_in((".wasm",), members)
+    candidates = _scripts_that_may_be_it(reader, members) + _ending_in((".wasm",), members)
     if not candidates and not _ending_in(PYTHON, members):
-        candidates = scripts
+        candidates = _ending_in(JAVASCRIPT, members)
     if not candidates:
         return None
     candidates = _not_set_aside(reader, candidates, members) or candidates
@@ -137,21 +134,44 @@ def imported_names(script: bytes) -> set[str]:
     return {PurePosixPath(path.decode(errors="replace")).stem for path in paths}
 
 
-def _other_shapes(
-    reader: Reader, scripts: list[Member], classes: list[Member], members: list[Member]
-) -> list[Member]:
-    """Scripts that may be an object, functions, or one of the classes adapted."""
-    if not classes and _ending_in((*PYTHON, ".wasm"), members):
-        return []  # beside another language they are only tools
-    names = {file.path.stem for file in classes}
+def _scripts_that_may_be_it(reader: Reader, members: list[Member]) -> list[Member]:
+    """Less those that are plainly only parts of another."""
+    scripts = _ending_in(JAVASCRIPT, members)
 
-    def may_be_bot(source: bytes) -> bool:
-        adapts_one = re.search(EXPORTS_JS_VALUE, source) and names & imported_names(source)
-        return bool(adapts_one or re.search(DEFINES_JS_DRAW, source))
+    def having(pattern: bytes) -> list[Member]:
+        return [file for file in scripts if re.search(pattern, reader.source(file))]
 
-    found = [file for file in scripts if file not in classes and may_be_bot(reader.source(file))]
-    imported = {name for file in (*classes, *found) for name in imported_names(reader.source(file))}
-    return [file for file in found if file.path.stem not in imported]
+    def imported_by(files: list[Member]) -> set[str]:
+        return {name for file in files for name in imported_names(reader.source(file))}
+
+    classes = [file for file in scripts if file.path.stem == "bot"] + having(DEFINES_JS_BOT)
+    started_from = _not_set_aside(reader, [file for file in scripts if file.path.stem == STARTER], members)
+    if _ending_in((".wasm",), members) and not classes:
+        return []  # they are only tools, or what its compiler wrote
+    if _ending_in(PYTHON, members) and not (classes or started_from):
+        return []
+    shapes = having(DEFINES_JS_DRAW)
+    imports = {file.path.stem: imported_by([file]) for file in having(EXPORTS_JS_VALUE)}
+    importers = defaultdict(set)
+    for name, imported in imports.items():
+        for other in imported:
+            importers[other].add(name)
+    adapting = _reached({file.path.stem for file in classes + shapes}, importers)
+    adapters = [file for file in scripts if file.path.stem in adapting and file not in classes + shapes]
+    parts = imported_by(classes + shapes)
+    found = classes + [file for file in shapes if file.path.stem not in parts]
+    found += [file for file in adapters if file.path.stem not in parts | imported_by(adapters)]
+    its_parts = _reached(imported_by(started_from), imports) - {"bot", STARTER}
+    return [file for file in scripts if file in found + started_from and file.path.stem not in its_parts]
+
+
+def _reached(start: set[str], links: Mapping[str, set[str]]) -> set[str]:
+    reached, waiting = set(start), list(start)
+    while waiting:
+        new = links.get(waiting.pop(), set()) - reached
+        reached |= new
+        waiting += new
+    return reached
 
 
 def _has_bot(reader: Reader, file: Member) -> bool:
@@ -193,4 +213,6 @@ def _is_above(main: Member, files: list[Member]) -> bool:
 
 
 def _ambiguous(files: list[Member], name: str) -> BadBot:
-    return BadBot(f"it could be any of {some_of(files)}; leave in only one, or put it at the top as {name}")
+    is_there = any(str(file.path) == name for file in files)
+    other_way = "" if is_there else f", or put it at the top as {name}"
+    return BadBot(f"it could be any of {some_of(files)}; leave in only one{other_way}")

@@ -114,7 +114,7 @@ class _Converter:
         """A cell that is not Python even then is left to fail when it is loaded, at its own line."""
         if not (tree := _parsed(cell)):
             if re.fullmatch(WITHOUT_A_SIGN, cell):
-                return ""
+                cell = f"%{cell.strip()}"
             cell = self._transformed(cell, number)
             tree = _parsed(cell)
         if tree is None or depth > MOST_NESTED:
@@ -183,6 +183,8 @@ class _Converter:
         names = [word for word in words if word not in ("-a", "--append")]
         if len(names) != 1:
             raise BadBot(f"cell {number}, line 1: %%writefile takes the name of one file")
+        if "{" in line or "$" in line:
+            raise BadBot(f"cell {number}, line 1: %%writefile takes a file's own name, and no variable")
         path = PurePosixPath(names[0].removeprefix("/content/"))  # which is where Colab works
         if not (path.is_absolute() or ".." in path.parts or not path.parts):
             earlier = self.written.get(str(path), "") if len(words) > 1 else ""

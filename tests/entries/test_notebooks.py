@@ -81,6 +81,7 @@ def test_it_plays_as_it_would_in_jupyter(desk, name):
         ),
         (["%%writefile p.py\nBET = 40", "%run p", "%%writefile p.py\nBET = 10", BOT], "cell 3, line 1"),
         ([betting(10), "%%writefile bot.py\n" + betting(40)], "writes another to bot.py"),
+        (["name = 'p'", "%%writefile {name}.py\nBET = 40", BOT], "cell 2, line 1"),
         (["import math", betting("math.sqrt(-1)")], "cell 2, line 4"),
     ],
 )
@@ -100,6 +101,13 @@ ONLY_IN_THE_ARENA = {
         "%%writefile helper.py\nimport sys\nN = sys.argv[1]",
         "k = 4\n%run helper $k\n%env M={k - 4}",
         "import os\nBET = int(N + os.environ['M'])",
+    ],
+    "another folder": [
+        "%%writefile data/bet.txt\n40",
+        "%%writefile bet.txt\n10",
+        "%cd /content/drive\n%cd ..",
+        "cd data",
+        "BET = int(open('bet.txt').read())",
     ],
     "run apart": ["%%writefile helper.py\nN = 40\ndef bet(): return N", "%run helper", "N = 10\nBET = bet()"],
 }

@@ -24,7 +24,22 @@ def js(draw, top=""):
         ),
         (js("return (;"), ["SyntaxError", "mine.js:5"]),
         (js("return true;", "const fs = require('fs');"), ['no module "fs"', "mine.js:1"]),
-        (js("Promise.resolve().then(() => this.seen++); return true;"), ["draw left a promise waiting"]),
+        (js("Promise.resolve().then(() => this.seen++); return true;"), ["left a promise waiting"]),
+        (
+            js("return true;", "async function load() { requir('./t.json'); } load();"),
+            ["requir is not defined", "mine.js:1"],
+        ),
+        (
+            js("return true;").replace(
+                "draw(", "constructor() { this.ready = this.init(); } async init() { await 0; lost(); } draw("
+            ),
+            ["lost is not defined", "mine.js:"],
+        ),
+        (js("return true;", "new Promise(() => lost());"), ["lost is not defined", "mine.js:1"]),
+        (js("return true;", "Promise.resolve().then(() => lost());"), ["lost is not defined", "mine.js:1"]),
+        (js("(async () => lost())(); return true;"), ["lost is not defined", "mine.js:5"]),
+        (js("return true;", "try { require('node:fs'); } catch {}"), ['no module "node:fs"', "mine.js:1"]),
+        (js("try { require('../data/t.json'); } catch {} return true;"), ["outside the folder", "mine.js:5"]),
         (js("process.exit(1);"), ["called exit"]),
         (js("return true;").replace("draw", "async draw"), ["remove async"]),
         ("export const limit = 4;", ["no class, object or functions to play; write class Bot"]),
@@ -58,7 +73,7 @@ def js(draw, top=""):
     ],
 )
 def test_a_javascript_fault_is_told_in_its_own_terms(desk, source, words):
-    said = refusal(desk, desk.write("mine.js", source))
+    said = refusal(desk, desk.write("mine.js", source), words)
     assert ([word for word in words if word not in said], ".py" in said) == ([], False), said
 
 

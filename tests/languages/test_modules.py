@@ -40,6 +40,7 @@ def hashed(text):
 
 FUNCTIONS = f"function bet(view) {{ return {BET}; }}\nEXPORT function draw(view) {{ return view.hand.points <= ({USUAL}); }}"
 # By style: its files, the main one first, and how Node makes a bot of what that exports.
+TUNING = "const bot = require('./base'); bot.limit = 4; module.exports = bot;"
 STYLES = {
     "a computed field": {"bot.mjs": module('view["is" + "_" + "BANKER".toLowerCase()] ? 5 : 4')},
     "a view that is spread, listed and cloned": {
@@ -158,6 +159,40 @@ STYLES = {
     },
     "a class that a promise sets up": {
         "bot.mjs": f"export default class {{ constructor() {{ this.ready = (async () => {{ this.limit = await 4; }})(); }} bet(view) {{ return {BET}; }} draw(view) {{ return view.hand.points <= this.limit; }} }}",
+    },
+    "async functions of each kind, whose errors are handled": {
+        "bot.mjs": module(
+            "limit + (note(), 0)",
+            """import two from "./two.mjs"; import curried from "./curried.mjs";
+            const order = [];
+            async function note() {}
+            async function fails(a, b = 2) { var a; order.push(a + b + arguments.length); throw new Error("handled"); }
+            class Base { one() { return 1; } }
+            class Loader extends Base {
+              key = "k"
+              async ["computed"]() { return super.one() + await this.#own(); }
+              async #own() { return 0; }
+              static async *each() { yield 1; }
+            }
+            class Own extends Promise {}
+            const early = fails(1);
+            await early.catch(() => order.push(0));
+            try { await fails(2); } catch { order.push(1); }
+            try { await Promise.all([fails(3), Own.reject(1), Promise.resolve(early)]); } catch { order.push(2); }
+            await Promise.allSettled([fails(4), new Promise((_, no) => no(1))]);
+            try { require("util"); } catch {}
+            Promise.resolve(note()).then(() => order.push(3));
+            await null; await null;
+            const same = order.join() === "4,0,5,1,6,2,7,3" && early instanceof Promise;
+            const limit = same * (await new Loader().computed() + await two() + await (await curried(0))(1));""",
+        ),
+        "two.mjs": "export default async function(){ return 2 }",
+        "curried.mjs": "export default async a => async b => a + b",
+    },
+    "a folder beside a file of its name": {
+        "bot.cjs": f"const limit = require('./t/') + require('./t'); module.exports = {CLASS.replace('LIMIT', 'limit')}",
+        "t.js": "module.exports = 1",
+        "t/index.js": "module.exports = 3",
     },
     "exported functions": {"bot.mjs": f"export {FUNCTIONS.replace('EXPORT', 'export')}", "how": "exported"},
     "functions in CommonJS": {
@@ -323,6 +358,12 @@ def test_a_bundle_plays_what_its_entry_exported(desk):
         ({"first.py": "class Bot: pass", "my_bot.wasm": ""}, None),
         ({"first.py": "class Bot: pass", "chart.js": "draw(axes)", "old/bot.js": module("0")}, "first.py"),
         ({"bot.py": "class Bot: pass", "my_bot.js": FUNCTIONS}, "bot.py"),
+        ({"my_bot.js": TUNING, "base.js": FUNCTIONS}, "my_bot.js"),
+        ({"my_bot.js": TUNING, "base.js": "export * from './deep.js'", "deep.js": module("0")}, "my_bot.js"),
+        ({"my_bot.js": FUNCTIONS, "plot.py": "print(1)"}, "my_bot.js"),
+        ({"my_bot.js": module("0"), "better.js": TUNING.replace("base", "my_bot")}, None),
+        ({"tuned.js": TUNING, "base.js": FUNCTIONS}, None),
+        ({"tuned.js": TUNING, "base.js": "export * from './deep.js'", "deep.js": FUNCTIONS}, None),
         ({"my.wasm": "", "my.js": "export const { bet, draw } = await load()"}, "my.wasm"),
     ],
 )

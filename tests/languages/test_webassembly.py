@@ -32,7 +32,7 @@ from arena.languages.webassembly.layout import ROW
 )
 def test_and_one_in_c(desk, draw, words):
     source = f'#include <stdio.h>\n#include "pokdeng.h"\nint bet(const View *view) {{ return 10; }}\n\nbool draw(const View *view) {{\n{draw}\n}}'
-    said = refusal(desk, built(desk, "c", source))
+    said = refusal(desk, built(desk, "c", source), words)
     assert ([word for word in words if word not in said], ".py" in said) == ([], False), said
 
 
@@ -241,6 +241,8 @@ def test_audit_compares_the_source_beside_a_module(desk):
     for number, (name, source) in enumerate(sources.items()):
         section = bytes([0, 2, 1, 65 + number])  # a custom one, so that no two modules are the same
         files = {"my_bot.wasm": bytes(module) + section, "my_bot.c": source, "pokdeng.h": rules}
+        if name == "cy":
+            files = {f"{'build' if 'wasm' in path else 'src'}/{path}": text for path, text in files.items()}
         desk.arena("submit", desk.write(f"{name}.zip", zipped(files)))
     found = desk.json("audit")
     assert found["copies"] == [["ann", "bo"]]

@@ -36,7 +36,7 @@ from arena.strategy.instances import (
 )
 from arena.strategy.layout import Game, past_layout, question_layout
 
-PARTS = ("globals.js", "modules.js", "shapes.js", "views.js", "host.js")
+PARTS = ("globals.js", "unseen.js", "modules.js", "shapes.js", "views.js", "host.js")
 HOST = "((host) => [{}].forEach((part) => part(host)))({{}})".format(
     ",\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in PARTS)
 )
@@ -44,7 +44,6 @@ MAIN = "bot.js"
 SLICE_SECONDS = 0.03  # a little over the host's
 MOST_FRAMES = 10
 UNREAD = "the arena cannot read this line, though it may be good; write it in a plainer way"
-LEFT_A_PROMISE = "Error: {} left a promise waiting; do that work before it returns, or in the constructor"
 ENDS_EARLY = "the file ends too soon; is a closing bracket missing?"
 
 
@@ -127,9 +126,10 @@ class JavaScript(OtherLanguage):
         finally:
             self._pass_on_output()
 
-    def left_promises(self) -> bool:
-        """Whether any are waiting since a decision. They would run at no moment that a bot can count on."""
-        return self._engine.run_promises()
+    def unseen_fault(self) -> EngineFault | None:
+        """Since it last answered. A promise that it has left would run at no moment that it can count on."""
+        news = self.call("unseenError", self._engine.run_promises())
+        return self.fault(*json.loads(news)["error"]) if news else None
 
     def _pass_on_output(self) -> None:
         with suppress(EngineFault):
@@ -145,6 +145,7 @@ class JavaScript(OtherLanguage):
         news = self.call("sit", number, json.dumps(packing.game_settings(game) | facts))
         if self._engine.run_promises():  # of the first bot's constructor
             self.call("expectPromises")
+        news = self.call("unseenError", 0) or news
         self._pass_on_output()
         if number:
             self._engine.collect_garbage()
@@ -209,7 +210,6 @@ class _Matches:
             done = start + len(given)
             if stopped:
                 on_fault(stopped, done, view_at(min(done, len(asked) - 1), decision.name, rows, self._game))
-        if self._bot.left_promises() and not any_faults:
+        if (unseen := self._bot.unseen_fault()) and not any_faults:
             last = len(asked) - 1
-            fault = EngineFault("Error", LEFT_A_PROMISE.format(decision.name))
-            answers[last] = on_fault(fault, last, view_at(last, decision.name, rows, self._game))
+            answers[last] = on_fault(unseen, last, view_at(last, decision.name, rows, self._game))

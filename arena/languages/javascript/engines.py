@@ -25,8 +25,8 @@ class Engine(Protocol):
     def call(self, name: str, *arguments: str | int, seconds: float = inf) -> Any:
         """A global function, which gives text or null."""
 
-    def run_promises(self) -> bool:
-        """Gives whether any were waiting."""
+    def run_promises(self) -> int:
+        """Gives how many jobs that was."""
 
     def collect_garbage(self) -> None: ...
 
@@ -58,11 +58,11 @@ class Native:
         finally:
             self._context.set_time_limit(-1)
 
-    def run_promises(self) -> bool:
-        any_waited = False
+    def run_promises(self) -> int:
+        jobs = 0
         while self._do(self._context.execute_pending_job):
-            any_waited = True
-        return any_waited
+            jobs += 1
+        return jobs
 
     def collect_garbage(self) -> None:
         self._do(self._context.gc)
@@ -105,8 +105,8 @@ class OnWasmtime:
     def call(self, name: str, *arguments: str | int, seconds: float = inf) -> Any:
         return self._evaluate(f"{name}(...{json.dumps(arguments)}) ?? null")
 
-    def run_promises(self) -> bool:
-        return bool(self._context._engine_ctx.run_pending_jobs())  # the public way needs asyncio
+    def run_promises(self) -> int:
+        return int(self._context._engine_ctx.run_pending_jobs())  # the public way needs asyncio
 
     def collect_garbage(self) -> None:
         self._runtime.run_gc()

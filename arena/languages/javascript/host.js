@@ -3,6 +3,7 @@
   "use strict";
   const SLICE_MS = 20; // after which it returns, so that its progress shows
   const FAULT = 0xfff0;
+  const LEFT_A_PROMISE = "a decision left a promise waiting; do that work before it returns, or in the constructor";
   const { now } = Date;
   const { Proxy } = globalThis;
   const sets = new Map(); // of matches, by Python's number for each
@@ -49,6 +50,12 @@
       }
     },
     expectPromises: () => void (loading.makesPromises = true),
+    // `jobs` is how many the engine has run since the bot last answered.
+    unseenError(jobs) {
+      const errors = host.takeUnseenErrors();
+      if (jobs > host.ownJobs) errors.push(new Error(LEFT_A_PROMISE));
+      return errors.length ? JSON.stringify({ error: told(errors[0]) }) : null;
+    },
     addTurn: (number, packed) => sets.get(number).addTurn(packed),
     begin(number, packed, count) {
       const set = sets.get(number);
@@ -62,6 +69,7 @@
       const count = answers.length;
       const indexOf = indexesOf(set.options[name]);
       const until = now() + SLICE_MS;
+      host.ownJobs = 0;
       for (let row = set.row; row < count; ) {
         try {
           if (mayMakePromises && !bots[matchOf[row]]) {

@@ -12,17 +12,20 @@
   function resolve(from, wanted) {
     const missing = (words) => Object.assign(new Error(words), { code: "MODULE_NOT_FOUND" });
     if (!/^\.\.?(\/|$)/.test(wanted)) {
-      throw missing(`there is no module "${wanted}": Node's modules and npm's are not here. Import only your own files, as in "./helper.js" or "./table.json"`);
+      const error = missing(`there is no module "${wanted}": Node's modules and npm's are not here. Import only your own files, as in "./helper.js" or "./table.json"`);
+      throw /^(node:)?fs(\/|$)/.test(wanted) ? host.evenIfCaught(error) : error; // as in Node it would read a table
     }
     const parts = from.path.split("/").slice(0, -1);
     for (const part of wanted.split("/").filter((part) => part && part !== ".")) {
-      if (part !== ".." || parts.pop() === undefined) parts.push(part);
+      if (part !== "..") parts.push(part);
+      else if (!parts.pop()) throw host.evenIfCaught(missing(`"${wanted}" is outside the folder of the bot's main file, which is all that plays; move it there`));
     }
     const path = parts.join("/");
     const inside = (name) => [...parts, name.replace(/^\.\//, "")].join("/");
     const listed = files.has(inside("package.json")) && parsed(files.get(inside("package.json"))).main;
     const endings = (start) => [start, `${start}.js`, `${start}.json`];
-    const found = [...endings(path), ...(listed ? endings(inside(listed)) : []), inside("index.js")].find((each) => files.has(each));
+    const isFolder = /(^|\/)\.{0,2}$/.test(wanted);
+    const found = [...(isFolder ? [] : endings(path)), ...(listed ? endings(inside(listed)) : []), inside("index.js")].find((each) => files.has(each));
     if (!found) throw missing(`"${wanted}" is not one of the bot's files`);
     return within(from.load, found);
   }
@@ -58,6 +61,7 @@
       offer: (exports) => exports.forEach(([name, read]) => file.own.set(name, read)),
       load: async (wanted) => namespace(await finished(prepare(resolve(file, String(wanted))))),
       meta: { url: `file:///${file.path}`, filename: `/${file.path}`, dirname: folder },
+      watched: host.watched,
       bundled: {},
     };
     const require = (wanted) => required(prepare(resolve(file, wanted)));

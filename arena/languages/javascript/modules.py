@@ -17,6 +17,7 @@ from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 OURS = "__arena"  # the one name that the wrapper adds
 DEFAULT = "__default"
+ARGUMENTS = "__arguments"
 FUNCTIONS = {
     *("function_declaration", "function_expression", "generator_function_declaration", "generator_function"),
     *("arrow_function", "method_definition"),
@@ -47,6 +48,10 @@ ANYWHERE = """
     (meta_property) @meta
     (await_expression) @wait
     (for_in_statement "await") @wait
+    [
+        (function_declaration "async") (function_expression "async")
+        (arrow_function "async") (method_definition "async")
+    ] @async
 """
 
 
@@ -72,13 +77,13 @@ class Module:
         self._links: list[str] = []  # each is JavaScript for one statement that names another file
         self._exports: list[str] = []
         self._has_imports = False
+        if any(word in self._source for word in (b"import", b"await", b"async")):
+            self._look_within()  # first, as its brackets close before an export's semicolon
         for statement in self._root.named_children:
             if statement.type == "import_statement":
                 self._import(statement)
             elif statement.type == "export_statement":
                 self._export(statement)
-        if b"import" in self._source or b"await" in self._source:
-            self._look_within()
 
     def unread_line(self) -> int | None:
         """Where the parser could not follow a module, if that is where an import or export could be."""
@@ -114,6 +119,9 @@ class Module:
 
     def _replace(self, node: Node, text: str) -> None:
         self._edits.append((node.start_byte, node.end_byte, text))
+
+    def _insert(self, place: int, text: str) -> None:
+        self._edits.append((place, place, text))
 
     def _link(self, statement: Node, **lists: list[str]) -> None:
         source = statement.child_by_field_name("source")
@@ -162,10 +170,10 @@ class Module:
         parameters = inner.child_by_field_name("parameters")
         start = ";"
         if name == DEFAULT and parameters and inner.type in ("function_expression", "generator_function"):
-            self._edits.append((parameters.start_byte, parameters.start_byte, f" {DEFAULT}"))  # to be hoisted
+            self._insert(parameters.start_byte, f" {DEFAULT}")  # to be hoisted
         elif name == DEFAULT:
             start = f";const {DEFAULT} = "
-            self._edits.append((inner.end_byte, inner.end_byte, ";"))
+            self._insert(inner.end_byte, ";")
         self._edits.append((statement.start_byte, inner.start_byte, start))
 
     def _offer(self, public: str, own: str) -> None:
@@ -180,6 +188,23 @@ class Module:
             self._is_module = True
         self._waits = any(map(_is_outside_functions, found.get("wait", ())))
         self._is_module |= self._waits
+        for function in sorted(found.get("async", ()), key=lambda node: -node.start_byte):
+            if not (function.has_error or _parts(function, "*")):
+                self._watch(function)
+
+    def _watch(self, function: Node) -> None:
+        """So that an error in it is not lost. Its parameters and body become an arrow, which it calls."""
+        [word] = _parts(function, "async")
+        call = f")(...{ARGUMENTS}))"
+        if function.type == "arrow_function":
+            self._replace(word, f"(...{ARGUMENTS}) => {OURS}.watched((async ")
+        else:
+            parameters = function.children_by_field_name("parameters")[0]
+            self._replace(word, ";" if _follows_a_field(function, word) else "")
+            self._replace(parameters.children[0], f"(...{ARGUMENTS}) {{ return {OURS}.watched((async (")
+            self._insert(parameters.end_byte, " =>")
+            call += " }"
+        self._insert(function.end_byte, call)
 
     def _bundles(self) -> Iterator[tuple[int, int, str]]:
         """A bundler wraps everything in a function that is called at once, and drops the exports."""
@@ -274,6 +299,11 @@ def _names_in(node: Node) -> Iterator[str]:
         if node.type == "identifier" or node.type.startswith("shorthand_property_identifier"):
             yield _text(node)
         waiting += node.named_children
+
+
+def _follows_a_field(function: Node, word: Node) -> bool:
+    """Then a name like `[key]` would be taken for more of that field."""
+    return bool(function.parent and function.parent.type == "class_body" and function.children[0] == word)
 
 
 def _is_outside_functions(node: Node) -> bool:
