@@ -21,6 +21,7 @@ DEFINES_JS_BOT = (
     rb"|(export\s+default|module\.exports\s*=)\s*class\b|\bexport\s*{[^{}]*\bBot\b"
 )
 DEFINES_JS_DRAW = rb"(?:(?<![.\w])|exports\.)draw\s*+[(:=,}]"
+DEFINES_JS_BET = DEFINES_JS_DRAW.replace(b"draw", b"bet")
 EXPORTS_JS_VALUE = rb"\bexport\b|\bexports\s*+[=.]"
 STARTER = "my_bot"  # the name that `arena init` gives
 MOST_STARTER_WORDS = 1000
@@ -102,13 +103,15 @@ def _in_python(reader: Reader, python: list[Member], bots: list[Member]) -> Memb
 
 
 def _plainly_bots(reader: Reader, members: list[Member]) -> list[Member]:
-    """In other languages. Any other script may be a tool, and any other module a library."""
-    named = [
-        file for file in _ending_in((*JAVASCRIPT, ".wasm"), members) if file.path.stem in ("bot", STARTER)
-    ]
-    scripts = (file for file in _ending_in(JAVASCRIPT, members) if file not in named)
-    classes = [file for file in scripts if re.search(DEFINES_JS_BOT, reader.source(file))]
-    return _not_set_aside(reader, named + classes, members)
+    """In other languages. Any other script may be a tool."""
+
+    def is_bot(script: Member) -> bool:
+        source = reader.source(script)
+        decides = re.search(DEFINES_JS_DRAW, source) and re.search(DEFINES_JS_BET, source)
+        return bool(decides or script.path.stem in ("bot", STARTER) or re.search(DEFINES_JS_BOT, source))
+
+    found = [*filter(is_bot, _ending_in(JAVASCRIPT, members)), *_ending_in((".wasm",), members)]
+    return _not_set_aside(reader, found, members)
 
 
 def _in_another_language(reader: Reader, members: list[Member]) -> Member | None:
@@ -135,34 +138,43 @@ def imported_names(script: bytes) -> set[str]:
 
 
 def _scripts_that_may_be_it(reader: Reader, members: list[Member]) -> list[Member]:
-    """Less those that are plainly only parts of another."""
+    """Less those that are plainly only parts of another. As in an import, each goes by its bare name."""
     scripts = _ending_in(JAVASCRIPT, members)
+    imports: dict[str, set[str]] = defaultdict(set)
+    for file in scripts:
+        imports[file.path.stem] |= imported_names(reader.source(file))
 
-    def having(pattern: bytes) -> list[Member]:
-        return [file for file in scripts if re.search(pattern, reader.source(file))]
+    def having(pattern: bytes) -> set[PurePosixPath]:
+        return {file.path for file in scripts if re.search(pattern, reader.source(file))}
 
-    def imported_by(files: list[Member]) -> set[str]:
-        return {name for file in files for name in imported_names(reader.source(file))}
+    def imported_by(paths: set[PurePosixPath]) -> set[str]:
+        return {name for stem in {path.stem for path in paths} for name in imports[stem]}
 
-    classes = [file for file in scripts if file.path.stem == "bot"] + having(DEFINES_JS_BOT)
-    started_from = _not_set_aside(reader, [file for file in scripts if file.path.stem == STARTER], members)
-    if _ending_in((".wasm",), members) and not classes:
-        return []  # they are only tools, or what its compiler wrote
-    if _ending_in(PYTHON, members) and not (classes or started_from):
-        return []
-    shapes = having(DEFINES_JS_DRAW)
-    imports = {file.path.stem: imported_by([file]) for file in having(EXPORTS_JS_VALUE)}
+    classes = having(DEFINES_JS_BOT) | {file.path for file in scripts if file.path.stem == "bot"}
+    starters = [file for file in scripts if file.path.stem == STARTER]
+    edited = {file.path for file in _not_set_aside(reader, starters, members)}
+    if not classes and _ending_in((".wasm",) if edited else (".wasm", *PYTHON), members):
+        return []  # beside another language they are only tools
+    deciding = classes | having(DEFINES_JS_DRAW)
+    adapters = _adapters(deciding, having(EXPORTS_JS_VALUE), imports)
+    parts = imported_by(deciding)
+    inner = parts | imported_by(adapters)
+    found = classes | edited | {path for path in deciding if path.stem not in parts}
+    found |= {path for path in adapters if path.stem not in inner}
+    below_starter = _reached(imported_by(edited), imports) - {"bot", STARTER}
+    return [file for file in scripts if file.path in found and file.path.stem not in below_starter]
+
+
+def _adapters(
+    deciding: set[PurePosixPath], exporting: set[PurePosixPath], imports: Mapping[str, set[str]]
+) -> set[PurePosixPath]:
+    """The scripts that export something made from one of those, as with other settings."""
     importers = defaultdict(set)
-    for name, imported in imports.items():
-        for other in imported:
-            importers[other].add(name)
-    adapting = _reached({file.path.stem for file in classes + shapes}, importers)
-    adapters = [file for file in scripts if file.path.stem in adapting and file not in classes + shapes]
-    parts = imported_by(classes + shapes)
-    found = classes + [file for file in shapes if file.path.stem not in parts]
-    found += [file for file in adapters if file.path.stem not in parts | imported_by(adapters)]
-    its_parts = _reached(imported_by(started_from), imports) - {"bot", STARTER}
-    return [file for file in scripts if file in found + started_from and file.path.stem not in its_parts]
+    for stem in {path.stem for path in exporting}:
+        for name in imports[stem]:
+            importers[name].add(stem)
+    names = _reached({path.stem for path in deciding}, importers)
+    return {path for path in exporting - deciding if path.stem in names}
 
 
 def _reached(start: set[str], links: Mapping[str, set[str]]) -> set[str]:

@@ -40,6 +40,16 @@ def js(draw, top=""):
         (js("(async () => lost())(); return true;"), ["lost is not defined", "mine.js:5"]),
         (js("return true;", "try { require('node:fs'); } catch {}"), ['no module "node:fs"', "mine.js:1"]),
         (js("try { require('../data/t.json'); } catch {} return true;"), ["outside the folder", "mine.js:5"]),
+        *(
+            (js("return true;", f"try {{ {tried}; }} catch {{}}"), [words, "mine.js:1"])
+            for tried, words in {
+                "require('path')": 'no module "path"',
+                "require('./.tuned.json')": "dot files",
+                "require('/home/ann/t.json')": "not one of the bot's files",
+                "new URL('./t.js', 'file:///')": "URL is not here",
+                "setTimeout(Date.now)": "setTimeout is not here",
+            }.items()
+        ),
         (js("process.exit(1);"), ["called exit"]),
         (js("return true;").replace("draw", "async draw"), ["remove async"]),
         ("export const limit = 4;", ["no class, object or functions to play; write class Bot"]),

@@ -189,6 +189,24 @@ STYLES = {
         "two.mjs": "export default async function(){ return 2 }",
         "curried.mjs": "export default async a => async b => a + b",
     },
+    "no semicolons": {
+        "bot.mjs": module(
+            "limit",
+            "let limit = 0\nconst load = async () => { limit = 4 }\n(async () => { await load() })()\n"
+            "class Parts { f = async () => {}\n*g() {} }",
+        )
+    },
+    "files by their whole paths": {
+        "bot.mjs": module(
+            "limit",
+            "import { limit as some } from './lib/a.cjs';\n"
+            "const limit = some + (await import(import.meta.url.replace(/[^/]*$/, 'b.mjs'))).more;",
+        ),
+        "lib/a.cjs": "exports.limit = require(__dirname + '/t.json') + require(`${__dirname}/../t.json`)",
+        "lib/t.json": "1",
+        "t.json": "2",
+        "b.mjs": "export const more = 1",
+    },
     "a folder beside a file of its name": {
         "bot.cjs": f"const limit = require('./t/') + require('./t'); module.exports = {CLASS.replace('LIMIT', 'limit')}",
         "t.js": "module.exports = 1",
@@ -355,7 +373,8 @@ def test_a_bundle_plays_what_its_entry_exported(desk):
         ({"index.js": "module.exports = new (require('./base'))(4)", "base.js": module("0")}, None),
         ({"first.py": "class Bot: pass", "my_bot.js": FUNCTIONS}, None),
         ({"first.py": "class Bot: pass", "port.js": module("0")}, None),
-        ({"first.py": "class Bot: pass", "my_bot.wasm": ""}, None),
+        ({"first.py": "class Bot: pass", "ann.wasm": ""}, None),
+        ({"first.py": "class Bot: pass", "strategy.js": FUNCTIONS}, None),
         ({"first.py": "class Bot: pass", "chart.js": "draw(axes)", "old/bot.js": module("0")}, "first.py"),
         ({"bot.py": "class Bot: pass", "my_bot.js": FUNCTIONS}, "bot.py"),
         ({"my_bot.js": TUNING, "base.js": FUNCTIONS}, "my_bot.js"),

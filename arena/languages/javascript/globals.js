@@ -75,15 +75,16 @@
   const exit = () => {
     throw Object.assign(new Error("a bot cannot call process.exit; return an answer"), { name: "Exit" });
   };
-  const unavailable = (name) => () => {
-    throw new Error(`${name} is not here: a bot answers at once, and has no timers or network`);
-  };
+  const unavailable = (name) =>
+    function () {
+      throw host.evenIfCaught(new Error(`${name} is not here: a bot has no timers or network, and imports its files as in "./table.json"`));
+    };
   Object.assign(globalThis, {
     console,
     structuredClone: (value) => copy(value),
     process: { env: {}, argv: [], exit, stdout: { write }, stderr: { write } },
     global: globalThis,
-    ...each("setTimeout setInterval fetch", unavailable),
+    ...each("setTimeout setInterval setImmediate fetch URL", unavailable),
   });
   Object.assign(host, { shown, printed: () => [printed, (printed = "")][0].toWellFormed() });
 }

@@ -2,6 +2,7 @@
 (host) => {
   "use strict";
   const files = new Map(); // by path. A load of the bot makes a copy of each that it uses
+  const OFTEN_TRIED = /^(node:)?(crypto|util)$/; // by libraries that do without them, such as lodash
   let mainPath;
   const evaluate = eval; // by another name, it runs code in the global scope
 
@@ -9,14 +10,17 @@
     return Object.assign(error, { stack: `    at <input>:${file.firstLine + line - 1}\n` });
   }
 
+  // Node may have found what is not found here. Then it must be a fault, though the bot would catch it.
   function resolve(from, wanted) {
     const missing = (words) => Object.assign(new Error(words), { code: "MODULE_NOT_FOUND" });
-    if (!/^\.\.?(\/|$)/.test(wanted)) {
+    const written = wanted.replace(/^file:\/\//, "");
+    if (!/^(\.\.?(\/|$)|\/)/.test(written)) {
       const error = missing(`there is no module "${wanted}": Node's modules and npm's are not here. Import only your own files, as in "./helper.js" or "./table.json"`);
-      throw /^(node:)?fs(\/|$)/.test(wanted) ? host.evenIfCaught(error) : error; // as in Node it would read a table
+      throw OFTEN_TRIED.test(wanted) ? error : host.evenIfCaught(error);
     }
-    const parts = from.path.split("/").slice(0, -1);
-    for (const part of wanted.split("/").filter((part) => part && part !== ".")) {
+    const isAbsolute = written.startsWith("/"); // as from __dirname
+    const parts = isAbsolute ? [] : from.path.split("/").slice(0, -1);
+    for (const part of written.split("/").filter((part) => part && part !== ".")) {
       if (part !== "..") parts.push(part);
       else if (!parts.pop()) throw host.evenIfCaught(missing(`"${wanted}" is outside the folder of the bot's main file, which is all that plays; move it there`));
     }
@@ -26,8 +30,12 @@
     const endings = (start) => [start, `${start}.js`, `${start}.json`];
     const isFolder = /(^|\/)\.{0,2}$/.test(wanted);
     const found = [...(isFolder ? [] : endings(path)), ...(listed ? endings(inside(listed)) : []), inside("index.js")].find((each) => files.has(each));
-    if (!found) throw missing(`"${wanted}" is not one of the bot's files`);
-    return within(from.load, found);
+    if (found) return within(from.load, found);
+    if (parts.some((part) => part.startsWith(".") || part === "node_modules")) {
+      throw host.evenIfCaught(missing(`"${wanted}" is not kept, as dot files and node_modules never are`));
+    }
+    const error = missing(`"${wanted}" is not one of the bot's files`);
+    throw isAbsolute ? host.evenIfCaught(error) : error;
   }
 
   function within(load, path) {

@@ -195,16 +195,15 @@ class Module:
     def _watch(self, function: Node) -> None:
         """So that an error in it is not lost. Its parameters and body become an arrow, which it calls."""
         [word] = _parts(function, "async")
-        call = f")(...{ARGUMENTS}))"
+        start = f"{{ return {OURS}.watched((async "
         if function.type == "arrow_function":
-            self._replace(word, f"(...{ARGUMENTS}) => {OURS}.watched((async ")
+            self._replace(word, f"(...{ARGUMENTS}) => {start}")
         else:
             parameters = function.children_by_field_name("parameters")[0]
             self._replace(word, ";" if _follows_a_field(function, word) else "")
-            self._replace(parameters.children[0], f"(...{ARGUMENTS}) {{ return {OURS}.watched((async (")
+            self._replace(parameters.children[0], f"(...{ARGUMENTS}) {start}(")
             self._insert(parameters.end_byte, " =>")
-            call += " }"
-        self._insert(function.end_byte, call)
+        self._insert(function.end_byte, f")(...{ARGUMENTS})) }}")
 
     def _bundles(self) -> Iterator[tuple[int, int, str]]:
         """A bundler wraps everything in a function that is called at once, and drops the exports."""
