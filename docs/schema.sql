@@ -385,7 +385,8 @@ create table uploads (  -- a file as a contest received it, and its verdict
     content blob,
     withdrawn_by integer,                 -- the change that refused it while it was waiting
     sender integer references entrants,   -- whom it follows if groups change; its group, once they are erased
-    submission integer references submissions on delete set null  -- that it became
+    submission integer references submissions on delete set null,  -- that it became
+    first_version integer                 -- the number that it was given, and has again if it is moved back
 );
 create index uploads_of_submission on uploads (submission);
 create index uploads_of_entrant on uploads (entrant);

@@ -39,11 +39,15 @@ class Grouping:
 
     def rows(self, assignment: str, at: int = NOW) -> Rows:
         """Whoever has uploaded stays in the group that they did it in, until it is given its own."""
-        rows = self._rows_of(tuple(self.sheets(assignment, at)))
+        sheets = self.sheets(assignment, at)
+        rows = self._rows_of(tuple(sheets))
         rows = rows | self._leavers(assignment, at, rows)
-        if not self._has_own_groups(assignment):
-            uploads = self.uploads.get(assignment, [])
-            rows |= {each.person: Person("", group=each.group) for each in uploads if each.stands}
+        if self._has_own_groups(assignment):
+            return rows
+        in_force = {sheet.id for sheet in sheets}
+        for upload in (each for each in self.uploads.get(assignment, []) if each.stands):
+            has_ended = self._is_on_moodle(assignment) and upload.sheet not in in_force
+            rows[upload.person] = Person("", group="" if has_ended else upload.group)
         return rows
 
     def _leavers(self, assignment: str, at: int, rows: Rows) -> Rows:
@@ -65,7 +69,7 @@ class Grouping:
     def inherits(self, assignment: str) -> bool:
         """Whether its groups come from a sheet that an earlier assignment has used."""
         sheets = [sheet for sheet in self.sheets(assignment) if self.has_groups(sheet)]
-        if not (assignment and sheets) or self._regrouped[assignment] or self._has_own_groups(assignment):
+        if not (assignment and sheets) or self._is_on_moodle(assignment) or self._has_own_groups(assignment):
             return False
         began = self.began.get(assignment, NOW)
         others = [name for name, other in self.began.items() if name and other < began]
@@ -82,9 +86,11 @@ class Grouping:
         return self._rows_of(tuple(sheet for sheet in self.own_sheets[assignment] if not sheet.made))
 
     def _has_own_groups(self, assignment: str) -> bool:
+        return bool(self._regrouped[assignment]) or any(map(self.has_groups, self.own_sheets[assignment]))
+
+    def _is_on_moodle(self, assignment: str) -> bool:
         sheets = self.own_sheets[assignment]
-        is_on_moodle = assignment in self._on_moodle or any(sheet.site == MOODLE for sheet in sheets)
-        return is_on_moodle or bool(self._regrouped[assignment]) or any(map(self.has_groups, sheets))
+        return assignment in self._on_moodle or any(sheet.site == MOODLE for sheet in sheets)
 
     def for_new_assignments(self) -> Rows:
         return self._rows_of(tuple(filter(_is_for_the_class, self._sheets)))
@@ -118,7 +124,7 @@ class Grouping:
             sheet for sheet in self._sheets if sheet.id < began and (_is_for_the_class(sheet) or sheet in own)
         ]
         own_worksheets = [sheet.id for sheet in own if sheet.site == MOODLE]
-        if start or not (own_worksheets or assignment in self._on_moodle):
+        if start or not self._is_on_moodle(assignment):
             return earlier
         # On Moodle, another assignment's groups never count, and a worksheet ends those from before it.
         ended = own_worksheets[:1] or [sheet.id for sheet in earlier if sheet.site == MOODLE]

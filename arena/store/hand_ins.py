@@ -63,10 +63,12 @@ def uploads(db: Database) -> dict[tuple[str, int], list[Uploaded]]:
 
     Each is of the entrant that its upload is now. It keeps its number, unless an earlier one has that.
     """
-    owner = "coalesce((select entrant from uploads where submission = submissions.id), entrant)"
-    query = f"""select {ASSIGNMENT_NAME}, {owner}, id, version, sha256 from submissions
-        where entrant is not null and not exists (select 1 from hand_ins where submission = submissions.id)
-        order by id"""
+    query = f"""select {ASSIGNMENT_NAME}, coalesce(uploads.entrant, own.entrant), own.id,
+            coalesce(first_version, own.version), sha256
+        from submissions as own
+        left join uploads on uploads.id = (select min(id) from uploads where submission = own.id)
+        where own.entrant is not null and not exists (select 1 from hand_ins where submission = own.id)
+        order by own.id"""
     found: dict[tuple[str, int], list[Uploaded]] = defaultdict(list)
     for assignment, entrant, submission, version, sha256 in db.execute(query):
         own = found[assignment, entrant]

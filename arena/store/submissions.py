@@ -140,16 +140,12 @@ def refusals(db: Database, assignment: Assignment) -> dict[int, Refusal]:
 
 
 def withdraw(db: Database, assignment: Assignment, entrant: int, change: int | None = None) -> None:
-    """All their versions so far."""
-    last = f"select id from submissions where entrant = :entrant and {SAME_ASSIGNMENT} order by version desc"
-    row = {
-        "entrant": entrant,
-        "version": last_version(db, assignment, entrant),
-        "submission": one(db, last, assignment.parameters | {"entrant": entrant}),
-        "withdrawn": now(),
-        "change": change,
-    }
-    insert(db, "withdrawals", assignment_columns(db, assignment) | row)
+    """All their versions so far. Each has a row that follows it, as new groups may part them."""
+    query = f"select id, version from submissions where entrant = :entrant and {SAME_ASSIGNMENT}"
+    versions = db.execute(query, assignment.parameters | {"entrant": entrant}).fetchall()
+    row = assignment_columns(db, assignment) | {"entrant": entrant, "withdrawn": now(), "change": change}
+    for submission, version in versions or [(None, 0)]:
+        insert(db, "withdrawals", row | {"version": version, "submission": submission})
 
 
 def take_out(db: Database, version: Version, change: int) -> None:

@@ -663,3 +663,32 @@ def test_a_bot_that_a_slip_made_is_not_called_withdrawn_and_is_in_no_season(cour
         False,
     )
     assert "typo" not in course.arena("season", 2).stdout
+
+
+def test_versions_have_their_numbers_again_once_wrong_groups_are_undone(course):
+    roster(course, CLASS)
+    for person, bet in [("9001", 20), ("9002", 30), ("9001", 40), ("9002", 50)]:
+        upload(course, person, bet)
+    before = [course.json("show", person) for person in (9001, 9002)]
+    roster(course, GROUPS, "--league", "w1.toml")
+    assert playing(course) == {"Aa One": 50, "Bb Two": 50}
+    course.arena("undo", "--yes")
+    assert [course.json("show", person) for person in (9001, 9002)] == before
+
+
+def test_parting_a_withdrawn_group_puts_no_bot_back_in_play(course):
+    roster(course, GROUPS, "--league", "w1.toml")
+    upload(course, "9001", 20)
+    upload(course, "9002", 30)
+    course.arena("withdraw", "9001", "--league", "w1.toml")
+    roster(course, GROUPS.replace("Two,x", "Two,"), "--league", "w1.toml")
+    assert playing(course) == {}
+
+
+def test_next_weeks_groups_do_not_move_uploads_on_moodle(course):
+    roster(course, GROUPS)
+    upload(course, "9001", 20)
+    upload(course, "9003", 30)
+    roster(course, worksheet(10), "--league", "w1.toml")
+    roster(course, GROUPS.replace("Two,x", "Two,y").replace("Four,y", "Four,x"))
+    assert playing(course) == {"Aa One": 20, "Cc Three": 30}

@@ -105,10 +105,10 @@ def is_waiting(db: Database, upload: Upload) -> bool:
 
 
 def is_from_another(db: Database, upload: Upload, version: Version) -> bool:
-    """Whether another member of the group uploaded that version."""
-    query = """select 1 from uploads as theirs join uploads as ours on ours.sender != theirs.sender
-        where theirs.submission = ? and ours.id = ?"""
-    return bool(one(db, query, [version.id, upload.id]))
+    """Whether this was sent for a group, and another of its members may have sent that version."""
+    query = """select 1 from uploads as ours where id = ? and sender != entrant
+        and not exists (select 1 from uploads where submission = ? and sender = ours.sender)"""
+    return bool(one(db, query, [upload.id, version.id]))
 
 
 def follow_versions(db: Database, changed: list[int]) -> None:
@@ -124,7 +124,9 @@ def settle(db: Database, upload: Upload, unpacked: int = 0) -> None:
     update(db, "uploads", {"id": upload.id}, unpacked=unpacked, **verdict)
     its_own = """select id from submissions
         where (contest, entrant, version) = (uploads.contest, uploads.entrant, uploads.version)"""
-    db.execute(f"update uploads set submission = ({its_own}) where id = ?", [upload.id])
+    db.execute(
+        f"update uploads set submission = ({its_own}), first_version = version where id = ?", [upload.id]
+    )
 
 
 def count_attempt(db: Database, upload: Upload, step: int = 1) -> int:

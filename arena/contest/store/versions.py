@@ -43,7 +43,9 @@ def reinstate(db: Database, assignment: Assignment, entrant: int, shown: Run | N
         where run = :run and entries.entrant = :entrant"""
     key = {"entrant": entrant, "run": shown and shown.id, "last": last_version(db, assignment, entrant)}
     since = f"entrant = :entrant and version >= coalesce(({played}), :last)"
-    db.execute(f"delete from withdrawals where {since} and {WITHIN}", assignment.parameters | key)
+    same = "entrant, assignment, withdrawn, coalesce(change, 0), coalesce(contest, 0)"  # in each one's rows
+    undone = f"select {same} from withdrawals where {since} and {WITHIN}"
+    db.execute(f"delete from withdrawals where ({same}) in ({undone})", assignment.parameters | key)
     db.execute(  # which `arena undo` would offer to take back again
         """delete from changes where command = 'withdraw'
         and not exists (select 1 from withdrawals where change = changes.id)

@@ -28,7 +28,8 @@ class UploadedAs(NamedTuple):
 
     person: int
     group: str  # empty if they were alone
-    stands: bool  # whether the sheet that gave the group has not been taken back
+    sheet: int | None  # that gave the group
+    stands: bool  # whether that has not been taken back
 
 
 def by_name(db: Database) -> dict[str, int]:
@@ -104,6 +105,10 @@ def move_uploads(db: Database) -> None:
         for name, contest, sender, had in db.execute(senders).fetchall()
         if (due := receiver(db, Assignment(name, contest), sender)) != had
     ]
+    # A request to go back to a number may now mean another's version.
+    going_back = "contest = :contest and entrant in (:had, :due) and status = 'waiting' and version"
+    refused = "status = 'refused', reason = 'the groups have changed; ask again', version = null"
+    db.conn.executemany(f"update uploads set {refused} where {going_back}", moves)
     refusals = [(move["due"], one(db, its_refusal, move)) for move in moves]
     db.conn.executemany("update refusals set entrant = ? where rowid = ?", refusals)
     db.conn.executemany(
@@ -113,7 +118,7 @@ def move_uploads(db: Database) -> None:
 
 def of_uploads(db: Database) -> dict[str, list[UploadedAs]]:
     """By named assignment, oldest first."""
-    query = f"""select {ASSIGNMENT_NAME}, person, coalesce(group_name, ''), {STANDS}
+    query = f"""select {ASSIGNMENT_NAME}, person, coalesce(group_name, ''), change, {STANDS}
         from members left join entrants on entrants.id = entrant
         where contest is not null order by members.rowid"""
     found = defaultdict(list)

@@ -101,6 +101,7 @@ select id, entrant, entrant, id, sha256, submitted, file, late, 1 from submissio
 alter table uploads add column withdrawn_by integer;
 alter table uploads add column sender integer references entrants;
 alter table uploads add column submission integer references submissions on delete set null;
+alter table uploads add column first_version integer;
 create index uploads_of_submission on uploads (submission);
 alter table stages add column totals_before text;
 alter table people add column keys text not null default '[]';
