@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from arena.course.grouping import Grouping, names_in
-from arena.course.people import Directory, Namesakes, Person, group_named, names_agree
+from arena.course.people import LASTING, Directory, Namesakes, Person, group_named, is_made_from, names_agree
 from arena.course.store.records import Mention, Records
 from arena.store.changes import Command
 
@@ -30,17 +30,21 @@ class Identities:
                 self._note(row, row.first)
         listed = (person for person in self._with_keys() if person.listed)
         self._listed = Directory(each._replace(all_names=tuple(self.names[each.id])) for each in listed)
+        removed = {
+            mention.first: change.id
+            for change in records.of(Command.REMOVE)
+            for mention in records.mentions[change.id]
+        }
+        self._in_class = {
+            number for number, last in self._last_named.items() if last > removed.get(number, 0)
+        }
+        self._accounts = self._accounts_given_ids()
         senders: dict[str, list[Mention]] = defaultdict(list)
         for download in records.of(Command.COLLECT):
             senders[download.assignment or ""] += records.mentions[download.id]
         for assignment, own in senders.items():
             self._match_by_name(assignment, [mention for mention in own if not mention.said.masked])
         self._unmask()
-        removed = {
-            mention.first: change.id
-            for change in records.of(Command.REMOVE)
-            for mention in records.mentions[change.id]
-        }
         self.people = {
             person.id: person._replace(on_roster=self._last_named[person.id] > removed.get(person.id, 0))
             for person in self._with_keys()
@@ -79,7 +83,7 @@ class Identities:
         ]
 
     def _match_by_name(self, assignment: str, senders: list[Mention]) -> None:
-        """A number decides. Otherwise it stays with whom it was first taken for, unless no sheet has them."""
+        """A number decides. Otherwise it stays with whom it was first taken for, unless that is in doubt."""
         downloads = (
             each for each in self._records.of(Command.COLLECT) if (each.assignment or "") == assignment
         )
@@ -91,13 +95,13 @@ class Identities:
         distinct = list(dict.fromkeys(mention.said._replace(origins=()) for mention in senders))
         guesses = dict(zip(distinct, self._listed.identify(distinct)))
         for mention in senders:
-            sure = self._listed.by_number(mention.said)
+            sure = self._owner_of_account(mention.said) or self._listed.by_number(mention.said)
             guess = guesses[mention.said._replace(origins=())]
             first = self.people.get(mention.first or 0)
             if not sure and (group := group_named(mention.said.name, groups[mention.change])):
                 self.group_of[mention.id] = group
                 continue
-            stays = first and first.listed and not self._was_mistaken(mention, first, guess)
+            stays = first and first.listed and not self._may_be_mistaken(mention, first, guess)
             found = sure or (first if stays else guess)
             if isinstance(found, Namesakes):
                 self.namesakes_of[mention.id] = found
@@ -105,8 +109,28 @@ class Identities:
                 self._note(mention, number)
                 self._revealed |= {(assignment, each): number for each in mention.said.site_numbers}
 
-    def _was_mistaken(self, mention: Mention, first: Person, guess: Person | Namesakes | None) -> bool:
-        """If the name has since gone to another who was there at the time, as when ids were swapped."""
+    def _accounts_given_ids(self) -> dict[str, Person]:
+        """By a site's lasting number for a person, whose id the latest download has beside it."""
+        downloads = self._records.of(Command.COLLECT)
+        everyone = dict.fromkeys(
+            said._replace(origins=()) for each in reversed(downloads) for said in self._records.said_in(each)
+        )
+        found: dict[str, Person] = {}
+        for said in everyone:
+            accounts = [known_by for known_by in said.keys if known_by.startswith(LASTING)]
+            if accounts and (person := self._listed.by_number(said)):
+                found.setdefault(accounts[0], person)
+        return found
+
+    def _owner_of_account(self, said: Person) -> Person | None:
+        """The name must fit too, as a group may have a person's number."""
+        owners = filter(None, map(self._accounts.get, said.keys))
+        return next((person for person in owners if is_made_from(said.name, person.name)), None)
+
+    def _may_be_mistaken(self, mention: Mention, first: Person, guess: Person | Namesakes | None) -> bool:
+        """If a namesake has since joined; or if the name has gone to another, as when ids were swapped."""
+        if isinstance(guess, Namesakes):
+            return sum(person.id in self._in_class for person in guess.people) > 1
         was_there = isinstance(guess, Person) and self._first_named[guess.id] < mention.change
         return was_there and not names_agree(first, mention.said)
 

@@ -10,7 +10,7 @@ from arena.course.store import groups, people
 from arena.entries.code import clean_name
 from arena.entries.faults import OUT_OF_PLAY
 from arena.errors import InputError
-from arena.league.league import CONTEST_ROLES
+from arena.league.league import CONTEST_ROLES, Role
 from arena.running.in_play import current_versions
 from arena.running.naming import name_in_run
 from arena.scoring.standings import OK, Standing
@@ -194,6 +194,6 @@ def newer_work(run: Run, work: Work) -> str | None:
 
 
 def _to_play_it(run: Run) -> str:
-    if run.role in CONTEST_ROLES:
+    if run.role in CONTEST_ROLES and not (run.role == Role.FINAL and run.league.gauntlet):
         return "only the host can play the contest again"
     return "see `arena remark`" if run.league.gauntlet else "play the league again"

@@ -1,6 +1,7 @@
 """A lecturer's slips: each is stopped, or can be put right, and then leaves no trace in the marks."""
 
 import re
+from hashlib import sha256
 
 import pytest
 from classes import betting, sheet, zipped
@@ -692,3 +693,44 @@ def test_next_weeks_groups_do_not_move_uploads_on_moodle(course):
     roster(course, worksheet(10), "--league", "w1.toml")
     roster(course, GROUPS.replace("Two,x", "Two,y").replace("Four,y", "Four,x"))
     assert playing(course) == {"Aa One": 20, "Cc Three": 30}
+
+
+def brightspace(*hand_ins):
+    """Each is an account, a name and a bet. The later ones were sent on later days."""
+    return {
+        f"7{account}-81 - {name} - Sep 1{account}, 2026 417 PM/bot.py": bet for account, name, bet in hand_ins
+    }
+
+
+def bots_of_the_sams(desk, week="w1"):
+    shown = (desk.json("show", person)["assignments"] for person in (9001, 9002))
+    versions = (
+        [each for work in own if work["assignment"] == week for each in work["versions"]] for own in shown
+    )
+    bet_of = {sha256(betting(bet).encode()).hexdigest(): bet for bet in range(10, 101, 10)}
+    return [
+        next((bet_of[each["sha256"]] for each in own if each["status"] == "in play"), None)
+        for own in versions
+    ]
+
+
+def test_a_match_by_name_is_doubted_once_a_namesake_joins_and_one_id_settles_every_week(course):
+    roster(course, "id,name\n9001,Sam Lee")
+    collect(course, brightspace((2, "Sam Lee", 20)))
+    said = course.arena("roster", course.write("new.csv", "id,name\n9001,Sam Lee\n9002,Sam Lee")).stderr
+    assert ("No work now in w1: Sam Lee (9001)" in said, bots_of_the_sams(course)) == (True, [None, None])
+    week_2 = {
+        path.replace("-81", "-82"): bet
+        for path, bet in brightspace((1, "Sam Lee", 30), (2, "Sam Lee", 40)).items()
+    }
+    collect(course, week_2, "w2", status=1)
+    assert bots_of_the_sams(course, "w2") == [None, None]
+    collect(course, brightspace((1, "Sam Lee 9001", 10), (2, "Sam Lee 9002", 20)))
+    assert (bots_of_the_sams(course), bots_of_the_sams(course, "w2")) == ([10, 20], [30, 40])
+
+
+def test_ids_that_were_put_after_the_wrong_names_can_be_corrected(course):
+    roster(course, "id,name\n9001,Sam Lee\n9002,Sam Lee")
+    collect(course, brightspace((1, "Sam Lee 9002", 10), (2, "Sam Lee 9001", 20)))
+    collect(course, brightspace((1, "Sam Lee 9001", 10), (2, "Sam Lee 9002", 20)))
+    assert bots_of_the_sams(course) == [10, 20]
