@@ -115,16 +115,22 @@ def _reunite_entries(db: Database) -> None:
 
 
 def _move_entries(db: Database) -> None:
-    """Each follows its submission, unless that would put an entrant in one run twice."""
-    owners = """select run, bot, entries.entrant as had, coalesce(submissions.entrant, entries.entrant) as due
-        from entries left join submissions on id = submission where entries.entrant is not null"""
+    """Each follows its submission, unless that would put an entrant in one run twice.
+
+    A play-off's go as its league's do, since a result is made from both.
+    """
+    owners = """select run, entries.entrant as had, coalesce(submissions.entrant, entries.entrant) as due
+        from entries left join submissions on id = submission where entries.entrant is not null
+        and run not in (select id from runs where role = 'playoff' and parent in (select id from runs))"""
+    its_entries = """select run, bot, entrant from entries join runs on id = run
+        where entrant is not null and :run in (id, iif(role = 'playoff', parent, id))"""
     for [run] in db.execute(f"select distinct run from ({owners}) where had != due").fetchall():
-        rows = db.execute(f"select bot, had, due from ({owners}) where run = ?", [run]).fetchall()
-        claims = Counter(due for _, _, due in rows)
-        moved = {bot: due if claims[due] == 1 else had for bot, had, due in rows}
+        rows = db.execute(f"select had, due from ({owners}) where run = ?", [run]).fetchall()
+        claims = Counter(due for _, due in rows)
+        moved = {had: due if claims[due] == 1 else had for had, due in rows}
         if len(set(moved.values())) == len(moved):
-            for bot, entrant in moved.items():
-                update(db, "entries", {"run": run, "bot": bot}, entrant=entrant)
+            for number, bot, had in db.execute(its_entries, {"run": run}).fetchall():
+                update(db, "entries", {"run": number, "bot": bot}, entrant=moved.get(had, had))
 
 
 def set_refusals(db: Database, refused: Iterable[HandIn]) -> None:

@@ -102,7 +102,8 @@ def result_of(db: Database, run: Run) -> Result:
     barred = {entry.name: CannotWin(entry.cannot_win) for entry in entries(db, run) if entry.cannot_win}
     result = Result(run.id, run.league, run.role, ResultState.UNFINISHED, barred)
     if run.role in (Role.LEAGUE, Role.REMARK):
-        final = "select max(id) from runs where contest = ? and role = 'final' and not set_aside"
+        # While it is being played again there are two, and the first still counts.
+        final = "select min(id) from runs where contest = ? and role = 'final' and not set_aside"
         result = result._replace(contests_final=one(db, final, [run.assignment.contest]))
     if run.set_aside:
         return result._replace(state=ResultState.SET_ASIDE)

@@ -661,7 +661,10 @@ def test_a_replay_that_a_command_finishes_has_no_result_until_the_server_takes_i
         assert "only once `arena serve` is running" in desk.arena("resume").stdout
         assert {row["place"] for row in desk.json("leaderboard")} == {None}
         assert desk.json("leaderboard", "--finished") == desk.json("leaderboard", "--run", 2)
-        for words in (["publish", "--out", "new.zip"], ["season", 3]):
+        side = desk.write("side.toml", f"name = 'league'\n{(desk / 'league.toml').read_text()}\n")
+        side.write_text(f"submissions = true\n{side.read_text()}".replace("places = 2", "places = 0"))
+        assert "contest's result, which is run 1." in desk.arena("run", side).stdout
+        for words in (["publish", "--run", 3, "--out", "new.zip"], ["season", 3]):
             assert "until `arena serve`" in desk.arena(*words, status=2).stderr
         assert (event.status["round"], event.agreed_places()) == (1, places)
         event.site.play_on()
@@ -676,3 +679,37 @@ def test_a_seal_whose_secret_is_out_is_not_printed_for_a_contest_that_is_to_reop
         text = (desk / "league.toml").read_text()
         desk.write("league.toml", text.replace(event.keys["deadline"].isoformat(), second(999).isoformat()))
         assert "secret has been published" in desk.arena("seal", "league.toml", status=2).stderr
+
+
+@pytest.mark.parametrize("partner", ["6,Ee Five", "7,Ff Six"], ids=["who played too", "who did not"])
+def test_a_winner_who_is_put_in_a_group_leaves_one_result_that_verifies(desk, partner):
+    def places_everywhere():
+        places = event.public_places()
+        for run in desk.json("runs"):
+            rows = desk.json("leaderboard", "--run", run["id"])
+            assert all(row["place"] == places.get(row["bot"]) for row in rows)
+        assert event.get("/api/me", tokens["di"]).json["place"] == (None if "Five" in partner else 1)
+        desk.write("results.zip", event.get("/results.zip").data)
+        assert f"1. {min(places, key=places.get)}" in desk.arena("verify", "results.zip").stdout
+        return places
+
+    desk.arena("roster", desk.write("class.csv", "id,name,alias\n5,Dd Four,di\n6,Ee Five,ed\n7,Ff Six,flo"))
+    with Event(desk, places=1) as event:
+        event.restart(assignment="'jam'", name="'jam'", matches_per_bot=600)
+        tokens = {name: desk.json("invite", name)[0]["token"] for name in ("di", "ed")} | event.tokens
+        bots = {
+            "di": betting(100),
+            "ed": betting(10).replace("<= 4", "<= 7"),
+            "ann": betting(10).replace("<= 4", "< 0"),
+        }
+        for name, source in bots.items():
+            event.site.upload(tokens[name], source)
+            event.site.judge()
+        event.restart(deadline=second())
+        event.site.play_on()
+        before = event.public_places()
+        sheet = desk.write("groups.csv", f"id,name,group\n5,Dd Four,x\n{partner},x")
+        assert "This changes the result" in desk.arena("roster", sheet, "--league", "jam", typed="y\n").stderr
+        assert (before["di"], "di" in places_everywhere()) == (1, False)
+        desk.arena("undo", "--yes")
+        assert event.public_places() == before
