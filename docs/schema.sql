@@ -112,7 +112,8 @@ create table runs (  -- one playing of a league
     excused_seconds real not null default 0,  -- that do not count against `minutes`: trials, and void play
     shaky_leads text not null default '[]',  -- JSON: table sizes, or 0 for all, whose lead rests on one rival
     seal integer references seals,
-    set_aside integer not null default 0  -- whether it is a final, or its play-off, that no longer counts
+    set_aside integer not null default 0,  -- whether it is a final, or its play-off, that no longer counts
+    last_change integer  -- the organiser's latest when it began
 );
 
 create table forgotten (run integer primary key);  -- so that a deleted run's number is not used again

@@ -16,7 +16,11 @@ Rows = dict[int, Person]  # by person, the row that gives their group or says th
 
 class Grouping:
     def __init__(
-        self, sites: SiteAssignments, personal: set[int], uploads: dict[str, list[UploadedAs]]
+        self,
+        sites: SiteAssignments,
+        personal: set[int],
+        uploads: dict[str, list[UploadedAs]],
+        first_played: dict[str, int],
     ) -> None:
         """`personal` has the entrants that are someone's or a group, and `uploads` uploaders' groups."""
         self.uploads = uploads
@@ -31,6 +35,8 @@ class Grouping:
             )
             if change.command is Command.COLLECT or is_the_class:
                 self.began.setdefault(change.assignment or "", change.id)
+        for assignment, last_change in first_played.items():  # or else by which its uploads had been scored
+            self.began[assignment] = min(self.began.get(assignment, NOW), last_change + 1)
         self._rows_of = cache(self._read)
         self._regrouped = defaultdict(list)  # by assignment, the changes at which its groups start afresh
         for change in records.changes:

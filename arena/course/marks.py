@@ -113,6 +113,8 @@ def _everyone(db: Database, run: Run, rows: list[Standing]) -> list[Work]:
     def work_of(entrant: int, person: Person | None = None) -> Work:
         entry = entry_of.get(entrant)
         played = None
+        if person and entry and entry.sha256 and not (entry.files or entry.submission):
+            entry = None  # of erased people, whose group had the same name
         if entry and entry.submission:
             played = submissions.with_id(db, entry.submission)
             played = played if played and played.entrant == entrant else versions[entrant, entry.sha256 or ""]

@@ -13,7 +13,7 @@ from arena.store.changes import Change
 
 def _grouping(db: Database, sites: SiteAssignments) -> Grouping:
     personal = {*people.own_entrants(db), *groups.by_name(db).values()}
-    return Grouping(sites, personal, groups.of_uploads(db))
+    return Grouping(sites, personal, groups.of_uploads(db), groups.first_played(db))
 
 
 def earlier_groupings(db: Database) -> Iterator[tuple[Change, Grouping]]:

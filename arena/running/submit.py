@@ -19,7 +19,9 @@ from arena.league.file import LeagueFile, usual_league
 from arena.league.league import League
 from arena.league.resource_use import ResourceUse
 from arena.league.trial import Trial, entry_trials, hold_trials
+from arena.report.effects import as_text
 from arena.running.contests import contests_of
+from arena.running.effects import noting_effects
 from arena.running.in_play import current_versions
 from arena.running.roster import NotTheirs, roster_of
 from arena.running.versions import Outcome, settle
@@ -133,7 +135,7 @@ def submit(
     tried = try_bots(
         {each.place: each.read for each in meant if not known[each.place]}, intake, workers, progress
     )
-    with guarding_results(db, confirmed):
+    with guarding_results(db, confirmed), noting_effects(db) as effects:
         has_roster = bool(roster_of(db).identities())
         before = {entrant.id for entrant in entrants.all_entrants(db)}
         meant, refused = _addressed(db, given, intake.assignment)
@@ -149,6 +151,8 @@ def submit(
             for each in meant
         }
         receipts = list(receipts_for(db, intake.assignment, kept, settle(db)).values())
+    if has_roster and effects:
+        tell(as_text(effects))
     if any(receipt.status == "accepted" for receipt in receipts):
         for name in contests_of(db).with_final(intake.assignment):
             tell(f"It is too late for the final of {name}, and plays there only if that is played again.")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.store import submissions
 from arena.store.assignments import ASSIGNMENT_NAME, assignment_id
 from arena.store.database import insert, now, update
 
@@ -71,15 +72,10 @@ def replace(db: Database, old: Change, new: Change) -> None:
 
 
 def delete(db: Database, change: Change) -> bool:
-    """Gives whether any of its work had played. Such work keeps an empty row, for its entries."""
+    """Gives whether any of its work had played."""
     query = """select submission from hand_ins where change = :id and submission is not null
         except select submission from hand_ins where change != :id"""
     own = db.execute(query, {"id": change.id}).fetchall()
     db.execute("delete from changes where id = ?", [change.id])
-    played = {number for [number] in db.execute("select submission from entries")}
-    for [number] in own:
-        if number in played:
-            update(db, "submissions", {"id": number}, entrant=None, version=None, files="{}", file=None)
-        else:
-            db.execute("delete from submissions where id = ?", [number])
-    return any(number in played for [number] in own)
+    played = [submissions.take_back(db, number) for [number] in own]
+    return any(played)

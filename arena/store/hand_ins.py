@@ -112,6 +112,10 @@ def _reunite_entries(db: Database) -> None:
         f"""update entries set submission = coalesce(({same_code}), submission)
         where submission in (select id from submissions where entrant is null)"""
     )
+    db.execute(  # which was erased, and has been handed in again
+        """update entries set files = (select files from submissions where id = submission)
+        where files is null and submission in (select id from submissions where entrant is not null)"""
+    )
 
 
 def _move_entries(db: Database) -> None:

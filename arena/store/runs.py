@@ -87,6 +87,7 @@ def new_run(
                 "seed": seed,
                 "settings": _settings(league),
                 "arena_version": arena.__version__,
+                "last_change": one(db, "select max(id) from changes"),
             }
             insert(db, "runs", row | assignment_columns(db, purpose.assignment))
             for bot, entry in enumerate(field):

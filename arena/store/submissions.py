@@ -111,6 +111,15 @@ def add(db: Database, assignment: Assignment, entrant: int, read: Reading) -> in
         return version
 
 
+def take_back(db: Database, number: int) -> bool:
+    """Gives whether it had played. Then it keeps an empty row, or its entries would pass for files."""
+    if was_played := bool(one(db, "select 1 from entries where submission = ? limit 1", [number])):
+        update(db, "submissions", {"id": number}, entrant=None, version=None, files="{}", file=None)
+    else:
+        db.execute("delete from submissions where id = ?", [number])
+    return was_played
+
+
 def last_version(db: Database, assignment: Assignment, entrant: int) -> int:
     query = f"select max(version) from submissions where entrant = :entrant and {SAME_ASSIGNMENT}"
     return one(db, query, assignment.parameters | {"entrant": entrant}) or 0

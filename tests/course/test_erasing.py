@@ -263,3 +263,27 @@ def test_what_was_submitted_under_the_id_of_someone_who_has_left_goes_with_them(
     course.arena("submit", course.write("9001.py", betting(20, "# aascode")))
     course.arena("erase", "9001", "--yes")
     assert re.findall(rb"Aa One|\b9001\b|aascode", stored_bytes(course)) == []
+
+
+def test_a_hand_in_that_goes_with_a_namesake_earns_the_other_nothing_until_it_is_collected_again(course):
+    roster(course, "id,name\n9001,Sam Lee")
+    download = {"Sam Lee_LATE/bot.py": betting(20, "# samscode")}
+    collect(course, download)
+    course.arena("run", "w1.toml")
+    before = course.marks()["Sam Lee"]
+    roster(course, "id,name\n9001,Sam Lee\n9002,Sam Lee")
+    course.arena("erase", "9002", "--yes")
+    assert (b"samscode" in stored_bytes(course), course.marks()["Sam Lee"]["status"]) == (False, "missing")
+    collect(course, download)
+    assert course.marks()["Sam Lee"] == before
+    course.arena("source", "9001", "--out", "code")
+
+
+def test_whoever_joins_an_erased_group_does_not_get_its_mark(course):
+    roster(course, "id,name,group\n9001,Aa One,x\n9002,Bb Two,", "--league", "w1.toml")
+    roster(course, "id,name,group\n9002,Bb Two,x", "--league", "w2.toml")
+    collect(course, {"9001.py": 20})
+    course.arena("run", "w1.toml")
+    course.arena("erase", "9001", "--yes")
+    roster(course, "id,name,group\n9002,Bb Two,x", "--league", "w1.toml")
+    assert course.marks()["Bb Two"]["status"] == "missing"

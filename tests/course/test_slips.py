@@ -734,3 +734,18 @@ def test_ids_that_were_put_after_the_wrong_names_can_be_corrected(course):
     collect(course, brightspace((1, "Sam Lee 9002", 10), (2, "Sam Lee 9001", 20)))
     collect(course, brightspace((1, "Sam Lee 9001", 10), (2, "Sam Lee 9002", 20)))
     assert bots_of_the_sams(course) == [10, 20]
+
+
+def test_next_weeks_groups_give_nobody_a_mark_in_a_week_of_uploads(course):
+    roster(course, GROUPS)
+    upload(course, "9001", 20)
+    course.arena("run", "w1.toml")
+    roster(course, GROUPS.replace("Three,y", "Three,x"))
+    assert playing(course) == {"Aa One": 20, "Bb Two": 20}
+
+
+def test_submit_says_whose_work_it_has_replaced(course):
+    roster(course, CLASS)
+    collect(course, {"9002.py": 20})
+    said = course.arena("submit", course.write("9002.py", betting(30)), "--league", "w1.toml").stderr
+    assert "Other work in w1: Bb Two (9002)" in said

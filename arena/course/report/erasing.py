@@ -28,7 +28,7 @@ def what_goes(db: Database, chosen: list[Target], code: dict[tuple[str, str], bo
     unused = Counter(assignment for (assignment, _), is_version in code.items() if not is_version)
     for assignment, count in sorted(unused.items()):
         lines.append(
-            f"It also deletes what is not in play: {counted(count, 'hand-in')} {_where(assignment)}."
+            f"In all, this much goes that is not in play: {counted(count, 'hand-in')} {_where(assignment)}."
         )
     everyone = people.everyone(db)
     lines += _former_partners(db, everyone, going, {assignment for assignment, _ in code})
@@ -56,7 +56,7 @@ def _of(db: Database, target: Target, going: set[int]) -> Iterator[str]:
     yield f"This deletes, of {target.title}: {'; '.join(parts)}."
     if target.doubtful:
         yield (
-            f"  It also deletes {counted(target.doubtful, 'hand-in')} that may be theirs or a namesake's. "
+            f"  What may be theirs or a namesake's goes too ({counted(target.doubtful, 'hand-in')}). "
             f"The namesake's must then be collected again."
         )
     for group in sorted({group for entrant in target.entrants for group in erasing.groups_of(db, entrant)}):

@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from arena.course.store.groups import PARTNERS
 from arena.entries.faults import PUBLIC_REASONS
 from arena.errors import InputError
-from arena.store import entrants
+from arena.store import entrants, submissions
 from arena.store.assignments import ASSIGNMENT_NAME, SAME_ASSIGNMENT
 from arena.store.database import is_disk_full, one, update
 from arena.store.runs import find_run
@@ -91,6 +91,15 @@ def _erase_entries(db: Database, entries: Entries) -> None:
         )
 
 
+def _erase_submission(db: Database, number: int | None) -> None:
+    """One that may have played as someone who stays. Its scores stay too, but earn them nothing."""
+    _erase_entries(db, db.execute("select run, bot from entries where submission = ?", [number]).fetchall())
+    for table in ("hand_ins", "uploads"):
+        db.execute(f"delete from {table} where submission = ?", [number])
+    if number:
+        submissions.take_back(db, number)
+
+
 def forget_mentions(
     db: Database, mentions: Collection[int], going: Collection[int], late: Collection[int]
 ) -> None:
@@ -111,7 +120,8 @@ def forget_mentions(
     # As where members of a group handed in different bots, so that neither became a version.
     unused = "sha256 not in (select sha256 from submissions where entrant = hand_ins.entrant)"
     nobodys = f"select submission from hand_ins where (entrant is null or {unused}) and {sent}"
-    db.execute(f"delete from submissions where id in ({nobodys})", key)
+    for [submission] in db.execute(nobodys, key).fetchall():
+        _erase_submission(db, submission)
     db.execute(f"delete from hand_ins where entrant is null and {sent}", key)
     db.execute(
         f"update submissions set file = null where id in (select submission from hand_ins where {sent})", key
@@ -138,14 +148,10 @@ def kept_for_groups(db: Database) -> list[KeptForGroup]:
 
 
 def erase_kept(db: Database, work: KeptForGroup) -> None:
-    """With its code and its output in every run. Its scores stay."""
-    submission = one(db, f"select submission from {work.table} where id = ?", [work.id])
-    played = db.execute("select run, bot from entries where submission = ?", [submission]).fetchall()
-    _erase_entries(db, played)
+    _erase_submission(db, one(db, f"select submission from {work.table} where id = ?", [work.id]))
     if work.table == "uploads":
         its_own = "select contest, entrant from uploads where id = ? and status = 'refused'"
         db.execute(f"delete from refusals where (contest, entrant) = ({its_own})", [work.id])
-    db.execute("delete from submissions where id = ?", [submission])
     db.execute(f"delete from {work.table} where id = ?", [work.id])
 
 
@@ -160,7 +166,9 @@ def require_ended(db: Database, entries: Entries) -> None:
     for number, bot in entries:
         if one(db, plays, [number, bot]) and not (run := find_run(db, number)).ended:
             fix = f"`arena resume --run {number}` or `arena forget {number}`"
-            raise InputError(f"run {number} has their bot, and is {run.status}; let it end, or {fix}")
+            raise InputError(
+                f"run {number} has a bot that is to be erased, and is {run.status}; let it end, or {fix}"
+            )
 
 
 def members_of(db: Database, group: int) -> list[tuple[int, str]]:

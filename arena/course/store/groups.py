@@ -129,6 +129,16 @@ def of_uploads(db: Database) -> dict[str, list[UploadedAs]]:
     return dict(found)
 
 
+def first_played(db: Database) -> dict[str, int]:
+    """By named assignment, the last change before a run first scored its uploads. Practice does not count."""
+    query = """select name, min(last_change) from runs join assignments on assignments.id = assignment
+        where name != '' and role != 'practice' and last_change and exists (
+            select 1 from entries join submissions on submissions.id = submission
+            where run = runs.id and submissions.contest)
+        group by name"""
+    return dict(db.execute(query))
+
+
 def in_assignment(db: Database, assignment: Assignment) -> dict[int, int]:
     """By a person's own entrant, the group that they did it in."""
     query = f"""select people.entrant, members.entrant from members join people on people.id = person

@@ -182,11 +182,11 @@ create table new_runs (
     decisions integer not null default 0, seconds real not null default 0, seed text not null, trusted integer,
     settings text not null, pruned integer not null default 0, arena_version text,
     excused_seconds real not null default 0, shaky_leads text not null default '[]', seal integer references seals,
-    set_aside integer not null default 0
+    set_aside integer not null default 0, last_change integer
 );
 insert into new_runs select id, league, role, parent, (select id from assignments where name = assignment),
     contest, status, failure, started, finished, matches, planned_matches, decisions, seconds, seed, trusted,
-    settings, pruned, arena_version, excused_seconds, shaky_leads, seal, 0 from runs;
+    settings, pruned, arena_version, excused_seconds, shaky_leads, seal, 0, null from runs;
 drop table main.runs;
 alter table new_runs rename to runs;
 
