@@ -6,6 +6,7 @@ import re
 import shlex
 import sys
 import threading
+import zlib
 from contextlib import suppress
 from pathlib import Path
 from types import CoroutineType, ModuleType
@@ -42,6 +43,33 @@ class _Shell:
     def __init__(self, variables: dict[str, Any]) -> None:
         self._variables = variables
         self._home = Path.cwd()
+        self._stale: set[str] = set()  # the files that Jupyter would have other contents in by now
+        self._is_watching = False
+        self._misread: RuntimeError | None = None
+
+    def wrote(self, path: str, checksum: int) -> None:
+        """In place of %%writefile. A bot cannot write, so each file is there already, as it was left last."""
+        if self._misread:  # and the notebook caught that
+            raise self._misread
+        if Path.cwd() != self._home:
+            raise RuntimeError("%%writefile cannot come after %cd; give the file's whole path before that")
+        file = self._home / path
+        self._stale.discard(str(file))
+        if not file.is_file() or zlib.crc32(file.read_bytes()) != checksum:
+            self._stale.add(str(file))
+        if self._stale and not self._is_watching:
+            sys.addaudithook(self._watch)
+            self._is_watching = True
+
+    def _watch(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if self._stale and event == "open" and isinstance(arguments[0], str | os.PathLike):
+            path = os.path.abspath(arguments[0])
+            if path in self._stale:
+                name = os.path.basename(path)
+                self._misread = RuntimeError(
+                    f"a later cell changes {name}, after this has used it; write each file once"
+                )
+                raise self._misread
 
     def system(self, command: str) -> _NoResult:
         return _NoResult("a shell command")

@@ -5,6 +5,7 @@ import ast
 import re
 import shlex
 import warnings
+import zlib
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import PurePosixPath
@@ -57,8 +58,6 @@ def convert(notebook: bytes) -> Converted:
         if len(bots) > 1 and MAIN not in bots:
             raise BadBot(f"the notebook writes a bot to both {bots[0]} and {bots[1]}; leave in only one")
         return Converted(written.pop(MAIN if MAIN in bots else bots[0]), written)
-    if converter.rewritten and "reload" not in body:
-        raise BadBot(f"{converter.rewritten}; write each file once")
     uses = "\n".join(re.findall(r"(?:import|from|run)(.*)", body))
     unused = [path for path in bots if not re.search(rf"\b{re.escape(path[:-3])}\b", uses)]
     if unused and converter.written[unused[0]].strip() not in body:
@@ -106,8 +105,6 @@ class _Converter:
         self.written: dict[str, str] = {}
         self.futures: list[str] = []  # a module must have them first
         self.colab: list[str] = []
-        self.rewritten = ""  # where a module was, which Jupyter would not have read again
-        self._imported: set[str] = set()
         self._work = 0
 
     def python(self, cell: str, number: int, depth: int = 0) -> str:
@@ -152,7 +149,6 @@ class _Converter:
                 names = [node.module or "", *(f"{node.module}.{alias.name}" for alias in node.names)]
             elif isinstance(node, ast.Import):
                 names = [alias.name for alias in node.names]
-            self._imported.update(names)
             if "__future__" in names and node.lineno == node.end_lineno:
                 self.futures.append(ast.unparse(node))
                 lines[node.lineno - 1] = ""
@@ -162,10 +158,7 @@ class _Converter:
     def _in_place_of(self, magic: list[str], number: int, depth: int) -> str | None:
         name, line, *body = magic
         if name in WRITE and body:
-            self._write(line, body[0], number)
-            return "pass"
-        if name == "run":
-            self._imported.update(PurePosixPath(word).stem for word in line.split())
+            return self._write(line, body[0], number)
         if name not in RUN_THEIR_CODE:
             return None
         if body:
@@ -175,7 +168,8 @@ class _Converter:
         code = re.sub(PROFILER_OPTIONS, "", line) if name == "prun" else line.strip()
         return self.python(code, number, depth + 1).strip() or "pass"
 
-    def _write(self, line: str, text: str, number: int) -> None:
+    def _write(self, line: str, text: str, number: int) -> str:
+        """Gives the code for its cell."""
         try:
             words = shlex.split(line)
         except ValueError:
@@ -186,11 +180,16 @@ class _Converter:
         if "{" in line or "$" in line:
             raise BadBot(f"cell {number}, line 1: %%writefile takes a file's own name, and no variable")
         path = PurePosixPath(names[0].removeprefix("/content/"))  # which is where Colab works
-        if not (path.is_absolute() or ".." in path.parts or not path.parts):
-            earlier = self.written.get(str(path), "") if len(words) > 1 else ""
-            if path.stem in self._imported and self.written.get(str(path), earlier + text) != earlier + text:
-                self.rewritten = f"cell {number}, line 1: it changes {path} after that was used"
-            self.written[str(path)] = earlier + text
+        if path.is_absolute() or ".." in path.parts or not path.parts:
+            return "pass"
+        appends = len(words) > 1
+        if appends and str(path) not in self.written:
+            raise BadBot(
+                f"cell {number}, line 1: it adds to {path}, which no earlier cell writes; leave out -a"
+            )
+        whole = self.written[str(path)] = self.written[str(path)] + text if appends else text
+        stored_as = f"{WRITTEN_MAIN}.py" if str(path) == MAIN else str(path)
+        return f"get_ipython().wrote({stored_as!r}, {zlib.crc32(whole.encode())})"
 
 
 def _magic(call: ast.Call) -> list[str] | None:

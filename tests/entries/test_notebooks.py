@@ -77,9 +77,29 @@ def test_it_plays_as_it_would_in_jupyter(desk, name):
         (["fast = !nproc\nBET = 40 if fast else 10", BOT], "cell 1, line 2"),
         (
             ["%%writefile p.py\nBET = 40", "from p import BET", "%%writefile p.py\nBET = 10", BOT],
-            "cell 3, line 1",
+            "cell 2, line 1",
         ),
-        (["%%writefile p.py\nBET = 40", "%run p", "%%writefile p.py\nBET = 10", BOT], "cell 3, line 1"),
+        (["%%writefile p.py\nBET = 40", "%run p", "%%writefile p.py\nBET = 10", BOT], "cell 2, line 1"),
+        (
+            ["%%writefile a.txt\n40", "BET = int(open('a.txt').read())", "%%writefile a.txt\n10", BOT],
+            "cell 2, line 1",
+        ),
+        (
+            ["%%writefile a.txt\n4", "try: open('a.txt')\nexcept: pass", "%%writefile a.txt\n1", betting(10)],
+            "changes a.txt",
+        ),
+        (
+            [
+                "%%writefile p.py\nA = 1",
+                "import importlib, p\nA = p.A",
+                "%%writefile p.py\nA = 2",
+                "importlib.reload(p)",
+                betting(10),
+            ],
+            "changes p.py",
+        ),
+        (["%%writefile -a a.txt\n40", betting(10)], "cell 1, line 1"),
+        (["%%writefile data/a.txt\n1", "%cd data", "%%writefile a.txt\n2", betting(10)], "cell 3, line 1"),
         ([betting(10), "%%writefile bot.py\n" + betting(40)], "writes another to bot.py"),
         (["name = 'p'", "%%writefile {name}.py\nBET = 40", BOT], "cell 2, line 1"),
         (["import math", betting("math.sqrt(-1)")], "cell 2, line 4"),
