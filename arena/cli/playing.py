@@ -63,11 +63,11 @@ def resume(
     from arena.running import run as task
     from arena.running.worker_options import WorkerOptions
     from arena.store.database import for_reading
-    from arena.store.runs import all_runs, find_run
+    from arena.store.runs import all_runs, find_run, latest_replay
 
     chosen = WorkerOptions(trusted, workers, cluster)
     with for_reading(database) as db:
-        found = find_run(db, number)
+        found = find_run(db, number or latest_replay(db))
         if found.ended:
             others = [str(run.id) for run in all_runs(db) if run.status == "interrupted"]
             waiting = f" These are interrupted, and --run picks one: {', '.join(others)}." if others else ""

@@ -9,6 +9,7 @@ from arena.store import seals
 from arena.store.seals import Seal
 
 DUTY = "seal"  # under which the host is warned
+LATE = "It was drawn after the deadline, so it does not show entrants that the cards were fixed before."
 
 
 def current(db: Database, contest: int) -> Seal | None:
@@ -58,14 +59,13 @@ def fit_seal(db: Database, contest: Contest, field: list[Entry] | None = None) -
     old = current(db, contest.id)
     why = why_renew(db, contest, field)
     if old and not why:
+        if not contest.closed and LATE in contests.troubles(db, contest.id).get(DUTY, ""):
+            contests.set_trouble(db, contest.id, DUTY, None)  # the deadline has been moved
         return old
     seal = renew(db, contest)
     warning = f"A new seal was drawn for the final, as {why}: {seal.commitment}."
     if contest.closed:
-        late = (
-            "It was drawn after the deadline, so it does not show entrants that the cards were fixed before."
-        )
-        contests.set_trouble(db, contest.id, DUTY, f"{warning} {late}")
+        contests.set_trouble(db, contest.id, DUTY, f"{warning} {LATE}")
     elif old:
         contests.set_trouble(db, contest.id, DUTY, f"{warning} The board shows it. Tell the entrants.")
     return seal

@@ -56,7 +56,8 @@ def mark_of(row: Standing) -> str | None:
 
 def verdict(result: Result) -> str:
     if result.state in NO_PLACES:
-        return NO_PLACES[result.state]
+        standing = f" The contest's result is run {result.contests_final}." if result.contests_final else ""
+        return NO_PLACES[result.state] + standing
     sentences = [_winner(result) if result.placed else NOBODY]
     if result.contests_final:
         sentences.insert(

@@ -43,7 +43,7 @@ class Result(NamedTuple):
     medals: int = USUAL_MEDALS  # how many places the play-off was for
     moved_up: bool = False  # whether a withdrawn bot would have had one of those
     shaky: bool = False  # whether the league's leader can win, and owes its lead to one rival's deals
-    contests_final: int | None = None  # if it is a contest's league that `arena run` played, beside its final
+    contests_final: int | None = None  # that counts, if this is another playing of a contest's league
 
     def marked(self, run: int, rows: Sequence[Standing]) -> list[Standing]:
         """The standings of the league, or of a play-off of it, with each bot's place."""
@@ -101,7 +101,8 @@ def result_of(db: Database, run: Run) -> Result:
     run = league_before(db, run)
     barred = {entry.name: CannotWin(entry.cannot_win) for entry in entries(db, run) if entry.cannot_win}
     result = Result(run.id, run.league, run.role, ResultState.UNFINISHED, barred)
-    if run.role in (Role.LEAGUE, Role.REMARK):
+    is_replay = one(db, f"select ? in ({REPLAYED_FINALS})", [run.id])
+    if is_replay or run.role in (Role.LEAGUE, Role.REMARK):
         # While it is being played again there are two, and the first still counts.
         final = "select min(id) from runs where contest = ? and role = 'final' and not set_aside"
         result = result._replace(contests_final=one(db, final, [run.assignment.contest]))
@@ -122,7 +123,7 @@ def result_of(db: Database, run: Run) -> Result:
             return result._replace(state=ResultState.AWAITS_PLAYOFF, playoff=begun.id)
         if run.promises_playoff and len(cannot_win) < len(rows):
             return result._replace(state=ResultState.AWAITS_PLAYOFF)
-    if one(db, f"select ? in ({REPLAYED_FINALS})", [run.id]):
+    if is_replay:
         return result._replace(state=ResultState.AWAITS_SERVER)
     medals = playoff.league.places if playoff else USUAL_MEDALS
     hosts = [bot for bot, why in barred.items() if why == CannotWin.HOSTS]

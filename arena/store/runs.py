@@ -23,6 +23,7 @@ from arena.store.files import load_code, store_code
 SELECT = f"select *, {ASSIGNMENT_NAME} as assignment_name from runs"
 # Those that have yet to take the place of a contest's result. Only its server does that.
 REPLAYED_FINALS = "select final_in_hand from contests join runs on runs.id = final where final_in_hand"
+IS_REPLAY = f"iif(role = 'playoff', parent, id) in ({REPLAYED_FINALS})"
 
 
 class Run(NamedTuple):
@@ -208,13 +209,12 @@ def find_run(
 ) -> Run:
     """The latest that fits, and that has not been set aside if there is such a one.
 
-    A final that is being played again has not `finished` until it has replaced the last.
+    While a contest's final is being played again, the one that still stands comes first.
     """
     fits = """id = coalesce(:id, id) and league = coalesce(:league, league)
         and assignment_name = coalesce(:assignment, assignment_name)
         and (status = 'finished' or not :finished)"""
-    is_replay = f"iif(role = 'playoff', parent, id) in ({REPLAYED_FINALS})"
-    order = f"set_aside, :finished and {is_replay}, id desc"
+    order = f"set_aside, {IS_REPLAY}, id desc"
     key = {
         "id": number,
         "league": league and league.name,
@@ -231,6 +231,12 @@ def find_run(
     if league:
         wanted += f" of the league {league}"
     raise InputError(f"there is no {wanted}; `arena runs` lists them")
+
+
+def latest_replay(db: Database) -> int | None:
+    """The latest run of all, if that is of a final which is being played again."""
+    number: int | None = one(db, f"select id from runs where id = (select max(id) from runs) and {IS_REPLAY}")
+    return number
 
 
 def _run(db: Database, row: dict[str, Any]) -> Run:

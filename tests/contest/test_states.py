@@ -659,8 +659,13 @@ def test_a_replay_that_a_command_finishes_has_no_result_until_the_server_takes_i
         event.site.play()
         desk.sql("update runs set status = 'interrupted' where id = 3")
         assert "only once `arena serve` is running" in desk.arena("resume").stdout
-        assert {row["place"] for row in desk.json("leaderboard")} == {None}
-        assert desk.json("leaderboard", "--finished") == desk.json("leaderboard", "--run", 2)
+        assert {row["place"] for row in desk.json("leaderboard", "--run", 4)} == {None}
+        assert "The contest's result is run 1." in desk.arena("leaderboard", "--run", 4).stdout
+        for more in ([], ["--finished"], ["--league", "league.toml"]):
+            assert desk.json("leaderboard", *more) == desk.json("leaderboard", "--run", 2)
+        for words in (["publish", "--out", "old.zip"], ["report", "--out", "old.html"]):
+            desk.arena(*words)
+        assert " won" in (desk / "old.html").read_text()
         side = desk.write("side.toml", f"name = 'league'\n{(desk / 'league.toml').read_text()}\n")
         side.write_text(f"submissions = true\n{side.read_text()}".replace("places = 2", "places = 0"))
         assert "contest's result, which is run 1." in desk.arena("run", side).stdout
@@ -713,3 +718,11 @@ def test_a_winner_who_is_put_in_a_group_leaves_one_result_that_verifies(desk, pa
         assert (before["di"], "di" in places_everywhere()) == (1, False)
         desk.arena("undo", "--yes")
         assert event.public_places() == before
+
+
+def test_a_seal_is_no_longer_called_late_once_the_deadline_has_moved(desk):
+    with Event(desk) as event:
+        event.restart(deadline=second(), matches_per_bot=90)
+        assert "drawn after the deadline" in event.get("/organiser", "host").text
+        event.restart(deadline=second(999))
+        assert "drawn after the deadline" not in event.get("/organiser", "host").text
