@@ -70,7 +70,7 @@ def _of_run(found: Verified, rerun: Rerun) -> Iterator[str]:
         for row in run.standings[:3]
         if row["rank"]
     ]
-    yield f"The {run.title}:  {counted(run.matches, 'match')}. By rank in it: {', '.join(first)}"
+    yield f"The {run.title}:  {counted(run.matches, 'match')}. {', '.join(first)}"
     if out := [bot.name for bot in run.bots if bot.status != OK]:
         yield f"{ON_TRUST} these are not ranked: {_all_of(out)}."
     yield from _of_playoff(found, rerun) if run.role == Role.PLAYOFF else _of_league(found, rerun)

@@ -50,6 +50,14 @@ def js(draw, top=""):
                 "setTimeout(Date.now)": "setTimeout is not here",
             }.items()
         ),
+        (
+            "module.exports = { bet: () => 10, draw() { globalThis.seen ??= 0; return true; } };",
+            ["seen is a global"],
+        ),
+        (
+            "export default { bet() {}, draw() {} }; const mine = () => 3; export { mine as catch };",
+            ["catch is exported beside"],
+        ),
         (js("process.exit(1);"), ["called exit"]),
         (js("return true;").replace("draw", "async draw"), ["remove async"]),
         ("export const limit = 4;", ["no class, object or functions to play; write class Bot"]),
@@ -110,3 +118,9 @@ def test_check_says_that_a_misnamed_decision_is_never_asked(desk):
     assert "defaults  for catch, which" in desk.arena("check", "mine.js", "--league", "thai.toml").stdout
     desk.write("mine.js", js("return true;").replace("draw(", "catch() { return 3; } draw("))
     assert "defaults" not in desk.arena("check", "mine.js", "--league", "thai.toml").stdout
+
+
+def test_a_file_that_is_not_code_cannot_be_required_in_silence(desk):
+    desk.write("mine/bot.js", js("return true;", "try { require('./weights.dat'); } catch {}"))
+    desk.write("mine/weights.dat", "module.exports = 4")
+    assert "not a .js or .json file" in refusal(desk, desk / "mine")

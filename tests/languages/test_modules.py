@@ -202,7 +202,7 @@ STYLES = {
             "import { limit as some } from './lib/a.cjs';\n"
             "const limit = some + (await import(import.meta.url.replace(/[^/]*$/, 'b.mjs'))).more;",
         ),
-        "lib/a.cjs": "exports.limit = require(__dirname + '/t.json') + require(`${__dirname}/../t.json`)",
+        "lib/a.cjs": "exports.limit = require(__dirname + '/t.json') + module.require(require.resolve(`${__dirname}/../t.json`))",
         "lib/t.json": "1",
         "t.json": "2",
         "b.mjs": "export const more = 1",

@@ -75,6 +75,8 @@ class JavaScript(OtherLanguage):
                 self.call("addFile", name, _text_of(path))
             elif path.suffix in JAVASCRIPT:
                 self._add(self._main if name == MAIN else name, _text_of(path))
+            else:
+                self.call("addOther", name)
 
     def _add(self, name: str, source: str) -> None:
         source = re.sub(r"\A#!", "//", source)

@@ -75,6 +75,7 @@
   const exit = () => {
     throw Object.assign(new Error("a bot cannot call process.exit; return an answer"), { name: "Exit" });
   };
+  const nextTick = (work, ...given) => void Promise.resolve().then(() => work(...given));
   const unavailable = (name) =>
     function () {
       throw host.evenIfCaught(new Error(`${name} is not here: a bot has no timers or network, and imports its files as in "./table.json"`));
@@ -82,7 +83,7 @@
   Object.assign(globalThis, {
     console,
     structuredClone: (value) => copy(value),
-    process: { env: {}, argv: [], exit, stdout: { write }, stderr: { write } },
+    process: { env: {}, argv: [], exit, nextTick, stdout: { write }, stderr: { write } },
     global: globalThis,
     ...each("setTimeout setInterval setImmediate fetch URL", unavailable),
   });

@@ -29,6 +29,7 @@
 
   const steps = {
     addFile: (...given) => host.addFile(...given),
+    addOther: (path) => host.addOther(path),
     seedRandom: (seed) => host.seedRandom(seed),
     useRules: (text) => host.useRules(JSON.parse(text)),
     printed: () => host.printed(),
@@ -43,6 +44,8 @@
         if ("error" in loading) throw loading.error;
         if (!loading.make) return null;
         const first = loading.make();
+        const stray = host.exportedDecisions.find((name) => typeof first?.[name] !== "function");
+        if (stray) throw new Error(`${stray} is exported beside the bot, and would never be asked; make it one of the bot's methods`);
         sets.set(number, { bots: loading.make.runsFiles ? [] : [first], options: game.options, ...host.viewMaker(game) });
         return JSON.stringify({ methods: host.decisions.filter((name) => typeof first?.[name] === "function") });
       } catch (error) {
@@ -53,6 +56,7 @@
     // `jobs` is how many the engine has run since the bot last answered.
     unseenError(jobs) {
       const errors = host.takeUnseenErrors();
+      if (loading.make?.runsFiles) errors.push(...host.leakedGlobals());
       if (jobs > host.ownJobs) errors.push(new Error(LEFT_A_PROMISE));
       return errors.length ? JSON.stringify({ error: told(errors[0]) }) : null;
     },

@@ -3,6 +3,7 @@
   "use strict";
   const files = new Map(); // by path. A load of the bot makes a copy of each that it uses
   const OFTEN_TRIED = /^(node:)?(crypto|util)$/; // by libraries that do without them, such as lodash
+  const others = new Set(); // the paths of its files that are not code
   let mainPath;
   const evaluate = eval; // by another name, it runs code in the global scope
 
@@ -30,6 +31,7 @@
     const endings = (start) => [start, `${start}.js`, `${start}.json`];
     const isFolder = /(^|\/)\.{0,2}$/.test(wanted);
     const found = [...(isFolder ? [] : endings(path)), ...(listed ? endings(inside(listed)) : []), inside("index.js")].find((each) => files.has(each));
+    if (others.has(path) && !isFolder) throw host.evenIfCaught(missing(`"${wanted}" cannot be loaded, as it is not a .js or .json file`));
     if (found) return within(from.load, found);
     if (parts.some((part) => part.startsWith(".") || part === "node_modules")) {
       throw host.evenIfCaught(missing(`"${wanted}" is not kept, as dot files and node_modules never are`));
@@ -73,6 +75,8 @@
       bundled: {},
     };
     const require = (wanted) => required(prepare(resolve(file, wanted)));
+    require.resolve = (wanted) => `/${resolve(file, wanted).path}`;
+    file.module.require = require;
     file.given = [file.module.exports, require, file.module, `/${file.path}`, folder, file.ours];
     if (code.run) return file;
     file.body = code.start(...file.given);
@@ -185,6 +189,7 @@
   }
 
   host.addFile = (path, text, firstLine, error, errorLine) => void files.set(path, { path, text, firstLine, error, errorLine });
+  host.addOther = (path) => void others.add(path);
   function contents(file) {
     const exports = file.code.run ? [file.module.exports] : [namespace(file), file.module.exports];
     return { exports, declared: file.declared ?? {}, bundled: file.ours.bundled };

@@ -65,15 +65,20 @@
     );
   }
 
+  // An object remembers everything for its own match, which a global cannot.
+  host.leakedGlobals = () =>
+    Object.keys(globalThis)
+      .filter((name) => name !== "Bot" && !usualGlobals.has(name))
+      .map((name) => new Error(`${name} is a global, which all matches would share; declare it with let, or write a class`));
+
   host.findBot = (main) => {
+    host.exportedDecisions = host.decisions.filter((name) => main.exports.some((each) => isFunction(each?.[name])));
     const bot = botOf(main);
     if (!bot) return null;
     const isAllStatic = isFunction(bot) && isFunction(bot.draw) && !decides(bot.prototype);
     if (isFunction(bot) && !isAllStatic) return bot.prototype ? () => new bot() : () => bot();
     if (isModule(bot)) return () => bot;
     // No copy of an object is quite the same as the original, so the files are run again to make another.
-    const leaked = Object.keys(globalThis).find((name) => name !== "Bot" && !usualGlobals.has(name));
-    if (leaked) throw new Error(`${leaked} is a global, which all matches would share; declare it with let, or write a class`);
     return Object.assign(() => botOf(host.runAgain()), { runsFiles: true });
   };
 }
