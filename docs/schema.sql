@@ -51,7 +51,7 @@ create index hand_ins_of_change on hand_ins (change);
 create index hand_ins_of_submission on hand_ins (submission);
 
 create table submissions (  -- a bot that was accepted
-    id integer primary key,
+    id integer primary key autoincrement,
     entrant integer references entrants,   -- null unless it is a version: it may be unchanged, or taken back
     assignment integer not null references assignments,
     contest integer references contests,   -- if it was uploaded to one
@@ -73,7 +73,9 @@ create table withdrawals (
     version integer not null,             -- this one and those before it are out
     withdrawn text not null,
     submission integer references submissions on delete set null,  -- that version, which it follows
-    change integer references changes on delete cascade
+    change integer references changes on delete cascade,
+    sender integer references entrants,  -- if a person was named, it follows them instead
+    last_submission integer              -- and takes out their bot's versions up to this one
 );
 
 create table refusals (  -- an entrant's latest hand-in, if that was refused

@@ -81,10 +81,16 @@ def _of_people(db: Database, term: Term, stand_ins: dict[int, int]) -> dict[int,
         own[stand_ins.get(person.id, person.id)].append(person.entrant)
     for entrant, number in renames.given(db).items():
         own[stand_ins.get(number, number)].append(entrant)
+    # By person, the entrant of each whom only a download named, and who has turned out to be a namesake.
+    added_for_a_name = {
+        person.id: person.entrant for person in everyone if not (person.listed or person.id in who.people)
+    }
     for mention in (mention for some in term.records.mentions.values() for mention in some):
         if namesakes := who.namesakes_of.get(mention.id):
             for person in namesakes.people:
                 mentions[person.id].append(mention.id)
+                if mention.first in added_for_a_name:
+                    own[person.id].append(added_for_a_name[mention.first])
         elif mention.first or mention.id in who.person_of:
             number = who.person_of.get(mention.id, mention.first or 0)
             mentions[stand_ins.get(number, number)].append(mention.id)
@@ -99,7 +105,7 @@ def _of_people(db: Database, term: Term, stand_ins: dict[int, int]) -> dict[int,
     return {
         person.id: Target(
             title=person.title,
-            entrants=own[person.id],
+            entrants=list(dict.fromkeys(own[person.id])),
             files=files[person.id],
             words=words(person),
             mentions=mentions[person.id],

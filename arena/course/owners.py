@@ -63,6 +63,10 @@ class ClassRoster(Roster):
             return groups.by_name(self.db).get(name)
         return groups.bots_of_people(self.db, assignment)[person.id]
 
+    def own_entrant(self, name: str) -> int | None:
+        [person] = known_as(people.everyone(self.db), [Person(name)])
+        return person.entrant if isinstance(person, Person) and person.listed else None
+
     def receiver(self, assignment: Assignment, entrant: int) -> int:
         return groups.receiver(self.db, assignment, entrant)
 

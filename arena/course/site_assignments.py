@@ -42,13 +42,17 @@ class SiteAssignments:
             if found := self.worksheets_of(download):
                 found.assignments.add(download.assignment or "")
         # Another worksheet's groups give way to a download's own, and to those that were given later.
+        # So does one with no groups, once the assignment has been collected with another.
         taken = {assignment for each in self.worksheets for assignment in each.assignments}
         holding = {sheet.id: each for each in self.worksheets for sheet in each.sheets}
         for change in reversed(records.changes):  # each `roster --league`, and each download of groups
             said = holding.get(change.id) or holding.get(change.groups_from or 0)
             if not (said and change.assignment) or said.assignments:
                 continue
-            if not (said.has_groups and change.assignment in taken):
+            is_collected_since = any(
+                each.assignment == change.assignment and each.id > change.id for each in self.downloads
+            )
+            if not (change.assignment in taken and (said.has_groups or is_collected_since)):
                 said.assignments = {change.assignment}
                 taken.add(change.assignment)
 

@@ -82,6 +82,10 @@ class Roster:
         """The entrant that did it for the person with this id, login, name or alias."""
         return None
 
+    def own_entrant(self, name: str) -> int | None:
+        """Of the person whom a sheet has given this id, login, name or alias."""
+        return None
+
     def receiver(self, assignment: Assignment, entrant: int) -> int:
         """Whom this entrant's hand-in goes to."""
         return entrant

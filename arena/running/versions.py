@@ -115,7 +115,9 @@ def settle(db: Database) -> dict[int, Outcome]:
     numbered = dict(pair for each in histories.values() for pair in each.numbered())
     for (_, entrant), sent in uploads.items():
         numbered |= {upload.submission: Numbered(entrant, upload.version) for upload in sent}
-    contests_of(db).note_versions(hand_ins.number_submissions(db, numbered))
+    changed = hand_ins.number_submissions(db, numbered)
+    changed += hand_ins.move_withdrawals(db, roster_of(db).receiver)
+    contests_of(db).note_versions(changed)
     hand_ins.set_refusals(db, (history.refused for history in histories.values() if history.refused))
     return outcomes
 

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from arena.entries.code import clean_name
 from arena.errors import InputError
 from arena.running.contests import contests_of
 from arena.running.effects import Effects, noting_effects
 from arena.running.in_play import in_play, take_out, withdraw_from
 from arena.running.naming import entrant_named
+from arena.running.roster import roster_of
 from arena.store import assignments, changes, entrants, submissions
 from arena.store.announced import guarding_results
 from arena.store.assignments import Assignment
@@ -33,6 +35,10 @@ def withdraw(
         change = changes.add(db, Change(Command.WITHDRAW, assignment.name, file=words))
         if version is None or not _take_out(db, assignment, entrant, version, change):
             withdraw_from(db, assignment, entrant, change.id)
+            roster = roster_of(db)
+            own = assignment.name and version is None and roster.own_entrant(clean_name(name))
+            if own and roster.receiver(assignment, own) == entrant:
+                submissions.tie_to_person(db, change.id, own)
         reached = (run.assignment for run in all_runs(db) if run.assignment.name == assignment.name)
         return Withdrawn(
             effects, any(each.contest and assignment.contest in (None, each.contest) for each in reached)

@@ -51,7 +51,7 @@ def played_bot_names(db: Database) -> set[str]:
 def in_use(db: Database) -> set[int]:
     """Those that have work, a link or a score."""
     columns = (f"select entrant from {table}" for table in (*WORK, "withdrawals", "links"))
-    senders = (f"select sender from {table}" for table in ("hand_ins", "uploads"))
+    senders = (f"select sender from {table}" for table in ("hand_ins", "uploads", "withdrawals"))
     return {entrant for [entrant] in db.execute(" union ".join([*columns, *senders]))}
 
 

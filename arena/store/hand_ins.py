@@ -1,12 +1,12 @@
 """Each bot that the organiser has given, and the versions and refusals that those come to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.store.assignments import ASSIGNMENT_NAME
+from arena.store.assignments import ASSIGNMENT_NAME, Assignment
 from arena.store.database import insert, one, update
 
 
@@ -95,11 +95,28 @@ def number_submissions(db: Database, wanted: Mapping[int, Numbered]) -> list[int
         """update withdrawals set (entrant, version) = (
             select coalesce(entrant, withdrawals.entrant), coalesce(version, 0) from submissions
             where id = submission)
-        where submission is not null"""
+        where submission is not null and sender is null"""
     )
     _move_entries(db)
     _reunite_entries(db)
     return list(changed)
+
+
+def move_withdrawals(db: Database, receiver: Callable[[Assignment, int], int]) -> list[int]:
+    """Those that name a person, to that person's bot. Gives the submissions that may be in or out by that."""
+    query = f"""select rowid, {ASSIGNMENT_NAME}, sender, entrant, version, assignment, last_submission
+        from withdrawals where sender is not null"""
+    last = """select id, version from submissions where entrant = ? and assignment = ? and id <= ?
+        order by version desc"""
+    touched = []
+    for row, name, sender, had, was, assignment, until in db.execute(query).fetchall():
+        due = receiver(Assignment(name), sender)
+        submission, version = next(iter(db.execute(last, [due, assignment, until]).fetchall()), (None, 0))
+        update(db, "withdrawals", {"rowid": row}, entrant=due, version=version, submission=submission)
+        if (due, version) != (had, was):
+            theirs = "select id from submissions where entrant in (?, ?) and assignment = ?"
+            touched += [number for [number] in db.execute(theirs, [had, due, assignment])]
+    return touched
 
 
 def _reunite_entries(db: Database) -> None:

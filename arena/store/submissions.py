@@ -157,6 +157,15 @@ def withdraw(db: Database, assignment: Assignment, entrant: int, change: int | N
         insert(db, "withdrawals", row | {"version": version, "submission": submission})
 
 
+def tie_to_person(db: Database, change: int, own: int) -> None:
+    """The withdrawal then means that person's bot, whatever their group turns out to have been."""
+    db.execute(
+        """update withdrawals set sender = ?, last_submission = (select max(id) from submissions)
+        where change = ?""",
+        [own, change],
+    )
+
+
 def take_out(db: Database, version: Version, change: int) -> None:
     update(db, "submissions", {"id": version.id}, taken_out=change)
 

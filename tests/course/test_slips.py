@@ -677,13 +677,14 @@ def test_versions_have_their_numbers_again_once_wrong_groups_are_undone(course):
     assert [course.json("show", person) for person in (9001, 9002)] == before
 
 
-def test_parting_a_withdrawn_group_puts_no_bot_back_in_play(course):
+@pytest.mark.parametrize(("named", "left"), [("x", {}), ("9001", {"Bb Two": 30})])
+def test_parting_a_group_leaves_out_all_that_was_withdrawn_by_that_name(course, named, left):
     roster(course, GROUPS, "--league", "w1.toml")
     upload(course, "9001", 20)
     upload(course, "9002", 30)
-    course.arena("withdraw", "9001", "--league", "w1.toml")
+    course.arena("withdraw", named, "--league", "w1.toml")
     roster(course, GROUPS.replace("Two,x", "Two,"), "--league", "w1.toml")
-    assert playing(course) == {}
+    assert playing(course) == left
 
 
 def test_next_weeks_groups_do_not_move_uploads_on_moodle(course):
@@ -749,3 +750,36 @@ def test_submit_says_whose_work_it_has_replaced(course):
     collect(course, {"9002.py": 20})
     said = course.arena("submit", course.write("9002.py", betting(30)), "--league", "w1.toml").stderr
     assert "Other work in w1: Bb Two (9002)" in said
+
+
+def test_a_worksheet_that_was_given_the_wrong_league_is_free_again_once_that_is_corrected(course):
+    roster(course, worksheet(20), "--league", "w1.toml")
+    roster(course, worksheet(10), "--league", "w1.toml")
+    collect(course, folders(10, [20, 30]))
+    course.arena("run", "w1.toml")
+    course.write("sheet.csv", sheet(worksheet(20)))
+    assert "worksheet of another assignment" in fill(course, "Grade", status=2)
+    collect(course, folders(20, [40, 50]), "w2")
+    assert playing(course, "w2") == {"Aa One": 40, "Bb Two": 50}
+
+
+def test_a_withdrawal_by_a_persons_id_follows_them_when_groups_are_corrected(course):
+    roster(course, GROUPS.replace("Two,x", "Two,y").replace("Three,y", "Three,x"), "--league", "w1.toml")
+    collect(course, {"9001.py": 20, "9004.py": 30})
+    course.arena("withdraw", "9002", "--league", "w1.toml")
+    roster(course, GROUPS, "--league", "w1.toml")
+    assert playing(course) == {"Cc Three": 30, "Dd Four": 30}
+    course.arena("erase", "9002", "--yes")
+    assert playing(course) == {"Cc Three": 30, "Dd Four": 30}
+    collect(course, {"9001.py": 40})
+    assert playing(course) == {"Aa One": 40, "Cc Three": 30, "Dd Four": 30}
+
+
+def test_erasing_a_namesake_reaches_whoever_a_download_had_added_under_the_name(course):
+    roster(course, "id,name\n9001,Sam Lee\n9003,Cc Three")
+    collect(course, brightspace((1, "Sam Lee", 10), (3, "Cc Three", 30)))
+    week_2 = brightspace((2, "Sam Lee", 20), (3, "Cc Three", 40))
+    collect(course, {path.replace("-81", "-82"): bet for path, bet in week_2.items()}, "w2", status=None)
+    roster(course, "id,name\n9001,Sam Lee\n9002,Sam Lee")
+    assert "taken off the roster" not in course.arena("erase", "9001", "9002", "--yes").stderr
+    assert course.sql("select name from people") == [("Cc Three",)]

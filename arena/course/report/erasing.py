@@ -26,10 +26,12 @@ def what_goes(db: Database, chosen: list[Target], code: dict[tuple[str, str], bo
     if others := len(described[MOST_DESCRIBED:]):
         lines.append(f"The same goes for {others:,} more.")
     unused = Counter(assignment for (assignment, _), is_version in code.items() if not is_version)
-    for assignment, count in sorted(unused.items()):
-        lines.append(
-            f"In all, this much goes that is not in play: {counted(count, 'hand-in')} {_where(assignment)}."
+    if unused:
+        parts = (
+            f"{counted(count, 'hand-in')} {_where(assignment)}"
+            for assignment, count in sorted(unused.items())
         )
+        lines.append(f"In all, this much goes that is not in play: {'; '.join(parts)}.")
     everyone = people.everyone(db)
     lines += _former_partners(db, everyone, going, {assignment for assignment, _ in code})
     staying = [person for person in everyone if person.on_roster and person.entrant not in going]

@@ -131,6 +131,9 @@ def forget_mentions(
     db.execute(
         "update uploads set sender = entrant where sender in (select value from json_each(:going))", key
     )
+    db.execute(
+        "update withdrawals set sender = null where sender in (select value from json_each(:going))", key
+    )
     db.execute(f"delete from mentions where id in (select id from ({theirs}))", key)
 
 
@@ -180,13 +183,14 @@ def members_of(db: Database, group: int) -> list[tuple[int, str]]:
 
 def members_by_assignment(db: Database, group: int) -> dict[str, dict[int, str]]:
     """Their names, by their own entrants. One group's name may stand for other people each week."""
+    its_rows = f"""select 1 from members where person = people.id and assignment = work.assignment
+        and (contest is null or {ASSIGNMENT_NAME} = '')"""
     query = f"""select {ASSIGNMENT_NAME}, people.entrant, people.name
         from (select assignment from submissions where entrant = :group
             union select assignment from members where entrant = :group) as work
         join people on iif(
-            exists (select 1 from members where person = people.id and assignment = work.assignment),
-            exists (select 1 from members
-                where person = people.id and assignment = work.assignment and entrant = :group),
+            exists ({its_rows}),
+            exists ({its_rows} and entrant = :group),
             in_group = :group)"""
     found: dict[str, dict[int, str]] = defaultdict(dict)
     for assignment, entrant, name in db.execute(query, {"group": group}):

@@ -9,7 +9,11 @@ from arena.store.entrants import WORK
 
 
 def has_work(db: Database, entrant: int) -> bool:
-    places = [*(f"{table} where entrant" for table in WORK), "uploads where sender"]
+    places = [
+        *(f"{table} where entrant" for table in WORK),
+        "uploads where sender",
+        "withdrawals where sender",
+    ]
     return any(one(db, f"select 1 from {place} = ? limit 1", [entrant]) for place in places)
 
 

@@ -34,7 +34,7 @@ create table changes (
 );
 
 create table new_submissions (
-    id integer primary key, entrant integer references entrants,
+    id integer primary key autoincrement, entrant integer references entrants,
     assignment integer not null references assignments, contest integer references contests,
     collected integer not null default 0, version integer, sha256 text not null, files text not null,
     submitted text not null, file text, late integer not null default 0,
@@ -48,13 +48,14 @@ alter table new_submissions rename to submissions;
 create table new_withdrawals (
     entrant integer not null references entrants, assignment integer not null references assignments,
     contest integer references contests, version integer not null, withdrawn text not null,
-    submission integer references submissions on delete set null, change integer references changes on delete cascade
+    submission integer references submissions on delete set null, change integer references changes on delete cascade,
+    sender integer references entrants, last_submission integer
 );
 insert into new_withdrawals select entrant, (select id from assignments where name = assignment), contest,
     version, withdrawn,
     (select id from submissions where entrant = withdrawals.entrant and version = withdrawals.version
         and assignment = (select id from assignments where name = withdrawals.assignment)),
-    null from withdrawals order by rowid;
+    null, null, null from withdrawals order by rowid;
 drop table main.withdrawals;
 alter table new_withdrawals rename to withdrawals;
 
