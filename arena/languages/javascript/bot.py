@@ -145,8 +145,7 @@ class JavaScript(OtherLanguage):
             self._engine.run_promises()
         facts = {"matches": matches, "inUse": list(self._in_use)}
         news = self.call("sit", number, json.dumps(packing.game_settings(game) | facts))
-        if self._engine.run_promises():  # of the first bot's constructor
-            self.call("expectPromises")
+        self._engine.run_promises()  # of the first bot's constructor
         news = self.call("unseenError", 0) or news
         self._pass_on_output()
         if number:

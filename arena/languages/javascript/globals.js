@@ -75,7 +75,7 @@
   const exit = () => {
     throw Object.assign(new Error("a bot cannot call process.exit; return an answer"), { name: "Exit" });
   };
-  const nextTick = (work, ...given) => void Promise.resolve().then(() => work(...given));
+  const nextTick = (work, ...given) => queueMicrotask(() => work(...given));
   const unavailable = (name) =>
     function () {
       throw host.evenIfCaught(new Error(`${name} is not here: a bot has no timers or network, and imports its files as in "./table.json"`));

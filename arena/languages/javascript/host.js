@@ -52,7 +52,6 @@
         return JSON.stringify({ error: told(error) });
       }
     },
-    expectPromises: () => void (loading.makesPromises = true),
     // `jobs` is how many the engine has run since the bot last answered.
     unseenError(jobs) {
       const errors = host.takeUnseenErrors();
@@ -69,18 +68,19 @@
       const set = sets.get(number);
       const { bots, matchOf, handler, answers, faults } = set;
       const { make } = loading;
-      const mayMakePromises = make.runsFiles || loading.makesPromises;
       const count = answers.length;
       const indexOf = indexesOf(set.options[name]);
       const until = now() + SLICE_MS;
       host.ownJobs = 0;
       for (let row = set.row; row < count; ) {
         try {
-          if (mayMakePromises && !bots[matchOf[row]]) {
-            bots[matchOf[row]] = make();
-            return "promises"; // which only Python can run
+          let bot = bots[matchOf[row]];
+          if (!bot) {
+            const before = host.promisesMade;
+            bot = bots[matchOf[row]] = make();
+            if (host.promisesMade !== before) return "promises"; // which only Python can run
           }
-          const answer = (bots[matchOf[row]] ??= make())[name](new Proxy({ $row: row }, handler));
+          const answer = bot[name](new Proxy({ $row: row }, handler));
           const index = indexOf.get(answer);
           answers[row] = index ?? FAULT;
           if (index === undefined) faults.push([row, null, written(answer)]);

@@ -69,7 +69,7 @@
     file.ours = {
       imports: Object.create(null),
       offer: (exports) => exports.forEach(([name, read]) => file.own.set(name, read)),
-      load: async (wanted) => namespace(await finished(prepare(resolve(file, String(wanted))))),
+      load: (wanted) => host.watched(imported(file, String(wanted))),
       meta: { url: `file:///${file.path}`, filename: `/${file.path}`, dirname: folder },
       watched: host.watched,
       bundled: {},
@@ -187,6 +187,8 @@
     await file.waiting;
     return file;
   }
+
+  const imported = async (from, wanted) => namespace(await finished(prepare(resolve(from, wanted))));
 
   host.addFile = (path, text, firstLine, error, errorLine) => void files.set(path, { path, text, firstLine, error, errorLine });
   host.addOther = (path) => void others.add(path);

@@ -79,6 +79,8 @@
     if (isFunction(bot) && !isAllStatic) return bot.prototype ? () => new bot() : () => bot();
     if (isModule(bot)) return () => bot;
     // No copy of an object is quite the same as the original, so the files are run again to make another.
-    return Object.assign(() => botOf(host.runAgain()), { runsFiles: true });
+    const usualPlaces = [({ exports }) => exports[0]?.default, ({ exports }) => exports[0], ({ declared }) => declared.Bot];
+    const find = usualPlaces.find((place) => place(main) === bot) ?? botOf; // which is slower
+    return Object.assign(() => find(host.runAgain()), { runsFiles: true });
   };
 }

@@ -8,8 +8,10 @@
   const handled = new WeakSet();
   const errors = new Map(); // by the promise, or else by the error
   host.ownJobs = 0; // that the watching has added to the engine's queue, and that have run
+  host.promisesMade = 0;
 
   host.watched = (promise) => {
+    host.promisesMade++;
     then.call(promise, () => host.ownJobs++, (error) => (host.ownJobs++, errors.set(promise, error)));
     handled.delete(promise);
     return promise;
@@ -34,6 +36,8 @@
   const Watched = (globalThis.Promise = new Proxy(Real, {
     construct: (_, given, kind) => (kind === Watched ? host.watched(new Real(...given)) : Reflect.construct(Real, given, kind)),
   }));
+
+  globalThis.queueMicrotask = (work) => void Real.resolve().then(() => work());
 
   host.evenIfCaught = (error) => (errors.set(error, error), error);
   host.takeUnseenErrors = () => {
