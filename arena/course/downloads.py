@@ -13,8 +13,9 @@ from arena.course.people import Person
 from arena.course.sites import SITES, IsPerson, Part, may_be_bot
 from arena.entries.code import MAINS, BadBot
 from arena.entries.file_types import JAVASCRIPT
-from arena.entries.main_file import DEFINES_BOT, DEFINES_JS_BOT, HAS_DECISIONS
+from arena.entries.main_file import DEFINES_BOT, HAS_DECISIONS
 from arena.entries.members import MB, Member, in_folder, in_zip, some_of
+from arena.entries.scripts import DEFINES_JS_BOT
 from arena.entries.unpacking import MOST_HANDED_IN, MOST_LISTED
 from arena.errors import InputError, Tell
 

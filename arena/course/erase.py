@@ -9,7 +9,7 @@ from sqlite_utils import Database
 from arena.course.matching import settle_class
 from arena.course.people import Directory, Person, known_as, new_alias
 from arena.course.roster import find_person
-from arena.course.store import erasing, ownership, people, renames, traces
+from arena.course.store import erasing, ownership, people, renames, stored_work, traces
 from arena.course.term import Term
 from arena.entries.code import clean_name
 from arena.errors import ArenaError, InputError, Tell
@@ -118,7 +118,7 @@ def _of_people(db: Database, term: Term, stand_ins: dict[int, int]) -> dict[int,
 def _require_no_others_work(db: Database, chosen: list[Target]) -> None:
     going = {entrant for target in chosen for entrant in target.entrants}
     for target in chosen:
-        members = (member for entrant in target.entrants for member in erasing.members_of(db, entrant))
+        members = (member for entrant in target.entrants for member in stored_work.members_of(db, entrant))
         if staying := [name for entrant, name in members if entrant not in going]:
             raise InputError(f"{target.title} is the group of {listed(staying)}, whose marks rest on it")
 
@@ -134,13 +134,13 @@ def _delete(db: Database, given: Sequence[str]) -> list[Target]:
         erasing.erase_entrant(db, entrant, alias)
 
     going = [entrant for target in chosen for entrant in target.entrants]
-    their_groups = {group for entrant in going for group in erasing.groups_of(db, entrant)} - set(going)
+    their_groups = {group for entrant in going for group in stored_work.groups_of(db, entrant)} - set(going)
     late = [hand_in for hand_in, receiver in settle_class(db).items() if receiver.late]
     erasing.forget_mentions(db, [mention for target in chosen for mention in target.mentions], going, late)
     if not given:
         erasing.forget_every_change(db)
     for group in their_groups:
-        for assignment, members in erasing.members_by_assignment(db, group).items():
+        for assignment, members in stored_work.members_by_assignment(db, group).items():
             if members.keys() <= set(going):
                 erasing.erase_work(db, group, assignment)
     for entrant in going:
@@ -148,7 +148,7 @@ def _delete(db: Database, given: Sequence[str]) -> list[Target]:
     for name in (name for target in chosen for name in target.files):
         wipe(ownership.adopt_file(db, name))
     for group in their_groups:
-        if not erasing.members_of(db, group):
+        if not stored_work.members_of(db, group):
             wipe(group)
     for target in chosen if given else ():
         traces.remove(db, target.words, their_groups)
@@ -161,9 +161,9 @@ def code_that_goes(copy: Database, given: Sequence[str]) -> dict[tuple[str, str]
     """As `stored_code` gives it. It is found by erasing them, and taking that back."""
     with rolled_back(copy):
         settle(copy)
-        before = erasing.stored_code(copy)
+        before = stored_work.stored_code(copy)
         _delete(copy, given)
-        return {code: before[code] for code in before.keys() - erasing.stored_code(copy).keys()}
+        return {code: before[code] for code in before.keys() - stored_work.stored_code(copy).keys()}
 
 
 def erase(db: Database, given: Sequence[str], tell: Tell) -> None:

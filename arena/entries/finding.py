@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from arena.entries.code import MAIN, MAIN_WAS, MAINS, SOURCES, BadBot, is_plain
 from arena.entries.file_types import COMPILED_SOURCES, JAVASCRIPT, PYTHON
-from arena.entries.main_file import choose_main, imported_names
+from arena.entries.main_file import choose_main
 from arena.entries.members import LONGEST_PATH, MB, Member
+from arena.entries.scripts import imported_names
 from arena.entries.unpacking import MOST_UNPACKED, Reader
 
 MOST_PACKED = 10 * MB

@@ -2,10 +2,10 @@
 
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
+from arena.entries import scripts
 from arena.entries.code import MAIN, BadBot
 from arena.entries.file_types import CODE, JAVASCRIPT, PYTHON, why_no_code
 from arena.entries.members import Member, some_of
@@ -16,14 +16,6 @@ from arena.entries.unpacking import Reader, last_versions
 DEFINES_BOT = rb"(?m)^(\xef\xbb\xbf)?[ \t]*(class[ \t]+Bot\b|def[ \t]+Bot\b|Bot[ \t]*=)"
 MAY_IMPORT_BOT = rb"\bBot\b|import \*"
 HAS_DECISIONS = rb"def[ \t]+(bet|draw)\b"
-DEFINES_JS_BOT = (
-    rb"\b(class|function)\s+Bot\b|\bBot\s*=[^=]"
-    rb"|(export\s+default|module\.exports\s*=)\s*class\b|\bexport\s*{[^{}]*\bBot\b"
-)
-DEFINES_JS_DRAW = rb"(?:(?<![.\w])|exports\.)draw\s*+[(:=,}]"
-DEFINES_JS_BET = DEFINES_JS_DRAW.replace(b"draw", b"bet")
-EXPORTS_JS_VALUE = rb"\bexport\b|\bexports\s*+[=.]"
-STARTER = "my_bot"  # the name that `arena init` gives
 MOST_STARTER_WORDS = 1000
 # Within a path: what people call the things that they keep beside their bot.
 SET_ASIDE = r"(?i)(?<![a-z])(old|older|backups?|archived?|tests?|examples?)(?![a-z])|(^|/)bots/"
@@ -102,18 +94,6 @@ def _in_python(reader: Reader, python: list[Member], bots: list[Member]) -> Memb
     raise _ambiguous(different, MAIN)
 
 
-def _plainly_bots(reader: Reader, members: list[Member]) -> list[Member]:
-    """In other languages. Any other script may be a tool."""
-
-    def is_bot(script: Member) -> bool:
-        source = reader.source(script)
-        decides = re.search(DEFINES_JS_DRAW, source) and re.search(DEFINES_JS_BET, source)
-        return bool(decides or script.path.stem in ("bot", STARTER) or re.search(DEFINES_JS_BOT, source))
-
-    found = [*filter(is_bot, _ending_in(JAVASCRIPT, members)), *_ending_in((".wasm",), members)]
-    return _not_set_aside(reader, found, members)
-
-
 def _in_another_language(reader: Reader, members: list[Member]) -> Member | None:
     candidates = _scripts_that_may_be_it(reader, members) + _ending_in((".wasm",), members)
     if not candidates and not _ending_in(PYTHON, members):
@@ -131,59 +111,24 @@ def _in_another_language(reader: Reader, members: list[Member]) -> Member | None
     return different[0]
 
 
-def imported_names(script: bytes) -> set[str]:
-    """Of the files that it may import, without their folders or endings."""
-    paths = re.findall(rb"""["'`]\.\.?/([^"'`\n]{1,250})["'`]""", script)
-    return {PurePosixPath(path.decode(errors="replace")).stem for path in paths}
-
-
 def _scripts_that_may_be_it(reader: Reader, members: list[Member]) -> list[Member]:
-    """Less those that are plainly only parts of another. As in an import, each goes by its bare name."""
-    scripts = _ending_in(JAVASCRIPT, members)
-    imports: dict[str, set[str]] = defaultdict(set)
-    for file in scripts:
-        imports[file.path.stem] |= imported_names(reader.source(file))
-
-    def having(pattern: bytes) -> set[PurePosixPath]:
-        return {file.path for file in scripts if re.search(pattern, reader.source(file))}
-
-    def imported_by(paths: set[PurePosixPath]) -> set[str]:
-        return {name for stem in {path.stem for path in paths} for name in imports[stem]}
-
-    classes = having(DEFINES_JS_BOT) | {file.path for file in scripts if file.path.stem == "bot"}
-    starters = [file for file in scripts if file.path.stem == STARTER]
+    files = _ending_in(JAVASCRIPT, members)
+    sources = {file.path: reader.source(file) for file in files}
+    starters = [file for file in files if file.path.stem == scripts.STARTER]
     edited = {file.path for file in _not_set_aside(reader, starters, members)}
-    if not classes and _ending_in((".wasm",) if edited else (".wasm", *PYTHON), members):
+    if not scripts.with_a_class(sources) and _ending_in(
+        (".wasm",) if edited else (".wasm", *PYTHON), members
+    ):
         return []  # beside another language they are only tools
-    deciding = classes | having(DEFINES_JS_DRAW)
-    adapters = _adapters(deciding, having(EXPORTS_JS_VALUE), imports)
-    parts = imported_by(deciding)
-    inner = parts | imported_by(adapters)
-    found = classes | edited | {path for path in deciding if path.stem not in parts}
-    found |= {path for path in adapters if path.stem not in inner}
-    below_starter = _reached(imported_by(edited), imports) - {"bot", STARTER}
-    return [file for file in scripts if file.path in found and file.path.stem not in below_starter]
+    found = scripts.that_may_be_the_bot(sources, edited)
+    return [file for file in files if file.path in found]
 
 
-def _adapters(
-    deciding: set[PurePosixPath], exporting: set[PurePosixPath], imports: Mapping[str, set[str]]
-) -> set[PurePosixPath]:
-    """The scripts that export something made from one of those, as with other settings."""
-    importers = defaultdict(set)
-    for stem in {path.stem for path in exporting}:
-        for name in imports[stem]:
-            importers[name].add(stem)
-    names = _reached({path.stem for path in deciding}, importers)
-    return {path for path in exporting - deciding if path.stem in names}
-
-
-def _reached(start: set[str], links: Mapping[str, set[str]]) -> set[str]:
-    reached, waiting = set(start), list(start)
-    while waiting:
-        new = links.get(waiting.pop(), set()) - reached
-        reached |= new
-        waiting += new
-    return reached
+def _plainly_bots(reader: Reader, members: list[Member]) -> list[Member]:
+    """In other languages."""
+    files = _ending_in(JAVASCRIPT, members)
+    found = [file for file in files if scripts.is_plainly_a_bot(file.path, reader.source(file))]
+    return _not_set_aside(reader, found + _ending_in((".wasm",), members), members)
 
 
 def _has_bot(reader: Reader, file: Member) -> bool:

@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from arena.course.erase import Target
 from arena.course.people import Person
-from arena.course.store import erasing, groups, people
+from arena.course.store import groups, people, stored_work
 from arena.course.term import earlier_groupings
 from arena.report.text import counted, listed
 from arena.store.announced import announced_places
@@ -41,7 +41,7 @@ def what_goes(db: Database, chosen: list[Target], code: dict[tuple[str, str], bo
             lines.append(f"{person.title}, who has been taken off the roster, has the same name, and stays.")
     if any(person.masked for person in staying):
         lines.append("Work that is still anonymous stays, as nobody knows whose it is. Reveal it first.")
-    if staying and (unowned := erasing.count_unowned(db) - sum(target.doubtful for target in chosen)) > 0:
+    if staying and (unowned := stored_work.count_unowned(db) - sum(target.doubtful for target in chosen)) > 0:
         lines.append(
             f"Whatever was matched to nobody ({counted(unowned, 'hand-in')}) stays until you erase everyone."
         )
@@ -52,7 +52,7 @@ def what_goes(db: Database, chosen: list[Target], code: dict[tuple[str, str], bo
 
 
 def _of(db: Database, target: Target, going: set[int]) -> Iterator[str]:
-    work = (pair for entrant in target.entrants for pair in erasing.versions_by_assignment(db, entrant))
+    work = (pair for entrant in target.entrants for pair in stored_work.versions_by_assignment(db, entrant))
     parts = ["any name, number and link", *(_versions(*pair) for pair in work)]
     parts += [f"the file {name}" for name in target.files]
     yield f"This deletes, of {target.title}: {'; '.join(parts)}."
@@ -61,9 +61,11 @@ def _of(db: Database, target: Target, going: set[int]) -> Iterator[str]:
             f"  What may be theirs or a namesake's goes too ({counted(target.doubtful, 'hand-in')}). "
             f"The namesake's must then be collected again."
         )
-    for group in sorted({group for entrant in target.entrants for group in erasing.groups_of(db, entrant)}):
-        members = erasing.members_by_assignment(db, group)
-        for assignment, count in erasing.versions_by_assignment(db, group):
+    for group in sorted(
+        {group for entrant in target.entrants for group in stored_work.groups_of(db, entrant)}
+    ):
+        members = stored_work.members_by_assignment(db, group)
+        for assignment, count in stored_work.versions_by_assignment(db, group):
             if members[assignment].keys() & target.entrants:
                 staying = [name for entrant, name in members[assignment].items() if entrant not in going]
                 fate = f"stays, for {listed(staying, 10)}" if staying else "goes too, as nobody else is left"

@@ -1,0 +1,78 @@
+"""Which of a hand-in's JavaScript files may be its bot. As in an import, each goes by its bare name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+DEFINES_JS_BOT = (
+    rb"\b(class|function)\s+Bot\b|\bBot\s*=[^=]"
+    rb"|(export\s+default|module\.exports\s*=)\s*class\b|\bexport\s*{[^{}]*\bBot\b"
+)
+DEFINES_JS_DRAW = rb"(?:(?<![.\w])|exports\.)draw\s*+[(:=,}]"
+DEFINES_JS_BET = DEFINES_JS_DRAW.replace(b"draw", b"bet")
+EXPORTS_JS_VALUE = rb"\bexport\b|\bexports\s*+[=.]"
+STARTER = "my_bot"  # the name that `arena init` gives
+Sources = Mapping[PurePosixPath, bytes]
+
+
+def _having(pattern: bytes, sources: Sources) -> set[PurePosixPath]:
+    return {path for path, source in sources.items() if re.search(pattern, source)}
+
+
+def with_a_class(sources: Sources) -> set[PurePosixPath]:
+    """A bot.js is taken to have one."""
+    return _having(DEFINES_JS_BOT, sources) | {path for path in sources if path.stem == "bot"}
+
+
+def is_plainly_a_bot(path: PurePosixPath, source: bytes) -> bool:
+    """Any other script may be a tool."""
+    decides = re.search(DEFINES_JS_DRAW, source) and re.search(DEFINES_JS_BET, source)
+    return bool(decides or path.stem == STARTER or with_a_class({path: source}))
+
+
+def that_may_be_the_bot(sources: Sources, edited_starters: set[PurePosixPath]) -> set[PurePosixPath]:
+    """Less those that are plainly only parts of another."""
+    imports: dict[str, set[str]] = defaultdict(set)
+    for path, source in sources.items():
+        imports[path.stem] |= imported_names(source)
+
+    def imported_by(paths: set[PurePosixPath]) -> set[str]:
+        return {name for stem in {path.stem for path in paths} for name in imports[stem]}
+
+    classes = with_a_class(sources)
+    deciding = classes | _having(DEFINES_JS_DRAW, sources)
+    adapters = _adapters(deciding, _having(EXPORTS_JS_VALUE, sources), imports)
+    parts = imported_by(deciding)
+    inner = parts | imported_by(adapters)
+    found = classes | edited_starters | {path for path in deciding if path.stem not in parts}
+    found |= {path for path in adapters if path.stem not in inner}
+    below_starter = _reached(imported_by(edited_starters), imports) - {"bot", STARTER}
+    return {path for path in found if path.stem not in below_starter}
+
+
+def imported_names(script: bytes) -> set[str]:
+    """Of the files that it may import, without their folders or endings."""
+    paths = re.findall(rb"""["'`]\.\.?/([^"'`\n]{1,250})["'`]""", script)
+    return {PurePosixPath(path.decode(errors="replace")).stem for path in paths}
+
+
+def _adapters(
+    deciding: set[PurePosixPath], exporting: set[PurePosixPath], imports: Mapping[str, set[str]]
+) -> set[PurePosixPath]:
+    """The scripts that export something made from one of those, as with other settings."""
+    importers = defaultdict(set)
+    for stem in {path.stem for path in exporting}:
+        for name in imports[stem]:
+            importers[name].add(stem)
+    names = _reached({path.stem for path in deciding}, importers)
+    return {path for path in exporting - deciding if path.stem in names}
+
+
+def _reached(start: set[str], links: Mapping[str, set[str]]) -> set[str]:
+    reached, waiting = set(start), list(start)
+    while waiting:
+        new = links.get(waiting.pop(), set()) - reached
+        reached |= new
+        waiting += new
+    return reached
