@@ -44,7 +44,9 @@ def submit(
       arena submit handins/*
     """
     from arena.league.file import read_league_file
+    from arena.report.effects import as_text
     from arena.running import submit as task
+    from arena.running.effects import Effects
     from arena.running.worker_options import WorkerOptions
     from arena.store.database import files_of, for_writing
 
@@ -59,7 +61,7 @@ def submit(
     )
     hand_ins = task.read_hand_ins(paths, name, files_of(database), tell)
 
-    def store(confirmed: bool) -> list[task.Receipt]:
+    def store(confirmed: bool) -> tuple[list[task.Receipt], Effects]:
         with (
             WorkerOptions(trusted).workers(database, league) as pool,
             for_writing(database, create=True) as db,
@@ -67,11 +69,13 @@ def submit(
         ):
             return task.submit(db, hand_ins, intake, pool, partial(progress, "tried"), confirmed, tell)
 
-    receipts = asking_first(store, yes)
+    receipts, effects = asking_first(store, yes)
     words = ["accepted" if receipt.status == "unchanged" else receipt.status for receipt in receipts]
     for word, receipt in zip(words, receipts):
         origin = f" [{receipt.read.origin}]" if word == "refused" else ""
         show(f"{word:<8}  {receipt.read.name}: {receipt.words}{origin}")
+    if effects:
+        tell(as_text(effects))
     accepted, refused = words.count("accepted"), words.count("refused")
     rules = f"the rules of {league}" if league else "classic rules"
     where = f" for {intake.assignment.name}" if intake.assignment.name else ""

@@ -19,9 +19,8 @@ from arena.league.file import LeagueFile, usual_league
 from arena.league.league import League
 from arena.league.resource_use import ResourceUse
 from arena.league.trial import Trial, entry_trials, hold_trials
-from arena.report.effects import as_text
 from arena.running.contests import contests_of
-from arena.running.effects import noting_effects
+from arena.running.effects import Effects, noting_effects
 from arena.running.in_play import current_versions
 from arena.running.roster import NotTheirs, roster_of
 from arena.running.versions import Outcome, settle
@@ -120,8 +119,11 @@ def submit(
     progress: Progress,
     confirmed: bool,
     tell: Tell,
-) -> list[Receipt]:
-    """Each goes to whomever the organiser means by its name. They are stored together, once all are tried."""
+) -> tuple[list[Receipt], Effects]:
+    """Each goes to whomever the organiser means by its name. They are stored together, once all are tried.
+
+    Without a roster the receipts say all, so there are no effects.
+    """
     with rolled_back(db):
         meant, _ = _addressed(db, given, intake.assignment)
         current = current_versions(db, intake.assignment)
@@ -143,7 +145,7 @@ def submit(
             if has_roster:
                 tell(f"{name} is nobody on the roster. If it is mistyped, use `arena undo`.")
         if not meant:
-            return refused
+            return refused, {}
         what = Path(given[0].origin).name if len(given) == 1 else f"({len(given):,} bots)"
         change = changes.add(db, Change(Command.SUBMIT, intake.assignment.name, clean_name(what)))
         kept = {
@@ -151,12 +153,10 @@ def submit(
             for each in meant
         }
         receipts = list(receipts_for(db, intake.assignment, kept, settle(db)).values())
-    if has_roster and effects:
-        tell(as_text(effects))
     if any(receipt.status == "accepted" for receipt in receipts):
         for name in contests_of(db).with_final(intake.assignment):
             tell(f"It is too late for the final of {name}, and plays there only if that is played again.")
-    return refused + receipts
+    return refused + receipts, effects if has_roster else {}
 
 
 def _addressed(
