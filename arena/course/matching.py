@@ -6,6 +6,7 @@ from functools import cache
 from sqlite_utils import Database
 
 from arena.course.grouping import NOW, Rows
+from arena.course.kept_work import renamed_groups
 from arena.course.people import Person, is_made_from
 from arena.course.store import groups, ownership, people, renames
 from arena.course.store.records import Mention
@@ -29,7 +30,7 @@ def settle_class(db: Database) -> dict[int, Receiver]:
     matching = Matching(db, Term(db))
     receivers = matching.receivers()
     matching.store()
-    groups.move_uploads(db)
+    groups.move_uploads(db, matching.renamed)
     return receivers
 
 
@@ -42,6 +43,7 @@ class Matching:
         self._entrants = {person.id: person.entrant for person in term.stored}
         taken = ownership.names_in_use(db)
         self._group = cache(lambda name: groups.named(db, name, taken))
+        self.renamed = {key: self._group(name) for key, name in renamed_groups(db, term.grouping).items()}
         self._broken_up = cache(self._groups_with_leavers)
         self._partners: dict[str, dict[int, int]] = defaultdict(dict)  # by assignment and person
         rows = [row for sheet in term.records.of(Command.ROSTER) for row in term.records.said_in(sheet)]
@@ -142,7 +144,7 @@ class Matching:
                 for number in senders
                 if number not in rows or change.site == "Gradescope"
             }
-            return hand_in.sender
+            return self.renamed.get((change.assignment or "", hand_in.sender), hand_in.sender)
         names = {rows[number].group if number in rows else None for number in senders}
         if len(senders) > 1 and (len(names) > 1 or not any(names)):
             partners |= dict.fromkeys(senders, self._group(groups.PARTNERS + "+".join(map(str, senders))))

@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
+from arena.course.kept_work import erase_unclaimed
 from arena.course.matching import settle_class
 from arena.course.people import Directory, Namesakes, Person, known_as
 from arena.course.store import groups, people, renames
-from arena.course.unclaimed import erase_unclaimed
 from arena.league.league import Entry
 from arena.running.roster import Identity, NotTheirs, Owner, Receiver, Roster
 from arena.store import entrants

@@ -9,6 +9,7 @@ from arena.league.file import LeagueFile
 from arena.league.league import Entry
 from arena.running.contests import contests_of
 from arena.running.roster import roster_of
+from arena.running.versions import settle
 from arena.scoring.standings import CannotWin
 from arena.store import submissions
 from arena.store.assignments import Assignment
@@ -73,6 +74,7 @@ def mark_those_out(db: Database, run: Run, entrant: int | None = None) -> None:
 
 def take_out(db: Database, version: Version, change: int) -> None:
     submissions.take_out(db, version, change)
+    settle(db)  # as it may have answered a refusal
     contests_of(db).note_versions([version.id])
 
 

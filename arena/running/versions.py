@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from arena.running.contests import contests_of
 from arena.running.roster import Receiver, roster_of
-from arena.store import changes, hand_ins
+from arena.store import changes, hand_ins, submissions
 from arena.store.changes import Change, Command
 from arena.store.hand_ins import HandIn, Numbered, Uploaded
 
@@ -31,7 +31,8 @@ class Outcome(NamedTuple):
 class History:
     """One entrant's versions in one assignment, built up a hand-in at a time."""
 
-    def __init__(self, uploads: list[Uploaded]) -> None:
+    def __init__(self, uploads: list[Uploaded], taken_out: set[int]) -> None:
+        self._taken_out = taken_out
         self._uploads = uploads
         self._versions: list[HandIn] = []
         self._collected: HandIn | None = None  # the version that the last download had
@@ -43,9 +44,11 @@ class History:
         is_older_attempt = hand_in.attempt and hand_in.attempt < self._attempt
         if collected and self._collected and is_older_attempt:
             return Outcome(hand_in, submission=self._collected.submission)
-        self.refused = hand_in if hand_in.reason else None
-        if self.refused:
+        if hand_in.reason:
+            self.refused = hand_in
             return Outcome(hand_in)
+        if hand_in.submission not in self._taken_out:
+            self.refused = None
         same = None if hand_in.anew else self._same_as(hand_in, collected)
         if same is None and collected and self._collected and began_on_time:
             self._late[self._versions[0].submission] = False  # a site gives only the latest attempt's time
@@ -86,11 +89,12 @@ def settle(db: Database) -> dict[int, Outcome]:
     receivers = roster_of(db).settle()
     uploads = hand_ins.uploads(db)
     given = hand_ins.by_change(db)
+    taken_out = submissions.taken_out(db)
     histories: dict[tuple[str, int], History] = {}
 
     def history_of(change: Change, entrant: int) -> History:
         key = change.assignment or "", entrant
-        return histories.setdefault(key, History(uploads[key]))
+        return histories.setdefault(key, History(uploads[key], taken_out))
 
     outcomes = {}
     for change in changes.standing(db):

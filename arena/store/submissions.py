@@ -139,7 +139,7 @@ def refusals(db: Database, assignment: Assignment) -> dict[int, Refusal]:
     """By entrant, unless something of theirs has been accepted since."""
     accepted = (
         f"select 1 from submissions where entrant = refusals.entrant "
-        f"and submitted > refusals.submitted and {WITHIN}"
+        f"and submitted > refusals.submitted and taken_out is null and {WITHIN}"
     )
     query = (
         f"select entrant, {', '.join(Refusal._fields)} from refusals where {WITHIN} "
@@ -168,6 +168,10 @@ def tie_to_person(db: Database, change: int, own: int) -> None:
 
 def take_out(db: Database, version: Version, change: int) -> None:
     update(db, "submissions", {"id": version.id}, taken_out=change)
+
+
+def taken_out(db: Database) -> set[int]:
+    return {number for [number] in db.execute("select id from submissions where taken_out")}
 
 
 def withdrawn_by(db: Database, change: int) -> list[int]:

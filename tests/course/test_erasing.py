@@ -287,3 +287,16 @@ def test_whoever_joins_an_erased_group_does_not_get_its_mark(course):
     course.arena("erase", "9001", "--yes")
     roster(course, "id,name,group\n9002,Bb Two,x", "--league", "w1.toml")
     assert course.marks()["Bb Two"]["status"] == "missing"
+
+
+@pytest.mark.parametrize("sheet", ["9002,Bb Two,Team 1", "9001,Aa One,Team 1\n9002,Bb Two,Team 1"])
+def test_work_that_was_kept_for_a_group_follows_it_to_a_new_name(course, sheet):
+    roster(course, f"{WRONG_GROUPS}\n9003,Cc Three,y", "--league", "w1.toml")
+    collect(course, {"9001.py": 20})
+    course.arena("run", "w1.toml")
+    course.arena("erase", "9001", "--yes")
+    score = course.marks()["Bb Two"]["score"]
+    roster(course, f"id,name,group\n{sheet}", "--league", "w1.toml")
+    assert course.marks()["Bb Two"]["score"] == score != ""
+    roster(course, "id,name,group\n9002,Bb Two,y", "--league", "w1.toml")
+    assert "Cc Three" not in playing(course)

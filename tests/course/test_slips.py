@@ -783,3 +783,13 @@ def test_erasing_a_namesake_reaches_whoever_a_download_had_added_under_the_name(
     roster(course, "id,name\n9001,Sam Lee\n9002,Sam Lee")
     assert "taken off the roster" not in course.arena("erase", "9001", "9002", "--yes").stderr
     assert course.sql("select name from people") == [("Cc Three",)]
+
+
+def test_a_fix_that_was_withdrawn_does_not_hide_a_refusal(course):
+    roster(course, CLASS)
+    collect(course, {"9001.py": 20, "9002.py": 30})
+    course.arena("run", "w1.toml")
+    course.arena("submit", course.write("9001.py", betting(40)), "--league", "w1.toml")
+    course.arena("withdraw", "9001", "--version", 2)
+    roster(course, GROUPS, "--league", "w1.toml")
+    assert "different bots" in course.marks()["Bb Two"]["reason"]
