@@ -12,8 +12,20 @@ from pathlib import Path
 from types import CoroutineType, ModuleType
 from typing import Any, NoReturn
 
-# These change the notebook's variables in ways that only a live session can.
-REFUSED = {"store", "reset", "reset_selective", "xdel", "pylab", "macro", "rerun", "cython", "run"}
+# These change the notebook's variables or its folder in ways that only a live session can.
+REFUSED = {
+    "store",
+    "reset",
+    "reset_selective",
+    "xdel",
+    "pylab",
+    "macro",
+    "rerun",
+    "cython",
+    "run",
+    "pushd",
+    "popd",
+}
 
 
 TIMEIT_OPTIONS = r"^([ \t]*(-[nrp][ \t]*\d+|-[tcqo]+))*[ \t]*"

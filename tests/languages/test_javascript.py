@@ -58,6 +58,14 @@ def js(draw, top=""):
             "export default { bet() {}, draw() {} }; const mine = () => 3; export { mine as catch };",
             ["catch is exported beside"],
         ),
+        (
+            "(() => { var Bot = class { bet() {} draw() {} }; var Timid = class extends Bot {}; })();",
+            ["any of Timid, Bot", "--format=esm"],
+        ),
+        (
+            "(() => { var Smart = class { bet() {} draw() {} }; var Bot = class { bet() {} draw() {} }; })();",
+            ["any of Bot, Smart"],
+        ),
         (js("process.exit(1);"), ["called exit"]),
         (js("return true;").replace("draw", "async draw"), ["remove async"]),
         ("export const limit = 4;", ["no class, object or functions to play; write class Bot"]),

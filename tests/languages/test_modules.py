@@ -333,7 +333,7 @@ def test_and_so_does_what_a_compiler_or_a_bundler_makes(desk, command):
 
 
 @pytest.mark.slow
-def test_a_bundle_plays_what_its_entry_exported(desk):
+def test_a_bundle_plays_what_its_entry_exported_or_is_refused_if_that_is_lost(desk):
     desk.write(
         "base.js",
         "export class Bot { constructor(limit = 0) { this.limit = limit; } bet() { return 10; } draw(view) { return view.hand.points <= this.limit; } }",
@@ -348,7 +348,9 @@ def test_a_bundle_plays_what_its_entry_exported(desk):
             check=True,
             capture_output=True,
         )
-    assert_plays_as_in_node(desk, desk / "out", desk / "plain.mjs")
+    assert_plays_as_in_node(desk, desk / "plain.mjs", desk / "plain.mjs")
+    # The same text would come of exporting Bot as the default, and `make` beside it.
+    assert "any of make, Bot; bundle it with --format=esm" in desk.arena("check", "out", status=1).stdout
 
 
 @pytest.mark.parametrize(
@@ -478,3 +480,9 @@ def test_bot_js_at_the_top_is_the_bot_and_two_others_are_not_chosen_between(desk
     }
     [read] = read_bots([desk.write("b.zip", zipped(files))], [])
     assert "could be any of" in read.problem
+
+
+def test_a_decision_that_a_constructors_promise_adds_is_asked(desk):
+    late = "constructor() { Promise.resolve().then(() => (this.catch = () => 3)); }"
+    desk.write("mine/bot.js", f"class Bot {{ {late} bet() {{}} draw() {{}} }}")
+    assert "catch" in load(desk / "mine").sit(Game(rules_from("thai"), 2, "wins"), 1, lambda _: []).methods

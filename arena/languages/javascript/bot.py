@@ -152,7 +152,7 @@ class JavaScript(OtherLanguage):
             self._engine.collect_garbage()
         if news is None:
             raise Incomplete("Bot")
-        found = json.loads(news)
+        found = json.loads(news) or json.loads(self.call("methods", number))
         if "error" in found:
             raise self.fault(*found["error"])
         for name in REQUIRED:

@@ -44,13 +44,19 @@
         if ("error" in loading) throw loading.error;
         if (!loading.make) return null;
         const first = loading.make();
-        const stray = host.exportedDecisions.find((name) => typeof first?.[name] !== "function");
-        if (stray) throw new Error(`${stray} is exported beside the bot, and would never be asked; make it one of the bot's methods`);
-        sets.set(number, { bots: loading.make.runsFiles ? [] : [first], options: game.options, ...host.viewMaker(game) });
-        return JSON.stringify({ methods: host.decisions.filter((name) => typeof first?.[name] === "function") });
+        sets.set(number, { first, bots: loading.make.runsFiles ? [] : [first], options: game.options, ...host.viewMaker(game) });
+        return "{}";
       } catch (error) {
         return JSON.stringify({ error: told(error) });
       }
+    },
+    // Once its constructor's promises have run, as they may add some.
+    methods(number) {
+      const { first } = sets.get(number);
+      const methods = host.decisions.filter((name) => typeof first?.[name] === "function");
+      const stray = host.exportedDecisions.find((name) => !methods.includes(name));
+      const error = stray && new Error(`${stray} is exported beside the bot, and would never be asked; make it one of the bot's methods`);
+      return JSON.stringify(error ? { error: told(error) } : { methods });
     },
     // `jobs` is how many the engine has run since the bot last answered.
     unseenError(jobs) {

@@ -72,7 +72,7 @@
       load: (wanted) => host.watched(imported(file, String(wanted))),
       meta: { url: `file:///${file.path}`, filename: `/${file.path}`, dirname: folder },
       watched: host.watched,
-      bundled: {},
+      bundled: { all: {}, unused: {} },
     };
     const require = (wanted) => required(prepare(resolve(file, wanted)));
     require.resolve = (wanted) => `/${resolve(file, wanted).path}`;

@@ -215,7 +215,8 @@ class Module:
             if last.type == "expression_statement" and _words(last)[0].type == "call_expression":
                 yield last.start_byte, last.start_byte, f";{OURS}.bundled.result = "  # of a CommonJS entry
             end = body.end_byte - 1
-            yield end, end, f";Object.assign({OURS}.bundled, {{ {', '.join(_unused_in(body))} }});"
+            yield end, end, f";Object.assign({OURS}.bundled.unused, {{ {', '.join(_unused_in(body))} }});"
+            yield end, end, f"Object.assign({OURS}.bundled.all, {_object_of(body)});"
 
 
 def _respelt(source: bytes, root: Node) -> bytes:

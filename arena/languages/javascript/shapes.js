@@ -40,16 +40,19 @@
     return found.length ? theOnly(unexported ? [...found, ["Bot", unexported]] : found, advice) : undefined;
   }
 
-  // A bundler drops the exports, and all else that is unused. So `unused` has just what was exported.
-  // `result` is the value of the bundle's last statement, which has the exports of a CommonJS entry.
-  function bundledBot({ result, ...unused }) {
+  // A bundler drops the exports, and all else that is unused. So all that is in `unused` was exported, but
+  // so may anything else have been. `result` is the value of its last statement: a CommonJS entry's exports.
+  function bundledBot({ result, unused, all }) {
     if (mayBeBot(result)) return result;
     if (mayBeBot(result?.default)) return result.default;
-    if (mayBeBot(unused.Bot)) return unused.Bot;
     const found = Object.entries(unused).filter(([, value]) => mayBeBot(value));
+    const byDefault = found.filter(([name]) => name.endsWith("_default")); // as esbuild names one
+    if (byDefault.length === 1) return byDefault[0][1];
     // A function of another name may have been exported as `catch`.
-    const areDecisions = decides(unused) && found.every(([name]) => host.decisions.includes(name));
-    return areDecisions ? functionsIn(unused) : theOnly(found, "bundle it with --format=esm");
+    if (decides(unused) && found.every(([name]) => host.decisions.includes(name))) return functionsIn(unused);
+    const whole = Object.entries(all).filter(([, value]) => decidesBoth(isFunction(value) ? value.prototype : value));
+    const rivals = found.length ? whole : [];
+    return theOnly([...(mayBeBot(unused.Bot) ? [["Bot", unused.Bot]] : found), ...rivals], "bundle it with --format=esm");
   }
 
   function botOf({ exports, declared, bundled }) {
