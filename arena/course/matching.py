@@ -30,7 +30,7 @@ def settle_class(db: Database) -> dict[int, Receiver]:
     matching = Matching(db, Term(db))
     receivers = matching.receivers()
     matching.store()
-    groups.move_uploads(db, matching.renamed)
+    groups.move_uploads(db, matching.now_known_as)
     return receivers
 
 
@@ -43,13 +43,18 @@ class Matching:
         self._entrants = {person.id: person.entrant for person in term.stored}
         taken = ownership.names_in_use(db)
         self._group = cache(lambda name: groups.named(db, name, taken))
-        self.renamed = {key: self._group(name) for key, name in renamed_groups(db, term.grouping).items()}
+        self._renamed = {key: self._group(name) for key, name in renamed_groups(db, term.grouping).items()}
         self._broken_up = cache(self._groups_with_leavers)
         self._partners: dict[str, dict[int, int]] = defaultdict(dict)  # by assignment and person
         rows = [row for sheet in term.records.of(Command.ROSTER) for row in term.records.said_in(sheet)]
         self._late = {number: number in row.late for row in rows for number in row.site_numbers}
         on_time = [row for row in rows if row.handed_in and not row.late]
         self._once_on_time = {number for row in on_time for number in row.site_numbers}
+
+    def now_known_as(self, assignment: str, sender: int) -> int:
+        """One who was anonymous may have been revealed, and a group renamed."""
+        person = self._stand_ins.get(self._own_entrants.get(sender, 0))
+        return self._entrants[person] if person else self._renamed.get((assignment, sender), sender)
 
     def _by_person(self, rows: Rows) -> Rows:
         return {self._stand_ins.get(number, number): row for number, row in rows.items()}
@@ -144,7 +149,7 @@ class Matching:
                 for number in senders
                 if number not in rows or change.site == "Gradescope"
             }
-            return self.renamed.get((change.assignment or "", hand_in.sender), hand_in.sender)
+            return self._renamed.get((change.assignment or "", hand_in.sender), hand_in.sender)
         names = {rows[number].group if number in rows else None for number in senders}
         if len(senders) > 1 and (len(names) > 1 or not any(names)):
             partners |= dict.fromkeys(senders, self._group(groups.PARTNERS + "+".join(map(str, senders))))

@@ -793,3 +793,18 @@ def test_a_fix_that_was_withdrawn_does_not_hide_a_refusal(course):
     course.arena("withdraw", "9001", "--version", 2)
     roster(course, GROUPS, "--league", "w1.toml")
     assert "different bots" in course.marks()["Bb Two"]["reason"]
+
+
+@pytest.mark.parametrize("groups", [None, ["Red", "Blue"]], ids=["alone", "in groups"])
+def test_an_anonymous_upload_joins_its_author_at_the_reveal(course, groups):
+    names = ["Aa One", "Bb Two"]
+    roster(course, CLASS)
+    roster(course, worksheet(10, names, groups, masked=True), "--league", "w1.toml")
+    upload(course, "Participant 10", 70)
+    course.arena("run", "w1.toml")
+    before = course.marks()
+    assert "still anonymous" in before["Aa One"]["reason"]
+    roster(course, worksheet(10, names, groups), "--league", "w1.toml")
+    after = course.marks()
+    assert after["Aa One"]["score"] == before["Participant 10"]["score"] != ""
+    assert after["Bb Two"]["reason"] == "nothing was handed in"

@@ -1,7 +1,7 @@
 """People who hand in one bot. `members` says who did each assignment with whom."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -92,7 +92,7 @@ def note_uploads_of_newcomers(db: Database) -> None:
     )
 
 
-def move_uploads(db: Database, renamed: Mapping[tuple[str, int], int]) -> None:
+def move_uploads(db: Database, now_known_as: Callable[[str, int], int]) -> None:
     """Each goes to its sender's group, as a download's hand-ins do. Its version and any refusal follow it."""
     senders = f"""select distinct {ASSIGNMENT_NAME}, contest, sender, uploads.entrant
         from uploads join contests on contests.id = contest where sender is not null"""
@@ -103,7 +103,7 @@ def move_uploads(db: Database, renamed: Mapping[tuple[str, int], int]) -> None:
     moves = [
         {"contest": contest, "sender": sender, "had": had, "due": due}
         for name, contest, sender, had in db.execute(senders).fetchall()
-        if (due := renamed.get((name, sender)) or receiver(db, Assignment(name, contest), sender)) != had
+        if (due := receiver(db, Assignment(name, contest), now_known_as(name, sender))) != had
     ]
     # A request to go back to a number may now mean another's version.
     going_back = "contest = :contest and entrant in (:had, :due) and status = 'waiting' and version"
