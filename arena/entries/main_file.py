@@ -170,6 +170,7 @@ def _is_above(main: Member, files: list[Member]) -> bool:
 
 
 def _ambiguous(files: list[Member], name: str) -> BadBot:
-    is_there = any(str(file.path) in name.split(" or ") for file in files)
+    top = min(file.depth for file in files)
+    is_there = any(file.depth == top and file.path.name in name.split(" or ") for file in files)
     other_way = "" if is_there else f", or put it at the top as {name}"
     return BadBot(f"it could be any of {some_of(files)}; leave in only one{other_way}")

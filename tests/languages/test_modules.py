@@ -189,6 +189,12 @@ STYLES = {
         "two.mjs": "export default async function(){ return 2 }",
         "curried.mjs": "export default async a => async b => a + b",
     },
+    "a module as the default export, which keeps notes": {
+        "bot.mjs": "import * as mine from './b.mjs'; export default mine;",
+        "b.mjs": f"""export function make() {{ let asked = 0; return {{ bet, draw: (view) => (++asked + view.hand.points) % 3 > 0 }}; }}
+            export const bet = (view) => {BET}; export const {{ draw }} = make();""",
+        "how": "exported.default.make()",
+    },
     "no semicolons": {
         "bot.mjs": module(
             "limit",

@@ -12,7 +12,13 @@
   const mayBeBot = (value) => isFunction(value) || decides(value);
 
   const isModule = (value) => value[Symbol.toStringTag] === "Module";
-  const functionsIn = (named) => decides(named) && { ...named, [Symbol.toStringTag]: "Module" };
+  const looseFunctions = new WeakSet();
+  function functionsIn(named) {
+    if (!decides(named)) return false;
+    const functions = { ...named };
+    looseFunctions.add(functions);
+    return functions;
+  }
 
   function theOnly(pairs, advice) {
     const names = new Map(pairs.map(([name, value]) => [value, name]));
@@ -80,7 +86,8 @@
     if (!bot) return null;
     const isAllStatic = isFunction(bot) && isFunction(bot.draw) && !decides(bot.prototype);
     if (isFunction(bot) && !isAllStatic) return bot.prototype ? () => new bot() : () => bot();
-    if (isModule(bot)) return () => bot;
+    const isOwnModule = main.exports.length > 1 && bot === main.exports[0];
+    if (isOwnModule || looseFunctions.has(bot)) return () => bot;
     // No copy of an object is quite the same as the original, so the files are run again to make another.
     const usualPlaces = [({ exports }) => exports[0]?.default, ({ exports }) => exports[0], ({ declared }) => declared.Bot];
     const find = usualPlaces.find((place) => place(main) === bot) ?? botOf; // which is slower
