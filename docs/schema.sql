@@ -143,6 +143,7 @@ create table entries (  -- a bot in a run
     primary key (run, bot)
 );
 create index entries_of_entrant on entries (entrant);
+create index entries_of_submission on entries (submission);
 
 create table seals (  -- a secret that deals a run, and the commitment to it that is published beforehand
     id integer primary key,

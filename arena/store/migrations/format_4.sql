@@ -195,6 +195,7 @@ update runs set set_aside = 1 where role = 'final' and not exists (
     select 1 from contests where runs.id in (final, final_in_hand));
 update runs set set_aside = 1 where role = 'playoff' and parent in (select id from runs where set_aside);
 
+create index entries_of_submission on entries (submission);
 alter table entries add column cannot_win text;
 update entries set cannot_win = 'host''s bot'
 where not house and submission is null and files is not null
