@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from arena.course.choice import run_to_mark
-from arena.course.store.remarking import carry_over
+from arena.course.store.remarking import Score, carry_over
 from arena.entries.faults import OUT_OF_PLAY, TAKEN_BACK, WITHDRAWN
 from arena.errors import InputError, Tell
 from arena.league.field import gather
@@ -26,6 +26,7 @@ from arena.store.runs import LeagueChoice, Purpose, Run, all_runs, new_run, play
 from arena.store.standings import standings
 
 NO_PLAYOFF = "A remark has no play-off, so its places go by score alone. `arena playoff` gives it one."
+Scores = dict[str | None, list[Score]]  # by the hash of the code
 
 
 @contextmanager
@@ -40,15 +41,17 @@ def remark(
         run = None
         with transaction(db):
             earlier = run_to_mark(db, number, league, tell)
-            field, scored_in = _field_now(db, earlier, own_bots)
-            unchanged = [run for run in scored_in.values() if run.id == earlier.id]
+            field, scores = _field_now(db, earlier, own_bots)
+            unchanged = [
+                bot for bot, score in scores.items() if (score.run.id, score.bot) == (earlier.id, bot)
+            ]
             owners = [entry.entrant for entry in entries(db, earlier)]
             has_changed_hands = [entry.entrant for entry in field] != owners
             if has_changed_hands or len(unchanged) < sum(not entry.house for entry in field):
                 purpose = Purpose(Role.REMARK, earlier.assignment, earlier.id)
                 opening = new_run(db, _as_long_as(db, earlier), purpose, field, fresh_seed(), options.trusted)
                 run = stack.enter_context(opening)
-                carry_over(db, earlier, run, scored_in)
+                carry_over(db, earlier, run, scores)
                 if playoff_of(db, earlier):
                     tell(NO_PLAYOFF)
         yield run and stack.enter_context(Runner(db, run, LeaguePlanner(), workers, tell, options.clock))
@@ -63,8 +66,8 @@ def _own_bots(file: LeagueFile, database: Path, tell: Tell) -> list[Entry]:
         return []
 
 
-def _field_now(db: Database, earlier: Run, own_bots: list[Entry]) -> tuple[list[Entry], dict[int, Run]]:
-    """The earlier field in its order, brought up to date; and by number, a run that scored that code."""
+def _field_now(db: Database, earlier: Run, own_bots: list[Entry]) -> tuple[list[Entry], dict[int, Score]]:
+    """The earlier field in its order, brought up to date; and by number, the score that its code has."""
     if not earlier.league.gauntlet:
         raise InputError(f"run {earlier.id} is a league, where each score depends on the rest; play it again")
     if earlier.role == Role.PLAYOFF:
@@ -77,61 +80,47 @@ def _field_now(db: Database, earlier: Run, own_bots: list[Entry]) -> tuple[list[
     latest = {entry.entrant: entry for entry in submitted_entries(db, earlier.assignment)}
     with_work = current_versions(db, earlier.assignment)
     field = []
-    scored_in = {}
+    kept = {}
     for stored in before:
         then = Entry(stored.name, code.get(stored.bot), stored.house, None, stored.entrant, stored.submission)
         now = latest.pop(stored.entrant, None)
         why_out = WITHDRAWN if stored.entrant in with_work else TAKEN_BACK
         field.append(now or (then._replace(objection=why_out) if stored.submission else then))
         if not (now or stored.house) and (not stored.submission or stored.failure in OUT_OF_PLAY):
-            scored_in[stored.bot] = earlier
+            kept[stored.bot] = Score(earlier, stored.bot)
     for entry in latest.values():
         place = _place_for(entry, field, scores)
         field[place : place + 1] = [entry]
-        scored_in.pop(place, None)
-    _move_to_their_scores(field, scores)
+        kept.pop(place, None)
     for place, entry in enumerate(field):
-        if entry.submission and not entry.objection and (run := scores.get((place, _hash(entry)))):
-            scored_in[place] = run
+        if entry.submission and not entry.objection and (found := scores.get(_hash(entry))):
+            # A bot that uses chance may have been handed in by several people, and has a score for each.
+            kept[place] = max(
+                found, key=lambda score: (score.bot == place, score.submission == entry.submission)
+            )
     names = {entry.name for entry in field}
-    return field + roster_of(db).with_owners(
-        [entry for entry in own_bots if entry.name not in names]
-    ), scored_in
-
-
-def _move_to_their_scores(field: list[Entry], scores: dict[tuple[int, str | None], Run]) -> None:
-    """A score is kept by a bot's number, so code that has changed hands goes back to the one that it had."""
-
-    def is_unscored(place: int) -> bool:
-        entry = field[place]
-        return bool(entry.submission) and not entry.objection and (place, _hash(entry)) not in scores
-
-    scored_at = defaultdict(list)
-    for place, digest in scores:
-        scored_at[digest].append(place)
-    for place in range(len(field)):
-        while is_unscored(place) and (free := list(filter(is_unscored, scored_at[_hash(field[place])]))):
-            field[place], field[free[0]] = field[free[0]], field[place]
+    added = roster_of(db).with_owners([entry for entry in own_bots if entry.name not in names])
+    return field + added, kept
 
 
 def _hash(entry: Entry) -> str | None:
     return entry.code and entry.code.sha256
 
 
-def _scores(db: Database, run: Run) -> dict[tuple[int, str | None], Run]:
-    """By a bot's number and its code, the latest to score it of this run and those that it rests on."""
+def _scores(db: Database, run: Run) -> Scores:
+    """Of this run and those that it rests on, the latest first."""
     runs = {each.id: each for each in all_runs(db)}
-    found: dict[tuple[int, str | None], Run] = {}
+    found: Scores = defaultdict(list)
     while True:
         for entry in entries(db, run):
-            if entry.failure not in OUT_OF_PLAY:
-                found.setdefault((entry.bot, entry.sha256), run)
+            if not entry.house and entry.failure not in OUT_OF_PLAY:
+                found[entry.sha256].append(Score(run, entry.bot, entry.submission))
         if run.role != Role.REMARK or run.parent not in runs:
             return found
         run = runs[run.parent]
 
 
-def _place_for(entry: Entry, field: list[Entry], scores: dict[tuple[int, str | None], Run]) -> int:
+def _place_for(entry: Entry, field: list[Entry], scores: Scores) -> int:
     """That of the same bot as a league's file, or of one with its code that has gone; or a new one."""
     for place, other in enumerate(field):
         if other.name == entry.name:
@@ -139,8 +128,8 @@ def _place_for(entry: Entry, field: list[Entry], scores: dict[tuple[int, str | N
                 return place
             problem = f"two bots are named {entry.name}: one of the league's own, and a submission"
             raise InputError(f"{problem}; `arena withdraw {entry.name}`, and submit it with another --name")
-    left = (place for place, other in enumerate(field) if _has_gone(other))
-    return next((place for place in left if (place, _hash(entry)) in scores), len(field))
+    had_its_code = (score.bot for score in scores.get(_hash(entry), []))
+    return next((place for place in had_its_code if _has_gone(field[place])), len(field))
 
 
 def _has_gone(entry: Entry) -> bool:

@@ -47,9 +47,13 @@ class Block(NamedTuple):
     first_match: int
     entrant: int | None  # in a gauntlet, the one who plays it
 
+    @property
+    def last_match(self) -> int:
+        return self.first_match + len(self.deals) * self.seats - 1
+
     def matches(self, rotation: int) -> range:
         """A deal's matches are numbered together."""
-        return range(self.first_match + rotation, self.first_match + len(self.deals) * self.seats, self.seats)
+        return range(self.first_match + rotation, self.last_match + 1, self.seats)
 
 
 class Span(NamedTuple):

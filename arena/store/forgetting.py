@@ -56,10 +56,9 @@ def _hand_on_matches(db: Database, run: Run) -> None:
     for schedule in schedules(db, run) if heirs else ():
         for block in schedule.blocks:
             if heir := heirs.get(block.entrant):
-                numbers = block.first_match, block.matches(block.seats - 1)[-1]
                 db.execute(
                     "update matches set run = ? where run = ? and match between ? and ?",
-                    [heir, run.id, *numbers],
+                    [heir, run.id, block.first_match, block.last_match],
                 )
     for bot, heir in heirs.items():
         update(db, "entries", {"played_in": run.id, "bot": bot}, played_in=heir)
