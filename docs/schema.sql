@@ -63,6 +63,7 @@ create table submissions (  -- a bot that was accepted
     file text,                             -- that was taken as the bot
     late integer not null default 0,
     taken_out integer references changes on delete set null,  -- by `withdraw --version`
+    set_aside integer not null default 0,  -- whether the last download went back to a version before it
     unique (entrant, assignment, version)
 );
 
@@ -310,7 +311,8 @@ create table people (  -- all but the first two columns are worked out from ment
     listed integer not null default 0,                    -- whether a sheet has named them, and not only a download
     in_group integer references entrants,                 -- for an assignment that has not begun
     keys text not null default '[]',                      -- JSON: their logins, and course sites' numbers for them
-    on_roster integer not null default 1                  -- 0 once removed, or found to be someone else
+    on_roster integer not null default 1,                 -- 0 once removed, or found to be someone else
+    same_as integer references people on delete set null  -- that someone, as when anonymity is lifted
 );
 
 create table mentions (  -- a person, as one row of a sheet or one hand-in of a download names them

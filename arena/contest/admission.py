@@ -85,7 +85,8 @@ def invite(
     with transaction(db):
         roster = roster_of(db)
         people = roster.identities()
-        invited = links.invited(db)
+        same = roster.same_people()
+        invited = {same.get(entrant, entrant) for entrant in links.invited(db)}
         everyone = entrants.all_entrants(db)
         uninvited = people.keys() - invited
         wanted = [] if names else [entrant for entrant in everyone if entrant.id in uninvited]
@@ -105,6 +106,8 @@ def invite(
             wanted.append(meant or entrants.with_id(db, entrants.add(db, name)))
         address = address or contests.latest_address(db) or USUAL_ADDRESS
         once = {entrant.id: entrant for entrant in wanted if not (keep_links and entrant.id in invited)}
+        for earlier in (earlier for earlier, entrant in same.items() if entrant in once):
+            links.cancel(db, earlier)
         return [_new_link(db, entrant, people.get(entrant.id), address) for entrant in once.values()]
 
 

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from arena.course.downloads import Download, HandIn, read_download
 from arena.course.importing import Choices, store_download
-from arena.course.missing import reasons_for_no_work
+from arena.course.missing import people_in, reasons_for_no_work
 from arena.course.people import Directory, group_named
 from arena.course.store import groups, people
 from arena.entries.code import clean_name
@@ -126,7 +126,7 @@ def _rows(db: Database, assignment: Assignment, receipts: dict[int | None, Recei
     refusals = submissions.refusals(db, assignment)
     bots = groups.bots_of_people(db, assignment)
     reasons = reasons_for_no_work(db, assignment)
-    for person in people.people(db):
+    for person in people_in(db, assignment):
         entrant = entrants.with_id(db, bots[person.id])
         row = Collected(person.number, person.name, entrant.name, "missing")
         if receipt := receipts.get(entrant.id):

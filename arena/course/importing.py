@@ -18,7 +18,7 @@ from arena.course.term import Term
 from arena.entries.reading import Reading
 from arena.errors import InputError, Tell
 from arena.report.text import listed
-from arena.running.submit import Receipt, keep_hand_in
+from arena.running.submit import NO_ASSIGNMENT, Receipt, keep_hand_in
 from arena.store import changes, hand_ins
 from arena.store.changes import Change, Command
 
@@ -65,7 +65,7 @@ def store_download(
         )
     _say_which_groups(after, change, tell)
     if not name and before.sites.downloads:
-        tell("This work is for no assignment. If you meant to give --league, use `arena undo`.")
+        tell(NO_ASSIGNMENT)
     receivers = settle_class(db)
     for number in kept if choices.replace else ():
         hand_ins.take_over_version(db, number, receivers[number].entrant)

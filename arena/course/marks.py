@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.course.missing import NOTHING, reasons_for_no_work
+from arena.course.missing import NOTHING, people_in, reasons_for_no_work
 from arena.course.people import Person
-from arena.course.store import groups, people
+from arena.course.store import groups
 from arena.entries.code import clean_name
 from arena.entries.faults import OUT_OF_PLAY
 from arena.errors import InputError
@@ -123,7 +123,7 @@ def _everyone(db: Database, run: Run, rows: list[Standing]) -> list[Work]:
             person, labels[entrant], entry, standing, played, current.get(entrant), refusals.get(entrant)
         )
 
-    everyone = people.people(db)
+    everyone = people_in(db, run.assignment)
     bots = groups.bots_of_people(db, run.assignment)
     roster = [work_of(bots[person.id], person) for person in everyone]
     # One who played alone and was then put in a group has a row for that score too.

@@ -166,7 +166,10 @@ class Matching:
         usual = self._by_person(grouping.for_new_assignments())
         for stored in self._term.stored:
             person = self._who.people.get(stored.id) or stored._replace(on_roster=False)
-            person = person._replace(group=(stored.id in usual and usual[stored.id].group) or None)
+            person = person._replace(
+                group=(stored.id in usual and usual[stored.id].group) or None,
+                same_as=self._stand_ins.get(stored.id),
+            )
             if person != stored:
                 people.save(db, person, self._group(person.group) if person.group else None)
         members = {}

@@ -49,6 +49,7 @@ class ClassRoster(Roster):
                 person=person.id,
                 title=person.title,
                 on_roster=person.on_roster,
+                same_as=person.same_as,
                 entrant=bots[person.id],
                 group=names.get(bots[person.id]),
             )
@@ -66,6 +67,9 @@ class ClassRoster(Roster):
     def own_entrant(self, name: str) -> int | None:
         [person] = known_as(people.everyone(self.db), [Person(name)])
         return person.entrant if isinstance(person, Person) and person.listed else None
+
+    def same_people(self) -> dict[int, int]:
+        return people.same_people(self.db)
 
     def receiver(self, assignment: Assignment, entrant: int) -> int:
         return groups.receiver(self.db, assignment, entrant)

@@ -40,8 +40,8 @@ def worksheet_for(term: Term, download: Change, labels: list[str], replaces: boo
         slip = " If the earlier download was a slip, add --replace." if own_sheets else ""
         raise InputError(
             f"{download.file}: its groups may be those of {files}, but that is not sure. Nothing was stored. "
-            f"Give `arena roster` the worksheet of {download.assignment} with --league, "
-            f"and collect again.{slip}"
+            f"Check the file and the league. If they are right, give `arena roster` the worksheet of "
+            f"{download.assignment} with --league, and collect again.{slip}"
         )
     return None
 

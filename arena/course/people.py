@@ -44,6 +44,7 @@ class Person(NamedTuple):
     entrant: int = 0  # their own
     listed: bool = False  # by a sheet, and not only by a download
     on_roster: bool = True
+    same_as: int | None = None  # the person whom they have turned out to be
     all_names: tuple[str, ...] = ()  # that sheets have given them, as a name may change during term
 
     @property

@@ -28,6 +28,7 @@ class State(NamedTuple):
     people: dict[int, Owner]
     bots: dict[int, str]  # the names of the other entrants
     work: dict[Assignment, dict[Who, Work]]
+    same: dict[int, str]  # by person, the title of whom they have turned out to be
 
 
 @contextmanager
@@ -52,14 +53,19 @@ def _state(db: Database) -> State:
         work[assignment] = {
             ("person", owner.person): Work(owner.title, owner.group, current.get(owner.entrant))
             for owner in owners
-            if owner.on_roster
+            if not owner.same_as
         } | {
             ("bot", bot): Work(version.name, None, version)
             for bot, version in current.items()
             if bot not in owned
         }
-    people = {owner.person: owner for owner in roster.owners(Assignment()) if owner.on_roster}
-    return State(people, {entrant.id: entrant.name for entrant in entrants.all_entrants(db)}, work)
+    everyone = {owner.person: owner for owner in roster.owners(Assignment())}
+    return State(
+        people={person: owner for person, owner in everyone.items() if owner.on_roster},
+        bots={entrant.id: entrant.name for entrant in entrants.all_entrants(db)},
+        work=work,
+        same={person: everyone[owner.same_as].title for person, owner in everyone.items() if owner.same_as},
+    )
 
 
 def _of_names(before: State, after: State) -> Iterator[tuple[str, str]]:
@@ -70,7 +76,9 @@ def _of_names(before: State, after: State) -> Iterator[tuple[str, str]]:
         if was and was.title != now.title:
             yield "Another name", f"{was.title} becomes {now.title}"
     for person, was in before.people.items():
-        if person not in after.people:
+        if person in after.same:
+            yield "The same person", f"{was.title} is {after.same[person]}"
+        elif person not in after.people:
             yield "Taken off the roster", was.title
     for entrant, name in after.bots.items():
         if before.bots.get(entrant, name) != name:
@@ -82,7 +90,8 @@ def _of_work(before: State, after: State) -> Iterator[tuple[str, str]]:
     for assignment in sorted({*before.work, *after.work}, key=repr):
         old, new = before.work.get(assignment, {}), after.work.get(assignment, {})
         for who, work in (old | new).items():
-            if who[0] == "person" and who[1] not in after.people:
+            has_left = who[1] in before.people or who not in new
+            if who[0] == "person" and who[1] not in after.people and has_left:
                 continue
             was, now = (each.get(who, Work(work.title)) for each in (old, new))
             for what in _differences(was, now):
@@ -98,8 +107,10 @@ def _differences(was: Work, now: Work) -> Iterator[str]:
         )
     old, new = was.version, now.version
     if not (old and new):
-        if old or new:
-            yield "New work" if new else "No work now"
+        if new:
+            yield "Withdrawn" if new.withdrawn else "New work"
+        elif old:
+            yield "No work now"
     elif new.withdrawn and not old.withdrawn:
         yield "Withdrawn"
     elif old.sha256 != new.sha256:

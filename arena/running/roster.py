@@ -44,6 +44,7 @@ class Owner(NamedTuple):
     person: int
     title: str
     on_roster: bool
+    same_as: int | None  # the person whom they have turned out to be
     entrant: int  # their group, or else their own
     group: str | None
 
@@ -85,6 +86,10 @@ class Roster:
     def own_entrant(self, name: str) -> int | None:
         """Of the person whom a sheet has given this id, login, name or alias."""
         return None
+
+    def same_people(self) -> dict[int, int]:
+        """By the entrant of each who has turned out to be someone else, that person's own."""
+        return {}
 
     def receiver(self, assignment: Assignment, entrant: int) -> int:
         """Whom this entrant's hand-in goes to."""

@@ -34,6 +34,7 @@ from arena.store.submissions import Version
 from arena.workers.jobs import Workers
 
 WITHDRAWN = "it was withdrawn, and has not changed"
+NO_ASSIGNMENT = "This work is for no assignment. If you meant to give --league, use `arena undo`."
 Progress = Callable[[int, int], None]
 GARBLED = "; also, a file's name in the zip is garbled, so name its files in English letters and zip it again"
 
@@ -144,6 +145,8 @@ def submit(
         for name in (each.read.name for each in meant if each.sender not in before):
             if has_roster:
                 tell(f"{name} is nobody on the roster. If it is mistyped, use `arena undo`.")
+        if not intake.assignment.name and any(each.name for each in submissions.assignments(db)):
+            tell(NO_ASSIGNMENT)
         if not meant:
             return refused, {}
         what = Path(given[0].origin).name if len(given) == 1 else f"({len(given):,} bots)"

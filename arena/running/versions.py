@@ -36,6 +36,9 @@ class History:
         self._uploads = uploads
         self._versions: list[HandIn] = []
         self._collected: HandIn | None = None  # the version that the last download had
+        self._seen: dict[str | None, int | None] = {}  # by hash, the version that a download's code was
+        self._from_downloads: set[int] = set()
+        self._set_aside: set[int] = set()  # those of them that came after the one that the last download had
         self._attempt = ""
         self._late: dict[int | None, bool] = {}
         self.refused: HandIn | None = None
@@ -50,7 +53,7 @@ class History:
         if hand_in.submission not in self._taken_out:
             self.refused = None
         same = None if hand_in.anew else self._same_as(hand_in, collected)
-        if same is None and collected and self._collected and began_on_time:
+        if collected and self._collected and same != self._collected.submission and began_on_time:
             self._late[self._versions[0].submission] = False  # a site gives only the latest attempt's time
         if same is None:
             insort(self._versions, hand_in, key=lambda version: version.submission or 0)
@@ -58,9 +61,18 @@ class History:
         if collected:
             self._collected = hand_in._replace(submission=submission)
             self._attempt = hand_in.attempt
+            self._note_download(hand_in, same)
         if collected or same is None:
             self._late[submission] = hand_in.late  # an extension may have been given
         return Outcome(hand_in, same is None, submission)
+
+    def _note_download(self, hand_in: HandIn, same: int | None) -> None:
+        """One with earlier code goes back to that version, so that a fix or a withdrawal still stands."""
+        current = same or hand_in.submission or 0
+        self._seen[hand_in.sha256] = current
+        if same is None:
+            self._from_downloads.add(current)
+        self._set_aside = {submission for submission in self._from_downloads if submission > current}
 
     def doubt(self, hand_in: HandIn) -> None:
         """It may be theirs or a namesake's, so they are not said to have handed in nothing."""
@@ -71,7 +83,9 @@ class History:
         earlier: list[HandIn | Uploaded | None] = [*self._versions[-1:], self._collected]
         if not collected:
             earlier = [*reversed(self._versions), *self._uploads]
-        return next((each.submission for each in earlier if each and each.sha256 == hand_in.sha256), None)
+        same = next((each.submission for each in earlier if each and each.sha256 == hand_in.sha256), None)
+        # Where the site does not number attempts, the download may be an old one.
+        return same or (self._seen.get(hand_in.sha256) if collected and not hand_in.attempt else None)
 
     def numbered(self) -> Iterator[tuple[int, Numbered]]:
         """By submission. Uploads keep the numbers that their authors have seen."""
@@ -81,7 +95,11 @@ class History:
             assert hand_in.submission
             before = [upload.version for upload in self._uploads if upload.submission < hand_in.submission]
             version = next(number for number in count(max([version, *before]) + 1) if number not in taken)
-            yield hand_in.submission, Numbered(hand_in.entrant, version, self._late[hand_in.submission])
+            late = self._late[hand_in.submission]
+            yield (
+                hand_in.submission,
+                Numbered(hand_in.entrant, version, late, hand_in.submission in self._set_aside),
+            )
 
 
 def settle(db: Database) -> dict[int, Outcome]:

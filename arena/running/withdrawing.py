@@ -51,7 +51,7 @@ def _take_out(db: Database, assignment: Assignment, entrant: int, number: int, c
         version.version: version
         for each in _with_its_contests(db, assignment)
         for version in submissions.versions(db, each, entrant)
-        if not (version.taken_out or version.withdrawn)
+        if not (version.taken_out or version.set_aside or version.withdrawn)
     }
     if number not in left:
         raise InputError(

@@ -34,6 +34,7 @@ class Numbered(NamedTuple):
     entrant: int | None = None
     version: int | None = None
     late: bool = False
+    set_aside: bool = False
 
 
 class Uploaded(NamedTuple):
@@ -81,7 +82,7 @@ def number_submissions(db: Database, wanted: Mapping[int, Numbered]) -> list[int
 
     Gives those that changed.
     """
-    query = "select id, entrant, version, late from submissions"
+    query = f"select id, {', '.join(Numbered._fields)} from submissions"
     changed = {
         number: wanted.get(number, Numbered())
         for number, *now in db.execute(query).fetchall()
@@ -89,8 +90,8 @@ def number_submissions(db: Database, wanted: Mapping[int, Numbered]) -> list[int
     }
     for number in changed:  # first, as no two may have one number even for a moment
         update(db, "submissions", {"id": number}, entrant=None, version=None)
-    for number, (entrant, version, late) in changed.items():
-        update(db, "submissions", {"id": number}, entrant=entrant, version=version, late=late)
+    for number, numbered in changed.items():
+        update(db, "submissions", {"id": number}, **numbered._asdict())
     db.execute(
         """update withdrawals set (entrant, version) = (
             select coalesce(entrant, withdrawals.entrant), coalesce(version, 0) from submissions

@@ -28,6 +28,7 @@ class Version(NamedTuple):
     file: str | None
     late: bool
     taken_out: bool  # by itself, so that the one before it plays
+    set_aside: bool  # likewise, as the last download had an earlier one
     withdrawn: bool
 
 
@@ -72,7 +73,8 @@ def latest(
 ) -> list[Version]:
     """Each entrant's, or one's, in order of name. `passed_over` has the ids of some that do not count."""
     newest = f"""select max(id) from submissions where {WITHIN} and {"entrant = :entrant" if entrant else "1"}
-        and taken_out is null and id not in (select value from json_each(:passed_over)) group by entrant"""
+        and taken_out is null and not set_aside
+        and id not in (select value from json_each(:passed_over)) group by entrant"""
     condition = f"submissions.id in ({newest})"
     return _select(db, assignment, condition, entrant=entrant, passed_over=json.dumps(list(passed_over)))
 

@@ -107,7 +107,7 @@ def test_a_named_download_reveals_an_anonymous_week_and_its_old_pages_go(course,
     course.arena("feedback", "--out", "pages")
     before = scores(course, "w3")["Participant 30"]
     said = collect(course, folders(30, [20, 20]), "w3").stderr
-    assert "Taken off the roster: Participant 30 and Participant 31." in said
+    assert "The same person: Participant 30 is Aa One (9001) and Participant 31 is Bb Two (9002)." in said
     assert scores(course, "w3")["Aa One"] == scores(course, "w3")["Bb Two"] == before
     assert "erase" not in course.arena("roster", course.write("s.csv", sheet(worksheet(30)))).stderr
     course.arena("feedback", "--out", "pages")
@@ -808,3 +808,90 @@ def test_an_anonymous_upload_joins_its_author_at_the_reveal(course, groups):
     after = course.marks()
     assert after["Aa One"]["score"] == before["Participant 10"]["score"] != ""
     assert after["Bb Two"]["reason"] == "nothing was handed in"
+
+
+def test_a_link_from_an_anonymous_week_is_its_authors_after_the_reveal(course):
+    roster(course, CLASS)
+    roster(course, worksheet(10, masked=True), "--league", "w1.toml")
+    [invitation] = course.json("invite", "Participant 10")
+    roster(course, worksheet(10), "--league", "w1.toml")
+    with contest_in(course, "w1.toml") as opened:
+        site = InProcessSite(*opened)
+        site.upload(invitation["token"], betting(70))
+        site.judge()
+    assert playing(course) == {"Aa One": 70}
+    assert "Aa One" not in [each["person"] for each in course.json("invite")]
+    course.arena("invite", "9001")
+    assert course.sql("select count(*) from links") == [(4,)]
+
+
+def test_an_anonymous_weeks_numbers_are_in_no_other_weeks_marks(course):
+    roster(course, CLASS)
+    for week, first in (("w1", 10), ("w2", 20)):
+        roster(course, worksheet(first, masked=True), "--league", f"{week}.toml")
+        collect(course, folders(first, [20, 30], ["Participant"] * 2), week)
+    assert "Participant" not in collect(course, {"9001.py": 20}, "w3").stdout
+    course.arena("run", "w1.toml")
+    numbers = [name for name in course.marks() if name.startswith("Participant")]
+    assert numbers == [f"Participant {number}" for number in range(10, 14)]
+
+
+@pytest.mark.parametrize("old_one_first", [True, False])
+def test_an_old_download_between_two_of_the_new_one_lifts_no_withdrawal_and_replaces_no_fix(
+    course, old_one_first
+):
+    old, new = folders(10, [20, 20, 20]), folders(10, [30, 30, 30])
+    roster(course, worksheet(10))
+    for files in [old, new] if old_one_first else [new]:
+        collect(course, files)
+    course.arena("withdraw", "9001", "--league", "w1.toml")
+    course.arena("submit", course.write("fix.py", betting(90)), "--name", "9002", "--league", "w1.toml")
+    collect(course, old)
+    assert playing(course)["Cc Three"] == 20
+    collect(course, new)
+    assert playing(course) == bets(course) == {"Bb Two": 90, "Cc Three": 30}
+
+
+def test_late_work_that_was_scored_for_the_wrong_group_keeps_that_score(course):
+    roster(course, GROUPS, "--league", "w1.toml")
+    collect(course, {"9001.py": 20, "9003.py": 30})
+    course.arena("run", "w1.toml")
+    first = scores(course)
+    collect(course, {"9002.py": 70})
+    course.arena("remark")
+    late = scores(course)["Bb Two"]
+    matches = course.export("--bot", "9002")
+    roster(course, GROUPS.replace("Two,x", "Two,"), "--league", "w1.toml")
+    collect(course, {"9004.py": 40})
+    course.arena("remark")
+    assert "that run stands" in course.arena("remark").stderr
+    collect(course, {"9004.py": 50})
+    course.arena("remark")
+    course.arena("forget", 1, 2, 3)
+    assert (scores(course)["Aa One"], scores(course)["Bb Two"]) == (first["Aa One"], late)
+    assert [each["scores"] for each in course.export("--bot", "9002")] == [each["scores"] for each in matches]
+    for person in ("9001", "9002"):
+        [work] = course.json("show", person)["assignments"]
+        assert work["bot"] in course.arena(*work["results"][0]["replay"].split()[1:]).stdout
+
+
+def test_late_work_has_the_score_that_the_same_code_has_already(course):
+    roster(course, CLASS)
+    collect(course, {"9001.py": 20})
+    course.arena("run", "w1.toml")
+    collect(course, {"9002.py": 20})
+    course.arena("remark")
+    assert scores(course)["Aa One"] == scores(course)["Bb Two"] != ""
+
+
+def test_someone_who_comes_back_is_not_said_to_have_new_work(course):
+    roster(course, CLASS)
+    collect(course, {"9001.py": 20})
+    course.arena("roster", "--remove", "9001")
+    assert course.arena("roster", "sheet.csv").stderr == "Added to the roster: Aa One (9001).\n"
+
+
+def test_submit_says_when_work_is_for_no_assignment(course):
+    roster(course, CLASS)
+    collect(course, {"9001.py": 20})
+    assert "for no assignment" in course.arena("submit", "low.py", "--name", "9002").stderr

@@ -21,6 +21,10 @@ def give(db: Database, entrant: int, digest: str) -> None:
     insert(db, "links", {"entrant": entrant, "hash": digest, "issued": now()}, "replace")
 
 
+def cancel(db: Database, entrant: int) -> None:
+    db.execute("delete from links where entrant = ?", [entrant])
+
+
 def vouch_for(db: Database, entrant: int) -> None:
     """Its link is now known to be with the person whom the organiser takes it for."""
     update(db, "entrants", {"id": entrant}, joined=False)

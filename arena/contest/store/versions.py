@@ -22,7 +22,7 @@ def passed_over(db: Database, assignment: Assignment) -> set[int]:
     query = f"""
         with work as (
             select id, entrant, version, contest, collected from submissions
-            where {WITHIN} and taken_out is null),
+            where {WITHIN} and taken_out is null and not set_aside),
         sound as (
             select entrant, min(version) as version from work where id not in ({FAILED}) and not exists (
                 select 1 from withdrawals

@@ -63,7 +63,8 @@ def set_members(db: Database, members: Mapping[str, Mapping[int, int | None]]) -
 
 def receiver(db: Database, assignment: Assignment, entrant: int) -> int:
     """Whom this entrant's hand-in goes to: their group in the assignment, or else themselves."""
-    query = f"select {GROUP_OF_PERSON} from people where entrant = :own"
+    person = "select coalesce(same_as, id) from people where entrant = :own"
+    query = f"select coalesce({GROUP_OF_PERSON}, entrant) from people where id = ({person})"
     return one(db, query, assignment.parameters | {"own": entrant}) or entrant
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Collection
 
 from sqlite_utils import Database
 
@@ -15,8 +16,8 @@ from arena.store.database import insert, update
 def everyone(db: Database) -> list[Person]:
     """In the order that they were added, and with those who are no longer on the roster."""
     rows = db.query(
-        """select people.id, entrant, people.name, number, team, listed, on_roster, keys, own.name as alias,
-            groups.group_name as "group"
+        """select people.id, entrant, people.name, number, team, listed, on_roster, same_as, keys,
+            own.name as alias, groups.group_name as "group"
         from people join entrants as own on own.id = entrant
         left join entrants as groups on groups.id = in_group order by people.id"""
     )
@@ -29,6 +30,21 @@ def people(db: Database) -> list[Person]:
 
 def own_entrants(db: Database) -> set[int]:
     return {entrant for [entrant] in db.execute("select entrant from people")}
+
+
+def same_people(db: Database) -> dict[int, int]:
+    """By the entrant of each who has turned out to be someone else, that person's own."""
+    query = (
+        "select people.entrant, other.entrant from people join people as other on other.id = people.same_as"
+    )
+    return dict(db.execute(query))
+
+
+def listed_with(db: Database, some: Collection[int]) -> set[int]:
+    """All who are in a sheet or a download that has any of these."""
+    theirs = "select change from mentions where person in (select value from json_each(?))"
+    query = f"select person from mentions where change in ({theirs})"
+    return {person for [person] in db.execute(query, [json.dumps(list(some))])}
 
 
 def teams(db: Database) -> dict[int | None, str | None]:
@@ -49,7 +65,10 @@ def add(db: Database, said: Person, taken: set[str]) -> Person:
 
 
 def save(db: Database, person: Person, group: int | None) -> None:
-    row = {column: getattr(person, column) for column in ("name", "number", "team", "listed", "on_roster")}
+    row = {
+        column: getattr(person, column)
+        for column in ("name", "number", "team", "listed", "on_roster", "same_as")
+    }
     update(
         db,
         "people",

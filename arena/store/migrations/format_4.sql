@@ -38,10 +38,11 @@ create table new_submissions (
     assignment integer not null references assignments, contest integer references contests,
     collected integer not null default 0, version integer, sha256 text not null, files text not null,
     submitted text not null, file text, late integer not null default 0,
-    taken_out integer references changes on delete set null, unique (entrant, assignment, version)
+    taken_out integer references changes on delete set null, set_aside integer not null default 0,
+    unique (entrant, assignment, version)
 );
 insert into new_submissions select id, entrant, (select id from assignments where name = assignment), contest,
-    collected, version, sha256, files, submitted, file, late, null from submissions;
+    collected, version, sha256, files, submitted, file, late, null, 0 from submissions;
 drop table main.submissions;
 alter table new_submissions rename to submissions;
 
@@ -107,6 +108,7 @@ create index uploads_of_submission on uploads (submission);
 alter table stages add column totals_before text;
 alter table people add column keys text not null default '[]';
 alter table people add column on_roster integer not null default 1;
+alter table people add column same_as integer references people on delete set null;
 update people set keys = (select json_group_array(key) from person_keys where person = people.id);
 
 insert into changes (command) select 'roster' where exists (select 1 from people);
