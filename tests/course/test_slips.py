@@ -837,9 +837,7 @@ def test_an_anonymous_weeks_numbers_are_in_no_other_weeks_marks(course):
 
 
 @pytest.mark.parametrize("old_one_first", [True, False])
-def test_an_old_download_between_two_of_the_new_one_lifts_no_withdrawal_and_replaces_no_fix(
-    course, old_one_first
-):
+def test_an_old_download_and_then_the_new_one_leave_withdrawals_and_fixes(course, old_one_first):
     old, new = folders(10, [20, 20, 20]), folders(10, [30, 30, 30])
     roster(course, worksheet(10))
     for files in [old, new] if old_one_first else [new]:

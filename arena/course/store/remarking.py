@@ -75,7 +75,8 @@ def _renumber(db: Database, score: Score, run: Run, bot: int) -> None:
                 }
                 insert(db, "matches", row)
             db.execute(
-                "update fault_examples set match = match + ? where run = ? and bot = ? and match between ? and ?",
+                """update fault_examples set match = match + ?
+                where run = ? and bot = ? and match between ? and ?""",
                 [shift, run.id, bot, old.first_match, old.last_match],
             )
     update(db, "entries", {"run": run.id, "bot": bot}, played_in=run.id)
