@@ -44,9 +44,7 @@ class _NoResult:
         pass
 
     def _refuse(self, *_: object) -> NoReturn:
-        raise RuntimeError(
-            f"{self._source} is not run in the arena, so its result cannot be used; remove that"
-        )
+        raise RuntimeError(f"{self._source} gives no result in the arena, so that cannot be used; remove it")
 
     __bool__ = __len__ = __iter__ = __getitem__ = __contains__ = __getattr__ = __eq__ = _refuse
 

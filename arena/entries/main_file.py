@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from arena.entries import scripts
 from arena.entries.code import MAIN, BadBot
-from arena.entries.file_types import CODE, JAVASCRIPT, PYTHON, why_no_code
+from arena.entries.file_types import CODE, COMPILED, JAVASCRIPT, PYTHON, why_no_code
 from arena.entries.members import Member, some_of
 from arena.entries.notebooks import changes_bot
 from arena.entries.starters import all_starters
@@ -17,6 +17,7 @@ DEFINES_BOT = rb"(?m)^(\xef\xbb\xbf)?[ \t]*(class[ \t]+Bot\b|def[ \t]+Bot\b|Bot[
 MAY_IMPORT_BOT = rb"\bBot\b|import \*"
 HAS_DECISIONS = rb"def[ \t]+(bet|draw)\b"
 MOST_STARTER_WORDS = 1000
+USUAL_NAMES = ("bot", scripts.STARTER)
 # Within a path: what people call the things that they keep beside their bot.
 SET_ASIDE = r"(?i)(?<![a-z])(old|older|backups?|archived?|tests?|examples?)(?![a-z])|(^|/)bots/"
 
@@ -41,6 +42,7 @@ def choose_main(reader: Reader, members: list[Member]) -> tuple[Member, list[Mem
     python = sorted(_ending_in(PYTHON, members), key=lambda file: file.depth)
     python_bots = [file for file in python if _has_bot(reader, file)]
     if not _not_set_aside(reader, python_bots, members) and (main := _in_another_language(reader, members)):
+        _require_no_unbuilt_bot(reader, main, members)
         left_out = {file.path for file in python_bots}
         return main, [file for file in members if file.path not in left_out]
 
@@ -49,10 +51,23 @@ def choose_main(reader: Reader, members: list[Member]) -> tuple[Member, list[Mem
         main = _in_python(reader, python, python_bots)
         if main.path.name != MAIN and main in python_bots and (rivals := _plainly_bots(reader, members)):
             raise _ambiguous([main, *rivals], f"{MAIN} or bot{rivals[0].ending}")
+        _require_no_unbuilt_bot(reader, main, members)
         return main, members
     only = f", only {some_of(members)}" if members else ""
     reason = why_no_code(member.path for member in members)
     raise BadBot(reason or f"it has no .py, .js or .wasm file or notebook{only}")
+
+
+def _require_no_unbuilt_bot(reader: Reader, main: Member, members: list[Member]) -> None:
+    """Or a rival that was there only to test against would play in its place."""
+    if main.ending == ".wasm" or main.path.stem in USUAL_NAMES:
+        return
+    sources = [file for file in _ending_in(list(COMPILED), members) if file.path.stem in USUAL_NAMES]
+    for source in _not_set_aside(reader, sources, members):
+        raise BadBot(
+            f"it could be {main.title} or {source.title}; compile that to WebAssembly and hand in "
+            f"the .wasm file, or leave in only one"
+        )
 
 
 def _bot_py_at_the_top(reader: Reader, members: list[Member]) -> Member | None:

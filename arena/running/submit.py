@@ -1,5 +1,6 @@
 """Takes hand-ins: tries each, keeps those that could play in a league, and notes why the others could not."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -282,12 +283,20 @@ def _refusal(read: Reading, reason: str, stats: BotStats) -> Receipt:
     example = stats.fatal or next(iter(stats.examples), None)
     detail = example.detail if example else ""
     if headline := next((line for line in reversed(detail.split("\n")) if line[:1].strip()), ""):
-        reason += f" ({headline.strip()[:200]})"
+        reason += f" ({headline.strip()[:200]}){_place_in(detail)}"
     if read.garbled:
         reason += GARBLED
     if read.advice:
         reason += f"; {read.advice}"
     return Receipt(read, "refused", reason=reason, detail=detail)
+
+
+def _place_in(traceback: str) -> str:
+    """The innermost in the bot's own files: the first in JavaScript's, and the last in Python's."""
+    in_script = re.findall(r"(?m)^    at .*\((.{1,200}):(\d+)\)$", traceback)[:1]
+    in_python = re.findall(r'(?m)^  File "(\w[^:\n]{0,200})", ((?:cell \d+, )?line \d+)', traceback)[-1:]
+    places = [f"{file}, line {line}" for file, line in in_script] + [", ".join(place) for place in in_python]
+    return f" in {places[0]}" if places else ""
 
 
 def destination(given: str | None, file: LeagueFile | None) -> Assignment:

@@ -118,6 +118,8 @@ def test_the_database_is_left_out_of_a_folder(desk, folder):
         ({"bot.py": "", "/escape.py": ""}, "leaves"),
         ({"a.py": "", "b.py": "x"}, "none of its files has a class Bot, only a.py, b.py"),
         ({"a.py": A, "b.py": B}, "could be any of a.py, b.py"),
+        ({"my_bot.c": "int bet() {}", "rival.py": B}, "could be rival.py or my_bot.c; compile that"),
+        ({"bot.rs": "fn bet() {}", "rival.js": "class Bot {}"}, "could be rival.js or bot.rs; compile that"),
         ({"src/bot.py": A, "final.ipynb": notebook(B)}, "could be any of final.ipynb, src/bot.py"),
         ({"a.ipynb": "{"}, "notebook is damaged"),
         ({"a.zip": packed({"b.zip": packed({"c.zip": packed({"bot.py": A})})})}, "zips inside zips"),

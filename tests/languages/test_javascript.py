@@ -132,3 +132,18 @@ def test_a_file_that_is_not_code_cannot_be_required_in_silence(desk):
     desk.write("mine/bot.js", js("return true;", "try { require('./weights.dat'); } catch {}"))
     desk.write("mine/weights.dat", "module.exports = 4")
     assert "not a .js or .json file" in refusal(desk, desk / "mine")
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "words"),
+    [
+        (
+            "mine.js",
+            js("return view.isBanker;"),
+            "did you mean is_banker?) in mine.js, line 5",
+        ),
+        ("mine.py", "import json\njson.loads('x')", "(char 0)) in mine.py, line 2"),
+    ],
+)
+def test_a_refusal_names_the_authors_own_file_and_line(desk, name, source, words):
+    assert words in desk.arena("submit", desk.write(name, source), status=1).stdout
