@@ -45,7 +45,8 @@ create table hand_ins (  -- a bot as the organiser gave it, and its verdict
     attempt text not null default '',     -- if the site puts them in order, later ones sort last
     anew integer not null default 0,      -- whether it is a new version even if its code is not
     reason text,                          -- why it was refused
-    detail text not null default ''
+    detail text not null default '',
+    earlier integer not null default 0    -- whether the download has a later attempt, which was refused
 );
 create index hand_ins_of_change on hand_ins (change);
 create index hand_ins_of_submission on hand_ins (submission);

@@ -1,7 +1,7 @@
 """From a course site's download to a submission for each person."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.course.downloads import Download, HandIn, read_download
-from arena.course.importing import Choices, store_download
+from arena.course.importing import Attempt, Choices, store_download
 from arena.course.missing import people_in, reasons_for_no_work
 from arena.course.people import Directory, group_named
 from arena.course.store import groups, people
@@ -34,6 +34,8 @@ from arena.store.assignments import Assignment
 from arena.store.changes import Change, Command
 from arena.store.database import exists, files_of, for_changing, for_reading, rolled_back
 
+MOST_EARLIER_ATTEMPTS = 10
+
 
 class Collected(NamedTuple):
     id: str | None
@@ -51,11 +53,7 @@ def collect(
     """A row for everyone on the roster, to which anyone new is added. It is stored whole, or not at all."""
     workers = WorkerOptions(intake.trusted).workers(database, path)
     download = _read(database, path, tell)
-    unread = (
-        read_bot(each.owners[0].name, "bot", each.members)._replace(late=each.late)
-        for each in download.hand_ins
-    )
-    readings = within_limits(len(download.hand_ins), unread)
+    readings = within_limits(len(download.hand_ins), map(_reading, download.hand_ins))
     assignment = intake.assignment
     change = Change(
         command=Command.COLLECT,
@@ -69,17 +67,20 @@ def collect(
     with for_changing(database, choices.dry_run) as db, workers:
         untried = [Receipt(read, "refused", reason="") for read in readings]
         with rolled_back(db):  # so that it stops before the trials, if it is to
-            store_download(db, change, download, untried, choices, tell_nobody)
+            store_download(db, change, download, untried, {}, choices, tell_nobody)
         passed = {version.sha256 for version in submissions.all_versions(db, assignment)}
-        new = {
-            place: read
-            for place, read in enumerate(readings)
-            if not (read.code and read.code.sha256 in passed)
-        }
-        tried = try_bots(new, intake, workers, progress)
-        verdicts = [tried.get(place) or Receipt(read, "accepted") for place, read in enumerate(readings)]
+
+        def judge(given: Mapping[int, Reading]) -> dict[int, Receipt]:
+            new = {
+                place: read for place, read in given.items() if not (read.code and read.code.sha256 in passed)
+            }
+            tried = try_bots(new, intake, workers, progress)
+            return {place: tried.get(place) or Receipt(read, "accepted") for place, read in given.items()}
+
+        verdicts = list(judge(dict(enumerate(readings))).values())
+        earlier = _good_earlier_attempts(download, verdicts, judge)
         with guarding_results(db, choices.confirmed), noting_effects(db) as effects:
-            kept = store_download(db, change, download, verdicts, choices, tell)
+            kept = store_download(db, change, download, verdicts, earlier, choices, tell)
             outcomes = settle(db)
             receipts = receipts_for(db, assignment, kept, outcomes)
             by_entrant = {outcomes[number].hand_in.entrant: receipt for number, receipt in receipts.items()}
@@ -88,6 +89,28 @@ def collect(
             ]
             rows = [*_rows(db, assignment, by_entrant), *map(_unowned_row, unowned)]
     return rows, effects
+
+
+def _reading(hand_in: HandIn) -> Reading:
+    return read_bot(hand_in.owners[0].name, "bot", hand_in.members)._replace(late=hand_in.late)
+
+
+def _good_earlier_attempts(
+    download: Download, verdicts: list[Receipt], judge: Callable[[Mapping[int, Reading]], dict[int, Receipt]]
+) -> dict[int, Attempt]:
+    """By each hand-in that was refused. It would be in play if a download had been collected sooner."""
+    refused = {
+        place: download.hand_ins[place] for place, each in enumerate(verdicts) if each.status == "refused"
+    }
+    found: dict[int, Attempt] = {}
+    for _ in range(MOST_EARLIER_ATTEMPTS):
+        before = {place: its for place, each in refused.items() if (its := download.attempt_before(each))}
+        tried = judge(dict(zip(before, within_limits(len(before), map(_reading, before.values())))))
+        refused = {place: before[place] for place, each in tried.items() if each.status == "refused"}
+        found |= {
+            place: Attempt(before[place].attempt, tried[place]) for place in before.keys() - refused.keys()
+        }
+    return found
 
 
 def _read(database: Path, path: Path, tell: Tell) -> Download:
@@ -112,6 +135,7 @@ def _together(own: list[HandIn]) -> HandIn:
         members=[file for hand_in in own for file in hand_in.members],
         late=any(hand_in.late for hand_in in own),
         attempt=max(hand_in.attempt for hand_in in own),
+        earlier=[part for hand_in in own for part in hand_in.earlier],
     )
 
 

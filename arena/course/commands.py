@@ -218,6 +218,8 @@ def marks(
         if into and column:
             text = as_csv(filled(db, run, Sheet(into), column, found, out_of, tell), escaped=False)
         else:
+            for words in task.without_a_mark(found):
+                tell(words)
             text = as_csv([Mark._fields, *(mark for mark, _ in found)])
     save(out, text, ".csv")
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -30,11 +30,15 @@ class HandIn(NamedTuple):
     members: list[Member]
     late: bool = False
     attempt: str = ""  # if the site puts them in order, later ones sort last
+    earlier: Sequence[Part] = ()  # the files of the attempts before it
 
 
 class Download(NamedTuple):
     site: str | None
     hand_ins: list[HandIn]
+
+    def attempt_before(self, hand_in: HandIn) -> HandIn | None:
+        return _latest_attempt(hand_in.earlier, self.site) if hand_in.earlier else None
 
 
 def _members(path: Path, hidden: Collection[Path]) -> list[Member]:
@@ -47,12 +51,13 @@ def _members(path: Path, hidden: Collection[Path]) -> list[Member]:
     return in_zip(path, MOST_FILES)
 
 
-def _latest_attempt(parts: list[Part], adds_files: bool) -> HandIn:
+def _latest_attempt(given: Sequence[Part], site: str | None) -> HandIn:
     """That has a bot: a report that is sent afterwards does not take its place.
 
-    Where a site `adds_files` at each attempt, those that came afterwards go with it.
+    Brightspace adds files at each attempt, so there those that came afterwards go with it.
     """
-    parts = sorted(parts, key=lambda part: part.attempt)
+    adds_files = site == "Brightspace"
+    parts = sorted(given, key=lambda part: part.attempt)
     last = parts[-1].attempt
     if parts[0].attempt != last:
         with suppress(OverCap):  # then the last is taken, and is refused if it is the cause
@@ -65,6 +70,7 @@ def _latest_attempt(parts: list[Part], adds_files: bool) -> HandIn:
         members=[part.member for part in kept if part.attempt == newest[part.member.path]],
         late=any(part.late for part in kept),
         attempt=parts[-1].attempt or max((each for each in origins if each.startswith("file:")), default=""),
+        earlier=[part for part in parts if part.attempt < kept[-1].attempt],
     )
 
 
@@ -104,7 +110,7 @@ def read_download(path: Path, hidden: Collection[Path], is_person: IsPerson, tel
     by_owners = defaultdict(list)
     for part in parts:
         by_owners[part.owners].append(part)
-    hand_ins = [_latest_attempt(own, adds_files=site == "Brightspace") for own in by_owners.values()]
+    hand_ins = [_latest_attempt(own, site) for own in by_owners.values()]
     taken = {id(member.opener) for hand_in in hand_ins for member in hand_in.members}
     if left := [member for member in members if may_be_bot(member) and id(member.opener) not in taken]:
         tell(f"Passed over, as part of nobody's latest hand-in: {some_of(left)}.")

@@ -1,7 +1,7 @@
 """Who did each assignment with whom. Groups belong to an assignment, so no later one moves its marks."""
 
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 
 from arena.course.people import Person
@@ -46,8 +46,7 @@ class Grouping:
     def rows(self, assignment: str, at: int = NOW) -> Rows:
         """Whoever has uploaded stays in the group that they did it in, until it is given its own."""
         sheets = self.sheets(assignment, at)
-        rows = self._rows_of(tuple(sheets))
-        rows = rows | self._leavers(assignment, at, rows)
+        rows = self._rows_of(tuple(sheets)) | self._leavers(assignment, at, sheets)
         if self._has_own_groups(assignment):
             return rows
         in_force = {sheet.id for sheet in sheets}
@@ -56,21 +55,27 @@ class Grouping:
             rows[upload.person] = Person("", group="" if has_ended else upload.group)
         return rows
 
-    def _leavers(self, assignment: str, at: int, rows: Rows) -> Rows:
-        """Whoever handed in for a group stays in it, if the sheet that omits them has the rest as before."""
-        earlier = self._rows_of(tuple(self._of_the_class(assignment, self._fresh_start(assignment, at))))
+    def _leavers(self, assignment: str, at: int, sheets: list[Change]) -> Rows:
+        """Whoever handed in for a group stays with the rest of it, if a sheet of the class omits them."""
         downloads = (each for each in self._records.of(Command.COLLECT) if each.assignment == assignment)
         senders = {mention.first for each in downloads for mention in self._records.mentions[each.id]}
-        left = {person: row for person, row in earlier.items() if person in senders and person not in rows}
-        then, now = (
-            _members({person: row for person, row in earlier.items() if person in rows}),
-            _members(rows),
-        )
-        return {
-            person: row
-            for person, row in left.items()
-            if now[row.group] and now[row.group] == then[row.group]
-        }
+        of_the_class = self._of_the_class(assignment, self._fresh_start(assignment, at))
+        rows: Rows = {}
+        left: Rows = {}
+        for sheet in dict.fromkeys([*of_the_class, *sheets]):
+            new = self._rows_of((sheet,))
+            omitted = [
+                person for person in (senders & rows.keys()) - new.keys() if person and rows[person].group
+            ]
+            if omitted and 2 * len(new.keys() & rows.keys()) >= len(rows):  # it does not only correct a few
+                moved = successors(rows, new)
+                with_members = {rows[person].group for person in rows.keys() & new.keys()}
+                for person in omitted:
+                    if rows[person].group in with_members:
+                        left[person] = rows[person]._replace(group=moved.get(rows[person].group, ""))
+            left = {person: row for person, row in left.items() if person not in new}
+            rows = rows | left | new
+        return left
 
     def inherits(self, assignment: str) -> bool:
         """Whether its groups come from a sheet that an earlier assignment has used."""
@@ -146,6 +151,24 @@ def _members(rows: Rows) -> dict[str | None, set[int]]:
     for person, row in rows.items():
         found[row.group].add(person)
     return found
+
+
+def successors(then: Rows, now: Rows) -> dict[str | None, str]:
+    """By each earlier group, the one that is now made mostly of its members, if there is just one.
+
+    Of several, the one with its name. Anyone who has joined the class since does not count.
+    """
+    found: dict[str | None, list[str]] = defaultdict(list)
+    for name, members in _members(now).items():
+        were_in = Counter(then[person].group for person in members if person in then)
+        for earlier, count in were_in.items():
+            if name and earlier and 2 * count > were_in.total():
+                found[earlier].append(name)
+    return {
+        earlier: earlier if earlier in names else names[0]
+        for earlier, names in found.items()
+        if earlier and (earlier in names or len(names) == 1)
+    }
 
 
 def names_in(rows: Rows) -> frozenset[str]:

@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from arena.course import conflicts
 from arena.course.aliases import adopt_entrants
-from arena.course.downloads import Download
+from arena.course.downloads import Download, HandIn
 from arena.course.grouping import NO_GROUPS, names_in
 from arena.course.matching import OWN_SHEET, settle_class
 from arena.course.pairing import worksheet_for
@@ -33,26 +33,47 @@ class Choices(NamedTuple):
     confirmed: bool = False  # that an announced result may change
 
 
+class Attempt(NamedTuple):
+    """One that was accepted, and that came before a refused one in the same download."""
+
+    order: str  # as a hand-in's `attempt`
+    verdict: Receipt
+
+
 def store_download(
-    db: Database, change: Change, download: Download, verdicts: list[Receipt], choices: Choices, tell: Tell
+    db: Database,
+    change: Change,
+    download: Download,
+    verdicts: list[Receipt],
+    earlier: dict[int, Attempt],
+    choices: Choices,
+    tell: Tell,
 ) -> dict[int, Reading]:
-    """Gives the readings by hand-in."""
+    """Gives the readings by hand-in. `earlier` is by their places in the download."""
     before = Term(db)
     name = change.assignment or ""
     senders = [person for hand_in in download.hand_ins for person in hand_in.owners]
     sheet = worksheet_for(before, change, [person.name for person in senders], bool(choices.replace))
     change = changes.add(db, change._replace(groups_from=sheet))
-    for earlier in before.records.of(Command.COLLECT) if choices.replace else ():
-        if earlier.assignment == name:
-            changes.replace(db, earlier, change)
+    for other in before.records.of(Command.COLLECT) if choices.replace else ():
+        if other.assignment == name:
+            changes.replace(db, other, change)
     term = Term(db)
     first = _first_taken_for(db, term, change, senders)
-    kept = {}
-    for hand_in, verdict in zip(download.hand_ins, verdicts):
-        number = keep_hand_in(db, change, verdict, None, hand_in.attempt)
-        kept[number] = verdict.read
+    stored = []
+
+    def keep(hand_in: HandIn, verdict: Receipt, attempt: str, is_earlier: bool = False) -> int:
+        number = keep_hand_in(db, change, verdict, None, attempt, is_earlier)
         for person in hand_in.owners:
             records.mention(db, change, person, first[person], number)
+        stored.append(number)
+        return number
+
+    for place, attempt in sorted(earlier.items()):
+        keep(download.hand_ins[place], attempt.verdict, attempt.order, is_earlier=True)
+    kept = {
+        keep(each, verdict, each.attempt): verdict.read for each, verdict in zip(download.hand_ins, verdicts)
+    }
     after = Term(db)
     if name:
         _settle_conflicts(db, before, after, change, choices.replace)
@@ -67,7 +88,7 @@ def store_download(
     if not name and before.sites.downloads:
         tell(NO_ASSIGNMENT)
     receivers = settle_class(db)
-    for number in kept if choices.replace else ():
+    for number in stored if choices.replace else ():
         hand_ins.take_over_version(db, number, receivers[number].entrant)
     adopt_entrants(db, change, tell)
     return kept

@@ -2,7 +2,7 @@
 
 from sqlite_utils import Database
 
-from arena.course.grouping import Grouping, Rows
+from arena.course.grouping import Grouping, Rows, successors
 from arena.course.store import erasing, stored_work
 from arena.course.store.groups import by_name, folded
 from arena.course.term import earlier_groupings
@@ -18,10 +18,8 @@ def renamed_groups(db: Database, now: Grouping) -> dict[tuple[str, int], str]:
             then, rows = earlier.rows(assignment), now.rows(assignment)
             if members := _members(then, group):
                 gone.remove((assignment, group))
-                names = {rows[person].group or "" for person in members & rows.keys()} - {""}
-                # Anyone who has joined the class since does not make it another group.
-                if same := [name for name in names if _members(rows, name) & then.keys() == members]:
-                    found[assignment, by_name(db)[group]] = same[0]
+                if name := successors(then, rows).get(then[min(members)].group):
+                    found[assignment, by_name(db)[group]] = name
         if not gone:
             break
     return found

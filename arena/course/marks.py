@@ -1,5 +1,6 @@
 """Everyone's result in a run, or the reason that they have none."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -11,6 +12,7 @@ from arena.entries.code import clean_name
 from arena.entries.faults import OUT_OF_PLAY
 from arena.errors import InputError
 from arena.league.league import CONTEST_ROLES, Role
+from arena.report.text import listed
 from arena.running.in_play import current_versions
 from arena.running.naming import name_in_run
 from arena.scoring.standings import OK, Standing
@@ -90,6 +92,15 @@ def on_earlier_work(found: list[Marked]) -> list[str]:
         for mark, work in found
         if mark.status == OK and mark.reason
     ]
+
+
+def without_a_mark(found: list[Marked]) -> list[str]:
+    """A sentence for each reason that people have no score."""
+    by_status = defaultdict(list)
+    for mark, work in found:
+        if work.person and mark.status != OK:
+            by_status[mark.status].append(work.person.title)
+    return [f"No mark ({status}): {listed(titles, 20)}." for status, titles in by_status.items()]
 
 
 def _everyone(db: Database, run: Run, rows: list[Standing]) -> list[Work]:

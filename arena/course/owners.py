@@ -74,6 +74,11 @@ class ClassRoster(Roster):
     def receiver(self, assignment: Assignment, entrant: int) -> int:
         return groups.receiver(self.db, assignment, entrant)
 
+    def member_with(self, assignment: Assignment, entrant: int, sha256: str) -> int:
+        group = self.receiver(assignment, entrant)
+        members = groups.who_handed_in(self.db, assignment, group, sha256) if group != entrant else []
+        return entrant if entrant in members else min(members, default=entrant)
+
     def note_upload(self, assignment: Assignment, entrant: int) -> None:
         groups.note_upload(self.db, assignment, entrant)
 

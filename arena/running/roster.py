@@ -95,6 +95,10 @@ class Roster:
         """Whom this entrant's hand-in goes to."""
         return entrant
 
+    def member_with(self, assignment: Assignment, entrant: int, sha256: str) -> int:
+        """The member of this person's group who handed in this code; or if none did, the person."""
+        return entrant
+
     def note_upload(self, assignment: Assignment, entrant: int) -> None:
         pass
 

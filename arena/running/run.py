@@ -26,7 +26,9 @@ from arena.store.announced import ask_if_announced
 from arena.store.database import exists, files_of, for_reading, for_writing, transaction
 from arena.store.entries import mark_withdrawn
 from arena.store.runs import (
+    LeagueChoice,
     Purpose,
+    all_runs,
     find_run,
     holding,
     keep_playoff_house,
@@ -84,6 +86,8 @@ def start_with(
             if seal:
                 league, field, seed = dealt_by(seal, league, field)
             seed = seed or file.seed or fresh_seed(options.number)
+            if occasion.role == Role.LEAGUE and league.gauntlet and file.assignment:
+                _mention_earlier_scores(db, file, tell)
             run = stack.enter_context(new_run(db, league, purpose, field, seed, options.trusted))
             keep_playoff_house(db, run, occasion.playoff_house)
             mark_withdrawn(db, run)  # since the field was read
@@ -91,6 +95,16 @@ def start_with(
                 seals.use(db, seal, run)
         with Runner(db, run, LeaguePlanner(), workers, tell, options.clock, occasion.known_trials) as runner:
             yield runner
+
+
+def _mention_earlier_scores(db: Database, file: LeagueFile, tell: Tell) -> None:
+    same = LeagueChoice(file.league.name, file.assignment)
+    finished = [run for run in all_runs(db) if run.status == "finished" and same.has(run)]
+    if finished and finished[-1].role in (Role.LEAGUE, Role.REMARK) and not finished[-1].assignment.contest:
+        tell(
+            f"Run {finished[-1].id} has scored {file.assignment} already. This gives everyone a new score. "
+            f"To add only late work, stop this or `arena forget` it, and use `arena remark`."
+        )
 
 
 @contextmanager

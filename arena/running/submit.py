@@ -177,6 +177,8 @@ def _addressed(
             refused.append(Receipt(read, "refused", reason=f"{error}; give this one another --name"))
             continue
         sender = entrant.id if entrant else entrants.add(db, read.name)
+        if read.code:  # so that it goes with its author, if the groups turn out to be wrong
+            sender = roster.member_with(assignment, sender, read.code.sha256)
         receiver = entrants.with_id(db, roster.receiver(assignment, sender))
         by_receiver[receiver].append(Meant(place, sender, receiver.id, named(read, receiver.name)))
     for receiver, (first, *others) in by_receiver.items():
@@ -221,7 +223,12 @@ def try_bots(
 
 
 def keep_hand_in(
-    db: Database, change: Change, verdict: Receipt, sender: int | None, attempt: str = ""
+    db: Database,
+    change: Change,
+    verdict: Receipt,
+    sender: int | None,
+    attempt: str = "",
+    earlier: bool = False,
 ) -> int:
     read, refused = verdict.read, verdict.status == "refused"
     collected = change.command is Command.COLLECT
@@ -239,6 +246,7 @@ def keep_hand_in(
         anew=verdict.status == "accepted" and not collected,
         reason=verdict.reason if refused else None,
         detail=verdict.detail,
+        earlier=earlier,
     )
     return hand_ins.add(db, hand_in)
 

@@ -15,8 +15,8 @@ from arena.store.changes import Change, Command
 from arena.store.hand_ins import HandIn, Numbered, Uploaded
 
 DIFFERENT_BOTS = (
-    "members of the group handed in different bots; `arena submit` the one that counts, "
-    "or collect with --no-groups if this was not group work"
+    "members of the group handed in different bots; if the groups are right, `arena submit` the one that "
+    "counts, or collect with --no-groups if this was not group work"
 )
 
 
@@ -39,6 +39,9 @@ class History:
         self._seen: dict[str | None, int | None] = {}  # by hash, the version that a download's code was
         self._from_downloads: set[int] = set()
         self._set_aside: set[int] = set()  # those of them that came after the one that the last download had
+        self._fixes: dict[
+            tuple[str | None, str], int
+        ] = {}  # by refused hand-in, the version submitted for it
         self._attempt = ""
         self._late: dict[int | None, bool] = {}
         self.refused: HandIn | None = None
@@ -48,11 +51,13 @@ class History:
         if collected and self._collected and is_older_attempt:
             return Outcome(hand_in, submission=self._collected.submission)
         if hand_in.reason:
-            self.refused = hand_in
+            self._refuse(hand_in, collected)
             return Outcome(hand_in)
-        if hand_in.submission not in self._taken_out:
-            self.refused = None
         same = None if hand_in.anew else self._same_as(hand_in, collected)
+        if hand_in.submission not in self._taken_out:
+            if self.refused and not collected:
+                self._fixes[_contents(self.refused)] = hand_in.submission or 0
+            self.refused = None
         if collected and self._collected and same != self._collected.submission and began_on_time:
             self._late[self._versions[0].submission] = False  # a site gives only the latest attempt's time
         if same is None:
@@ -62,9 +67,21 @@ class History:
             self._collected = hand_in._replace(submission=submission)
             self._attempt = hand_in.attempt
             self._note_download(hand_in, same)
-        if collected or same is None:
             self._late[submission] = hand_in.late  # an extension may have been given
+        elif same is None:  # a download's code is no less late for being submitted again
+            self._late[submission] = hand_in.late or self._late.get(self._seen.get(hand_in.sha256), False)
         return Outcome(hand_in, same is None, submission)
+
+    def _refuse(self, hand_in: HandIn, collected: bool) -> None:
+        """A download that is collected again does not undo the fix that was submitted since."""
+        if collected and (fix := self._fixes.get(_contents(hand_in))):
+            self.refused = None
+            self._go_back_to(fix)
+        else:
+            self.refused = hand_in
+
+    def _go_back_to(self, submission: int) -> None:
+        self._set_aside = {later for later in self._from_downloads if later > submission}
 
     def _note_download(self, hand_in: HandIn, same: int | None) -> None:
         """One with earlier code goes back to that version, so that a fix or a withdrawal still stands."""
@@ -72,7 +89,7 @@ class History:
         self._seen[hand_in.sha256] = current
         if same is None:
             self._from_downloads.add(current)
-        self._set_aside = {submission for submission in self._from_downloads if submission > current}
+        self._go_back_to(current)
 
     def doubt(self, hand_in: HandIn) -> None:
         """It may be theirs or a namesake's, so they are not said to have handed in nothing."""
@@ -102,6 +119,11 @@ class History:
             )
 
 
+def _contents(refused: HandIn) -> tuple[str | None, str]:
+    """One that could not be read has no hash."""
+    return refused.sha256 or refused.reason, refused.attempt
+
+
 def settle(db: Database) -> dict[int, Outcome]:
     """Gives the outcomes by hand-in."""
     receivers = roster_of(db).settle()
@@ -122,14 +144,14 @@ def settle(db: Database) -> dict[int, Outcome]:
             hand_ins.give(db, hand_in, receiver.entrant)
             hand_in = hand_in._replace(entrant=receiver.entrant, late=bool(receiver.late or hand_in.late))
             if receiver.entrant:
-                by_entrant[receiver.entrant].append(hand_in)
+                by_entrant[not hand_in.earlier, receiver.entrant].append(hand_in)
                 continue
             outcomes[hand_in.id] = Outcome(hand_in._replace(reason=receiver.problem))
             for entrant in receiver.may_be:
                 history_of(change, entrant).doubt(
                     hand_in._replace(entrant=entrant, reason=receiver.problem, file=None, detail="")
                 )
-        for entrant, own in by_entrant.items():
+        for (_, entrant), own in sorted(by_entrant.items()):
             collected = change.command is Command.COLLECT
             on_time = receivers[own[0].id].once_on_time
             outcome = history_of(change, entrant).add(_one_for_the_group(own), collected, on_time)

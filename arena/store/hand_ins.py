@@ -24,6 +24,7 @@ class HandIn(NamedTuple):
     anew: bool
     reason: str | None
     detail: str
+    earlier: bool = False
     entrant: int | None = None
     id: int = 0
 

@@ -893,3 +893,74 @@ def test_submit_says_when_work_is_for_no_assignment(course):
     roster(course, CLASS)
     collect(course, {"9001.py": 20})
     assert "for no assignment" in course.arena("submit", "low.py", "--name", "9002").stderr
+
+
+@pytest.mark.parametrize("broken", ["broken(", None], ids=["refused", "unread"])
+def test_a_fix_for_refused_work_stands_through_old_and_repeated_downloads(course, broken):
+    new = folders(10, [30, broken]) | {"Bb Two_11_assignsubmission_file/notes.txt": ""}
+    roster(course, worksheet(10))
+    collect(course, new, status=1)
+    course.arena("submit", course.write("fix.py", betting(90)), "--name", "9002", "--league", "w1.toml")
+    collect(course, folders(10, [20, 20]))
+    collect(course, new, status=1)
+    assert bets(course) == {"Aa One": 30, "Bb Two": 90}
+    assert course.marks()["Bb Two"]["reason"] == ""
+
+
+def test_late_work_is_late_still_when_it_is_submitted_after_a_withdrawal(course):
+    roster(course, CLASS)
+    collect(course, {"9001_LATE.py": 20})
+    course.arena("withdraw", "9001", "--league", "w1.toml")
+    course.arena("submit", course.write("a.py", betting(20)), "--name", "9001", "--league", "w1.toml")
+    course.arena("run", "w1.toml")
+    assert course.marks()["Aa One"]["late"].lower() == "true"
+
+
+def test_the_bot_that_was_chosen_for_a_wrong_group_goes_with_its_author(course):
+    roster(
+        course,
+        "id,name,group\n9001,Aa One,x\n9002,Bb Two,y\n9003,Cc Three,x\n9004,Dd Four,y",
+        "--league",
+        "w1.toml",
+    )
+    collect(course, {"9001.py": 20, "9002.py": 20, "9003.py": 30, "9004.py": 30}, status=1)
+    course.arena("submit", course.write("y.py", betting(30)), "--name", "9002", "--league", "w1.toml")
+    roster(course, GROUPS, "--league", "w1.toml")
+    assert playing(course) == dict(zip(IDS, (20, 20, 30, 30)))
+
+
+@pytest.mark.parametrize("names", ["zw", "yx"], ids=["new names", "swapped names"])
+@pytest.mark.parametrize("first", [(), ("--league", "w1.toml")], ids=["the class's", "its own"])
+def test_a_leavers_work_stays_with_the_group_under_another_name(course, first, names):
+    roster(course, GROUPS, *first)
+    collect(course, {"9001.py": 20, "9003.py": 30})
+    course.arena("roster", "--remove", "9001")
+    rows = "id,name,group\n9002,Bb Two,{0}\n9003,Cc Three,{1}\n9004,Dd Four,{1}".format(*names)
+    roster(course, rows, "--league", "w1.toml")
+    assert playing(course) == {"Bb Two": 20, "Cc Three": 30, "Dd Four": 30}
+
+
+def test_a_sheet_that_moves_one_person_does_not_take_their_partner_along(course):
+    roster(course, GROUPS, "--league", "w1.toml")
+    collect(course, {"9001.py": 20, "9003.py": 30})
+    roster(course, "id,name,group\n9002,Bb Two,z", "--league", "w1.toml")
+    assert playing(course) == {"Aa One": 20, "Cc Three": 30, "Dd Four": 30}
+
+
+@pytest.mark.parametrize("downloads", [[4], [2, 4], [4, 1, 4]])
+def test_a_refused_attempt_leaves_the_last_good_one_in_play_whenever_it_was_collected(course, downloads):
+    attempts = [20, 30, "broken(", "still broken("]
+    roster(course, CLASS)
+    for count in downloads:
+        files = {f"11-9 - Aa One - Mar {1 + day}, 2027 105 PM/bot.py": attempts[day] for day in range(count)}
+        collect(course, files, status=None)
+    assert bets(course) == {"Aa One": 30}
+    assert "a later hand-in was refused" in course.marks()["Aa One"]["reason"]
+
+
+def test_a_second_run_of_an_assignment_says_that_every_score_will_move(course):
+    roster(course, CLASS)
+    collect(course, {"9001.py": 20})
+    assert "arena remark" not in course.arena("run", "w1.toml").stderr
+    assert "Run 1 has scored w1 already" in course.arena("run", "w1.toml").stderr
+    assert "No mark (missing): Bb Two (9002)" in course.arena("marks", "--out", "m.csv").stderr

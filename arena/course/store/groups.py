@@ -9,7 +9,14 @@ from sqlite_utils import Database
 
 from arena.course.people import new_alias
 from arena.store import entrants
-from arena.store.assignments import ASSIGNMENT_NAME, WITHIN, Assignment, assignment_columns, assignment_id
+from arena.store.assignments import (
+    ASSIGNMENT_NAME,
+    SAME_ASSIGNMENT,
+    WITHIN,
+    Assignment,
+    assignment_columns,
+    assignment_id,
+)
 from arena.store.database import insert, one
 
 PARTNERS = "partners "  # starts the name of a group that a download made
@@ -66,6 +73,15 @@ def receiver(db: Database, assignment: Assignment, entrant: int) -> int:
     person = "select coalesce(same_as, id) from people where entrant = :own"
     query = f"select coalesce({GROUP_OF_PERSON}, entrant) from people where id = ({person})"
     return one(db, query, assignment.parameters | {"own": entrant}) or entrant
+
+
+def who_handed_in(db: Database, assignment: Assignment, group: int, sha256: str) -> list[int]:
+    """The own entrants of its members whose work in a download was this code."""
+    query = f"""select people.entrant from hand_ins join changes on changes.id = hand_ins.change
+        join mentions on hand_in = hand_ins.id join people on people.id = person
+        where hand_ins.entrant = :group and sha256 = :sha256 and replaced_by is null and {SAME_ASSIGNMENT}"""
+    found = db.execute(query, assignment.parameters | {"group": group, "sha256": sha256}).fetchall()
+    return [member for [member] in found if receiver(db, assignment, member) == group]
 
 
 def note_upload(db: Database, assignment: Assignment, entrant: int) -> None:

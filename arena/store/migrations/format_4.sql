@@ -75,7 +75,8 @@ create table hand_ins (
     sender integer references entrants, entrant integer references entrants,
     submission integer references submissions on delete cascade, sha256 text, received text not null, file text,
     late integer not null default 0, attempt text not null default '', anew integer not null default 0,
-    reason text, detail text not null default ''
+    reason text, detail text not null default '',
+    earlier integer not null default 0
 );
 create index hand_ins_of_change on hand_ins (change);
 create index hand_ins_of_submission on hand_ins (submission);
