@@ -39,6 +39,7 @@ def choose_main(reader: Reader, members: list[Member]) -> tuple[Member, list[Mem
     # 2. A bot in another language, unless there is one in Python too. The starter does not count, and nor
     # do Python bots that are only there to test it against.
     members = last_versions(list(reader.unzipped(members)))
+    _require_something_built(reader, members)
     python = sorted(_ending_in(PYTHON, members), key=lambda file: file.depth)
     python_bots = [file for file in python if _has_bot(reader, file)]
     if not _not_set_aside(reader, python_bots, members) and (main := _in_another_language(reader, members)):
@@ -56,6 +57,14 @@ def choose_main(reader: Reader, members: list[Member]) -> tuple[Member, list[Mem
     only = f", only {some_of(members)}" if members else ""
     reason = why_no_code(member.path for member in members)
     raise BadBot(reason or f"it has no .py, .js or .wasm file or notebook{only}")
+
+
+def _require_something_built(reader: Reader, members: list[Member]) -> None:
+    """Or the starter, or a bundled bot, would play in place of the author's own source."""
+    sources = [file for file in _ending_in((*COMPILED, ".ts"), members) if not file.path.match("*.d.ts")]
+    own = _not_set_aside(reader, sources, members)
+    if own and not _not_set_aside(reader, _ending_in(CODE, members), members):
+        raise BadBot(why_no_code(file.path for file in own))
 
 
 def _require_no_unbuilt_bot(reader: Reader, main: Member, members: list[Member]) -> None:

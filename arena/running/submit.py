@@ -157,6 +157,9 @@ def submit(
             for each in meant
         }
         receipts = list(receipts_for(db, intake.assignment, kept, settle(db)).values())
+    for receipt in receipts:
+        if receipt.read.advice and receipt.status != "refused":
+            tell(f"{receipt.read.name}: {receipt.read.advice}.")
     if any(receipt.status == "accepted" for receipt in receipts):
         for name in contests_of(db).with_final(intake.assignment):
             tell(f"It is too late for the final of {name}, and plays there only if that is played again.")
@@ -300,8 +303,8 @@ def _refusal(read: Reading, reason: str, stats: BotStats) -> Receipt:
 
 
 def _place_in(traceback: str) -> str:
-    """The innermost in the bot's own files: the first in JavaScript's, and the last in Python's."""
-    in_script = re.findall(r"(?m)^    at .*\((.{1,200}):(\d+)\)$", traceback)[:1]
+    """The innermost in the bot's own files: the last in Python's, and the first in any other."""
+    in_script = re.findall(r"(?m)^    (?:at|in) .*\(([^:\n]{1,200}):(\d+)(?::\d+)?\)$", traceback)[:1]
     in_python = re.findall(r'(?m)^  File "(\w[^:\n]{0,200})", ((?:cell \d+, )?line \d+)', traceback)[-1:]
     places = [f"{file}, line {line}" for file, line in in_script] + [", ".join(place) for place in in_python]
     return f" in {places[0]}" if places else ""

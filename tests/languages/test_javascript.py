@@ -147,3 +147,27 @@ def test_a_file_that_is_not_code_cannot_be_required_in_silence(desk):
 )
 def test_a_refusal_names_the_authors_own_file_and_line(desk, name, source, words):
     assert words in desk.arena("submit", desk.write(name, source), status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "words"),
+    [
+        ("js", "ann.ts", "it is TypeScript"),
+        ("python", "bot.ts", "it is TypeScript"),
+        ("c", "my_bot.c", "C source"),
+    ],
+)
+def test_the_starter_does_not_play_for_source_that_was_never_built(desk, language, source, words):
+    desk.arena("init", "ann", "--language", language)
+    desk.write(f"ann/{source}", "// the author's own")
+    assert words in desk.arena("submit", "ann", status=1).stdout
+
+
+def test_a_change_to_the_view_is_told_to_use_a_copy(desk):
+    assert "change a copy" in refusal(desk, desk.write("mine.js", js("view.hand.cards.pop(); return true;")))
+
+
+def test_submit_says_that_a_file_was_left_behind_though_the_bot_can_do_without(desk):
+    desk.write("weights.json", "{}")
+    bot = desk.write("mine.js", js("return true;", "try { require('./weights.json'); } catch {}"))
+    assert "it uses ./weights.json" in desk.arena("submit", bot).stderr

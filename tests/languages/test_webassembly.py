@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 import wasmtime
@@ -247,3 +248,11 @@ def test_audit_compares_the_source_beside_a_module(desk):
     found = desk.json("audit")
     assert found["copies"] == [["ann", "bo"]]
     assert {(pair["a"], pair["b"]) for pair in found["similar"]} == {("ann", "cy"), ("bo", "cy")}
+
+
+def test_a_trap_names_its_line_though_wasm_opt_is_installed(desk, monkeypatch):
+    monkeypatch.setenv("PATH", f"{Path(needed('wasm-opt')).parent}{os.pathsep}{os.environ['PATH']}")
+    source = """#include "pokdeng.h"
+int bet(const View *view) { return 10; }
+bool draw(const View *view) { return 8 / view->hand.points; }"""
+    assert "in my_bot.c, line 3" in desk.arena("submit", built(desk, "c", source), status=1).stdout

@@ -13,7 +13,11 @@ from arena.languages.webassembly.layout import VERSION
 STACK = "-Wl,--stack-first,-z,stack-size=1048576"
 # In WebAssembly, address 0 is memory like any other.
 NULL_POINTERS = "-fsanitize=null,pointer-overflow -fsanitize-trap=all"
-CLANG = f"--target=wasm32-wasi -mexec-model=reactor -O2 -g -Werror=return-type {NULL_POINTERS} {STACK}"
+# With a plain -O2, clang also runs any wasm-opt that it finds, after which a fault names the wrong line.
+OPTIMISE = "-Xclang -O2"
+CLANG = " ".join(
+    ["--target=wasm32-wasi -mexec-model=reactor -g -Werror=return-type", OPTIMISE, NULL_POINTERS, STACK]
+)
 
 
 class Language(NamedTuple):

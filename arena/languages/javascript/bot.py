@@ -44,6 +44,7 @@ MAIN = "bot.js"
 SLICE_SECONDS = 0.03  # a little over the host's
 MOST_FRAMES = 10
 UNREAD = "the arena cannot read this line, though it may be good; write it in a plainer way"
+FROZEN = "; if that is part of the view, change a copy, as in [...view.legal_bets]"
 ENDS_EARLY = "the file ends too soon; is a closing bracket missing?"
 
 
@@ -105,7 +106,10 @@ class JavaScript(OtherLanguage):
                 places = (f"{path}:{line - lines.start + 1}" for lines, path in self._files if line in lines)
                 title = "<top>" if found[1] in ("", "run", "<eval>") else found[1]
                 own += [f"    at {title} ({place})" for place in places]
-        story = "\n".join([" ".join(message.split("\n")), *own[:MOST_FRAMES]])
+        message = " ".join(message.split("\n"))
+        if re.match(r"TypeError: .*(is read-only|not delete property|is not extensible)", message):
+            message += FROZEN
+        story = "\n".join([message, *own[:MOST_FRAMES]])
         kinds = {"InternalError: out of memory": EngineOutOfMemory, "Exit: ": EngineExit}
         made = next((made for start, made in kinds.items() if story.startswith(start)), EngineFault)
         return made(kind, story)
