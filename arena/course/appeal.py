@@ -98,6 +98,9 @@ def _of_run(db: Database, run: Run, marked: Marked) -> Record:
     why = (
         "it is the latest that was accepted and not withdrawn" if mark.version else "the league file names it"
     )
+    versions = submissions.versions(db, run.assignment, work.played.entrant) if work.played else []
+    if any(version.set_aside for version in versions):
+        why += ", leaving out any that came in a download that was out of date"
     return {
         "league": run.league.name,
         "run": run.id,

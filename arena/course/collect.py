@@ -17,7 +17,7 @@ from arena.entries.code import clean_name
 from arena.entries.reading import Reading, read_bot
 from arena.errors import Tell, tell_nobody
 from arena.running.effects import Effects, noting_effects
-from arena.running.in_play import current_versions
+from arena.running.in_play import current_versions, in_play, withdraw_from
 from arena.running.submit import (
     Intake,
     Progress,
@@ -28,7 +28,7 @@ from arena.running.submit import (
 )
 from arena.running.versions import settle
 from arena.running.worker_options import WorkerOptions
-from arena.store import entrants, submissions
+from arena.store import changes, entrants, submissions
 from arena.store.announced import guarding_results
 from arena.store.assignments import Assignment
 from arena.store.changes import Change, Command
@@ -80,8 +80,10 @@ def collect(
         verdicts = list(judge(dict(enumerate(readings))).values())
         earlier = _good_earlier_attempts(download, verdicts, judge)
         with guarding_results(db, choices.confirmed), noting_effects(db) as effects:
+            was_in_play = {version.entrant for version in in_play(db, assignment)}
             kept = store_download(db, change, download, verdicts, earlier, choices, tell)
             outcomes = settle(db)
+            _keep_withdrawals(db, assignment, changes.standing(db)[-1], was_in_play)
             receipts = receipts_for(db, assignment, kept, outcomes)
             by_entrant = {outcomes[number].hand_in.entrant: receipt for number, receipt in receipts.items()}
             unowned = [
@@ -89,6 +91,15 @@ def collect(
             ]
             rows = [*_rows(db, assignment, by_entrant), *map(_unowned_row, unowned)]
     return rows, effects
+
+
+def _keep_withdrawals(db: Database, assignment: Assignment, download: Change, was_in_play: set[int]) -> None:
+    """Had it been collected in place of the download that it replaces, they would have been of its work."""
+    if replaced := changes.in_place_of(db).get(download.id):
+        out = set(submissions.withdrawn_since(db, assignment, replaced)) - was_in_play
+        for version in in_play(db, assignment):
+            if version.entrant in out:
+                withdraw_from(db, assignment, version.entrant, download.id)
 
 
 def _reading(hand_in: HandIn) -> Reading:
@@ -155,7 +166,8 @@ def _rows(db: Database, assignment: Assignment, receipts: dict[int | None, Recei
         row = Collected(person.number, person.name, entrant.name, "missing")
         if receipt := receipts.get(entrant.id):
             read = receipt.read
-            yield row._replace(status=receipt.status, file=read.file, late=read.late, reason=receipt.reason)
+            reason = receipt.reason or read.advice
+            yield row._replace(status=receipt.status, file=read.file, late=read.late, reason=reason)
         else:
             earlier = _earlier_work(current.get(entrant.id), refusals.get(entrant.id))
             yield row._replace(reason=earlier or reasons[person.id])

@@ -86,7 +86,8 @@ class Grouping:
         others = [name for name, other in self.began.items() if name and other < began]
         if sheets[-1].made is None:
             return any(names_in(self.rows_at_upgrade(name)) for name in others)
-        return any(sheets[-1].id < self.began[name] for name in others)
+        same_groups = (_members(self.rows(name)) == _members(self.rows(assignment)) for name in others)
+        return any(sheets[-1].id < self.began[name] for name in others) or any(same_groups)
 
     def rows_for(self, work: Change) -> Rows:
         """Work keeps the groups that it had if it has no assignment, or came before changes were recorded."""

@@ -55,8 +55,11 @@ def store_download(
     senders = [person for hand_in in download.hand_ins for person in hand_in.owners]
     sheet = worksheet_for(before, change, [person.name for person in senders], bool(choices.replace))
     change = changes.add(db, change._replace(groups_from=sheet))
-    for other in before.records.of(Command.COLLECT) if choices.replace else ():
-        if other.assignment == name:
+    own = [other for other in before.records.of(Command.COLLECT) if other.assignment == name]
+    if choices.replace and own:
+        files = dict.fromkeys(each.file or "earlier work" for each in own)
+        tell(f"It takes the place of {listed(list(files), 10)}.")
+        for other in own:
             changes.replace(db, other, change)
     term = Term(db)
     first = _first_taken_for(db, term, change, senders)
@@ -123,7 +126,8 @@ def _settle_conflicts(db: Database, before: Term, after: Term, change: Change, r
         conflict := elsewhere or conflicts.unlike_the_others(before.sites, after, change)
     ):
         raise InputError(
-            f"{change.file}: {conflict.words}. Nothing was stored. Check the file and the league. "
+            f"{change.file}: {conflict.words}. Nothing was stored. "
+            f"Check the file, the league and its `assignment`. "
             f"{NEW_STUDENTS if change.site == MOODLE and not elsewhere else ''}"
             f"If the earlier one was the slip, {_repair(before, change, conflict)}. "
             f"If both are meant, add --add. Another year's class needs a database of its own"

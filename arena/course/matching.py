@@ -88,6 +88,7 @@ class Matching:
                         entrant=self._receiver(change, hand_in, named, rows),
                         late=any(map(self._late.get, numbers)),
                         once_on_time=bool(numbers & self._once_on_time),
+                        drop_box=min((each for each in numbers if each.startswith("moodle:")), default=""),
                     )
         return found
 

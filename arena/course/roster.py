@@ -92,7 +92,8 @@ def add_sheet(
         if not own and term.grouping.has_groups(change) and any(term.grouping.began):
             tell(
                 "Its groups are for the next assignment that you collect. "
-                "To correct one that has been collected, read it again with --league."
+                "If they are only for one that has been collected, "
+                "use `arena undo`, and read it again with --league."
             )
         gives_none = own and not (site or term.grouping.has_groups(change))
         if gives_none and names_in(term.grouping.rows(own[0])):
@@ -106,7 +107,7 @@ def _added_beside(new: Person, other: Person) -> str:
     else:
         advice = (
             f"If the other id was, use `arena roster --remove {other.number}`, "
-            f"and collect again with --replace."
+            f"and collect again with --replace. Follow that with any second download, with --add."
         )
     return f"{new.title} is added beside {other.title}. If this sheet is wrong, use `arena undo`. {advice}"
 

@@ -113,9 +113,9 @@ def _differences(was: Work, now: Work) -> Iterator[str]:
             yield "No work now"
     elif new.withdrawn and not old.withdrawn:
         yield "Withdrawn"
-    elif old.sha256 != new.sha256:
-        yield "Other work"
     elif old.withdrawn != new.withdrawn:
         yield "Back in play"
+    elif old.sha256 != new.sha256:
+        yield "Other work, still withdrawn" if new.withdrawn else "Other work"
     elif old.late != new.late:
         yield "Late now" if new.late else "No longer late"

@@ -18,6 +18,7 @@ DIFFERENT_BOTS = (
     "members of the group handed in different bots; if the groups are right, `arena submit` the one that "
     "counts, or collect with --no-groups if this was not group work"
 )
+Contents = tuple[str | None, str]  # by which a hand-in is known when it is collected again
 
 
 class Outcome(NamedTuple):
@@ -39,17 +40,18 @@ class History:
         self._seen: dict[str | None, int | None] = {}  # by hash, the version that a download's code was
         self._from_downloads: set[int] = set()
         self._set_aside: set[int] = set()  # those of them that came after the one that the last download had
-        self._fixes: dict[
-            tuple[str | None, str], int
-        ] = {}  # by refused hand-in, the version submitted for it
+        self._fixes: dict[Contents, int] = {}  # by a download's hand-in, the version submitted in its place
+        self._boxes: dict[str, Contents] = {}  # by drop box, in the order that they last changed
         self._attempt = ""
         self._late: dict[int | None, bool] = {}
         self.refused: HandIn | None = None
 
-    def add(self, hand_in: HandIn, collected: bool, began_on_time: bool) -> Outcome:
+    def add(self, hand_in: HandIn, collected: bool, whose: Receiver) -> Outcome:
         is_older_attempt = hand_in.attempt and hand_in.attempt < self._attempt
         if collected and self._collected and is_older_attempt:
             return Outcome(hand_in, submission=self._collected.submission)
+        if collected and self._is_from_an_earlier_box(hand_in, whose.drop_box):
+            return Outcome(hand_in, submission=self._seen.get(hand_in.sha256))
         if hand_in.reason:
             self._refuse(hand_in, collected)
             return Outcome(hand_in)
@@ -58,7 +60,7 @@ class History:
             if self.refused and not collected:
                 self._fixes[_contents(self.refused)] = hand_in.submission or 0
             self.refused = None
-        if collected and self._collected and same != self._collected.submission and began_on_time:
+        if collected and self._collected and same != self._collected.submission and whose.once_on_time:
             self._late[self._versions[0].submission] = False  # a site gives only the latest attempt's time
         if same is None:
             insort(self._versions, hand_in, key=lambda version: version.submission or 0)
@@ -71,6 +73,20 @@ class History:
         elif same is None:  # a download's code is no less late for being submitted again
             self._late[submission] = hand_in.late or self._late.get(self._seen.get(hand_in.sha256), False)
         return Outcome(hand_in, same is None, submission)
+
+    def _is_from_an_earlier_box(self, hand_in: HandIn, box: str) -> bool:
+        """And has not changed there. Then work from a second drop box stays in play."""
+        if self._boxes.get(box) == _contents(hand_in) and box != list(self._boxes)[-1]:
+            return True
+        self._boxes.pop(box, None)
+        self._boxes[box] = _contents(hand_in)
+        return False
+
+    def stand_before(self, hand_in: HandIn, change: int) -> None:
+        """It takes the place of a download from then, so whatever was submitted since stays in play."""
+        submitted = (each for each in self._versions if each.submission not in self._taken_out)
+        for fix in (each for each in submitted if each.change > change):
+            self._fixes[_contents(hand_in)] = fix.submission or 0
 
     def _refuse(self, hand_in: HandIn, collected: bool) -> None:
         """A download that is collected again does not undo the fix that was submitted since."""
@@ -89,7 +105,7 @@ class History:
         self._seen[hand_in.sha256] = current
         if same is None:
             self._from_downloads.add(current)
-        self._go_back_to(current)
+        self._go_back_to(self._fixes.get(_contents(hand_in), current))
 
     def doubt(self, hand_in: HandIn) -> None:
         """It may be theirs or a namesake's, so they are not said to have handed in nothing."""
@@ -119,9 +135,9 @@ class History:
             )
 
 
-def _contents(refused: HandIn) -> tuple[str | None, str]:
+def _contents(hand_in: HandIn) -> Contents:
     """One that could not be read has no hash."""
-    return refused.sha256 or refused.reason, refused.attempt
+    return hand_in.sha256 or hand_in.reason, hand_in.attempt
 
 
 def settle(db: Database) -> dict[int, Outcome]:
@@ -130,6 +146,7 @@ def settle(db: Database) -> dict[int, Outcome]:
     uploads = hand_ins.uploads(db)
     given = hand_ins.by_change(db)
     taken_out = submissions.taken_out(db)
+    in_place_of = changes.in_place_of(db)
     histories: dict[tuple[str, int], History] = {}
 
     def history_of(change: Change, entrant: int) -> History:
@@ -153,8 +170,11 @@ def settle(db: Database) -> dict[int, Outcome]:
                 )
         for (_, entrant), own in sorted(by_entrant.items()):
             collected = change.command is Command.COLLECT
-            on_time = receivers[own[0].id].once_on_time
-            outcome = history_of(change, entrant).add(_one_for_the_group(own), collected, on_time)
+            history = history_of(change, entrant)
+            counted = _one_for_the_group(own)
+            if change.id in in_place_of:
+                history.stand_before(counted, in_place_of[change.id])
+            outcome = history.add(counted, collected, receivers[own[0].id])
             outcomes |= {hand_in.id: outcome for hand_in in own}
     numbered = dict(pair for each in histories.values() for pair in each.numbered())
     for (_, entrant), sent in uploads.items():

@@ -71,6 +71,13 @@ def replace(db: Database, old: Change, new: Change) -> None:
     update(db, "changes", {"id": old.id}, replaced_by=new.id)
 
 
+def in_place_of(db: Database) -> dict[int, int]:
+    """By each assignment's first download that stands, the first before it, which has been replaced."""
+    query = """select min(iif(replaced_by is null, id, null)) as standing, min(id) as first
+        from changes where command = 'collect' group by assignment having first < standing"""
+    return dict(db.execute(query))
+
+
 def delete(db: Database, change: Change) -> bool:
     """Gives whether any of its work had played."""
     query = """select submission from hand_ins where change = :id and submission is not null

@@ -159,6 +159,12 @@ def withdraw(db: Database, assignment: Assignment, entrant: int, change: int | N
         insert(db, "withdrawals", row | {"version": version, "submission": submission})
 
 
+def withdrawn_since(db: Database, assignment: Assignment, change: int) -> list[int]:
+    """The entrants whom the organiser has withdrawn since that change."""
+    query = f"select distinct entrant from withdrawals where change > :change and {SAME_ASSIGNMENT}"
+    return [entrant for [entrant] in db.execute(query, assignment.parameters | {"change": change})]
+
+
 def tie_to_person(db: Database, change: int, own: int) -> None:
     """The withdrawal then means that person's bot, whatever their group turns out to have been."""
     db.execute(

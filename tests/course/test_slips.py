@@ -526,9 +526,9 @@ def test_the_advice_for_a_mistyped_id_keeps_the_mark(course):
     course.arena("run", "w1.toml")
     before = {name: row["score"] for name, row in course.marks().items()}
     said = course.arena("roster", course.write("right.csv", "id,name\n9001,Aa One\n9002,Bb Two")).stderr
-    assert "--remove 9010`, and collect again with --replace" in said
+    assert "--remove 9010`, and collect again with --replace. Follow that with any second download" in said
     course.arena("roster", "--remove", "9010")
-    collect(course, work, "w1", "--replace")
+    assert "It takes the place of all.zip." in collect(course, work, "w1", "--replace").stderr
     course.arena("remark")
     assert {name: row["score"] for name, row in course.marks().items()} == before
     assert "(9010), who has been taken off" in course.arena("erase", "9001", "--dry-run").stderr
@@ -964,3 +964,38 @@ def test_a_second_run_of_an_assignment_says_that_every_score_will_move(course):
     assert "arena remark" not in course.arena("run", "w1.toml").stderr
     assert "Run 1 has scored w1 already" in course.arena("run", "w1.toml").stderr
     assert "No mark (missing): Bb Two (9002)" in course.arena("marks", "--out", "m.csv").stderr
+
+
+def test_work_from_a_second_drop_box_stays_when_the_first_is_collected_again(course):
+    roster(course, worksheet(10))
+    collect(course, folders(10, [20, 20]))
+    collect(course, folders(90, [30]), "w1", "--add")
+    collect(course, folders(10, [20, 40]))
+    assert playing(course) == {"Aa One": 30, "Bb Two": 40}
+    collect(course, folders(10, [50, 40]))
+    assert playing(course) == {"Aa One": 50, "Bb Two": 40}
+
+
+@pytest.mark.parametrize("moved", [False, True], ids=["replaced", "moved to its own week"])
+def test_the_right_download_takes_the_wrong_ones_place_before_fixes_and_withdrawals(course, moved):
+    wrong, right = folders(20, [20, 20, 20]), folders(10, [30, 30, 30])
+    roster(course, CLASS)
+    collect(course, wrong)
+    course.arena("submit", course.write("fix.py", betting(90)), "--name", "9001", "--league", "w1.toml")
+    course.arena("withdraw", "9002", "--league", "w1.toml")
+    if moved:
+        collect(course, wrong, "w2", "--replace")
+    collect(course, right, "w1", *["--replace"] * (not moved))
+    collect(course, right)
+    assert playing(course) == bets(course) == {"Aa One": 90, "Cc Three": 30}
+    assert "out of date" in course.arena("show", "9001").stdout
+    collect(course, folders(10, [40, 40, 40]))
+    assert playing(course) == {"Aa One": 40, "Bb Two": 40, "Cc Three": 40}
+
+
+def test_groups_that_were_read_for_the_class_and_then_for_one_week_are_doubted_in_the_next(course):
+    roster(course, CLASS)
+    collect(course, {"9001.py": 20, "9003.py": 30})
+    roster(course, GROUPS)
+    roster(course, GROUPS, "--league", "w1.toml")
+    assert "individual work" in collect(course, {"9003.py": 40, "9004.py": 50}, "w2", status=2).stderr
