@@ -93,6 +93,8 @@ class _Shell:
             exec(re.sub(TIMEIT_OPTIONS, "", line, count=1), dict(self._variables))
         elif name == "run" and (words := _file_to_run(line)):
             self._run_file(words, line.split())
+        elif name == "run" and re.fullmatch(r"[\w./]+", line.strip()):
+            raise FileNotFoundError(f"%run {line}: that is not one of the bot's files; hand in its folder")
         elif name == "cd":
             self._change_folder(line.removeprefix("-q").strip().strip("'\""))
         elif name in REFUSED and (name != "store" or "-r" in line):

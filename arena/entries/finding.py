@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from arena.entries.code import MAIN, MAIN_WAS, MAINS, SOURCES, BadBot, is_plain
+from arena.entries.code import FROM_NOTEBOOK, MAIN, MAIN_WAS, MAINS, SOURCES, BadBot, is_plain
 from arena.entries.file_types import COMPILED_SOURCES, JAVASCRIPT, PYTHON
 from arena.entries.main_file import choose_main
 from arena.entries.members import LONGEST_PATH, MB, Member
@@ -18,6 +18,9 @@ MOST_PACKED = 10 * MB
 MOST_FILES = 1000
 
 DOCUMENT = r"(?i).*\.(pdf|docx?|pptx?|odt|odp|pages|key|mp4|mov)|readme(\.\w+)?"
+DATA = (".txt", ".csv", ".tsv", ".json", ".bin", ".dat", ".npy")
+PROJECT_FILE = r"(?i)(package(-lock)?|[at]sconfig)\.json$|cmake|(^|/)(target|build)/"
+CHANGES_FILES = rb"""\.system\(['"] ?(cp|mv|ln|unzip|tar|gunzip|wget|curl|gdown|git|echo|sed|python3?)\b"""
 DATABASE = r"(?i)arena\.db(-.*)?"
 
 
@@ -25,6 +28,7 @@ class Found(NamedTuple):
     files: dict[str, bytes]
     main: str  # the file that became MAIN, by its path in the hand-in
     garbled: bool  # whether another of its files has a name that did not survive zipping
+    advice: str | None
 
 
 def find_bot(members: list[Member]) -> Found:
@@ -40,7 +44,17 @@ def find_bot(members: list[Member]) -> Found:
     files = _read(others, {stored_as: source})
     if stored_as == "bot.js" != main.path.name and _is_imported(main, files):
         files[MAIN_WAS] = main.path.name.encode()
-    return Found(files, main.title, garbled)
+    return Found(files, main.title, garbled, _why_it_may_differ(stored_as, files))
+
+
+def _why_it_may_differ(main: str, files: dict[str, bytes]) -> str | None:
+    """A bot that does without a file may play on, with no fault."""
+    data = [path for path in files if path.lower().endswith(DATA) and not re.search(PROJECT_FILE, path)]
+    if main == "bot.wasm" and data:
+        return f"a module cannot open {min(data)} or any other file, so what it needs must be built into it"
+    if files[main].startswith(FROM_NOTEBOOK) and (found := re.search(CHANGES_FILES, files[main])):
+        return f"its !{found[1].decode()} is not run, so any file that it needs from that must be handed in"
+    return None
 
 
 def _is_imported(main: Member, files: dict[str, bytes]) -> bool:

@@ -20,18 +20,18 @@ class Reading(NamedTuple):
     file: str | None = None  # the one that was taken as the bot
     late: bool = False
     garbled: bool = False
-    advice: str | None = None  # if it may have been handed in without a file that it needs
+    advice: str | None = None  # if it may lack a file that it had on its author's machine
 
 
 def read_bot(origin: str, name: str, members: Members) -> Reading:
     try:
         needs_no_parsing = isinstance(members, list) and is_lone_file(members)
-        files, main, garbled = _find(members) if needs_no_parsing else capped(_find, members)
+        files, main, garbled, advice = _find(members) if needs_no_parsing else capped(_find, members)
     except BadBot as error:
         return Reading(origin, name, None, str(error))
     except OverCap as error:
         return Reading(origin, name, None, f"{error}; hand in only the bot's own files")
-    return Reading(origin, name, BotCode(name, files), None, main, garbled=garbled)
+    return Reading(origin, name, BotCode(name, files), None, main, garbled=garbled, advice=advice)
 
 
 def _find(members: Members) -> Found:

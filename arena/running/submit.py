@@ -14,6 +14,7 @@ from arena.entries.limits import STRICT
 from arena.entries.members import MB
 from arena.entries.reading import Reading
 from arena.errors import InputError, Tell
+from arena.game.decisions import DECISIONS
 from arena.league.bot_paths import is_no_hand_in, read_bots, root_of
 from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET
 from arena.league.file import LeagueFile, usual_league
@@ -53,7 +54,8 @@ class Receipt(NamedTuple):
         code = self.read.code
         if self.status == "accepted" and code:
             others = f" and {len(code.files) - 1} more" if len(code.files) > 1 else ""
-            return f"version {self.version}, from {self.read.file}{others}, {code.sha256[:12]}"
+            advice = f"; {self.read.advice}" if self.read.advice else ""
+            return f"version {self.version}, from {self.read.file}{others}, {code.sha256[:12]}{advice}"
         return self.reason or f"unchanged, still version {self.version}"
 
 
@@ -157,9 +159,6 @@ def submit(
             for each in meant
         }
         receipts = list(receipts_for(db, intake.assignment, kept, settle(db)).values())
-    for receipt in receipts:
-        if receipt.read.advice and receipt.status != "refused":
-            tell(f"{receipt.read.name}: {receipt.read.advice}.")
     if any(receipt.status == "accepted" for receipt in receipts):
         for name in contests_of(db).with_final(intake.assignment):
             tell(f"It is too late for the final of {name}, and plays there only if that is played again.")
@@ -304,7 +303,10 @@ def _refusal(read: Reading, reason: str, stats: BotStats) -> Receipt:
 
 def _place_in(traceback: str) -> str:
     """The innermost in the bot's own files: the last in Python's, and the first in any other."""
-    in_script = re.findall(r"(?m)^    (?:at|in) .*\(([^:\n]{1,200}):(\d+)(?::\d+)?\)$", traceback)[:1]
+    in_script = re.findall(r"(?m)^    at .*\(([^:\n]{1,200}):(\d+)\)$", traceback)[:1]
+    # A module's inner calls may be its library's.
+    in_decision = rf"(?m)^    in (?:{'|'.join(DECISIONS)}) \(([^:\n]{{1,200}}):([1-9]\d*)"
+    in_script += re.findall(in_decision, traceback)[:1]
     in_python = re.findall(r'(?m)^  File "(\w[^:\n]{0,200})", ((?:cell \d+, )?line \d+)', traceback)[-1:]
     places = [f"{file}, line {line}" for file, line in in_script] + [", ".join(place) for place in in_python]
     return f" in {places[0]}" if places else ""

@@ -171,3 +171,12 @@ def test_links_and_special_files_are_refused(desk, folder):
         (folder / "loot").unlink()
     os.mkfifo(folder / "pipe")
     assert "not an ordinary file" in read(folder).problem
+
+
+def test_a_bot_that_may_play_on_without_a_file_is_told_so(desk):
+    desk.write("ann.ipynb", notebook("!pip install x\n!unzip tuned.zip", A))
+    assert "its !unzip is not run" in desk.arena("submit", "ann.ipynb").stdout
+    assert "its !unzip is not run" in desk.arena("check", "ann.ipynb").stdout
+    desk.write("bob/bot.wasm", b"")
+    desk.write("bob/tuned.txt", "4")
+    assert "a module cannot open tuned.txt" in desk.arena("check", "bob", status=1).stdout

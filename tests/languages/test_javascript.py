@@ -170,4 +170,28 @@ def test_a_change_to_the_view_is_told_to_use_a_copy(desk):
 def test_submit_says_that_a_file_was_left_behind_though_the_bot_can_do_without(desk):
     desk.write("weights.json", "{}")
     bot = desk.write("mine.js", js("return true;", "try { require('./weights.json'); } catch {}"))
-    assert "it uses ./weights.json" in desk.arena("submit", bot).stderr
+    assert "it uses ./weights.json" in desk.arena("submit", bot).stdout
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "const { isBanker } = view;",
+        "const { rank } = this.last;",
+        "return null.x;",
+        "for (const x of this.none);",
+    ],
+)
+def test_an_error_names_its_own_line_in_any_statement(desk, line):
+    source = js(f"Math.abs(1);\n\n    {line}\n    return true;")
+    assert "at draw (mine.js:7)" in refusal(desk, desk.write("mine.js", source))
+
+
+def test_a_misspelt_field_is_a_fault_though_it_is_caught(desk):
+    source = js("try { return view.isBanker; } catch { return false; }")
+    assert "did you mean is_banker?" in refusal(desk, desk.write("mine.js", source))
+
+
+def test_a_bot_that_tests_for_node_takes_its_authors_branch(desk):
+    source = js("return process.versions && process.versions.node ? true : 7;")
+    assert "no faults" in desk.arena("check", desk.write("mine.js", source)).stdout

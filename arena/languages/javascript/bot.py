@@ -107,7 +107,9 @@ class JavaScript(OtherLanguage):
                 title = "<top>" if found[1] in ("", "run", "<eval>") else found[1]
                 own += [f"    at {title} ({place})" for place in places]
         message = " ".join(message.split("\n"))
-        if re.match(r"TypeError: .*(is read-only|not delete property|is not extensible)", message):
+        if re.match(
+            r"TypeError: ('(\d+|length)' is read-only|could not delete|object is not extensible)", message
+        ):
             message += FROZEN
         story = "\n".join([message, *own[:MOST_FRAMES]])
         kinds = {"InternalError: out of memory": EngineOutOfMemory, "Exit: ": EngineExit}

@@ -83,7 +83,8 @@
   Object.assign(globalThis, {
     console,
     structuredClone: (value) => copy(value),
-    process: { env: {}, argv: [], exit, nextTick, stdout: { write }, stderr: { write } },
+    // A bot that tests for Node must take the branch that its author tried.
+    process: { versions: { node: "22.0.0" }, env: {}, argv: [], exit, nextTick, stdout: { write }, stderr: { write } },
     global: globalThis,
     ...each("setTimeout setInterval setImmediate fetch URL", unavailable),
   });

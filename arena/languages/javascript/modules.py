@@ -53,12 +53,17 @@ ANYWHERE = """
         (arrow_function "async") (method_definition "async")
     ] @async
 """
+# The engine notes the line only at some statements. It would give an error in one of these an earlier line.
+UNNUMBERED = """[
+    (lexical_declaration) (variable_declaration) (return_statement) (if_statement) (switch_statement)
+    (for_statement) (for_in_statement) (while_statement)
+] @statement"""
 
 
 @cache
-def grammar() -> tuple[Parser, Query]:
+def grammar() -> tuple[Parser, Query, Query]:
     language = Language(tree_sitter_javascript.language())
-    return Parser(language), Query(language, ANYWHERE)
+    return Parser(language), Query(language, ANYWHERE), Query(language, UNNUMBERED)
 
 
 class Module:
@@ -79,6 +84,8 @@ class Module:
         self._has_imports = False
         if any(word in self._source for word in (b"import", b"await", b"async")):
             self._look_within()  # first, as its brackets close before an export's semicolon
+        if not self.may_be_broken:
+            self._number_lines()
         for statement in self._root.named_children:
             if statement.type == "import_statement":
                 self._import(statement)
@@ -191,6 +198,12 @@ class Module:
         for function in sorted(found.get("async", ()), key=lambda node: -node.start_byte):
             if not (function.has_error or _parts(function, "*")):
                 self._watch(function)
+
+    def _number_lines(self) -> None:
+        """With a statement that does nothing, and that the engine notes the line of."""
+        for statement in QueryCursor(grammar()[2]).captures(self._root).get("statement", ()):
+            if statement.parent and statement.parent.type in ("program", "statement_block"):
+                self._insert(statement.start_byte, ";0;")
 
     def _watch(self, function: Node) -> None:
         """So that an error in it is not lost. Its parameters and body become an arrow, which it calls."""

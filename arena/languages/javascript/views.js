@@ -39,7 +39,7 @@
         const isHarmless = typeof name === "symbol" || name in blank || (PROBES.has(name) && !(name === "length" && fields.includes("cards")));
         if (isHarmless || fields.includes(name) || mayLack.includes(name)) return Reflect.get(blank, name, object);
         if (!messages.has(name)) messages.set(name, message(name));
-        throw new TypeError(messages.get(name));
+        throw host.evenIfCaught(new TypeError(messages.get(name)));
       },
     });
   }
