@@ -1,13 +1,13 @@
 """Means, intervals and rank ranges. The sample is the deal, with all of its rotations."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf, isnan
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from arena.game.codes import Floats, Ints
+from arena.game.codes import Floats, Ints, Mask
 
 Figure = tuple[float | None, float | None, float | None]  # a mean, and its interval
 
@@ -161,21 +161,27 @@ def play_to_settle(found: Estimate, first: int, second: int, rivals: int) -> flo
     return float(max(variance, 0) * (wanted / gap) ** 2) if gap else inf
 
 
-def rank_ranges(found: Estimate, ranked: Sequence[int]) -> dict[int, tuple[int, int, int]]:
-    """Each bot's rank, and the best and worst that the data cannot rule out."""
+def told_apart(found: Estimate, ranked: Sequence[int]) -> Iterator[Mask]:
+    """For each bot in turn, the rivals whose scores are clearly not its own. It is the same both ways."""
     assert found.covariance is not None
     field = np.array(ranked, int)
     deals = found.deals[field]
     mean = found.mean[field]
     variance = found.variance[field]
     critical = student_t(ALPHA / max(len(field) - 1, 1), deals)  # Bonferroni's correction for the rivals
-    ranges = {}
     for place, bot in enumerate(ranked):
-        behind = mean - mean[place]
         spread = np.sqrt((variance + variance[place] - 2 * found.covariance[bot, field]).clip(0))
-        clear = np.abs(behind) > np.maximum(critical, critical[place]) * spread
-        clear &= np.minimum(deals, deals[place]) >= LEAST_DEALS
+        clear = np.abs(mean - mean[place]) > np.maximum(critical, critical[place]) * spread
+        yield clear & (np.minimum(deals, deals[place]) >= LEAST_DEALS)
+
+
+def rank_ranges(found: Estimate, ranked: Sequence[int]) -> dict[int, tuple[int, int, int]]:
+    """Each bot's rank, and the best and worst that the data cannot rule out."""
+    mean = found.mean[np.array(ranked, int)]
+    ranges = {}
+    for bot, clear in zip(ranked, told_apart(found, ranked)):
+        behind = mean - found.mean[bot]
         better = int((clear & (behind > 0)).sum())
         worse = int((clear & (behind < 0)).sum())
-        ranges[bot] = 1 + int((behind > 0).sum()), 1 + better, len(field) - worse
+        ranges[bot] = 1 + int((behind > 0).sum()), 1 + better, len(ranked) - worse
     return ranges

@@ -3,15 +3,17 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
 from sqlite_utils import Database
 
 from arena.entries.faults import PUBLIC_REASONS
-from arena.game.codes import Floats
+from arena.game.codes import Floats, Mask
 from arena.league.league import League, Role
+from arena.scoring.estimates import told_apart
 from arena.scoring.habits import Highlight
 from arena.scoring.places import without
 from arena.scoring.rivals import Leads, head_to_head, over_sizes, settling
-from arena.scoring.standings import CannotWin, Standing
+from arena.scoring.standings import CannotWin, Estimates, Standing
 from arena.store.assignments import Assignment
 from arena.store.entries import disqualified, entries
 from arena.store.habits import Habits, habits_in, highlights_in
@@ -64,6 +66,7 @@ class Snapshot(NamedTuple):
     by_size: dict[int, list[Standing]]  # if there are several
     bots: dict[str, PublicBot]
     head_to_head: dict[int | None, Leads]  # by size, and None for all; of the best ranked, in order
+    told_apart: dict[int | None, Mask]  # likewise, but [bot, rival] for all of `standings`
     settling: Floats
     notable: list[tuple[Highlight, Match]]
     playoff: tuple[Summary, list[Standing]] | None = None  # that settles this run
@@ -144,10 +147,23 @@ def snapshot(db: Database, run: Run, lists_withdrawn: bool = True) -> Snapshot:
         by_size={seats: rows_of(run, seats) for seats in sizes},
         bots=bots,
         head_to_head={None: over_sizes(list(leads.values())), **leads},
+        told_apart={seats: _told_apart(db, run, found, seats, overall) for seats in (None, *sizes)},
         settling=settling(found, ranked[:IN_CURVES], POINTS),
         notable=[pair for pair in notable if not pair[1].void and set(pair[1].bots).isdisjoint(withdrawn)],
         playoff=playoff and (summary(playoff), rows_of(playoff)),
     )
+
+
+def _told_apart(db: Database, run: Run, found: Estimates, seats: int | None, rows: list[Standing]) -> Mask:
+    """By the test that gave each its range of ranks."""
+    board = standings(db, run, seats)
+    ranked = [row.number for row in board if row.rank]
+    estimate = found.over(run.league.measure, seats)
+    clear = np.zeros((len(estimate.mean),) * 2, bool)
+    for bot, rivals in zip(ranked, told_apart(estimate, ranked)):
+        clear[bot, ranked] = rivals
+    shown = [row.number for row in rows]
+    return clear[np.ix_(shown, shown)]
 
 
 def run_to_publish(db: Database, run: Run) -> Run:

@@ -145,13 +145,11 @@ def test_head_to_head_weighs_sizes_equally_and_follows_the_chosen_one(league, vi
     view = open_view(page, "007")
     for size in ("All sizes", "2 seats", "6 seats"):
         page.get_by_role("button", name=size).click()
-        rank, _, result = row_of(view, "Against each rival", "=1+1")
+        rank, _, result, met = row_of(view, "Against each rival", "=1+1")
         best, *worst = map(int, re.findall(r"\d+", view.locator(".figures dd").nth(1).inner_text()))
         if size == "All sizes":
             assert (result == "too close") == (best <= int(rank) <= max([best, *worst]))
-        order = page.locator(".heat tbody a").evaluate_all("links => links.map(link => link.title)")
-        cell = page.locator(".heat tbody tr").nth(order.index("007")).locator("td").nth(order.index("=1+1"))
-        leads.append(float(cell.inner_text()))
+        leads.append(float(met.split()[0]))
     assert leads[0] == pytest.approx((leads[1] + leads[2]) / 2, abs=1.01)
     shared = [
         m
@@ -164,6 +162,25 @@ def test_head_to_head_weighs_sizes_equally_and_follows_the_chosen_one(league, vi
     assert leads[2] == pytest.approx(plain, abs=25)
     labels = page.locator(".heat thead th").all_inner_texts()
     assert len(set(labels)) == len(NAMES)
+
+
+def test_one_test_decides_each_pair_in_both_views_and_in_the_head_to_head(desk, visit):
+    bots = [str(path) for path in sorted((ROOT / "bots").glob("*.py"))]
+    desk.write("league.toml", f"bots = {bots}\nmatches_per_bot = 600")
+    desk.arena("run", "league.toml")
+    page = visit(desk)
+    kinds = """rows => rows.map(row => [
+        row.querySelector("a").title, [...row.querySelectorAll("td")].map(cell => cell.className)])"""
+    heat = dict(page.locator(".heat tbody tr").evaluate_all(kinds))
+    opposite = {"ahead": "behind", "behind": "ahead", "noise": "noise", "blank": "blank"}
+    for place, row in enumerate(desk.json("leaderboard")):
+        own = heat[row["bot"]]
+        assert [opposite[its[place]] for its in heat.values()] == own
+        assert (1 + own.count("behind"), len(own) - own.count("ahead")) == (row["rank_low"], row["rank_high"])
+        in_view = open_view(page, row["bot"]).locator(".rivals tbody tr").evaluate_all(kinds)
+        assert [next(filter(None, cells)) for _, cells in in_view] == [
+            kind for kind in own if kind != "blank"
+        ]
 
 
 def test_a_search_ignores_accents_and_leaves_no_empty_card(league, visit):

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from arena.game.codes import Mask
 from arena.report.board import Board, places
 from arena.report.page.profiles import ENOUGH, pooled, rates
 from arena.report.verdict import own_result, score, with_margin
@@ -36,6 +37,7 @@ def page_data(snapshot: Snapshot, boards: list[Board], number: Mapping[str, str]
         "rates": [(*rate[:4], ENOUGH) for rate in rates({}, league.rules)],
         "field": profile(pooled(habits)),
         "leads": [_leads(snapshot.head_to_head[board.seats], league.measure) for board in boards],
+        "clear": [list(map(_where_it_changes, snapshot.told_apart[board.seats])) for board in boards],
         "bots": [
             {
                 "id": f"bot-{number[row.bot]}",
@@ -57,6 +59,12 @@ def page_data(snapshot: Snapshot, boards: list[Board], number: Mapping[str, str]
             for row, its in zip(rows, habits)
         ],
     }
+
+
+def _where_it_changes(flags: Mask) -> list[int]:
+    """Starting from false. Rivals that are too close lie together, so this is short."""
+    changes: list[int] = np.flatnonzero(np.diff(flags, prepend=False)).tolist()
+    return changes
 
 
 def _figures(row: Standing) -> list[str]:

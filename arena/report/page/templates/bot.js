@@ -20,26 +20,26 @@ function figuresOf(data, bot) {
 
 function rivalsOf(data, board, own) {
   const words = { ahead: "ahead", behind: "behind", noise: "too close" };
+  const haveMet = !data.gauntlet && data.leads[board].length > 0;
+  const headings = ["Rival", "Rank", "Lead", "Result", ...(haveMet ? ["At one table"] : [])];
   const rows = rankedOn(data, board)
     .filter((rival) => rival !== own)
     .map((rival) => {
-      // By the same test as "Could be", so that the two cannot disagree.
-      const [, best, worst] = data.bots[own].ranks[board];
+      const { lead, kind } = leadOf(data, board, own, rival);
       const [rank] = data.bots[rival].ranks[board];
-      const kind = rank > worst ? "ahead" : rank < best ? "behind" : "noise";
-      const lead = data.bots[own].scores[board][0] - data.bots[rival].scores[board][0];
-      return [linkTo(data.bots[rival]), String(rank), signed(lead, data.decimals), element("td", { class: kind }, words[kind])];
+      const met = haveMet ? [leadWhenTheyMet(data, board, own, rival)] : [];
+      return [linkTo(data.bots[rival]), String(rank), signed(lead, data.decimals), element("td", { class: kind }, words[kind]), ...met];
     });
   const list = element("div", { class: "rivals", tabindex: 0, role: "group", "aria-label": "Rivals" });
   const draw = (wanted) =>
-    list.replaceChildren(table("plain", ["Rival", "Rank", "Lead", "Result"], rows.filter(([link]) => folded(link.title).includes(wanted))));
+    list.replaceChildren(table("plain", headings, rows.filter(([link]) => folded(link.title).includes(wanted))));
   const search = element("input", { type: "search", class: "search", placeholder: "Find a rival", "aria-label": "Find a rival" });
   search.addEventListener("input", () => draw(folded(search.value)));
   draw("");
   return card(
     "",
     element("div", { class: "bar" }, element("h3", {}, `Against each rival${board ? `, at ${data.boards[board]}` : ""}`), rows.length > 8 && search),
-    note(`The gap between their scores, in ${data.unit}. It is too close if luck could put the two the other way round.`),
+    note(`The gap between their scores, in ${data.unit}. It is too close if luck could put the two the other way round.${haveMet ? " “At one table” counts only the deals that both played." : ""}`),
     list,
   );
 }

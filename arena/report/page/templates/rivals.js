@@ -1,14 +1,17 @@
 const IN_HEAT_MAP = 24;
-const FOR_MANY_RIVALS = 1.7; // widens a 95% margin about as Bonferroni's correction would
 
-// How far one bot is ahead of another on one board. Where they shared too few deals, their scores are compared.
+// How far one bot's score is ahead of another's on one board, by the same test as "Could be".
 function leadOf(data, board, bot, rival) {
+  const lead = data.bots[bot].scores[board][0] - data.bots[rival].scores[board][0];
+  const isClear = data.clear[board][bot].filter((change) => change <= rival).length % 2;
+  const isAhead = data.bots[bot].ranks[board][0] < data.bots[rival].ranks[board][0];
+  return { lead, kind: !isClear ? "noise" : isAhead ? "ahead" : "behind" };
+}
+
+// Its lead in only the deals that they shared, if those were enough.
+function leadWhenTheyMet(data, board, bot, rival) {
   const met = data.leads[board][Math.max(bot, rival)]?.[Math.min(bot, rival)];
-  const [own, theirs] = [bot, rival].map((one) => data.bots[one].scores[board]);
-  const lead = met ? met[0] * Math.sign(bot - rival) : own[0] - theirs[0];
-  const margin = met ? met[1] : own[1] === null || theirs[1] === null ? null : FOR_MANY_RIVALS * Math.hypot(own[1], theirs[1]);
-  const kind = margin === null || Math.abs(lead) <= margin ? "noise" : lead > 0 ? "ahead" : "behind";
-  return { lead, margin, kind };
+  return met ? `${signed(met[0] * Math.sign(bot - rival), data.decimals)} ±${met[1].toFixed(data.decimals)}` : "";
 }
 
 function rankedOn(data, board) {
