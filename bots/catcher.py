@@ -17,10 +17,8 @@ class Bot:
     def draw(self, view):
         if not view.is_banker:
             return view.hand.points <= 4
-        if any(view.caught):
-            return True  # only those who stood are left
-        staked = {0: 0, 2: 0, 3: 0}
-        for bet, cards, pok in zip(view.bets, view.card_counts, view.shown):
-            if pok is None:
+        staked = {0: 0, 2: 0, 3: 0}  # by those who are left to settle with, by their cards
+        for bet, cards, shown in zip(view.bets, view.card_counts, view.shown):
+            if shown is None:  # a Pok lies face up, and so does a hand that was caught
                 staked[cards] += bet
         return view.hand.points <= (5 if staked[2] > staked[3] else 4)

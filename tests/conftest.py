@@ -45,5 +45,5 @@ def shared_desk(tmp_path_factory, request):
 def short_reviews():
     """For tests of what a review says, and not of how closely it measures the costs."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("arena.authoring.review.MOST_MATCHES", 600)
+        patch.setattr("arena.authoring.review.MOST_MATCHES", 3000)
         yield

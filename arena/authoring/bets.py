@@ -3,15 +3,17 @@
 import numpy as np
 
 from arena.game.codes import Floats
-from arena.game.tables import Tables
+from arena.league.batch import Played
 
 FAR = 3  # by over this many of the largest bet
 STANDINGS = ("leading", "behind", "far behind")
 STRETCHES = {"6 or more": 6, "2 to 5": 2, "0 or 1": 0}  # of hands left
 
 
-def bets_by_standing(tables: Tables, seat: int) -> Floats:
-    """[bets made or their total, standing, hands left] for one seat, by STANDINGS and STRETCHES."""
+def bets_by_standing(played: Played) -> Floats:
+    """[bets made or their total, standing, hands left] for slot 0, by STANDINGS and STRETCHES."""
+    tables = played.tables
+    seat = played.batch.rotation
     tally = np.zeros((2, len(STANDINGS), len(STRETCHES)))
     for number, turn in enumerate(tables.record):
         behind = turn.chips_before.max(axis=0) - turn.chips_before[seat]

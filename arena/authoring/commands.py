@@ -3,6 +3,7 @@
 import shlex
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -178,19 +179,29 @@ def compare(
 @click.option(
     "--against", metavar="BOT", help="The yardstick.  [default: a bundled bot that suits the rules]"
 )
+@click.option("--details", is_flag=True, help="Also show its bets, and charts of its draws.")
 @options.league
+@options.workers
 @options.output_format("text", "json")
 @options.trusted
 @options.database
 def review(
-    bot: str, against: str | None, league: Path | None, output: str, trusted: bool, database: Path
+    bot: str,
+    against: str | None,
+    details: bool,
+    league: Path | None,
+    workers: int | None,
+    output: str,
+    trusted: bool,
+    database: Path,
 ) -> None:
-    """Show what each of a bot's decisions costs it, and where.
+    """Find up to three changes that make a bot better, and measure what each gains.
 
     \b
     Example:
       arena review my_bot.py --league league.toml
     """
+    from arena.authoring.costs import usual_yardstick
     from arena.authoring.opponents import league_bots
     from arena.authoring.report.review import as_json, as_text
     from arena.authoring.review import Reviewer
@@ -200,11 +211,10 @@ def review(
 
     file = read_league_file(league) if league else None
     code = find_bot(bot, database, file)
-    yardstick = find_bot(against, database, file) if against else None
+    settings = file.league if file else usual_league()
+    yardstick = find_bot(against, database, file) if against else usual_yardstick(settings.rules)
     house = league_bots(file, database, tell) if file and file.keys.house else None
-    with WorkerOptions(trusted).workers(database, league) as pool, progress_bar() as progress:
-        reviewer = Reviewer(
-            file.league if file else usual_league(), trusted, pool, tell, yardstick, house or ()
-        )
-        found = reviewer.review(code, lambda *done: progress("matches", *done))
-    show(as_json(found) if output == "json" else as_text(code.name, found))
+    with WorkerOptions(trusted, workers).workers(database, league) as pool, progress_bar() as progress:
+        reviewer = Reviewer(settings, trusted, pool, tell, yardstick, house or ())
+        found = reviewer.review(code, partial(progress, "matches"), with_draws=details or output == "json")
+    show(as_json(found) if output == "json" else as_text(code.name, found, details))

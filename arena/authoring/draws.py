@@ -26,7 +26,7 @@ SLOW = 0.0005  # seconds an answer, from which it gets a twentieth of those
 class Draws(NamedTuple):
     loss_as_player: float  # percent of the bet per hand
     loss_as_banker: float
-    mistakes: list[Mistake]
+    mistakes: list[Mistake] | None  # None where the banker may catch, as heads-up play is then no guide
     chances: Floats  # [situation, hand]
     questions: int
     random: bool
@@ -72,6 +72,11 @@ class _Tally:
         return np.flatnonzero((self.drew > 0) & (self.drew < self.asked))
 
 
+def may_catch(league: League) -> bool:
+    """It takes two players."""
+    return league.rules.asks("catch") and max(league.seats) > 2
+
+
 def review_draws(code: BotCode, needs: ResourceUse, league: League, trusted: bool, workers: Workers) -> Draws:
     rules = league.rules
     tally = _Tally(code, needs, league.play_settings(trusted), workers)
@@ -88,7 +93,7 @@ def review_draws(code: BotCode, needs: ResourceUse, league: League, trusted: boo
     return Draws(
         loss_as_player=as_player,
         loss_as_banker=as_banker,
-        mistakes=mistakes(draws, rules),
+        mistakes=None if may_catch(league) else mistakes(draws, rules),
         chances=draws,
         questions=int(tally.asked.sum()),
         random=random,

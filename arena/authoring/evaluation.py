@@ -4,16 +4,14 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from math import ceil, inf
-from operator import itemgetter
-from typing import NamedTuple
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.authoring.bets import bets_by_standing
 from arena.authoring.fitness import require_fit
 from arena.entries.faults import BotStats
-from arena.game.codes import Floats
-from arena.league.batch import Advice, Conditions, Confined, Played, Player, SeatedBlock
+from arena.league.batch import Conditions, Confined, Overruling, Played, Player, SeatedBlock
 from arena.league.driver import play_blocks
 from arena.league.league import League
 from arena.league.resource_use import ResourceUse, tables_in_a_batch
@@ -25,21 +23,31 @@ from arena.scoring.scores import Scores
 from arena.scoring.standings import Estimates
 from arena.workers.jobs import Workers
 
+Watch = Callable[[Played], Any]  # runs in the worker, and gives what it saw of a batch
+
 
 class Candidate(NamedTuple):
     """Each bot is given by its place among the players."""
 
     bot: int
     opponents: Sequence[int]
-    advice: Advice | None = None
-    counts_bets: bool = False
+    overruling: Overruling | None = None
+    watch: Watch | None = None
 
 
 class Part(NamedTuple):
     """Some deals, in all their rotations. Lists are by candidate."""
 
     scores: list[Scores]
-    bets: list[Floats]  # as `bets_by_standing` gives, where they are counted
+    seen: list[list[Any]]  # by its `watch`, in each rotation
+
+
+class Gain(NamedTuple):
+    """In points of win share, or chips a match."""
+
+    gain: float
+    low: float
+    high: float
 
 
 class _Rotation(NamedTuple):
@@ -47,13 +55,21 @@ class _Rotation(NamedTuple):
     first_deal: int
     scores: Scores
     stats: dict[int, BotStats]
-    bets: Floats
+    number: int
+    seen: Any
 
 
-def _rotation_of(counting_bets: set[int], played: Played) -> _Rotation:
-    batch, tables, scores, stats = played
-    bets = bets_by_standing(tables, batch.rotation) if batch.ticket in counting_bets else np.zeros(0)
-    return _Rotation(batch.ticket, batch.block.deals.start, scores, stats, bets)
+def _rotation_of(watches: list[Watch | None], played: Played) -> _Rotation:
+    batch = played.batch
+    watch = watches[batch.ticket]
+    return _Rotation(
+        candidate=batch.ticket,
+        first_deal=batch.block.deals.start,
+        scores=played.scores,
+        stats=played.stats,
+        number=batch.rotation,
+        seen=watch and watch(played),
+    )
 
 
 class Evaluation:
@@ -79,9 +95,9 @@ class Evaluation:
         blocks = self._blocks(deals, most_at_once)
         awaited = deque(blocks)
         done: dict[int, list[_Rotation]] = defaultdict(list)
-        counting_bets = {number for number, candidate in enumerate(self._candidates) if candidate.counts_bets}
+        watches = [candidate.watch for candidate in self._candidates]
         seated = (own for block in blocks for own in self._for_each_candidate(block))
-        for rotation in play_blocks(self._conditions, seated, workers, partial(_rotation_of, counting_bets)):
+        for rotation in play_blocks(self._conditions, seated, workers, partial(_rotation_of, watches)):
             self._note(rotation)
             done[rotation.first_deal].append(rotation)
             while awaited and len(done[awaited[0].number]) == awaited[0].seats * len(self._candidates):
@@ -104,16 +120,17 @@ class Evaluation:
         return [block for _, block in sorted(pieces, key=itemgetter(0))]
 
     def _for_each_candidate(self, block: Block) -> Iterator[SeatedBlock]:
-        for number, (bot, opponents, advice, _) in enumerate(self._candidates):
+        for number, (bot, opponents, overruling, _) in enumerate(self._candidates):
             lineups = among_the_house(self._conditions.seed, bot, opponents, block.seats, block.deals)
-            yield SeatedBlock(block._replace(entrant=bot), lineups, advice, ticket=number)
+            yield SeatedBlock(block._replace(entrant=bot), lineups, overruling, ticket=number)
 
     def _note(self, rotation: _Rotation) -> None:
         self.matches += rotation.scores.totals.shape[2]
         for bot, stats in rotation.stats.items():
             self.stats[bot].add(stats)
         candidate = self._candidates[rotation.candidate]
-        for bot in [candidate.bot, candidate.advice.bot] if candidate.advice else [candidate.bot]:
+        adviser = candidate.overruling.adviser if candidate.overruling else None
+        for bot in [candidate.bot] if adviser is None else [candidate.bot, adviser]:
             if isinstance(player := self._players[bot], Confined):
                 require_fit(player.code.name, self.stats[bot], self._settings.limits)
 
@@ -122,7 +139,7 @@ class Evaluation:
         for number in range(len(self._candidates)):
             own = [rotation for rotation in rotations if rotation.candidate == number]
             part.scores.append(over_rotations(rotation.scores for rotation in own))
-            part.bets.append(np.sum([rotation.bets for rotation in own], axis=0))
+            part.seen.append([rotation.seen for rotation in sorted(own, key=attrgetter("number"))])
         return part
 
 
@@ -142,6 +159,12 @@ def estimate_of(parts: Sequence[Scores], league: League, measure: Measure | None
         lambda seats: (part for part in parts if part.seats == seats), league.seats, 1, league.measure
     )
     return found.over(measure or league.measure)
+
+
+def gain_of(parts: Sequence[Part], candidate: int, over: int, league: League) -> Gain:
+    gaps = [own_scores(part.scores[candidate]).minus(own_scores(part.scores[over])) for part in parts]
+    [figure] = estimate_of(gaps, league).figures()
+    return Gain._make(league.measure.points * (value or 0.0) for value in figure)
 
 
 def in_parts(deals: range, most: int) -> Iterator[range]:

@@ -37,6 +37,11 @@ class OwnVersion(NamedTuple):
     setback: Setback | None
 
 
+class OwnFaults(NamedTuple):
+    version: int
+    stats: BotStats
+
+
 class OwnPlace(NamedTuple):
     version: int
     result: Result
@@ -107,13 +112,13 @@ def own_place(db: Database, contest: Contest, entrant: Entrant) -> OwnPlace | No
     return OwnPlace(played.version, result, row and row.rank)
 
 
-def setback_faults(db: Database, contest: Contest, entrant: Entrant) -> BotStats | None:
+def setback_faults(db: Database, contest: Contest, entrant: Entrant) -> OwnFaults | None:
     """Of their newest version, if that failed in a round that still has its faults."""
     for own in own_versions(db, contest, entrant)[:1]:
         with suppress(InputError):
             run = find_run(db, own.setback.round) if own.setback else None
             if run and (entry := _own_entry(db, contest, entrant, run)):
-                return bot_stats(db, run)[entry.bot]
+                return OwnFaults(own.version.version, bot_stats(db, run)[entry.bot])
     return None
 
 

@@ -30,6 +30,7 @@ class Rules(Struct, frozen=True):
     kinds: ClassVar[tuple[Kind, ...]]  # best first
     banker_draws_first: ClassVar[bool]
     any_pok_ends_the_hand: ClassVar[bool]
+    keeps_balances: ClassVar[bool] = False  # whether a score has chips that are not at the table
 
     @property
     def judge(self) -> Judge:

@@ -1,7 +1,7 @@
 """Plays a batch: one rotation of a block's deals, with a fresh process for every slot in its line-ups."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from math import inf
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from arena.sandbox.handle import Launcher
 from arena.sandbox.settings import PlaySettings
 from arena.scoring.scores import Scores, scores_of
 from arena.strategy.instances import OwnGenerators
+from arena.strategy.layout import Game
 from arena.strategy.local import LocalAgent
 from arena.strategy.seating import Agent, Seating, tables_of
 from arena.workers.memory import free_megabytes
@@ -60,24 +61,25 @@ class Conditions(NamedTuple):
     generators: OwnGenerators | None = None  # that carry on from batch to batch, all in this one process
 
 
-class Advice(NamedTuple):
-    """A second bot for slot 0."""
+class Overruling(NamedTuple):
+    """Something else has the last word on some of slot 0's answers."""
 
-    bot: int
-    combine: Callable[[Agent, Agent], Agent]  # makes one agent of the slot's own and the adviser
+    combine: Callable[..., Agent]  # makes one agent, given the game, the slot's own and any adviser
+    adviser: int | None = None  # a second bot
 
 
 class SeatedBlock(NamedTuple):
     block: Block
     lineups: Lineups
-    advice: Advice | None = None
+    overruling: Overruling | None = None
     ticket: int = 0  # for the caller to know its results by
 
     def processes(self) -> dict[int, tuple[int, int]]:
         """By slot, its bot and its number of matches."""
         counts = np.bincount(self.lineups.slots.ravel()).tolist()
         found = {slot: own for slot, own in enumerate(zip(self.lineups.bot_in_slot, counts)) if own[1]}
-        return found | {ADVISER: (self.advice.bot, counts[0])} if self.advice else found
+        adviser = self.overruling.adviser if self.overruling else None
+        return found if adviser is None else found | {ADVISER: (adviser, counts[0])}
 
 
 class Played(NamedTuple):
@@ -85,13 +87,14 @@ class Played(NamedTuple):
     tables: Tables
     scores: Scores
     stats: dict[int, BotStats]
+    overruled: Sequence[tuple[Ints, Agent]] = ()  # each wave's tables, and what played slot 0 at them
 
 
 class Batch:
     """Its outcome depends on nothing but its own contents, unless it is given `generators`."""
 
     def __init__(self, conditions: Conditions, seated: SeatedBlock, rotation: int) -> None:
-        self.block, self.lineups, self._advice, self.ticket = seated
+        self.block, self.lineups, self._overruling, self.ticket = seated
         self.rotation = rotation
         self._processes = seated.processes()
         # It is sent to a worker, so it carries only the bots that it needs.
@@ -143,6 +146,7 @@ class Batch:
             for slot, (code, needs) in self._confined.items()
         }
         deals = _deals(seed, self.block.deals, settings.rules.turns(seats), seats)
+        self._overruled: list[tuple[Ints, Agent]] = []
         # With a sandboxed bot's seed, that bot would know the random moves of those that play here.
         with generators or OwnGenerators(spare_seed if 0 in self._needs() else seeds[0]):
             tables = self._play_waves(deals, sandboxed)
@@ -151,7 +155,7 @@ class Batch:
             agent.close()
             stats[self._processes[slot][0]].add(agent.stats)
         scores = scores_of(tables, deals if correct_luck else None, self.lineups.bots, self.rotation)
-        return Played(self, tables, scores, dict(stats))
+        return Played(self, tables, scores, dict(stats), self._overruled)
 
     def _play_waves(self, deals: Deals, sandboxed: Mapping[int, SandboxedBot]) -> Tables:
         rules = self._conditions.settings.rules
@@ -169,7 +173,7 @@ class Batch:
         slots = self.lineups.seated(self.rotation)[:, wave]
         numbers = np.array(self.block.matches(self.rotation))[wave]
         own_tables = tables_of(slots)
-        if self._advice:
+        if ADVISER in self._processes:
             own_tables[ADVISER] = own_tables[0]
         agents: dict[int, Agent] = {}
         for slot, own in own_tables.items():
@@ -182,8 +186,12 @@ class Batch:
                 )
         for slot in agents.keys() & sandboxed.keys():  # only now, so that they load side by side
             sandboxed[slot].seated()
-        if self._advice:
-            agents[0] = self._advice.combine(agents[0], agents.pop(ADVISER))
+        if self._overruling:
+            advisers = [agents.pop(ADVISER)] if ADVISER in agents else []
+            agents[0] = self._overruling.combine(
+                Game(rules, len(slots), settings.rank_by), agents[0], *advisers
+            )
+            self._overruled.append((wave, agents[0]))
         return Tables(rules, deals).play(self._answer(Seating(slots, agents), wave))
 
     def _answer(self, seating: Seating, wave: Ints) -> Answer:

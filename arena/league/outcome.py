@@ -26,7 +26,7 @@ class Outcome(NamedTuple):
 
 
 def outcome_of(played: Played) -> Outcome:
-    batch, tables, scores, stats = played
+    batch, tables, scores, stats, _ = played
     slots = batch.lineups.seated(batch.rotation)
     bots = np.array(batch.lineups.bot_in_slot, np.uint16).take(slots)
     numbers = batch.block.matches(batch.rotation)

@@ -52,6 +52,7 @@ class SandboxedBot:
         self._head_start = max(LEAST_HEAD_START, 3 * thinking)
         self.stats = BotStats(processes=1)
         self.methods = [decision.name for decision in self._decisions]
+        self.batched = False
         self.loading_seconds = self.longest_decision = 0.0
         self._hang = ""
         self._turns = 0  # of all its matches so far
@@ -92,6 +93,7 @@ class SandboxedBot:
                 self._spent()
                 return self._record_death(death.fault)
             self.loading_seconds = self._spent()
+            self.batched = self.process.batched
             self.methods = [name for name in self.methods if name in REQUIRED or name in methods]
 
     def ask(self, decision: int, questions: Rows, past: PastTurns) -> Ints:

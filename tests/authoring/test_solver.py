@@ -83,10 +83,10 @@ def test_a_review_measures_a_threshold_bot_exactly(desk, short_reviews):
     assert sum(each["cost"] for each in found["mistakes"] if each["situation"] == "player") == pytest.approx(
         100 * against_perfect
     )
-    text = desk.arena("review", bot).stdout
+    text = desk.arena("review", bot, "--details").stdout
     assert all(
         words in text
-        for words in ("As banker against a draw", "s*", "should draw", "Under classic rules at 6 seats")
+        for words in ("As banker against a draw", "s*", "should draw", "under classic rules at 6 seats")
     )
 
 

@@ -113,7 +113,7 @@ def test_an_entrant_gets_a_review_and_replays_a_match(desk, visit):
     ann = visit(server, f"{server.address}/enter#{token}", viewport=PHONE)
     ann.get_by_role("link", name="My feedback").click()
     ann.get_by_role("button", name="Review my bot").click()
-    expect(ann.locator("#review")).to_contain_text("Cost of your bets")
+    expect(ann.locator("#review")).to_contain_text("bet the most")
     ann.reload()
     ann.locator(".matches a").first.click()
     expect(ann.locator("#felt")).to_contain_text("ann")

@@ -127,7 +127,7 @@ def test_feedback_is_each_students_own(course):
     pages = {path.name[:4]: path.read_text() for path in (course / "feedback1").iterdir()}
     assert all("<small>of 4</small>" in pages[number] for number in ("0071", "0074"))
     assert pages.keys() == {number for *_, number in WORK}
-    assert ("Cost of your bets" in pages["0071"], "nothing was handed in" in pages["0075"]) == (True, True)
+    assert ("bet the most" in pages["0071"], "nothing was handed in" in pages["0075"]) == (True, True)
     for given, _, number in WORK:
         assert [other for other, page in pages.items() if given in page] == [number]
 

@@ -1,10 +1,12 @@
-"""A review of a bot's bets and draws, as charts and words or as JSON."""
+"""A review, as words and charts or as JSON."""
 
 from collections.abc import Iterator, Sequence
-from math import isnan
-from textwrap import fill
+from math import floor, isnan, log10
+from textwrap import fill, wrap
 
+from arena.authoring.advice.adviser import Advice
 from arena.authoring.bets import FAR, STANDINGS, STRETCHES
+from arena.authoring.costs import Costs
 from arena.authoring.draws import Draws
 from arena.authoring.review import Review
 from arena.authoring.solver.charts import chart
@@ -17,22 +19,42 @@ from arena.scoring.measures import MEASURES
 
 COSTLIEST = 8
 WIDTH = 32
+ADVICE_KEYS = ("decision", "when", "answer", "words", "code", "gain", "low", "high")
+NO_CHARTS = "Its draws are not charted. Perfect play is known only for two seats, where nobody can catch."
+AT_THE_TOP = (
+    "Put each line at the top of its method, above any that you added before it. "
+    "If the method keeps notes, put it just below the lines that do that."
+)
+AT_THE_END = (
+    "Put each line at the end of its method, with `answers` as what that would have returned, "
+    "and then return `answers`. It needs `import numpy as np`."
+)
 
 
 def as_json(review: Review) -> str:
-    record: dict[str, object] = {name: getattr(review, name) for name in ("rules", "seats", "by", "against")}
-    record["costs"] = {decision: cost._asdict() for decision, cost in review.costs.items()}
+    costs = review.costs
+    assert costs
+    record: dict[str, object] = {name: getattr(review, name) for name in ("rules", "seats", "by")}
+    record["against"] = costs.against
+    record["advice"] = [{key: getattr(advice, key) for key in ADVICE_KEYS} for advice in review.advice]
+    record["costs"] = {
+        name: dict(zip(("cost", "low", "high"), cost)) for name, cost in costs.by_decision.items()
+    }
     for decision in ("bet", "draw"):
         name = f"cost_of_{decision}s"
-        record |= zip((name, f"{name}_low", f"{name}_high"), review.costs.get(decision, [None] * 3))
+        record |= zip((name, f"{name}_low", f"{name}_high"), costs.by_decision.get(decision, [None] * 3))
     draws = review.draws
     record["loss_as_player"] = draws and draws.loss_as_player
     record["loss_as_banker"] = draws and draws.loss_as_banker
-    record["bets"] = None if review.bets is None else list(_bet_records(review.bets))
-    record["mistakes"] = draws and [
-        {key: value for key, value in mistake._asdict().items() if key != "kind"}
-        for mistake in draws.mistakes
-    ]
+    record["bets"] = None if costs.bets is None else list(_bet_records(costs.bets))
+    record["mistakes"] = (
+        draws
+        and draws.mistakes
+        and [
+            {key: value for key, value in mistake._asdict().items() if key != "kind"}
+            for mistake in draws.mistakes
+        ]
+    )
     return text.as_json(record)
 
 
@@ -45,29 +67,66 @@ def _bet_records(bets: Floats) -> Iterator[dict[str, object]]:
 
 def introduction(name: str, review: Review) -> str:
     among = "the house bots" if review.house else "the bundled bots"
-    return (
-        f"Under {review.rules} rules at {listed(list(map(str, review.seats)), 7)} seats, among "
-        f"{among}, {name} "
-        f"would gain this many {MEASURES[review.by].unit} by making one decision as {review.against} does. "
-        f"A negative figure means that it does better than {review.against}."
-    )
-
-
-def as_text(name: str, review: Review) -> str:
-    costs = (
-        "  {:<6}{:+z8.2f}  (between {:+z.2f} and {:+z.2f})".format(decision, *cost)
-        for decision, cost in review.costs.items()
-    )
-    parts = [fill(introduction(name, review), 100), "\n".join(costs)]
-    if review.bets is not None:
-        parts.append(
-            f"Its mean bet / that of {review.against}, over {review.matches:,} matches. "
-            f"Far behind is by over {FAR} of the largest bet."
+    where = f"under {review.rules} rules at {listed(list(map(str, review.seats)), 7)} seats, among {among}"
+    if not review.advice:
+        return (
+            f"No simple change was found that clearly makes {name} better {where}, "
+            f"in {review.matches:,} matches. Any gain that is left is small, or needs a finer rule."
         )
-        parts.append(table(bet_columns(review.bets), STRETCHES))
-    if review.draws:
-        parts.append(of_draws(name, review.draws))
+    if len(review.advice) == 1:
+        return f"This change makes {name} better {where}. No other was found that clearly does."
+    return f"These changes make {name} better {where}. Each gain is on top of the ones before it."
+
+
+def gain_in_words(advice: Advice, review: Review) -> str:
+    decimals = max(1, -floor(log10(advice.low)))  # so that its low end does not read as 0
+    gain, low, high = (f"{value:,.{decimals}f}" for value in (advice.gain, advice.low, advice.high))
+    return f"+{gain} {MEASURES[review.by].unit} ({low} to {high})"
+
+
+def where_it_goes(advice: Advice) -> str:
+    return "Add this method:" if advice.is_new_method else f"In {advice.decision}:"
+
+
+def how_to_use(review: Review) -> str:
+    measured = "Each gain was measured on fresh deals, and its range is a 95% interval."
+    lines = [advice for advice in review.advice if advice.code and not advice.is_new_method]
+    return f"{AT_THE_END if lines[0].batched else AT_THE_TOP} {measured}" if lines else measured
+
+
+def as_text(name: str, review: Review, details: bool) -> str:
+    parts = [fill(introduction(name, review), 100)]
+    for number, advice in enumerate(review.advice, 1):
+        lines = [*wrap(advice.words, 97), gain_in_words(advice, review)]
+        if advice.code:
+            lines += [where_it_goes(advice), *(f"    {line}" for line in advice.code.splitlines())]
+        parts.append(f"{number}. " + "\n   ".join(lines))
+    if review.advice:
+        parts.append(fill(how_to_use(review), 100))
+    if review.costs:
+        parts.append(_of_costs(name, review, review.costs))
+    if details and review.costs and review.costs.bets is not None:
+        parts.append(
+            f"Its mean bet / that of {review.costs.against}. Far behind means more than "
+            f"{FAR} of the largest bets behind the leader."
+        )
+        parts.append(table(bet_columns(review.costs.bets), STRETCHES))
+    if details and review.draws:
+        parts.append(NO_CHARTS if review.draws.mistakes is None else of_draws(name, review.draws))
     return "\n\n".join(parts)
+
+
+def _of_costs(name: str, review: Review, costs: Costs) -> str:
+    words = (
+        f"As it is now, {name} would gain this many {MEASURES[review.by].unit} by making one decision as "
+        f"{costs.against} does, or lose them if the figure is negative. Each is measured alone, and "
+        f"decisions affect each other, so these do not add up to the gap between the two."
+    )
+    rows = (
+        "  {:<6}{:+z8.2f}  (between {:+z.2f} and {:+z.2f})".format(decision, *cost)
+        for decision, cost in costs.by_decision.items()
+    )
+    return "\n".join([fill(words, 100), *rows])
 
 
 def bet_columns(means: Floats) -> dict[str, Sequence[object]]:
@@ -81,7 +140,7 @@ def bet_columns(means: Floats) -> dict[str, Sequence[object]]:
 def draw_charts(review: Draws) -> list[list[str]]:
     charts = []
     for situation, draws in zip(SITUATIONS, review.chances):
-        marked = [mistake.kind for mistake in review.mistakes if mistake.situation == situation]
+        marked = [mistake.kind for mistake in review.mistakes or () if mistake.situation == situation]
         charts.append([f"As {situation}", *chart(draws, marked)])
     return charts
 
@@ -95,10 +154,9 @@ def draws_lost(name: str, review: Draws) -> str:
 
 
 def draw_mistakes(review: Draws) -> str:
-    worst = "\n".join(
-        f"  {mistake.cost:.3f}%  {_in_words(mistake)}" for mistake in review.mistakes[:COSTLIEST]
-    )
-    count = counted(len(review.mistakes), "mistake")
+    mistakes = review.mistakes or []
+    worst = "\n".join(f"  {mistake.cost:.3f}%  {_in_words(mistake)}" for mistake in mistakes[:COSTLIEST])
+    count = counted(len(mistakes), "mistake")
     parts = [
         "D draws, s stands, ? does either, - is a Pok, * is a mistake. One suit is above the diagonal.",
         f"{count}. The costliest, with what each costs against perfect play:\n{worst}"

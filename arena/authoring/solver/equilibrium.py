@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linprog
 
-from arena.authoring.solver.payoffs import KIND, KINDS, payoffs
+from arena.authoring.solver.payoffs import KIND, KINDS, forced_draws, payoffs
 from arena.game.codes import Floats
 from arena.game.rules import Rules
 
@@ -25,7 +25,8 @@ def _mix(draws: Floats) -> Floats:
 
 def player_gains(draws: Floats, rules: Rules) -> Floats:
     """[player draws, hand]: against a banker who plays `draws` [situation, hand]."""
-    return np.asarray(np.einsum("xypb,yxb->xp", payoffs(rules), _mix(draws[1:])))
+    gains = np.einsum("xypb,yxb->xp", payoffs(rules), _mix(draws[1:]))
+    return np.asarray(np.where(forced_draws(rules), gains[1], gains))  # the banker sees a forced draw too
 
 
 def banker_gains(draws: Floats, rules: Rules) -> Floats:
@@ -59,7 +60,7 @@ def solve(rules: Rules) -> Solution:
         np.repeat([0, -1, -1], KINDS),
         A_ub=np.block([[reply, one, none] for reply in stands] + [[-reply, none, one] for reply in draws]),
         b_ub=np.append(stands.sum(axis=2), np.zeros(2 * KINDS)),
-        bounds=[(0, 1)] * KINDS + [(None, None)] * 2 * KINDS,
+        bounds=[(int(forced), 1) for forced in forced_draws(rules) @ member > 0] + [(None, None)] * 2 * KINDS,
     )
     banker = -found.ineqlin.marginals.reshape(2, 2, KINDS)[:, 1]
     return Solution(np.vstack([found.x[:KINDS], banker]).clip(0, 1)[:, KIND], -found.fun / scale)

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from arena.game import codes
-from arena.game.codes import Floats
+from arena.game.codes import Floats, Mask
 from arena.game.presets.classic import Classic
 from arena.game.rules import Rules
 
@@ -25,6 +25,11 @@ DEALS = 1326 * 1225 * 48 * 47  # of two hands and two third cards
 
 def is_solvable(rules: Rules) -> bool:
     return not (rules.banker_draws_first or rules.any_pok_ends_the_hand)
+
+
+def forced_draws(rules: Rules) -> Mask:
+    """By hand."""
+    return np.asarray(JUDGE.points[CODES] < rules.forced_below)
 
 
 @lru_cache(2)
@@ -56,7 +61,7 @@ def payoffs(rules: Rules) -> Floats:
         counts[1, 0] += against_stand[drew[card]] * free[card] * 47
         counts[1, 1] += (against_draw(drew[card]) - against_card[drew[card], card]) * free[card]
 
-    forced = JUDGE.points[CODES] < rules.forced_below  # for these, to stand is to draw
+    forced = forced_draws(rules)  # for these, to stand is to draw
     counts[0, :, forced] = counts[1, :, forced]
     counts[:, 0, :, forced] = counts[:, 1, :, forced]
     # With a Pok on either side no draw changes the result.

@@ -23,7 +23,7 @@ class Casino(Rules, frozen=True):
     preset = "casino"
     most_seats = 7
     kinds = ("pok", "straight_flush", "tong", "straight", "three_courts", "points")
-    banker_draws_first = any_pok_ends_the_hand = True
+    banker_draws_first = any_pok_ends_the_hand = keeps_balances = True
 
     balance: Stack = 30_000
     buy_in: Stack = 10_000

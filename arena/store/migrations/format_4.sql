@@ -222,3 +222,6 @@ select run, league, seats, place, rank, rank_low, rank_high, coalesce(entrants.n
     entries.status, results.matches, win_share, win_share_low, win_share_high, chips, chips_low, chips_high,
     faults, reason, sha256, raw_win_share, raw_chips, decided, submission, results.bot as number
 from results join entries using (run, bot) join runs on runs.id = run left join entrants on entrants.id = entrant;
+
+-- A review has advice now, so each is made again.
+update reviews set review = null;

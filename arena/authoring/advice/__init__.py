@@ -1,0 +1,1 @@
+"""Finds changes that would make a bot better, and measures each by playing it."""
