@@ -116,7 +116,7 @@ BANKER = _when("you are the banker", "view.is_banker")
 PLAYER = _when("you are not the banker", Code("not view.is_banker", "!view.is_banker", "~views.is_banker"))
 DENG = (
     _when("your cards are a pair or of one suit", "view.hand.deng == 2"),
-    _when("your cards are not a pair or of one suit", "view.hand.deng == 1"),
+    _when("your cards are neither a pair nor of one suit", "view.hand.deng == 1"),
 )
 
 

@@ -18,6 +18,7 @@ LONG_PARTS = [
     "server",
     "feeding",
     "playoff",
+    "advice",
 ]
 
 sys.path.append(str(Path(__file__).parents[1]))

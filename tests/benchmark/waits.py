@@ -41,9 +41,9 @@ def write_league(folder, bots, house, count, settings):
     (folder / "league.toml").write_text(f"bots = ['bots/*.py']\n{settings}")
 
 
-def install_release(folder):
+def install_release(folder, release=RELEASE):
     """Gives its command."""
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True).stdout
+    archive = subprocess.run(["git", "archive", release], cwd=ROOT, check=True, capture_output=True).stdout
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
     subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)

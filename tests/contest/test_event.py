@@ -124,6 +124,8 @@ def test_a_version_that_fails_gives_way_to_the_last_good_one_and_its_author_is_t
             True,
             2,
         )
+        feedback = site.request("GET", "/me/feedback", ann).text
+        assert ("Version 1 made no faults" in feedback, "Faults of version 2" in feedback) == (True, True)
 
 
 def test_a_slow_loader_waits_for_a_quiet_round(desk):
