@@ -17,7 +17,7 @@ from arena.entries.code import clean_name
 from arena.entries.reading import Reading, read_bot
 from arena.errors import Tell, tell_nobody
 from arena.running.effects import Effects, noting_effects
-from arena.running.in_play import current_versions, in_play, withdraw_from
+from arena.running.in_play import current_versions, in_play
 from arena.running.submit import (
     Intake,
     Progress,
@@ -28,7 +28,7 @@ from arena.running.submit import (
 )
 from arena.running.versions import settle
 from arena.running.worker_options import WorkerOptions
-from arena.store import changes, entrants, submissions
+from arena.store import changes, entrants, hand_ins, submissions
 from arena.store.announced import guarding_results
 from arena.store.assignments import Assignment
 from arena.store.changes import Change, Command
@@ -97,9 +97,10 @@ def _keep_withdrawals(db: Database, assignment: Assignment, download: Change, wa
     """Had it been collected in place of the download that it replaces, they would have been of its work."""
     if replaced := changes.in_place_of(db).get(download.id):
         out = set(submissions.withdrawn_since(db, assignment, replaced)) - was_in_play
+        new = hand_ins.first_seen_in(db, download.id)  # any other is still as it was
         for version in in_play(db, assignment):
-            if version.entrant in out:
-                withdraw_from(db, assignment, version.entrant, download.id)
+            if version.entrant in out and version.id in new:
+                submissions.withdraw_version(db, assignment, version, download.id)
 
 
 def _reading(hand_in: HandIn) -> Reading:

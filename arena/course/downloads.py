@@ -113,7 +113,7 @@ def read_download(path: Path, hidden: Collection[Path], is_person: IsPerson, tel
     hand_ins = [_latest_attempt(own, site) for own in by_owners.values()]
     taken = {id(member.opener) for hand_in in hand_ins for member in hand_in.members}
     if left := [member for member in members if may_be_bot(member) and id(member.opener) not in taken]:
-        tell(f"Passed over, as part of nobody's latest hand-in: {some_of(left)}.")
+        tell(f"Not part of anyone's latest hand-in: {some_of(left)}.")
     return Download(site, hand_ins)
 
 

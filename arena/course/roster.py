@@ -95,6 +95,8 @@ def add_sheet(
                 "If they are only for one that has been collected, "
                 "use `arena undo`, and read it again with --league."
             )
+        elif not (own or site) and any(row.group for row in rows):
+            tell("Its groups are for every assignment. For only one, use `arena undo`, and add --league.")
         gives_none = own and not (site or term.grouping.has_groups(change))
         if gives_none and names_in(term.grouping.rows(own[0])):
             tell(f"It gives no groups, so {own[0]} keeps those that it has. {NO_GROUPS}")

@@ -55,6 +55,12 @@ def by_change(db: Database) -> dict[int, list[HandIn]]:
     return found
 
 
+def first_seen_in(db: Database, change: int) -> set[int]:
+    """The submissions."""
+    query = "select submission from hand_ins group by submission having min(change) = ?"
+    return {submission for [submission] in db.execute(query, [change])}
+
+
 def give(db: Database, hand_in: HandIn, entrant: int | None) -> None:
     if entrant != hand_in.entrant:
         update(db, "hand_ins", {"id": hand_in.id}, entrant=entrant)

@@ -154,9 +154,19 @@ def withdraw(db: Database, assignment: Assignment, entrant: int, change: int | N
     """All their versions so far. Each has a row that follows it, as new groups may part them."""
     query = f"select id, version from submissions where entrant = :entrant and {SAME_ASSIGNMENT}"
     versions = db.execute(query, assignment.parameters | {"entrant": entrant}).fetchall()
-    row = assignment_columns(db, assignment) | {"entrant": entrant, "withdrawn": now(), "change": change}
     for submission, version in versions or [(None, 0)]:
-        insert(db, "withdrawals", row | {"version": version, "submission": submission})
+        _withdraw(db, assignment, change, entrant=entrant, version=version, submission=submission)
+
+
+def withdraw_version(db: Database, assignment: Assignment, version: Version, change: int) -> None:
+    """And so those before it, but only for as long as it is a version."""
+    _withdraw(db, assignment, change, entrant=version.entrant, version=version.version, submission=version.id)
+
+
+def _withdraw(db: Database, assignment: Assignment, change: int | None, **which: int | None) -> None:
+    insert(
+        db, "withdrawals", assignment_columns(db, assignment) | which | {"withdrawn": now(), "change": change}
+    )
 
 
 def withdrawn_since(db: Database, assignment: Assignment, change: int) -> list[int]:

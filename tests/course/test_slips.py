@@ -999,3 +999,30 @@ def test_groups_that_were_read_for_the_class_and_then_for_one_week_are_doubted_i
     roster(course, GROUPS)
     roster(course, GROUPS, "--league", "w1.toml")
     assert "individual work" in collect(course, {"9003.py": 40, "9004.py": 50}, "w2", status=2).stderr
+
+
+@pytest.mark.parametrize("again", [20, 90], ids=["the same code", "other code"])
+def test_a_wrong_download_of_groups_that_is_replaced_withdraws_nobody_who_had_come_back(course, again):
+    right = folders(10, [20, 30])
+    roster(course, worksheet(10))
+    collect(course, right)
+    course.arena("withdraw", "9001", "--league", "w1.toml")
+    course.arena("submit", course.write("a.py", betting(again)), "--name", "9001", "--league", "w1.toml")
+    roster(course, worksheet(20, groups=["Red", "Red", "Blue", "Blue"]), "--league", "w2.toml")
+    wrong = {
+        path.replace("Aa One", "Red-Aa One").replace("Bb Two", "Red-Bb Two"): 50
+        for path in folders(20, [1, 1])
+    }
+    collect(course, wrong, "w1", "--replace")
+    collect(course, right, "w1", "--replace")
+    assert playing(course) == {"Aa One": again, "Bb Two": 30}
+
+
+def test_erasing_reaches_a_file_that_was_submitted_as_someone_elses(course):
+    roster(course, "id,name\n9001,Aa One\n9002,Bb Twomey")
+    collect(course, {"9001.py": 20})
+    course.write("Bb Twomey.py", betting(90, "# by Bb Twomey"))
+    course.arena("submit", "Bb Twomey.py", "--name", "9001", "--league", "w1.toml")
+    course.arena("withdraw", "9001", "--version", 2, "--league", "w1.toml")
+    assert "still named" not in course.arena("erase", "9002", "--yes").stderr
+    assert (b"Twomey" in (course / "arena.db").read_bytes(), playing(course)) == (False, {"Aa One": 20})

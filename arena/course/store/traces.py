@@ -49,10 +49,12 @@ def remove(db: Database, words: Sequence[str], groups: Collection[int]) -> None:
             content.startswith(b"PK") or re.search(pattern, f"{file} {content.decode(errors='replace')}")
         ):
             update(db, "uploads", {"id": number}, content=None)
-    unneeded = f"""select id, files from submissions as own where {theirs} and contest is not null
+    replaced_upload = f"""{theirs} and contest is not null
         and exists (select 1 from submissions where entrant = own.entrant and assignment = own.assignment
             and contest = own.contest and id > own.id and taken_out is null
-            and id not in (select submission from setbacks))
+            and id not in (select submission from setbacks))"""
+    wrongly_submitted = "taken_out and contest is null and not collected"  # perhaps as someone else's
+    unneeded = f"""select id, files from submissions as own where ({replaced_upload} or {wrongly_submitted})
         and not exists (select 1 from entries join runs on runs.id = run
             where submission = own.id and (role != 'practice' or runs.status != 'finished'))"""
     named = _files_with(db, pattern)
@@ -76,15 +78,18 @@ def remove(db: Database, words: Sequence[str], groups: Collection[int]) -> None:
         if table == "submissions":
             within[table] = f"{theirs} or entrant is null"
         for column in columns:
-            rows = f"{column} is not null and ({within.get(table, theirs)})"
-            query = f"select rowid, {column} from {table} where {rows}"
             sought = _part_pattern(words) if column == "file" and table != "changes" else pattern
-            for row, text in db.execute(query, key).fetchall():
-                if re.search(sought, text):
-                    db.execute(
-                        f"update or replace {table} set {column} = ? where rowid = ?",
-                        [re.sub(sought, ERASED, text), row],
-                    )
+            _blot_out(db, table, column, within.get(table, theirs), key, sought)
+            if column == "file":  # it may have been submitted as someone else's
+                _blot_out(db, table, column, "1", key, pattern)
+
+
+def _blot_out(db: Database, table: str, column: str, rows: str, key: dict[str, str], sought: str) -> None:
+    query = f"select rowid, {column} from {table} where {column} is not null and ({rows})"
+    for row, text in db.execute(query, key).fetchall():
+        if re.search(sought, text):
+            change = f"update or replace {table} set {column} = ? where rowid = ?"
+            db.execute(change, [re.sub(sought, ERASED, text), row])
 
 
 def _files_with(db: Database, pattern: str) -> set[str]:
