@@ -12,6 +12,8 @@ from pathlib import Path
 from types import CoroutineType, ModuleType
 from typing import Any, NoReturn
 
+from arena.entries.code import MAIN, WRITTEN_MAIN
+
 # These change the notebook's variables or its folder in ways that only a live session can.
 REFUSED = {
     "store",
@@ -152,7 +154,8 @@ def _file_to_run(line: str) -> list[str]:
     while words and words[0] in ("-i", "-n", "-e", "-t"):
         del words[0]
     files = (name for word in words[:1] for name in (word, f"{word}.py") if os.path.isfile(name))
-    return next(([file, *words[1:]] for file in files), [])
+    own = {MAIN: f"{WRITTEN_MAIN}.py"}  # the notebook itself is stored as bot.py
+    return next(([own.get(os.path.normpath(file), file), *words[1:]] for file in files), [])
 
 
 class _Colab(ModuleType):

@@ -80,6 +80,7 @@ def check(bots: tuple[str, ...], league: Path | None, debug: bool, trusted: bool
     readings = [look_up(bot, database, file) for bot in bots]
     problems = [f"{read.name}: cannot play: {read.problem}" for read in readings if read.problem]
     codes = [read.code for read in readings if read.code]
+    by_name = {read.code.name: read for read in readings if read.code}
     passed = 0
     for problem in problems:
         show(problem)
@@ -93,7 +94,8 @@ def check(bots: tuple[str, ...], league: Path | None, debug: bool, trusted: bool
     else:
         with WorkerOptions(trusted).workers(database, league) as workers:
             for name, result in task.check(codes, chosen, trusted, workers):
-                show(describe_trial(name, result, chosen.limits if chosen else Limits()))
+                words = describe_trial(name, result, chosen.limits if chosen else Limits())
+                show(by_name[name].with_its_own_file(words))
                 passed += not result.stats.fatal and not result.stats.faults
     sys.exit(0 if passed == len(readings) else 1)
 

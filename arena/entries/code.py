@@ -10,6 +10,7 @@ from arena.errors import InputError
 
 MAIN = "bot.py"
 WASM = "bot.wasm"
+WRITTEN_MAIN = "written_bot"  # the module that a bot.py becomes, where the notebook itself is the bot
 MAINS = (MAIN, "bot.js", WASM)  # a bot's main file is the first of these that it has
 MAIN_WAS = "bot.js.name"  # has the name of a JavaScript main file, where an import depends on it
 SOURCES = (".py", ".js")

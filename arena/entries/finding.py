@@ -11,7 +11,7 @@ from arena.entries.code import FROM_NOTEBOOK, MAIN, MAIN_WAS, MAINS, SOURCES, Ba
 from arena.entries.file_types import COMPILED_SOURCES, JAVASCRIPT, PYTHON
 from arena.entries.main_file import choose_main
 from arena.entries.members import LONGEST_PATH, MB, Member
-from arena.entries.scripts import imported_names
+from arena.entries.scripts import exports_a_subclass, imported_names
 from arena.entries.unpacking import MOST_UNPACKED, Reader
 
 MOST_PACKED = 10 * MB
@@ -48,12 +48,15 @@ def find_bot(members: list[Member]) -> Found:
 
 
 def _why_it_may_differ(main: str, files: dict[str, bytes]) -> str | None:
-    """A bot that does without a file may play on, with no fault."""
+    """From what its author ran, in a way that is no fault."""
     data = [path for path in files if path.lower().endswith(DATA) and not re.search(PROJECT_FILE, path)]
     if main == "bot.wasm" and data:
         return f"a module cannot open {min(data)} or any other file, so what it needs must be built into it"
     if files[main].startswith(FROM_NOTEBOOK) and (found := re.search(CHANGES_FILES, files[main])):
         return f"its !{found[1].decode()} is not run, so any file that it needs from that must be handed in"
+    others = (path for path in sorted(files) if main == "bot.js" != path and path.endswith(JAVASCRIPT))
+    for path in (path for path in others if exports_a_subclass(files[path], "bot")):
+        return f"{path} exports a class that extends it, but only bot.js plays"
     return None
 
 

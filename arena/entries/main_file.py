@@ -107,7 +107,8 @@ def _in_python(reader: Reader, python: list[Member], bots: list[Member]) -> Memb
     likeliest_bots = current_bots or bots
     # A lone file with no Bot is taken too, so that its trial can say what is wrong.
     candidates = likeliest_bots or python
-    named_bot = next((file for file in candidates if file.path.name.lower() == MAIN), None)
+    named = (file for name in (MAIN, "bot.ipynb") for file in candidates if file.path.name.lower() == name)
+    named_bot = next(named, None)
     if named_bot and _is_above(named_bot, likeliest_bots):
         return named_bot
     different = _without_copies(reader, candidates)
@@ -115,7 +116,8 @@ def _in_python(reader: Reader, python: list[Member], bots: list[Member]) -> Memb
         return different[0]
     if not bots:
         raise BadBot(f"none of its files has a class Bot, only {some_of(python)}; name the class Bot")
-    raise _ambiguous(different, MAIN)
+    has_notebook = any(file.ending == ".ipynb" for file in different)
+    raise _ambiguous(different, f"{MAIN} or bot.ipynb" if has_notebook else MAIN)
 
 
 def _in_another_language(reader: Reader, members: list[Member]) -> Member | None:
@@ -156,10 +158,10 @@ def _plainly_bots(reader: Reader, members: list[Member]) -> list[Member]:
 
 
 def _has_bot(reader: Reader, file: Member) -> bool:
-    """A bot.py, or a notebook that writes files, need only import it."""
-    if file.ending == ".ipynb" and changes_bot(reader.source(file).decode(errors="replace")):
+    """A bot.py or bot.ipynb, or a notebook that writes files, need only import it."""
+    if changes_bot(reader.source(file).decode(errors="replace")):
         return True
-    may_import_it = file.path.name == MAIN or reader.written_by(file)
+    may_import_it = file.path.stem == "bot" or reader.written_by(file)
     return bool(re.search(MAY_IMPORT_BOT if may_import_it else DEFINES_BOT, reader.source(file)))
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from arena.entries.code import CELL, FROM_NOTEBOOK, MAIN, BadBot
+from arena.entries.code import CELL, FROM_NOTEBOOK, MAIN, WRITTEN_MAIN, BadBot
 
 RUN_THEIR_CODE = ("time", "capture", "prun")
 WRITE = ("writefile", "file")
@@ -23,7 +23,6 @@ WITHOUT_A_SIGN = (
 PROFILER_OPTIONS = r"^(\s*+(-[lsTD]\s*+\S++|-[rq]))*+\s*+"
 MOST_WORK = 5_000_000  # characters, as the transformer reads a cell again for each command in it
 MOST_NESTED = 10
-WRITTEN_MAIN = "written_bot"  # the module that a bot.py becomes, where the notebook itself is the bot
 
 
 class _Cell(msgspec.Struct):
@@ -82,8 +81,10 @@ def _text(cell: _Cell) -> str:
 
 
 def changes_bot(source: str) -> bool:
-    """As `Bot.limit = 4` does, to one that it has run or imported."""
-    return bool(re.search(r"(?m)^Bot\.\w++[ \t]*+=(?!=)", source))
+    """As `Bot.limit = 4` does, to one that it has run or imported; or `base.LIMIT = 4`, to its module."""
+    changed = set(re.findall(r"(?m)^(\w++)\.\w++[ \t]*+=(?!=)", source))
+    imports = re.findall(r"(?m)^from (\w++) import ([^\n]*+)", source)
+    return "Bot" in changed or any(module in changed and "Bot" in names for module, names in imports)
 
 
 def _makes_bot(source: str) -> bool:
@@ -109,6 +110,8 @@ class _Converter:
 
     def python(self, cell: str, number: int, depth: int = 0) -> str:
         """A cell that is not Python even then is left to fail when it is loaded, at its own line."""
+        if cell.strip() in ("ls", "pwd"):  # which are Python too
+            return ""
         if not (tree := _parsed(cell)):
             if re.fullmatch(WITHOUT_A_SIGN, cell):
                 cell = f"%{cell.strip()}"

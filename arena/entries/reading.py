@@ -1,6 +1,8 @@
 """Reads a bot from the files that were handed in. Whatever parses them does so within a cap."""
 
+import re
 from collections.abc import Callable
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from arena.capped import OverCap, capped
@@ -20,7 +22,16 @@ class Reading(NamedTuple):
     file: str | None = None  # the one that was taken as the bot
     late: bool = False
     garbled: bool = False
-    advice: str | None = None  # if it may lack a file that it had on its author's machine
+    advice: str | None = None  # if it may not play as it did on its author's machine
+
+    def with_its_own_file(self, traceback: str) -> str:
+        """A stored bot knows its main file only by the bot's name."""
+        if not (self.code and self.file):
+            return traceback
+        name, main = self.code.name, self.code.main
+        stored = (f"{name}/{main}", f"{name}.ipynb", name + PurePosixPath(main).suffix)
+        pattern = f"""(?<=["(])({"|".join(map(re.escape, stored))})(?=[":])"""
+        return re.sub(pattern, lambda _: self.file or "", traceback)
 
 
 def read_bot(origin: str, name: str, members: Members) -> Reading:

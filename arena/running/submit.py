@@ -291,7 +291,7 @@ def with_what_plays(refusal: Receipt, playing: Version | None) -> Receipt:
 
 def _refusal(read: Reading, reason: str, stats: BotStats) -> Receipt:
     example = stats.fatal or next(iter(stats.examples), None)
-    detail = example.detail if example else ""
+    detail = read.with_its_own_file(example.detail) if example else ""
     if headline := next((line for line in reversed(detail.split("\n")) if line[:1].strip()), ""):
         reason += f" ({headline.strip()[:200]}){_place_in(detail)}"
     if read.garbled:

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 from classes import betting, notebook
 from classes import zipped as packed
+from support import bot_source
 
 from arena.league.bot_paths import read_bots
 
@@ -180,3 +181,26 @@ def test_a_bot_that_may_play_on_without_a_file_is_told_so(desk):
     desk.write("bob/bot.wasm", b"")
     desk.write("bob/tuned.txt", "4")
     assert "a module cannot open tuned.txt" in desk.arena("check", "bob", status=1).stdout
+
+
+BASE = "LIMIT = 2\n" + bot_source("return 1 // (LIMIT == 4)")
+
+
+@pytest.mark.parametrize("name", ["tuned.ipynb", "main.py"])
+def test_a_file_that_tunes_the_bot_is_not_passed_over(desk, name):
+    tuning = "from base import Bot\nimport base\nbase.LIMIT = 4"
+    desk.write("ann/base.py", BASE)
+    desk.write(f"ann/{name}", tuning if name.endswith(".py") else notebook(tuning))
+    assert "could be any of" in desk.arena("submit", "ann", status=1).stdout
+    (desk / "ann" / name).rename(desk / "ann" / f"bot.{name.partition('.')[2]}")
+    assert "accepted" in desk.arena("submit", "ann").stdout
+
+
+def test_a_notebook_can_run_the_bot_py_that_it_writes(desk):
+    cells = (
+        f"%%writefile bot.py\n{BASE.replace('Bot', 'Base')}",
+        "pwd",
+        "%run -i bot.py",
+        "LIMIT = 4\nclass Bot(Base): pass",
+    )
+    assert "accepted" in desk.arena("submit", desk.write("ann.ipynb", notebook(*cells))).stdout

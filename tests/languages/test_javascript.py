@@ -195,3 +195,22 @@ def test_a_misspelt_field_is_a_fault_though_it_is_caught(desk):
 def test_a_bot_that_tests_for_node_takes_its_authors_branch(desk):
     source = js("return process.versions && process.versions.node ? true : 7;")
     assert "no faults" in desk.arena("check", desk.write("mine.js", source)).stdout
+
+
+@pytest.mark.parametrize("start", ["", "export "])
+def test_a_class_does_not_play_in_place_of_an_instance_with_settings(desk, start):
+    source = f"{start}{js('return view.hand.points <= this.limit;').strip()}\nconst bot = new Bot(4);"
+    assert "could be any of new Bot(), bot" in refusal(desk, desk.write("mine.js", source))
+    desk.arena("submit", desk.write("fine.js", source.replace("Bot(4)", "Bot()")))
+
+
+def test_a_folders_errors_name_the_file_that_it_has(desk):
+    desk.write("ann/src/mine.js", js("return view.isBanker;"))
+    assert "in src/mine.js, line 5" in desk.arena("submit", "ann", status=1).stdout
+    assert "at draw (src/mine.js:5)" in desk.arena("check", "ann", status=1).stdout
+
+
+def test_an_author_is_told_that_bot_js_plays_and_not_what_extends_it(desk):
+    desk.write("ann/bot.js", js("return true;") + "module.exports = Bot;")
+    desk.write("ann/index.js", "module.exports = class extends require('./bot') {};")
+    assert "index.js exports a class that extends it" in desk.arena("submit", "ann").stdout

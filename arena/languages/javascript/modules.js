@@ -194,7 +194,7 @@
   host.addOther = (path) => void others.add(path);
   function contents(file) {
     const exports = file.code.run ? [file.module.exports] : [namespace(file), file.module.exports];
-    return { exports, declared: file.declared ?? {}, bundled: file.ours.bundled };
+    return { exports, declared: file.declared ?? {}, bundled: file.ours.bundled, tuned: file.ours.tuned ?? {} };
   }
   host.loadMain = async (path) => contents(await finished(prepare(within(new Map(), (mainPath = path)))));
   host.runAgain = () => {

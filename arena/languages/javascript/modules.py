@@ -106,7 +106,8 @@ class Module:
         """The main file also hands over all that it declares, as its bot may not be exported."""
         declared = _object_of(self._root) if is_main else "{}"
         edits = [*self._edits, *(self._bundles() if is_main else ())]
-        body = f"{self._edited(edits)}\n; return {declared}"
+        tuned = f"{OURS}.tuned = {{ {', '.join(_made_with_arguments(self._root))} }};" if is_main else ""
+        body = f"{self._edited(edits)}\n; {tuned} return {declared}"
         parameters = f"exports, require, module, __filename, __dirname, {OURS}"
         if not self._is_module:
             return f"({{ run: function ({parameters}) {{ {body} }} }})"
@@ -292,6 +293,17 @@ def _bound_by(node: Node) -> Iterator[str]:
 def _object_of(block: Node) -> str:
     """JavaScript for an object of all that it declares."""
     return f"{{ {', '.join(name for statement in block.named_children for name in _bound_by(statement))} }}"
+
+
+def _made_with_arguments(block: Node) -> Iterator[str]:
+    """The names that it declares as in `const bot = new Bot(4)`."""
+    for part in (
+        part for statement in block.named_children for part in _parts(statement, "variable_declarator")
+    ):
+        value = part.child_by_field_name("value")
+        given = value and value.type == "new_expression" and value.child_by_field_name("arguments")
+        if given and any(each.type != "comment" for each in given.named_children):
+            yield from _bound_by(part)
 
 
 def _unused_in(block: Node) -> Iterator[str]:

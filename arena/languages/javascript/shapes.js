@@ -84,6 +84,10 @@
     host.exportedDecisions = host.decisions.filter((name) => main.exports.some((each) => isFunction(each?.[name])));
     const bot = botOf(main);
     if (!bot) return null;
+    if (isFunction(bot) && bot.prototype && !main.exports.some((each) => each === bot || each?.default === bot)) {
+      const tuned = Object.entries(main.tuned).filter(([, value]) => value instanceof bot);
+      theOnly([[`new ${bot.name}()`, bot], ...tuned], "export the right one as the default");
+    }
     const isAllStatic = isFunction(bot) && isFunction(bot.draw) && !decides(bot.prototype);
     if (isFunction(bot) && !isAllStatic) return bot.prototype ? () => new bot() : () => bot();
     const isOwnModule = main.exports.length > 1 && bot === main.exports[0];
