@@ -26,6 +26,7 @@ class Grouping:
         self.uploads = uploads
         self._records = records = sites.records
         self.own_sheets = sites.sheets_by_assignment()
+        self._worksheets = sites.worksheets
         self._sheets = records.of(Command.ROSTER)
         self._on_moodle = {change.assignment for change in sites.downloads if change.site == MOODLE}
         self.began: dict[str, int] = {}  # by assignment, the change that gave it its first work
@@ -77,10 +78,14 @@ class Grouping:
             rows = rows | left | new
         return left
 
+    def has_the_classes(self, assignment: str) -> bool:
+        """Whether any groups that it has were given to the class, and not to it."""
+        return bool(assignment) and not (self._is_on_moodle(assignment) or self._has_own_groups(assignment))
+
     def inherits(self, assignment: str) -> bool:
         """Whether its groups come from a sheet that an earlier assignment has used."""
         sheets = [sheet for sheet in self.sheets(assignment) if self.has_groups(sheet)]
-        if not (assignment and sheets) or self._is_on_moodle(assignment) or self._has_own_groups(assignment):
+        if not (sheets and self.has_the_classes(assignment)):
             return False
         began = self.began.get(assignment, NOW)
         others = [name for name, other in self.began.items() if name and other < began]
@@ -105,7 +110,13 @@ class Grouping:
         return assignment in self._on_moodle or any(sheet.site == MOODLE for sheet in sheets)
 
     def for_new_assignments(self) -> Rows:
-        return self._rows_of(tuple(filter(_is_for_the_class, self._sheets)))
+        return self._rows_of(tuple(self._with_one_worksheet(list(filter(_is_for_the_class, self._sheets)))))
+
+    def _with_one_worksheet(self, sheets: list[Change]) -> list[Change]:
+        """Each of Moodle's is of one assignment, so two assignments' groups are never mixed."""
+        latest = [sheet for sheet in sheets if sheet.site == MOODLE and self._rows_of((sheet,))][-1:]
+        same = next((each.sheets for each in self._worksheets if set(latest) & set(each.sheets)), latest)
+        return [sheet for sheet in sheets if sheet.site != MOODLE or sheet in same]
 
     def _read(self, sheets: tuple[Change, ...]) -> Rows:
         mentions = (mention for sheet in sheets for mention in self._records.mentions[sheet.id])
@@ -137,7 +148,7 @@ class Grouping:
         ]
         own_worksheets = [sheet.id for sheet in own if sheet.site == MOODLE]
         if start or not self._is_on_moodle(assignment):
-            return earlier
+            return self._with_one_worksheet(earlier)
         # On Moodle, another assignment's groups never count, and a worksheet ends those from before it.
         ended = own_worksheets[:1] or [sheet.id for sheet in earlier if sheet.site == MOODLE]
         return [sheet for sheet in earlier if sheet.id > max(ended, default=0) and sheet.site != MOODLE]

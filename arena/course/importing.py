@@ -83,7 +83,7 @@ def store_download(
     _require_known(before, after, change)
     if choices.regroup is None and _looks_individual(after, name) and not _looks_individual(before, name):
         raise InputError(
-            f"{change.file}: it would have the groups of an earlier assignment, but it looks like "
+            f"{change.file}: it would have the groups that the roster had before, but it looks like "
             f"individual work. Nothing was stored. {NO_GROUPS} "
             f"If the groups are meant, add --keep-groups"
         )
@@ -145,9 +145,9 @@ def _repair(before: Term, change: Change, conflict: conflicts.Conflict) -> str:
 
 
 def _looks_individual(term: Term, assignment: str) -> bool:
-    """If it has only inherited its groups, and its work is not handed in as theirs would be."""
-    if not term.grouping.inherits(assignment):
-        return False
+    """If its groups are only the class's, and its work is not handed in as theirs would be."""
+    if not term.grouping.inherits(assignment):  # then one group that differs may have slipped
+        return term.grouping.has_the_classes(assignment) and _members_differ(term, assignment, least=2)
     with_work = {download.assignment for download in term.sites.downloads}
     by_groups = {each.assignment for each in term.sites.downloads if _is_named_by_groups(term, each)}
     is_named_otherwise = bool(by_groups) and assignment in with_work - by_groups
@@ -159,7 +159,7 @@ def _is_named_by_groups(term: Term, download: Change) -> bool:
     return any(group_named(said.name, names) for said in term.records.said_in(download))
 
 
-def _members_differ(term: Term, assignment: str) -> bool:
+def _members_differ(term: Term, assignment: str, least: int = 1) -> bool:
     """In most of the groups that have several hand-ins."""
     rows = term.grouping.rows(assignment)
     by_group: dict[str, dict[int, str]] = defaultdict(dict)  # by person, the hash of their latest bot
@@ -170,7 +170,7 @@ def _members_differ(term: Term, assignment: str) -> bool:
             if person in rows and (group := rows[person].group) and (digest := code[mention.hand_in or 0]):
                 by_group[group][person] = digest
     differ = [len(set(bots.values())) > 1 for bots in by_group.values() if len(bots) > 1]
-    return 2 * sum(differ) > len(differ)
+    return 2 * sum(differ) > len(differ) and sum(differ) >= least
 
 
 def _require_known(before: Term, after: Term, change: Change) -> None:

@@ -1023,6 +1023,32 @@ def test_erasing_reaches_a_file_that_was_submitted_as_someone_elses(course):
     collect(course, {"9001.py": 20})
     course.write("Bb Twomey.py", betting(90, "# by Bb Twomey"))
     course.arena("submit", "Bb Twomey.py", "--name", "9001", "--league", "w1.toml")
+    course.arena("run", "w1.toml")
     course.arena("withdraw", "9001", "--version", 2, "--league", "w1.toml")
     assert "still named" not in course.arena("erase", "9002", "--yes").stderr
     assert (b"Twomey" in (course / "arena.db").read_bytes(), playing(course)) == (False, {"Aa One": 20})
+
+
+def test_erasing_reaches_their_code_where_it_was_first_submitted_as_someone_elses(course):
+    roster(course, CLASS)
+    collect(course, {"9001.py": 20})
+    course.write("fix.py", betting(90, "# a secret"))
+    course.arena("submit", "fix.py", "--name", "9001", "--league", "w1.toml")
+    course.arena("withdraw", "9001", "--version", 2, "--league", "w1.toml")
+    course.arena("submit", "fix.py", "--name", "9002", "--league", "w1.toml")
+    course.arena("erase", "9002", "--yes")
+    assert (b"a secret" in (course / "arena.db").read_bytes(), playing(course)) == (False, {"Aa One": 20})
+
+
+def test_an_older_worksheet_leaves_no_late_joiners_in_another_weeks_group(course):
+    roster(course, worksheet(20, groups=["Red", "Red", "Blue", "Blue"]))
+    collect(course, folders(1, [40, 50], ["Red", "Blue"]), "w2")
+    roster(course, worksheet(10, ["Aa One", "Bb Two"]))
+    collect(course, {"9001.py": 20, "9002.py": 30, "9003.py": 60}, "w3")
+    assert playing(course, "w3") == {"Aa One": 20, "Bb Two": 30, "Cc Three": 60}
+
+
+def test_individual_work_is_noticed_the_first_time_that_the_rosters_groups_are_used(course):
+    roster(course, GROUPS)
+    work = {f"{number}.py": bet for number, bet in zip(IDS.values(), (20, 30, 40, 50))}
+    assert "--no-groups" in collect(course, work, status=2).stderr

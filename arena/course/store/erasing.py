@@ -16,6 +16,7 @@ from arena.store.runs import find_run
 
 # Parts of queries. With no :assignment they take in all of an entrant's work.
 IN_ASSIGNMENT = f"(:assignment is null or {SAME_ASSIGNMENT})"
+WRONGLY_SUBMITTED = "taken_out and contest is null and not collected"  # perhaps as someone else's
 Entries = list[tuple[int, int]]  # each by its run and its number in that
 
 
@@ -42,10 +43,15 @@ def erase_work(db: Database, entrant: int, assignment: str | None = None) -> Non
     """Code and output: in one assignment, or in all."""
     key = {"entrant": entrant, "assignment": assignment}
     _erase_entries(db, entries_of(db, entrant, assignment))
+    own_code = f"select sha256 from submissions where entrant = :entrant and {IN_ASSIGNMENT}"
+    copies = f"""select id from submissions
+        where {WRONGLY_SUBMITTED} and entrant != :entrant and sha256 in ({own_code})"""
+    for [submission] in db.execute(copies, key).fetchall():
+        erase_submission(db, submission)
     # Their code may have played as someone else's, by a slip that has been taken back.
     db.execute(
         f"""update entries set files = null
-        where sha256 in (select sha256 from submissions where entrant = :entrant and {IN_ASSIGNMENT})
+        where sha256 in ({own_code})
             and submission in (select id from submissions where entrant is null)
             and run in (select id from runs where status in ('finished', 'failed'))""",
         key,
@@ -79,7 +85,7 @@ def _erase_entries(db: Database, entries: Entries) -> None:
         )
 
 
-def _erase_submission(db: Database, number: int | None) -> None:
+def erase_submission(db: Database, number: int | None) -> None:
     """One that may have played as someone who stays. Its scores stay too, but earn them nothing."""
     _erase_entries(db, db.execute("select run, bot from entries where submission = ?", [number]).fetchall())
     for table in ("hand_ins", "uploads"):
@@ -109,7 +115,7 @@ def forget_mentions(
     unused = "sha256 not in (select sha256 from submissions where entrant = hand_ins.entrant)"
     nobodys = f"select submission from hand_ins where (entrant is null or {unused}) and {sent}"
     for [submission] in db.execute(nobodys, key).fetchall():
-        _erase_submission(db, submission)
+        erase_submission(db, submission)
     db.execute(f"delete from hand_ins where entrant is null and {sent}", key)
     db.execute(
         f"update submissions set file = null where id in (select submission from hand_ins where {sent})", key
@@ -126,7 +132,7 @@ def forget_mentions(
 
 
 def erase_kept(db: Database, work: KeptForGroup) -> None:
-    _erase_submission(db, one(db, f"select submission from {work.table} where id = ?", [work.id]))
+    erase_submission(db, one(db, f"select submission from {work.table} where id = ?", [work.id]))
     if work.table == "uploads":
         its_own = "select contest, entrant from uploads where id = ? and status = 'refused'"
         db.execute(f"delete from refusals where (contest, entrant) = ({its_own})", [work.id])

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 
 from sqlite_utils import Database
 
+from arena.course.store.erasing import WRONGLY_SUBMITTED, erase_submission
 from arena.store.database import update
 
 ERASED = "erased"
@@ -53,8 +54,7 @@ def remove(db: Database, words: Sequence[str], groups: Collection[int]) -> None:
         and exists (select 1 from submissions where entrant = own.entrant and assignment = own.assignment
             and contest = own.contest and id > own.id and taken_out is null
             and id not in (select submission from setbacks))"""
-    wrongly_submitted = "taken_out and contest is null and not collected"  # perhaps as someone else's
-    unneeded = f"""select id, files from submissions as own where ({replaced_upload} or {wrongly_submitted})
+    unneeded = f"""select id, files from submissions as own where {replaced_upload}
         and not exists (select 1 from entries join runs on runs.id = run
             where submission = own.id and (role != 'practice' or runs.status != 'finished'))"""
     named = _files_with(db, pattern)
@@ -62,6 +62,10 @@ def remove(db: Database, words: Sequence[str], groups: Collection[int]) -> None:
         if _mentions(files, pattern, named):
             update(db, "entries", {"submission": number}, files=None)
             db.execute("delete from submissions where id = ?", [number])
+    taken_out = f"select id, files, coalesce(file, '') from submissions where {WRONGLY_SUBMITTED}"
+    for number, files, file in db.execute(taken_out).fetchall():
+        if _mentions(files, pattern, named) or re.search(pattern, file):
+            erase_submission(db, number)
     misnamed = """select mentions.id, json_extract(said, '$.name'), name
         from mentions join people on people.id = person where hand_in is null"""
     for mention, was, name in db.execute(misnamed).fetchall():  # by a sheet that has been corrected
