@@ -7,20 +7,18 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from arena.entries.code import FROM_NOTEBOOK, MAIN, MAIN_WAS, MAINS, SOURCES, BadBot, is_plain
+from arena.entries.code import MAIN, MAIN_WAS, MAINS, SOURCES, BadBot, is_plain
+from arena.entries.differences import why_it_may_differ
 from arena.entries.file_types import COMPILED_SOURCES, JAVASCRIPT, PYTHON
 from arena.entries.main_file import choose_main
 from arena.entries.members import LONGEST_PATH, MB, Member
-from arena.entries.scripts import exports_a_subclass, imported_names
+from arena.entries.scripts import imported_names
 from arena.entries.unpacking import MOST_UNPACKED, Reader
 
 MOST_PACKED = 10 * MB
 MOST_FILES = 1000
 
 DOCUMENT = r"(?i).*\.(pdf|docx?|pptx?|odt|odp|pages|key|mp4|mov)|readme(\.\w+)?"
-DATA = (".txt", ".csv", ".tsv", ".json", ".bin", ".dat", ".npy")
-PROJECT_FILE = r"(?i)(package(-lock)?|[at]sconfig)\.json$|cmake|(^|/)(target|build)/"
-CHANGES_FILES = rb"""\.system\(['"] ?(cp|mv|ln|unzip|tar|gunzip|wget|curl|gdown|git|echo|sed|python3?)\b"""
 DATABASE = r"(?i)arena\.db(-.*)?"
 
 
@@ -44,20 +42,7 @@ def find_bot(members: list[Member]) -> Found:
     files = _read(others, {stored_as: source})
     if stored_as == "bot.js" != main.path.name and _is_imported(main, files):
         files[MAIN_WAS] = main.path.name.encode()
-    return Found(files, main.title, garbled, _why_it_may_differ(stored_as, files))
-
-
-def _why_it_may_differ(main: str, files: dict[str, bytes]) -> str | None:
-    """From what its author ran, in a way that is no fault."""
-    data = [path for path in files if path.lower().endswith(DATA) and not re.search(PROJECT_FILE, path)]
-    if main == "bot.wasm" and data:
-        return f"a module cannot open {min(data)} or any other file, so what it needs must be built into it"
-    if files[main].startswith(FROM_NOTEBOOK) and (found := re.search(CHANGES_FILES, files[main])):
-        return f"its !{found[1].decode()} is not run, so any file that it needs from that must be handed in"
-    others = (path for path in sorted(files) if main == "bot.js" != path and path.endswith(JAVASCRIPT))
-    for path in (path for path in others if exports_a_subclass(files[path], "bot")):
-        return f"{path} exports a class that extends it, but only bot.js plays"
-    return None
+    return Found(files, main.title, garbled, why_it_may_differ(main, members, stored_as, files))
 
 
 def _is_imported(main: Member, files: dict[str, bytes]) -> bool:

@@ -69,13 +69,16 @@ def _require_something_built(reader: Reader, members: list[Member]) -> None:
 
 def _require_no_unbuilt_bot(reader: Reader, main: Member, members: list[Member]) -> None:
     """Or a rival that was there only to test against would play in its place."""
-    if main.ending == ".wasm" or main.path.stem in USUAL_NAMES:
-        return
-    sources = [file for file in _ending_in(list(COMPILED), members) if file.path.stem in USUAL_NAMES]
+    sources = [file for file in _ending_in((*COMPILED, ".ts"), members) if file.path.stem in USUAL_NAMES]
+    if main.ending == ".wasm":  # which may be the starter's
+        has_own_source = any(file.path.stem == main.path.stem for file in sources)
+        sources = [file for file in sources if has_own_source and file.path.stem == "bot" != main.path.stem]
+    else:  # a script may have been built from TypeScript of any name
+        sources = [file for file in sources if file.ending != ".ts" and main.path.stem not in USUAL_NAMES]
     for source in _not_set_aside(reader, sources, members):
         raise BadBot(
-            f"it could be {main.title} or {source.title}; compile that to WebAssembly and hand in "
-            f"the .wasm file, or leave in only one"
+            f"it could be {main.title} or {source.title}; "
+            f"compile that and hand in what it makes, or leave in only one"
         )
 
 

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, Any, NamedTuple, NoReturn
@@ -28,6 +29,7 @@ class Member(NamedTuple):
     opener: Callable[[], IO[bytes]]  # raises BadBot for one that must not be read
     packed: int = 0  # its bytes in a zip
     garbled: bool = False  # its name is in an encoding that the zip does not give
+    saved: float = 0  # when, in seconds. It can be compared only with those beside it
 
     def read(self, most: int) -> bytes:
         """No more than one byte over `most`."""
@@ -56,6 +58,13 @@ class Member(NamedTuple):
 
     def under(self, folder: PurePosixPath) -> "Member":
         return self._replace(path=self.path.relative_to(folder))
+
+
+def _when(info: zipfile.ZipInfo) -> float:
+    try:
+        return datetime(*info.date_time, tzinfo=UTC).timestamp()
+    except ValueError:
+        return 0
 
 
 def some_of(members: list[Member]) -> str:
@@ -97,7 +106,9 @@ def in_folder(root: Path, hidden: Collection[Path], most: int, links: bool = Tru
                 visit(path, its)
             else:
                 odd = _refused(its, f"{its} is not an ordinary file")
-                members.append(Member(its, partial(_open, path)) if path.is_file() else odd)
+                members.append(
+                    Member(its, partial(_open, path), saved=path.stat().st_mtime) if path.is_file() else odd
+                )
 
     visit(inside, PurePosixPath())
     return members
@@ -172,7 +183,7 @@ def _from_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[Membe
     elif len(path.parts) > MOST_DEPTH:
         yield _refused(PurePosixPath(*path.parts[:MOST_DEPTH]), f"a path is over {MOST_DEPTH} folders deep")
     else:
-        yield Member(path, _InZip(archive, info), info.compress_size, garbled)
+        yield Member(path, _InZip(archive, info), info.compress_size, garbled, _when(info))
 
 
 def _without_environments(members: list[Member]) -> Iterable[Member]:

@@ -121,6 +121,8 @@ class _Converter:
             return cell
         lines = cell.split("\n")
         self._note_imports(tree, lines)
+        if "get_ipython" in cell:
+            _require_no_lost_variable(tree, number)
         for node in ast.walk(tree) if "get_ipython" in cell else ():
             if isinstance(node, ast.Call) and (magic := _magic(node)):
                 before = lines[node.lineno - 1].encode()[: node.col_offset].decode()
@@ -193,6 +195,19 @@ class _Converter:
         whole = self.written[str(path)] = self.written[str(path)] + text if appends else text
         stored_as = f"{WRITTEN_MAIN}.py" if str(path) == MAIN else str(path)
         return f"get_ipython().wrote({stored_as!r}, {zlib.crc32(whole.encode())})"
+
+
+def _require_no_lost_variable(tree: ast.Module, cell: int) -> None:
+    """Within a function, IPython drops whatever `%time x = ...` assigns."""
+    classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
+    outermost = [*tree.body, *(node for each in classes for node in each.body)]
+    functions = (node for node in outermost if isinstance(node, ast.FunctionDef))
+    for call in (node for function in functions for node in ast.walk(function) if isinstance(node, ast.Call)):
+        name, line, *_ = _magic(call) or ("", "")
+        if name in RUN_THEIR_CODE and re.match(r"[\w, ]++=(?!=)", line):
+            raise BadBot(
+                f"cell {cell}, line {call.lineno}: in a function, %{name} sets no variable; remove it"
+            )
 
 
 def _magic(call: ast.Call) -> list[str] | None:

@@ -51,12 +51,6 @@ def that_may_be_the_bot(sources: Sources, edited_starters: set[PurePosixPath]) -
     return {path for path in found if path.stem not in below_starter}
 
 
-def exports_a_subclass(script: bytes, of: str) -> bool:
-    """As its default, and perhaps of a class from the file with that bare name."""
-    exported = rb"(export\s++default|module\.exports\s*+=)\s*+class\s++(\w++\s++)?extends\b"
-    return bool(re.search(exported, script)) and of in imported_names(script)
-
-
 def imported_names(script: bytes) -> set[str]:
     """Of the files that it may import, without their folders or endings."""
     paths = re.findall(rb"""["'`]\.\.?/([^"'`\n]{1,250})["'`]""", script)

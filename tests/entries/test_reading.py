@@ -120,6 +120,8 @@ def test_the_database_is_left_out_of_a_folder(desk, folder):
         ({"a.py": "", "b.py": "x"}, "none of its files has a class Bot, only a.py, b.py"),
         ({"a.py": A, "b.py": B}, "could be any of a.py, b.py"),
         ({"my_bot.c": "int bet() {}", "rival.py": B}, "could be rival.py or my_bot.c; compile that"),
+        ({"my_bot.wasm": "", "my_bot.c": "", "bot.c": "int bet() {}"}, "could be my_bot.wasm or bot.c"),
+        ({"a.ipynb": notebook("def fit():\n    %time limit = 4", A)}, "cell 1, line 2: in a function, %time"),
         ({"bot.rs": "fn bet() {}", "rival.js": "class Bot {}"}, "could be rival.js or bot.rs; compile that"),
         ({"src/bot.py": A, "final.ipynb": notebook(B)}, "could be any of final.ipynb, src/bot.py"),
         ({"a.ipynb": "{"}, "notebook is damaged"),
@@ -178,6 +180,8 @@ def test_a_bot_that_may_play_on_without_a_file_is_told_so(desk):
     desk.write("ann.ipynb", notebook("!pip install x\n!unzip tuned.zip", A))
     assert "its !unzip is not run" in desk.arena("submit", "ann.ipynb").stdout
     assert "its !unzip is not run" in desk.arena("check", "ann.ipynb").stdout
+    desk.write("cy.ipynb", notebook("%%bash\necho 4 > limit.txt", A))
+    assert "its %%bash is not run" in desk.arena("submit", "cy.ipynb").stdout
     desk.write("bob/bot.wasm", b"")
     desk.write("bob/tuned.txt", "4")
     assert "a module cannot open tuned.txt" in desk.arena("check", "bob", status=1).stdout

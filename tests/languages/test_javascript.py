@@ -1,5 +1,7 @@
 """A JavaScript bot fails in its own language's terms."""
 
+import os
+
 import pytest
 from building import refusal
 
@@ -213,4 +215,18 @@ def test_a_folders_errors_name_the_file_that_it_has(desk):
 def test_an_author_is_told_that_bot_js_plays_and_not_what_extends_it(desk):
     desk.write("ann/bot.js", js("return true;") + "module.exports = Bot;")
     desk.write("ann/index.js", "module.exports = class extends require('./bot') {};")
-    assert "index.js exports a class that extends it" in desk.arena("submit", "ann").stdout
+    assert "index.js exports something that it makes from bot.js" in desk.arena("submit", "ann").stdout
+
+
+def test_an_author_is_told_when_the_source_is_newer_than_what_plays(desk):
+    built = desk.write("ann/bot.js", js("return true;"))
+    desk.write("ann/bot.ts", "")
+    assert "newer" not in desk.arena("check", "ann").stdout
+    os.utime(built, (1e9, 1e9))
+    assert "bot.ts is newer than bot.js" in desk.arena("submit", "ann").stdout
+
+
+def test_a_bound_class_plays_with_its_arguments(desk):
+    source = js("return this.answer;").replace("bet(", "constructor(answer) { this.answer = answer; } bet(")
+    desk.write("mine.js", f"{source}module.exports = Bot.bind(null, true);")
+    assert "accepted" in desk.arena("submit", "mine.js").stdout

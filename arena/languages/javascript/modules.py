@@ -296,14 +296,14 @@ def _object_of(block: Node) -> str:
 
 
 def _made_with_arguments(block: Node) -> Iterator[str]:
-    """The names that it declares as in `const bot = new Bot(4)`."""
-    for part in (
-        part for statement in block.named_children for part in _parts(statement, "variable_declarator")
-    ):
-        value = part.child_by_field_name("value")
-        given = value and value.type == "new_expression" and value.child_by_field_name("arguments")
-        if given and any(each.type != "comment" for each in given.named_children):
-            yield from _bound_by(part)
+    """As an object's properties, the variables that it sets as in `const bot = new Bot(4)`."""
+    for part in (part for statement in block.named_children for part in statement.named_children):
+        if part.type not in ("variable_declarator", "assignment_expression"):
+            continue
+        name, value = _text(part.named_children[0]), part.named_children[-1]
+        given = value.type == "new_expression" and value.child_by_field_name("arguments")
+        if given and given.named_child_count and re.fullmatch(r"(globalThis\.)?[\w$]+", name):
+            yield f"{json.dumps(name)}: {name}"
 
 
 def _unused_in(block: Node) -> Iterator[str]:

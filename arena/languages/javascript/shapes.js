@@ -11,6 +11,15 @@
   const isBot = (value) => decides(isFunction(value) ? value.prototype : value);
   const mayBeBot = (value) => isFunction(value) || decides(value);
 
+  // A bound class has no prototype, and does take it.
+  function takesNew(value) {
+    try {
+      return Boolean(Reflect.construct(Object, [], value));
+    } catch {
+      return false;
+    }
+  }
+
   const isModule = (value) => value[Symbol.toStringTag] === "Module";
   const looseFunctions = new WeakSet();
   function functionsIn(named) {
@@ -89,7 +98,7 @@
       theOnly([[`new ${bot.name}()`, bot], ...tuned], "export the right one as the default");
     }
     const isAllStatic = isFunction(bot) && isFunction(bot.draw) && !decides(bot.prototype);
-    if (isFunction(bot) && !isAllStatic) return bot.prototype ? () => new bot() : () => bot();
+    if (isFunction(bot) && !isAllStatic) return takesNew(bot) ? () => new bot() : () => bot();
     const isOwnModule = main.exports.length > 1 && bot === main.exports[0];
     if (isOwnModule || looseFunctions.has(bot)) return () => bot;
     // No copy of an object is quite the same as the original, so the files are run again to make another.
