@@ -20,13 +20,13 @@ class Bot:
         self.chips, self.losses, self.asked = 0, 0, 0
 
     def bet(self, view):
-        self.losses = self.losses + 1 if view.chips[view.seat] < self.chips else 0  # a note
-        self.chips = view.chips[view.seat]  # a note
+        self.losses = self.losses + 1 if view.chips[view.seat] < self.chips else 0
+        self.chips = view.chips[view.seat]
         return view.legal_bets[min({step} * self.losses, len(view.legal_bets) - 1)]
 
-    def draw(self, view):
-        self.asked += 1  # a note
-        return view.hand.points <= {limit} + self.asked % 2
+    def draw(self, state):
+        self.asked += 1
+        return state.hand.points <= {limit} + self.asked % 2
 """
 BATCHED = """
 import numpy as np
@@ -77,7 +77,13 @@ def followed(source, advice):
     if code.startswith("answers"):
         place = source.index("        return answers", source.index(f"def {name}("))
     else:
-        place = re.search(rf"(?m)^ +(def )?{name}\(.*\n(.*# a note\n)*", source).end()
+        heading = re.search(rf"(?m)^ +(?:def )?{name}\((?:self, )?(\w+).*\n(.*old_.*\n)?", source)
+        place = heading.end()
+        if source.startswith("        self.", place):  # it keeps notes
+            new = f"        answer = self.old_{name}({heading[1]})\n        return answer\n\n"
+            return followed(
+                f"{source[:place]}{new}{heading[0].replace(name, f'old_{name}')}{source[place:]}", advice
+            )
     return f"{source[:place]}{indent(code, '    ' if is_js else '        ')}\n{source[place:]}"
 
 

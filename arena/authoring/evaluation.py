@@ -40,6 +40,7 @@ class Part(NamedTuple):
 
     scores: list[Scores]
     seen: list[list[Any]]  # by its `watch`, in each rotation
+    stats: list[BotStats]  # of its own bot
 
 
 class Gain(NamedTuple):
@@ -126,20 +127,25 @@ class Evaluation:
 
     def _note(self, rotation: _Rotation) -> None:
         self.matches += rotation.scores.totals.shape[2]
-        for bot, stats in rotation.stats.items():
-            self.stats[bot].add(stats)
         candidate = self._candidates[rotation.candidate]
+        for bot, stats in rotation.stats.items():
+            # A bot that is overruled may fault because its notes are then wrong.
+            if not (candidate.overruling and bot == candidate.bot) or stats.fatal:
+                self.stats[bot].add(stats)
         adviser = candidate.overruling.adviser if candidate.overruling else None
         for bot in [candidate.bot] if adviser is None else [candidate.bot, adviser]:
             if isinstance(player := self._players[bot], Confined):
                 require_fit(player.code.name, self.stats[bot], self._settings.limits)
 
     def _added_up(self, rotations: list[_Rotation]) -> Part:
-        part = Part([], [])
-        for number in range(len(self._candidates)):
+        part = Part([], [], [])
+        for number, candidate in enumerate(self._candidates):
             own = [rotation for rotation in rotations if rotation.candidate == number]
             part.scores.append(over_rotations(rotation.scores for rotation in own))
             part.seen.append([rotation.seen for rotation in sorted(own, key=attrgetter("number"))])
+            part.stats.append(BotStats())
+            for rotation in own:
+                part.stats[-1].add(rotation.stats.get(candidate.bot, BotStats()))
         return part
 
 

@@ -25,7 +25,8 @@ from arena.workers.jobs import Workers
 MOST_MATCHES, FEWEST_DEALS = 21_600, 300
 SECONDS = 45  # for the bot to think in
 # Shares of all a review's matches.
-SEARCH = 0.18  # for each step
+CHECK = 0.015  # for the bot as it is
+SEARCH = 0.175  # for each step
 MEASURE = 0.07  # for each change, and for the bot without any
 COSTS = 1 / 6
 
@@ -38,7 +39,9 @@ class Review(NamedTuple):
     by: RankBy
     house: bool  # whether it was among the league's house bots, and not the bundled ones
     matches: int
-    advice: list[Advice]
+    is_shortened: bool  # as the bot is slow
+    main: str  # its main file, which tells its language
+    advice: list[Advice] | None  # None in one that a contest stored before format 4
     draws: Draws | None
     costs: Costs | None
 
@@ -61,6 +64,9 @@ class Reviewer:
         self._against = against
         self._yardsticks = as_players([against], league, trusted, workers) if against else []
         self._house = bool(house)
+        self._versions = 1 + len(
+            league.rules.decisions
+        )  # of the bot: as it is, and with each decision altered
         self._opponents = fit_opponents(house or bundled_bots(), league, trusted, workers, tell)
 
     def review(
@@ -75,12 +81,13 @@ class Reviewer:
         if needs is None:
             [needs] = measured([code], league, self._trusted, self._workers)
         own = [Confined(code, needs), *self._yardsticks]
-        candidates = 1 + len(league.rules.decisions)
-        searching, measuring, comparing = (
-            self._deals(own, share) for share in (SEARCH, MEASURE, COSTS / candidates)
+        # The yardstick has no part in the advice, so however slow it is, the advice is the same.
+        checking, searching, measuring = (self._deals(own[:1], share) for share in (CHECK, SEARCH, MEASURE))
+        comparing = self._deals(own, COSTS / self._versions)
+        planned = (
+            _matches(checking) + MOST_CHANGES * _matches(searching) + (1 + MOST_CHANGES) * _matches(measuring)
         )
-        planned = MOST_CHANGES * _matches(searching) + (1 + MOST_CHANGES) * _matches(measuring)
-        planned += len(self._yardsticks) * candidates * _matches(comparing)
+        planned += len(self._yardsticks) * self._versions * _matches(comparing)
         sparring = Sparring(
             own,
             self._opponents,
@@ -89,6 +96,7 @@ class Reviewer:
             self._workers,
             lambda done: progress(min(done, planned), planned),
         )
+        sparring.play([sparring.bot], checking, "check")  # which raises if a league would not rank it
         advice = Adviser(sparring).advice(code, searching, measuring)
         matches = sparring.matches
         costs = costs_of(sparring, self._against.name, comparing) if self._against else None
@@ -100,6 +108,8 @@ class Reviewer:
             by=league.rank_by,
             house=self._house,
             matches=matches,
+            is_shortened=2 * _matches(searching) < _matches(self._deals([], SEARCH)),
+            main=code.main,
             advice=advice,
             draws=review_draws(code, needs, league, self._trusted, self._workers) if has_draws else None,
             costs=costs,
@@ -117,12 +127,13 @@ class Reviewer:
     def _deals(self, players: list[Player], share: float) -> dict[int, int]:
         """By table size. Fewer for a slow bot."""
         league = self._league
-        parts = 1 + len(league.rules.decisions)
         thinking = sum(needs.decision_seconds for needs in needs_of(players))
         found = {}
         for seats in league.seats:
             affordable = SECONDS / (seats * 2 * league.rules.turns(seats) * thinking or 1e-9)
-            in_all = max(min(affordable, parts * MOST_MATCHES / seats), parts * FEWEST_DEALS)
+            in_all = max(
+                min(affordable, self._versions * MOST_MATCHES / seats), self._versions * FEWEST_DEALS
+            )
             found[seats] = max(round(share * in_all / len(league.seats)), LEAST_DEALS)
         return found
 

@@ -75,7 +75,7 @@ def _standings(rules: "Rules") -> Iterator[Condition]:
         arrays=f"np.sort({scores.arrays})[:, -2]",
     )
     yield _when("you are not in the lead", own.within("{} < {}", best))
-    yield _when("you are in the lead", own.within("{} == {}", best))
+    yield _when("you have or share the lead", own.within("{} == {}", best))
     for chips in _in_chips(AHEAD_BY, rules):
         yield _when(f"you lead by {chips:,} or more", own.within(f"{{}} >= {{}} + {chips}", second))
         yield _when(f"you do not lead by {chips:,} or more", own.within(f"{{}} < {{}} + {chips}", second))
@@ -105,7 +105,9 @@ def _points(least: int) -> Iterator[Condition]:
         points = f"{low} point{'s' * (low != 1)}"
         yield condition(points, f"view.hand.points == {low}")
         if least < low < MOST_POINTS:
-            yield condition(f"{points} or fewer", f"view.hand.points <= {low}")
+            yield condition(
+                f"{least} to {points}" if least else f"{points} or fewer", f"view.hand.points <= {low}"
+            )
             yield condition(f"{points} or more", f"view.hand.points >= {low}")
         if least < low < MOST_POINTS - 1:
             between = f"view.hand.points >= {low}", f"view.hand.points <= {low + 1}"

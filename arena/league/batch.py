@@ -96,6 +96,7 @@ class Batch:
     def __init__(self, conditions: Conditions, seated: SeatedBlock, rotation: int) -> None:
         self.block, self.lineups, self._overruling, self.ticket = seated
         self.rotation = rotation
+        self._overruled: list[tuple[Ints, Agent]] = []
         self._processes = seated.processes()
         # It is sent to a worker, so it carries only the bots that it needs.
         players = {
@@ -146,7 +147,6 @@ class Batch:
             for slot, (code, needs) in self._confined.items()
         }
         deals = _deals(seed, self.block.deals, settings.rules.turns(seats), seats)
-        self._overruled: list[tuple[Ints, Agent]] = []
         # With a sandboxed bot's seed, that bot would know the random moves of those that play here.
         with generators or OwnGenerators(spare_seed if 0 in self._needs() else seeds[0]):
             tables = self._play_waves(deals, sandboxed)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,13 +12,22 @@ from support import ROOT, slow
 
 from arena import View
 from arena.authoring.advice.changes import Change, Questions, answers_to, situations_of
-from arena.authoring.advice.wording import condition_of
+from arena.authoring.advice.code import code_for, condition_of
+from arena.authoring.advice.wording import Habit
+from arena.entries.code import BotCode
 from arena.game.presets import PRESETS, rules_from
 from arena.languages.javascript.engines import new_engine
 from arena.league.trial_game import TrialGame
 from arena.strategy.history import Histories
 from arena.strategy.layout import Game
 from arena.strategy.views import Views
+
+
+@pytest.fixture
+def shorter(monkeypatch):
+    """For one test alone, as others here check the gains."""
+    monkeypatch.setattr("arena.authoring.review.MOST_MATCHES", 3000)
+
 
 HOUSE = f"house = {json.dumps([str(ROOT / 'bots/*.py')])}"
 
@@ -31,7 +41,7 @@ def test_the_starters_are_told_what_to_change(desk, rules, least):
     assert all(0 < each["low"] < each["gain"] < each["high"] for each in advice)
     if rules != "casino":
         first = advice[0]
-        assert first["words"] == "When you are not in the lead, bet the most. You bet 10 there."
+        assert re.fullmatch(r"When you .*lead.*, bet the most\. You bet 10 there\.", first["words"])
         behind = {"view": View.example(chips=(900, 1100), seat=0, banker=1)}
         assert (first["decision"], eval(first["when"], behind), eval(first["answer"], behind)) == (
             "bet",
@@ -64,10 +74,10 @@ def test_the_code_gains_in_a_league_what_the_review_said(desk, style):
         assert gain == pytest.approx(advice["gain"], abs=advice["high"] - advice["low"])
 
 
-def test_a_bot_that_nothing_helps_is_told_so(desk, short_reviews):
+def test_a_bot_that_nothing_helps_is_told_so(desk, shorter):
     desk.write("own.toml", "seats = 2\nrank_by = 'chips'\n[rules]\nmax_bet = 10")
     said = desk.arena("review", ROOT / "bots/solved.py", "--league", "own.toml").stdout
-    assert (said.startswith("No simple change was found"), "do not add up" in said) == (True, True)
+    assert ("no simple change was found" in " ".join(said.split()), "do not add up" in said) == (True, True)
 
 
 @pytest.mark.slow
@@ -127,7 +137,7 @@ def plain(view):
     return {name: getattr(view, name) for name in (*fields, "card_counts", "caught")} | {"hand": hand}
 
 
-def test_the_thai_yardstick_draws_soundly_after_a_catch_that_it_would_not_have_made(desk, short_reviews):
+def test_the_thai_yardstick_draws_soundly_after_a_catch_that_it_would_not_have_made(desk, shorter):
     catcher = (ROOT / "bots/catcher.py").read_text()
     desk.write("own.toml", "seats = 4\n[rules]\npreset = 'thai'")
     eager = "class Bot:\n    bet = lambda self, view: 10\n    catch = lambda self, view: 3\n"
@@ -146,7 +156,53 @@ def test_the_thai_yardstick_draws_soundly_after_a_catch_that_it_would_not_have_m
     assert not names["Bot"]().draw(View.example(hand="7c Kd", **table, **caught))
 
 
-def test_draws_that_the_rules_force_are_no_mistakes(desk, short_reviews):
+def test_draws_that_the_rules_force_are_no_mistakes(desk, shorter):
     desk.write("own.toml", "seats = 2\n[rules]\nmust_draw_below = 4")
     found = desk.json("review", desk.bot("timid", "return False"), "--league", "own.toml")
     assert min(mistake["points"] for mistake in found["mistakes"]) == 4
+
+
+def test_a_bot_that_checks_its_own_notes_is_judged_and_gets_no_change_that_makes_it_fault(desk):
+    desk.write("own.toml", "seats = 2")
+    draw = "assert view.is_banker or view.bets[view.seat] == self.last\nreturn view.hand.points <= 2"
+    bot = desk.bot("notes", draw, "self.last = 10\nreturn 10")
+    done = desk.arena("review", bot, "--league", "own.toml", "--format", "json")
+    assert ({each["decision"] for each in json.loads(done.stdout)["advice"]}, done.stderr) == ({"draw"}, "")
+
+
+def test_a_slow_bot_is_told_that_its_review_was_short(desk, monkeypatch):
+    monkeypatch.setattr("arena.authoring.review.SECONDS", 0.01)
+    bot = desk.bot("mine", "sum(range(5000))\nreturn True")
+    assert "may have been missed" in " ".join(desk.arena("review", bot).stdout.split())
+
+
+BET, DRAW = "(v) { return 10; }", "(v) { return v.hand.points <= 1; }"
+SHAPES = {
+    "script": f"function bet{BET}\nfunction draw{DRAW}\n",
+    "module": f"export function bet{BET}\nexport function draw{DRAW}\n",
+    "commonjs": f"module.exports = {{ bet{BET}, draw{DRAW} }};\n",
+    "object": f"export default {{\n  bet{BET},\n  draw{DRAW} }};\n",
+    "prototype": f"""function Bot() {{}}
+        Bot.prototype.bet = function {BET};
+        Bot.prototype.draw = function {DRAW};""",
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_code_fits_each_shape_of_javascript_and_the_authors_name_for_the_view(desk, shape):
+    source, rules = SHAPES[shape], rules_from("thai")
+
+    def code(decision, has_method):
+        change = Change(decision.name, situations_of(decision.name, rules)[-1], answers_to(decision)[-1])
+        habit = Habit(own=None, changed=None, has_method=has_method, batched=False)
+        return code_for(BotCode("mine", {"bot.js": source.encode()}), change, decision, habit)
+
+    _, draw, catch = rules.decisions
+    method = code(catch, has_method=False)
+    changed = source.replace("return v.hand", f"{code(draw, has_method=True)} return v.hand")
+    changed = (
+        changed.replace("  bet(", f"{method}\n  bet(") if method.startswith("catch(") else changed + method
+    )
+    desk.write("own.toml", "seats = 3\n[rules]\npreset = 'thai'")
+    said = desk.arena("check", desk.write("mine.js", changed), "--league", "own.toml").stdout
+    assert ("no faults" in said, "no method for" in said) == (True, False)

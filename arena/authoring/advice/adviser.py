@@ -3,16 +3,18 @@
 from collections.abc import Mapping, Sequence
 from functools import partial, reduce
 from itertools import count, takewhile
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.authoring.advice.changes import Change, ChangedBot, Questions
-from arena.authoring.advice.search import Sums, all_asked, most_promising, sums_of
-from arena.authoring.advice.wording import Habit, code_for, condition_of, sentence
+from arena.authoring.advice.changes import Change, ChangedBot, Questions, all_asked, changed_bots
+from arena.authoring.advice.code import code_for, condition_of
+from arena.authoring.advice.search import Sums, most_promising, sums_of
+from arena.authoring.advice.wording import Habit, sentence
 from arena.authoring.evaluation import Candidate, Gain, Part, Watch, gain_of
 from arena.authoring.sparring import Sparring
 from arena.entries.code import BotCode
+from arena.entries.faults import TOLERANCE
 from arena.league.batch import Overruling, Played
 
 MOST_CHANGES = 3
@@ -35,6 +37,11 @@ class Measured(NamedTuple):
     change: Change
     gain: Gain
     habit: Habit
+    adds_faults: bool  # as when the bot's notes of its own answers no longer fit the game
+
+    @property
+    def helps(self) -> bool:
+        return self.gain.low > 0 and not self.adds_faults
 
 
 class Adviser:
@@ -49,7 +56,7 @@ class Adviser:
         """The deals are for each step of the search, and for each change that is measured."""
         decisions = {decision.name: decision for decision in self._league.rules.decisions}
         found: list[Advice] = []
-        for change, gain, habit in self._proven(self._chosen(to_search), to_measure):
+        for change, gain, habit, _ in self._proven(self._chosen(to_search), to_measure):
             decision = decisions[change.decision]
             is_new_method = not (habit.has_method or any(each.decision == decision.name for each in found))
             advice = Advice(
@@ -85,15 +92,15 @@ class Adviser:
         return chosen
 
     def _proven(self, waiting: list[Change], deals: Mapping[int, int]) -> list[Measured]:
-        """If one fails, any after it is measured again, on top of only those that are shown."""
+        """If one fails, any after it that passed is measured again, on top of only those that are shown."""
         proven: list[Measured] = []
         for attempt in count():
             if not waiting:
                 break
             measured = self._measured([each.change for each in proven], waiting, deals, f"measure {attempt}")
-            passed = list(takewhile(lambda each: each.gain.low > 0, measured))
+            passed = list(takewhile(lambda each: each.helps, measured))
             proven += passed
-            waiting = [each.change for each in measured[len(passed) :] if each.gain.low > 0]
+            waiting = [each.change for each in measured[len(passed) :] if each.helps]
         return proven
 
     def _measured(
@@ -104,14 +111,21 @@ class Adviser:
             for place, change in enumerate(changes)
         ]
         parts = self._play([*candidates, self._with(made + changes, None)], deals, purpose)
+        faults = [_share_of_faults(parts, place) for place in range(len(changes) + 1)]
         return [
             Measured(
-                change,
-                gain_of(parts, place + 1, place, self._league),
-                reduce(Habit.plus, _seen(parts, place)),
+                change=change,
+                gain=gain_of(parts, place + 1, place, self._league),
+                habit=reduce(Habit.plus, _seen(parts, place)),
+                adds_faults=faults[place + 1] > min(2 * faults[place], max(faults[place], TOLERANCE)),
             )
             for place, change in enumerate(changes)
         ]
+
+
+def _share_of_faults(parts: list[Part], candidate: int) -> float:
+    stats = [part.stats[candidate] for part in parts]
+    return sum(each.faults for each in stats) / max(sum(each.decisions for each in stats), 1)
 
 
 def _seen(parts: list[Part], candidate: int) -> list[Any]:
@@ -119,7 +133,7 @@ def _seen(parts: list[Part], candidate: int) -> list[Any]:
 
 
 def _habit(change: Change, played: Played) -> Habit:
-    bot = cast(ChangedBot, played.overruled[0][1])
+    bot = changed_bots(played)[0][1]
     options = len(dict(bot.game.rules.decisions)[change.decision])
     counts = np.zeros((2, options), int)
     if logged := all_asked(played, change.decision):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from arena.game.codes import Floats, Ints, Mask
 from arena.game.decisions import DECISIONS, Decision
 from arena.game.rules import Rules
 from arena.game.situations import Code, Situation
+from arena.league.batch import Played
 from arena.strategy.fields import VIEW, Rows
 from arena.strategy.history import Histories
 from arena.strategy.layout import Game
@@ -125,7 +126,7 @@ class ChangedBot:
             for change in changes:
                 changed = np.where(known.within(change.situation), change.answer.option, changed)
         given = self._at_times_another(asked, changed) if self._tries_others else changed
-        self.asked[asked.name].append(Asked(questions, own, changed, given))
+        self.asked[asked.name].append(Asked(questions.copy(), own, changed, given))
         return given.astype(np.uint16)
 
     def _at_times_another(self, decision: Decision, usual: Ints) -> Ints:
@@ -133,3 +134,19 @@ class ChangedBot:
         others = [answer.option for answer in answers_to(decision)]
         picks = chances_of_trying(decision, self.game).cumsum().searchsorted(np.random.random(len(usual)))
         return np.where(picks < len(others), np.take(others, picks, mode="clip"), usual)
+
+
+def changed_bots(played: Played) -> Sequence[tuple[Ints, ChangedBot]]:
+    """For each wave of a batch, with its tables."""
+    return cast(Sequence[tuple[Ints, ChangedBot]], played.overruled)
+
+
+def all_asked(played: Played, decision: str) -> tuple[Asked, Ints] | None:
+    """With each question's table. A table's questions are together, and in order."""
+    steps = [(step, wave) for wave, bot in changed_bots(played) for step in bot.asked[decision]]
+    if not steps:
+        return None
+    tables = np.concatenate([wave.take(step.rows["match"]) for step, wave in steps])
+    order = tables.argsort(kind="stable")
+    columns = zip(*(step for step, _ in steps))
+    return Asked._make(np.concatenate(column).take(order) for column in columns), tables.take(order)

@@ -6,17 +6,18 @@ That is rough, and luck flatters the best of hundreds, so it only chooses what i
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from arena.authoring.advice.changes import (
     Asked,
     Change,
-    ChangedBot,
     Questions,
+    all_asked,
     answers_to,
     chances_of_trying,
+    changed_bots,
     ends_its_match,
     situations_of,
 )
@@ -29,7 +30,7 @@ from arena.scoring.measures import Measure
 
 LEAST_ERRORS = 2.5  # standard errors, by which a change must seem to gain
 DOUBT = 1.5  # standard errors, that are taken off each before they are compared
-FOR_EACH_CONDITION = 0.92  # so that a longer rule must be clearly better than a shorter
+FOR_EACH_WORD = 0.985  # so that a longer rule must be clearly better than a shorter
 
 
 class Sums(NamedTuple):
@@ -44,32 +45,21 @@ class Sums(NamedTuple):
         return Sums._make(own + its for own, its in zip(self, other))  # type: ignore[operator]
 
 
-def all_asked(played: Played, decision: str) -> tuple[Asked, Ints] | None:
-    """With each one's table. A table's questions are together, and in order."""
-    waves = ((tables, cast(ChangedBot, bot)) for tables, bot in played.overruled)
-    steps = [(step, tables.take(step.rows["match"])) for tables, bot in waves for step in bot.asked[decision]]
-    if not steps:
-        return None
-    asked, tables = zip(*steps)
-    order = np.concatenate(tables).argsort(kind="stable")
-    return Asked._make(np.concatenate(each).take(order) for each in zip(*asked)), np.concatenate(tables)[
-        order
-    ]
-
-
 def sums_of(measure: Measure, played: Played) -> dict[str, Sums]:
-    """By decision, of those that were asked."""
-    game = cast(ChangedBot, played.overruled[0][1]).game
+    """By decision."""
+    game = changed_bots(played)[0][1].game
     results = _surprises(measure, played)
     found = {}
     for decision in game.rules.decisions:
+        kinds = situations_of(decision.name, game.rules)
+        sums = np.zeros((len(kinds), len(answers_to(decision)), 3))
         if logged := all_asked(played, decision.name):
             asked, tables = logged
             questions = Questions(decision.name, asked.rows, game)
             gains = _weights(decision, chances_of_trying(decision, game), asked, questions) * results[tables]
-            situations = map(questions.within, situations_of(decision.name, game.rules))
+            situations = map(questions.within, kinds)
             sums = np.array([list(_summed(decision, gains, tables, within)) for within in situations])
-            found[decision.name] = Sums(len(results), *sums.transpose(2, 0, 1))
+        found[decision.name] = Sums(len(results), *sums.transpose(2, 0, 1))
     return found
 
 
@@ -113,7 +103,10 @@ def most_promising(sums: dict[str, Sums], rules: Rules) -> Change | None:
         errors = np.sqrt(squares)
         for place, number in np.argwhere(gains > LEAST_ERRORS * errors):
             situation = situations[place]
-            worth = (gains - DOUBT * errors)[place, number] / matches * FOR_EACH_CONDITION ** len(situation)
+            words = sum(len(condition.words.split()) for condition in situation)
+            worth = (gains - DOUBT * errors)[place, number] / matches * FOR_EACH_WORD**words
             change = Change(decision.name, situation, answers_to(decision)[number])
-            found.append(((float(f"{worth:.9g}"), -questions[place, number]), change))
+            rounded = float(f"{worth:.9g}")  # so that sums of the same numbers are equal
+            is_constant = change.answer.code.python.isdigit()  # such a bet may be more than the seat ever has
+            found.append(((rounded, -questions[place, number], not is_constant), change))
     return max(found, key=lambda pair: pair[0])[1] if found else None

@@ -1,16 +1,12 @@
-"""A change as a sentence, and as code for the bot's own file."""
+"""A change as a sentence."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from arena.authoring.advice.changes import Change, in_words
-from arena.entries.code import MAINS, BotCode
 from arena.game.codes import Ints
 from arena.game.decisions import Decision
-from arena.game.situations import Code
-
-PYTHON, JAVASCRIPT = MAINS[:2]
 
 
 class Habit(NamedTuple):
@@ -30,7 +26,7 @@ def sentence(change: Change, decision: Decision, habit: Habit) -> str:
     said_after = [condition for condition in change.situation if condition.points and "{on}" in verb]
     clauses = " and ".join(condition.words for condition in change.situation if condition not in said_after)
     order = verb.format(on="".join(f" on {condition.points}" for condition in said_after))
-    order = f"when {clauses}, {order}" if clauses else order if said_after else f"always {order}"
+    order = f"when {clauses}, {order}" if clauses else order if said_after else f"{order}, every time"
     now = f"you {_what_it_does(change, decision, habit.changed)}"
     if (habit.own != habit.changed).any():
         now = f"after the changes above, {now}"
@@ -52,34 +48,3 @@ def _what_it_does(change: Change, decision: Decision, counts: Ints) -> str:
     if decision.name == "bet" and 2 * others[commonest] < others.sum():
         return f"bet {np.average(decision.options, weights=counts):,.0f} {there} on average"
     return f"{does} {there} {max(percent, 1):.0f}% of the time"
-
-
-def condition_of(change: Change) -> Code:
-    parts = [code for condition in change.situation for code in condition.code] or [Code.anywhere("True")]
-    python, js, arrays = zip(*parts)
-    return Code(
-        python=" and ".join(python),
-        js=" && ".join(js),
-        arrays=" & ".join(f"({each})" for each in arrays) if len(parts) > 1 else arrays[0],
-    )
-
-
-def code_for(bot: BotCode, change: Change, decision: Decision, habit: Habit) -> str | None:
-    """A line for the method, or the whole of one that it lacks. None for a compiled bot."""
-    when = condition_of(change)
-    answer = change.answer.code
-    default = Code.anywhere(str(decision.options[0]))
-    if bot.main == JAVASCRIPT:
-        line = f"if ({when.js}) return {answer.js};" if change.situation else f"return {answer.js};"
-        body = [line, f"return {default.js};"] if change.situation else [line]
-        return line if habit.has_method else "\n  ".join([f"{decision.name}(view) {{", *body]) + "\n}"
-    if bot.main != PYTHON:
-        return None
-    if habit.batched:
-        line = f"answers = np.where({when.arrays}, {answer.arrays}, answers)"
-        body = [f"answers = np.full(len(views), {default.arrays})", line, "return answers"]
-    else:
-        line = f"if {when.python}: return {answer.python}" if change.situation else f"return {answer.python}"
-        body = [line, f"return {default.python}"] if change.situation else [line]
-    heading = f"def {decision.name}(self, {'views' if habit.batched else 'view'}):"
-    return line if habit.has_method else "\n    ".join([heading, *body])

@@ -12,6 +12,7 @@ from arena.authoring.review import Review
 from arena.authoring.solver.charts import chart
 from arena.authoring.solver.equilibrium import SITUATIONS
 from arena.authoring.solver.mistakes import Mistake
+from arena.entries.code import MAIN
 from arena.game.codes import Floats
 from arena.report import text
 from arena.report.text import counted, listed, table
@@ -22,13 +23,15 @@ WIDTH = 32
 ADVICE_KEYS = ("decision", "when", "answer", "words", "code", "gain", "low", "high")
 NO_CHARTS = "Its draws are not charted. Perfect play is known only for two seats, where nobody can catch."
 AT_THE_TOP = (
-    "Put each line at the top of its method, above any that you added before it. "
-    "If the method keeps notes, put it just below the lines that do that."
+    "Put each line at the top of its method, above any that you added before it. But a method that stores "
+    "anything in `{self}` must still run first. So rename it, as in `old_bet`, and write a new one of three "
+    "lines: `{let}answer = {self}.old_bet(view)`, the line above, and `return answer`."
 )
 AT_THE_END = (
-    "Put each line at the end of its method, with `answers` as what that would have returned, "
-    "and then return `answers`. It needs `import numpy as np`."
+    "Change the method's `return ...` to `answers = ...`. Put the lines below that, in their order, "
+    "and end with `return answers`."
 )
+SHORTENED = "It is slow, so it played fewer matches than usual, and even a large gain may have been missed."
 
 
 def as_json(review: Review) -> str:
@@ -36,7 +39,7 @@ def as_json(review: Review) -> str:
     assert costs
     record: dict[str, object] = {name: getattr(review, name) for name in ("rules", "seats", "by")}
     record["against"] = costs.against
-    record["advice"] = [{key: getattr(advice, key) for key in ADVICE_KEYS} for advice in review.advice]
+    record["advice"] = [{key: getattr(advice, key) for key in ADVICE_KEYS} for advice in review.advice or ()]
     record["costs"] = {
         name: dict(zip(("cost", "low", "high"), cost)) for name, cost in costs.by_decision.items()
     }
@@ -69,13 +72,14 @@ def introduction(name: str, review: Review) -> str:
     among = "the house bots" if review.house else "the bundled bots"
     where = f"under {review.rules} rules at {listed(list(map(str, review.seats)), 7)} seats, among {among}"
     if not review.advice:
-        return (
-            f"No simple change was found that clearly makes {name} better {where}, "
-            f"in {review.matches:,} matches. Any gain that is left is small, or needs a finer rule."
+        words = (
+            f"In {review.matches:,} matches {where}, no simple change was found that clearly helps {name}."
         )
-    if len(review.advice) == 1:
-        return f"This change makes {name} better {where}. No other was found that clearly does."
-    return f"These changes make {name} better {where}. Each gain is on top of the ones before it."
+    elif len(review.advice) == 1:
+        words = f"This change makes {name} better {where}. No other was found that clearly does."
+    else:
+        words = f"These changes make {name} better {where}. Each gain is on top of the ones before it."
+    return f"{words} {SHORTENED}" if review.is_shortened else words
 
 
 def gain_in_words(advice: Advice, review: Review) -> str:
@@ -85,18 +89,27 @@ def gain_in_words(advice: Advice, review: Review) -> str:
 
 
 def where_it_goes(advice: Advice) -> str:
-    return "Add this method:" if advice.is_new_method else f"In {advice.decision}:"
+    if not advice.is_new_method:
+        return f"In {advice.decision}:"
+    is_in_the_bot = (advice.code or "").startswith(("def ", f"{advice.decision}("))
+    return "Add this method, above your others:" if is_in_the_bot else "Add this at the end of the file:"
 
 
 def how_to_use(review: Review) -> str:
-    measured = "Each gain was measured on fresh deals, and its range is a 95% interval."
-    lines = [advice for advice in review.advice if advice.code and not advice.is_new_method]
-    return f"{AT_THE_END if lines[0].batched else AT_THE_TOP} {measured}" if lines else measured
+    written = [advice for advice in review.advice or () if advice.code]
+    batched = any(advice.batched for advice in written)
+    parts = []
+    if not all(advice.is_new_method for advice in written):
+        spelling = {"self": "self", "let": ""} if review.main == MAIN else {"self": "this", "let": "const "}
+        parts.append(AT_THE_END if batched else AT_THE_TOP.format_map(spelling))
+    if batched:
+        parts.append("The code needs `import numpy as np`.")
+    return " ".join([*parts, "Each gain was measured on fresh deals, and its range is a 95% interval."])
 
 
 def as_text(name: str, review: Review, details: bool) -> str:
     parts = [fill(introduction(name, review), 100)]
-    for number, advice in enumerate(review.advice, 1):
+    for number, advice in enumerate(review.advice or (), 1):
         lines = [*wrap(advice.words, 97), gain_in_words(advice, review)]
         if advice.code:
             lines += [where_it_goes(advice), *(f"    {line}" for line in advice.code.splitlines())]

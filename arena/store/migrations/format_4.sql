@@ -223,5 +223,10 @@ select run, league, seats, place, rank, rank_low, rank_high, coalesce(entrants.n
     faults, reason, sha256, raw_win_share, raw_chips, decided, submission, results.bot as number
 from results join entries using (run, bot) join runs on runs.id = run left join entrants on entrants.id = entrant;
 
--- A review has advice now, so each is made again.
-update reviews set review = null;
+-- A review keeps its costs and its draws, and has no advice.
+update reviews set review = json_array(
+    json_extract(review, '$[0]'), json_extract(review, '$[1]'), json_extract(review, '$[2]'),
+    json(iif(json_extract(review, '$[4]'), 'true', 'false')), json_extract(review, '$[6]'), json('false'), '', null,
+    json_extract(review, '$[8]'),
+    json_array(json_extract(review, '$[3]'), json_extract(review, '$[5]'), json_extract(review, '$[7]')))
+where json_type(review) = 'array';
