@@ -197,7 +197,7 @@ def review(
     trusted: bool,
     database: Path,
 ) -> None:
-    """Find up to three changes that make a bot better, and measure what each gains.
+    """Find up to three changes that make a bot better.
 
     \b
     Example:
