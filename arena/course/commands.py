@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("file", required=False, type=options.PATH)
 @click.option("--remove", metavar="PERSON", help="Take out the person with this id, alias or name.")
+@click.option(
+    "--same-as", metavar="PERSON", help="With --remove of a wrong id: the right one, who gets all its work."
+)
 @options.league_choice("The league whose assignment the sheet is for.")
 @options.dry_run
 @options.yes
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
 def roster(
     file: Path | None,
     remove: str | None,
+    same_as: str | None,
     league: "LeagueChoice | None",
     dry_run: bool,
     yes: bool,
@@ -48,7 +52,7 @@ def roster(
     from arena.report.text import records
 
     rows, effects = asking_first(
-        lambda confirmed: task.roster(database, file, remove, league, dry_run, confirmed, tell),
+        lambda confirmed: task.roster(database, file, remove, same_as, league, dry_run, confirmed, tell),
         yes or dry_run,
     )
     show_json(rows) if output == "json" else show(

@@ -173,7 +173,8 @@ class Identities:
         mentions = (
             mention for change in self._records.changes for mention in self._records.mentions[change.id]
         )
-        return {
+        same = {was: now for was, now in self._records.same_people.items() if now in self._stored}
+        return same | {
             mention.first: self.person_of[mention.id]
             for mention in mentions
             if mention.first and mention.first not in self.people and mention.id in self.person_of

@@ -171,6 +171,8 @@ class Matching:
                 group=(stored.id in usual and usual[stored.id].group) or None,
                 same_as=self._stand_ins.get(stored.id),
             )
+            if stored.id in self._term.records.same_people:  # that id may be someone else's
+                person = person._replace(number=None, keys=())
             if person != stored:
                 people.save(db, person, self._group(person.group) if person.group else None)
         members = {}

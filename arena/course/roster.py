@@ -31,12 +31,15 @@ def roster(
     database: Path,
     path: Path | None,
     remove: str | None,
+    same_as: str | None,
     league: LeagueChoice | None,
     dry_run: bool,
     confirmed: bool,
     tell: Tell,
 ) -> tuple[list[dict[str, str | None]], Effects]:
     """Gives everyone on it afterwards."""
+    if same_as and not remove:
+        raise InputError("--same-as goes with --remove")
     rows = read_roster(path) if path else []
     changing = for_changing(database, dry_run, create=bool(path)) if path or remove else for_reading(database)
     with changing as db:
@@ -44,7 +47,7 @@ def roster(
         name = assignment.name if assignment else None
         with guarding_results(db, confirmed or not path), noting_effects(db) as effects:
             if remove:
-                remove_person(db, remove)
+                remove_person(db, remove, same_as)
             if path:
                 name = add_sheet(db, path, rows, name, confirmed, tell)
         return listing(db, name), effects
@@ -107,10 +110,7 @@ def _added_beside(new: Person, other: Person) -> str:
     if not (new.number and other.number):
         advice = "Namesakes can be told apart only by a column of ids or logins."
     else:
-        advice = (
-            f"If the other id was, use `arena roster --remove {other.number}`, "
-            f"and collect again with --replace. Follow that with any second download, with --add."
-        )
+        advice = f"If they are one person, use `arena roster --remove {other.number} --same-as {new.number}`."
     return f"{new.title} is added beside {other.title}. If this sheet is wrong, use `arena undo`. {advice}"
 
 
@@ -124,14 +124,20 @@ def find_person(db: Database, who: str) -> Person:
     return person
 
 
-def remove_person(db: Database, who: str) -> None:
-    """Their bot stays under its alias, and is theirs again if a sheet or a download names them."""
+def remove_person(db: Database, who: str, same_as: str | None = None) -> None:
+    """Their bot stays under its alias, and is theirs again if a sheet or a download names them.
+
+    If they are the `same_as` someone else, all that is theirs becomes that person's instead.
+    """
     with transaction(db):
         person = find_person(db, who)
-        if not person.on_roster:
+        other = find_person(db, same_as) if same_as else None
+        if other and (other == person or not other.on_roster):
+            raise InputError("--same-as takes another person, who is on the roster")
+        if person.same_as or not (person.on_roster or other):
             raise InputError(f"{person.title} is not on the roster now")
         change = changes.add(db, Change(Command.REMOVE, file=person.alias))
-        records.mention(db, change, Person(""), person.id)
+        records.mention(db, change, Person("", same_as=other and other.id), person.id)
         settle(db)
 
 

@@ -526,7 +526,7 @@ def test_the_advice_for_a_mistyped_id_keeps_the_mark(course):
     course.arena("run", "w1.toml")
     before = {name: row["score"] for name, row in course.marks().items()}
     said = course.arena("roster", course.write("right.csv", "id,name\n9001,Aa One\n9002,Bb Two")).stderr
-    assert "--remove 9010`, and collect again with --replace. Follow that with any second download" in said
+    assert "`arena roster --remove 9010 --same-as 9001`" in said
     course.arena("roster", "--remove", "9010")
     assert "It takes the place of all.zip." in collect(course, work, "w1", "--replace").stderr
     course.arena("remark")
@@ -1052,3 +1052,32 @@ def test_individual_work_is_noticed_the_first_time_that_the_rosters_groups_are_u
     roster(course, GROUPS)
     work = {f"{number}.py": bet for number, bet in zip(IDS.values(), (20, 30, 40, 50))}
     assert "--no-groups" in collect(course, work, status=2).stderr
+
+
+@pytest.mark.parametrize("removed_first", [False, True])
+def test_a_corrected_id_takes_every_weeks_work_fixes_and_withdrawals_along(course, removed_first):
+    def with_typo(rows):
+        return [[cell.replace("9001", "9010") for cell in row] for row in rows]
+
+    for week, first in (("w1", 10), ("w2", 20), ("w3", 30)):
+        roster(course, with_typo(worksheet(first)))
+        collect(course, folders(first, [20, 20 + first]), week)
+    course.arena("submit", course.write("fix.py", betting(90)), "--name", "9010", "--league", "w2.toml")
+    course.arena("withdraw", "9010", "--league", "w3.toml")
+    course.arena("run", "w1.toml")
+    before = scores(course)
+    roster(course, worksheet(40))
+    if removed_first:
+        course.arena("roster", "--remove", "9010")
+    course.arena("roster", "--remove", "9010", "--same-as", "9001")
+    collect(course, folders(10, [20, 30]))
+    assert [playing(course, week).get("Aa One") for week in ("w1", "w2", "w3")] == [20, 90, None]
+    assert (scores(course), course.marks()["Aa One"]["id"]) == (before, "9001")
+    for _ in range(2 + removed_first):
+        course.arena("undo", "--yes")
+    assert [each["id"] for each in course.json("roster") if each["name"] == "Aa One"] == ["9010", "9001"]
+    course.arena("roster", "--remove", "9010", "--same-as", "9001")
+    roster(course, "id,name\n9010,Ee Five")
+    assert playing(course) == {"Aa One": 20, "Bb Two": 30}
+    course.arena("erase", "9001", "--yes")
+    assert b"Aa One" not in (course / "arena.db").read_bytes()

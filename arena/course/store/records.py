@@ -27,6 +27,7 @@ class Records(NamedTuple):
     changes: list[Change]  # that stand, oldest first
     mentions: dict[int, list[Mention]]  # by change
     hand_ins: dict[int, list[HandIn]]  # likewise
+    same_people: dict[int, int]  # by each who was removed as having had a wrong id, who they are
 
     def of(self, *commands: Command) -> list[Change]:
         return [change for change in self.changes if change.command in commands]
@@ -42,7 +43,22 @@ def load(db: Database) -> Records:
             key: tuple(value) if isinstance(value, list) else value for key, value in json.loads(text).items()
         }
         mentions[change].append(Mention(number, change, hand_in, first, Person(**said)))
-    return Records(changes.standing(db), mentions, hand_ins.by_change(db))
+    same: dict[int, int] = {}
+    for each in (each for some in mentions.values() for each in some):
+        if each.first and (now := each.said.same_as):
+            same = {person: now if then == each.first else then for person, then in same.items()}
+            same[each.first] = now
+    for some in mentions.values() if same else ():
+        some[:] = [_as_the_same_person(each, same) for each in some]
+    return Records(changes.standing(db), mentions, hand_ins.by_change(db), same)
+
+
+def _as_the_same_person(mention: Mention, same: dict[int, int]) -> Mention:
+    """Without the wrong id. One that only removes them has no name, and must not remove the other."""
+    said = mention.said
+    if mention.first not in same or not (said.name or said.all_keys):
+        return mention
+    return mention._replace(first=same[mention.first or 0], said=said._replace(number=None))
 
 
 def mention(
