@@ -174,6 +174,7 @@ def set_up(variables: dict[str, Any], colab: list[str]) -> None:
     """`colab` has the modules of Colab's that the notebook cannot do without."""
     shell = _Shell(variables)
     variables |= {"__name__": "__main__", "get_ipython": lambda: shell, "display": lambda *_, **__: None}
+    variables["__IPYTHON__"] = True
     for name in colab:
         sys.modules.setdefault(name, _Colab(name))
 

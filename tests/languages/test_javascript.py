@@ -49,6 +49,7 @@ def js(draw, top=""):
                 "require('./.tuned.json')": "dot files",
                 "require('/home/ann/t.json')": "not one of the bot's files",
                 "new URL('./t.js', 'file:///')": "URL is not here",
+                "RegExp.$1": "RegExp.$1 is not here",
                 "setTimeout(Date.now)": "setTimeout is not here",
             }.items()
         ),

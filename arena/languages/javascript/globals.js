@@ -88,5 +88,11 @@
     global: globalThis,
     ...each("setTimeout setInterval setImmediate fetch URL", unavailable),
   });
+  for (const name of [..."123456789&"].map((sign) => `$${sign}`).concat("lastMatch", "leftContext", "rightContext")) {
+    const get = () => {
+      throw host.evenIfCaught(new Error(`RegExp.${name} is not here; use what match or exec returns`));
+    };
+    Object.defineProperty(RegExp, name, { get });
+  }
   Object.assign(host, { shown, printed: () => [printed, (printed = "")][0].toWellFormed() });
 }

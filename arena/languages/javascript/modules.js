@@ -30,7 +30,7 @@
     const listed = files.has(inside("package.json")) && parsed(files.get(inside("package.json"))).main;
     const endings = (start) => [start, `${start}.js`, `${start}.json`];
     const isFolder = /(^|\/)\.{0,2}$/.test(wanted);
-    const found = [...(isFolder ? [] : endings(path)), ...(listed ? endings(inside(listed)) : []), inside("index.js")].find((each) => files.has(each));
+    const found = [...(isFolder ? [] : endings(path)), ...(listed ? endings(inside(listed)) : []), inside("index.js"), inside("index.json")].find((each) => files.has(each));
     if (others.has(path) && !isFolder) throw host.evenIfCaught(missing(`"${wanted}" cannot be loaded, as it is not a .js or .json file`));
     if (found) return within(from.load, found);
     if (parts.some((part) => part.startsWith(".") || part === "node_modules")) {
