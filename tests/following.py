@@ -68,23 +68,16 @@ def made_up(style, chance):
 
 
 def followed(source, advice):
-    code, name = advice["code"], advice["decision"]
-    is_js = "class Bot {" in source
-    if code.startswith((f"def {name}", f"{name}(")):
-        return (
-            source.rstrip().removesuffix("}") + f"\n{indent(code, '  ' if is_js else '    ')}\n" + "}" * is_js
-        )
-    if code.startswith("answers"):
-        place = source.index("        return answers", source.index(f"def {name}("))
-    else:
-        heading = re.search(rf"(?m)^ +(?:def )?{name}\((?:self, )?(\w+).*\n(.*old_.*\n)?", source)
-        place = heading.end()
-        if source.startswith("        self.", place):  # it keeps notes
-            new = f"        answer = self.old_{name}({heading[1]})\n        return answer\n\n"
-            return followed(
-                f"{source[:place]}{new}{heading[0].replace(name, f'old_{name}')}{source[place:]}", advice
-            )
-    return f"{source[:place]}{indent(code, '    ' if is_js else '        ')}\n{source[place:]}"
+    code, where, name = advice["code"], advice["where"], advice["decision"]
+    margin = "    " if "class Bot {" in source else "        "
+    if "end of your" in where:
+        return f"{source}\n{code}\n"
+    if where.startswith("Add this method"):
+        place = re.search(r"class Bot.*\n", source).end()
+        return f"{source[:place]}{indent(code, margin[len(margin) // 2 :])}\n{source[place:]}"
+    assert where == f"Put this at the top of {name}:"
+    place = re.search(rf"(?m)^ +(def )?{name}\(.*\n", source).end()
+    return f"{source[:place]}{margin}{code}\n{source[place:]}"
 
 
 def versions(source, advice):

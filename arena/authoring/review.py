@@ -40,7 +40,6 @@ class Review(NamedTuple):
     house: bool  # whether it was among the league's house bots, and not the bundled ones
     matches: int
     is_shortened: bool  # as the bot is slow
-    main: str  # its main file, which tells its language
     advice: list[Advice] | None  # None in one that a contest stored before format 4
     draws: Draws | None
     costs: Costs | None
@@ -109,7 +108,6 @@ class Reviewer:
             house=self._house,
             matches=matches,
             is_shortened=2 * _matches(searching) < _matches(self._deals([], SEARCH)),
-            main=code.main,
             advice=advice,
             draws=review_draws(code, needs, league, self._trusted, self._workers) if has_draws else None,
             costs=costs,

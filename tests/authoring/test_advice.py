@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from following import STYLES, gains_in, made_up, versions
-from support import ROOT, slow
+from following import STYLES, followed, gains_in, made_up, versions
+from support import ROOT, bot_source, slow
 
 from arena import View
 from arena.authoring.advice.changes import Change, Questions, answers_to, situations_of
@@ -195,7 +195,7 @@ def test_the_code_fits_each_shape_of_javascript_and_the_authors_name_for_the_vie
     def code(decision, has_method):
         change = Change(decision.name, situations_of(decision.name, rules)[-1], answers_to(decision)[-1])
         habit = Habit(own=None, changed=None, has_method=has_method, batched=False)
-        return code_for(BotCode("mine", {"bot.js": source.encode()}), change, decision, habit)
+        return code_for(BotCode("mine", {"bot.js": source.encode()}), change, decision, habit).code
 
     _, draw, catch = rules.decisions
     method = code(catch, has_method=False)
@@ -206,3 +206,32 @@ def test_the_code_fits_each_shape_of_javascript_and_the_authors_name_for_the_vie
     desk.write("own.toml", "seats = 3\n[rules]\npreset = 'thai'")
     said = desk.arena("check", desk.write("mine.js", changed), "--league", "own.toml").stdout
     assert ("no faults" in said, "no method for" in said) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "bet",
+    [
+        "self.last = 10\nif view.seat == 0:\n    return self.last\nself.last = 20\nreturn 20",
+        "max = view.legal_bets[-1]\nreturn max // 10",
+    ],
+    ids=["notes and two returns", "a variable called max"],
+)
+def test_the_code_gives_just_the_answers_that_were_measured_and_can_be_added_twice(bet):
+    source, rules = bot_source(bet=bet), rules_from("classic")
+    decision, behind = rules.decisions[0], View.example(chips=(900, 1100), seat=0, banker=1)
+    [situation] = [
+        each
+        for each in situations_of("bet", rules)
+        if [part.words for part in each] == ["you are not in the lead"]
+    ]
+    habit = Habit(own=None, changed=None, has_method=True, batched=False)
+    for answer, expected in zip(answers_to(decision)[1:], (50, 100)):
+        snippet = code_for(
+            BotCode("mine", {"bot.py": source.encode()}), Change("bet", situation, answer), decision, habit
+        )
+        source = followed(source, snippet._asdict() | {"decision": "bet"})
+        names = {}
+        exec(source, names)
+        bot = names["Bot"]()
+        assert (bot.bet(behind), "self." not in bet or bot.last) == (expected, "self." not in bet or 10)
+        assert bot.bet(View.example(chips=(1100, 900), seat=0, banker=1)) == 10

@@ -29,8 +29,7 @@ class Advice(NamedTuple):
     low: float
     high: float
     code: str | None  # in the bot's own language
-    batched: bool
-    is_new_method: bool
+    where: str | None  # to put that
 
 
 class Measured(NamedTuple):
@@ -58,16 +57,16 @@ class Adviser:
         found: list[Advice] = []
         for change, gain, habit, _ in self._proven(self._chosen(to_search), to_measure):
             decision = decisions[change.decision]
-            is_new_method = not (habit.has_method or any(each.decision == decision.name for each in found))
+            has_method = habit.has_method or any(each.decision == decision.name for each in found)
+            snippet = code_for(code, change, decision, habit._replace(has_method=has_method))
             advice = Advice(
                 decision=decision.name,
                 when=condition_of(change).python,
                 answer=change.answer.code.python,
                 words=sentence(change, decision, habit),
                 **gain._asdict(),
-                code=code_for(code, change, decision, habit._replace(has_method=not is_new_method)),
-                batched=habit.batched,
-                is_new_method=is_new_method,
+                code=snippet.code if snippet else None,
+                where=snippet.where if snippet else None,
             )
             found.append(advice)
         return found

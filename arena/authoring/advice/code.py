@@ -1,6 +1,7 @@
 """A change as code for the bot's own file, which is searched only to spell that as its author does."""
 
 import re
+from typing import NamedTuple
 
 from arena.authoring.advice.changes import Change
 from arena.authoring.advice.wording import Habit
@@ -9,6 +10,16 @@ from arena.game.decisions import Decision
 from arena.game.situations import Code
 
 MOST_SEARCHED = 500_000  # bytes
+# It may keep notes, or hide a name that the line uses.
+NEEDS_A_SUBCLASS = r"\bself\.|\bglobal\b|\bsuper\(|\b(max|sorted|sum|map|zip)[ \t]*+(=(?!=)|,[\w ,]{0,40}=)"
+NOT_A_PLAIN_CLASS = r"\bdef Bot\b|\bBot[ \t]*+=[^\n(]{0,80}(\(|lambda)|\bsuper\(Bot\b"
+NEW_METHOD = "Add this method, above your others:"
+AT_THE_END = "Add this at the very end of your code. Your own methods still run first:"
+
+
+class Snippet(NamedTuple):
+    where: str  # to put it
+    code: str
 
 
 def condition_of(change: Change) -> Code:
@@ -21,46 +32,69 @@ def condition_of(change: Change) -> Code:
     )
 
 
-def code_for(bot: BotCode, change: Change, decision: Decision, habit: Habit) -> str | None:
-    """A line for the method, or the whole of one that it lacks. None for a compiled bot."""
+def code_for(bot: BotCode, change: Change, decision: Decision, habit: Habit) -> Snippet | None:
+    """None for a compiled bot."""
     if bot.main == WASM:
         return None
     source = bot.files[bot.main][:MOST_SEARCHED].decode(errors="replace")
     default = Code.anywhere(str(decision.options[0]))
-    if bot.main == MAIN:
-        line, method = (_for_arrays if habit.batched else _in_python)(change, default)
-        parameter = rf"\bdef {decision.name}\(\s*+\w++\s*+,\s*+([^\W\d]\w*+)"
-    else:
-        line, method = _in_javascript(change, default, source)
-        declared = rf"\b{decision.name}\s*+(?:[:=]\s*+(?:function\s*+)?)?"
-        parameter = declared + r"\(?([^\W\d]\w{0,40})\)?\s*+(?:{|=>)"
+    return (_in_python if bot.main == MAIN else _in_javascript)(change, default, habit, source)
+
+
+def _in_python(change: Change, default: Code, habit: Habit, source: str) -> Snippet:
+    """One line, if that can go first. Otherwise a subclass, which asks the bot just as the review did."""
+    name = change.decision
+    line = f"return {change.answer.code.python}"
+    if change.situation:
+        line = f"if {condition_of(change).python}: {line}"
+    is_a_class = not re.search(NOT_A_PLAIN_CLASS, source)
+    if habit.batched or (is_a_class and re.search(NEEDS_A_SUBCLASS, source)) or "def draw(" not in source:
+        return _subclass(change, default, habit, line)
     if not habit.has_method:
-        return method
+        body = [line, f"return {default.python}"] if change.situation else [line]
+        return Snippet(NEW_METHOD, "\n    ".join([f"def {name}(self, view):", *body]))
+    parameter = rf"\bdef {name}\(\s*+\w++\s*+,\s*+([^\W\d]\w*+)"
+    return _line(line, name, parameter, source, keeps_notes="self." in source)
+
+
+def _subclass(change: Change, default: Code, habit: Habit, line: str) -> Snippet:
+    name = change.decision
+    if habit.batched:
+        own = f"super().{name}(views)" if habit.has_method else f"np.full(len(views), {default.arrays})"
+        chosen = f"np.where({condition_of(change).arrays}, {change.answer.code.arrays}, answers)"
+        start, body = ["import numpy as np"], [f"answers = {own}", f"return {chosen}"]
+    else:
+        own = f"super().{name}(view)" if habit.has_method else default.python
+        start, body = [], [f"answer = {own}", line, *["return answer"] * bool(change.situation)]
+    method = f"    def {name}(self, {'views' if habit.batched else 'view'}):"
+    return Snippet(
+        AT_THE_END, "\n".join([*start, "class Bot(Bot):", method, *(f"        {each}" for each in body)])
+    )
+
+
+def _in_javascript(change: Change, default: Code, habit: Habit, source: str) -> Snippet:
+    name = change.decision
+    line = f"return {change.answer.code.js};"
+    if change.situation:
+        line = f"if ({condition_of(change).js}) {line}"
+    if not habit.has_method:
+        body = [line, f"return {default.js};"] if change.situation else [line]
+        start, end = _around_a_method(name, source)
+        method = "\n  ".join([f"{start}(view) {{", *body]) + f"\n}}{end}"
+        return Snippet(NEW_METHOD if start == name else "Add this at the end of your file:", method)
+    declared = rf"\b(?:my_)?{name}\s*+(?:[:=]\s*+(?:function\s*+)?)?"
+    parameter = declared + r"\(?([^\W\d]\w{0,40})\)?\s*+(?:{|=>)"
+    return _line(line, name, parameter, source, bool(re.search(r"(?m)\bthis\.|^(let|var) ", source)))
+
+
+def _line(line: str, name: str, parameter: str, source: str, keeps_notes: bool) -> Snippet:
+    where = f"Put this at the top of {name}"
+    if keeps_notes:
+        where = f"In {name}, put this just above each return of your own, and above any earlier advice there"
     names = set(re.findall(parameter, source))
-    return re.sub(r"\bviews?\b", names.pop(), line) if len(names) == 1 else line
-
-
-def _in_python(change: Change, default: Code) -> tuple[str, str]:
-    body = [f"return {change.answer.code.python}"]
-    if change.situation:
-        body = [f"if {condition_of(change).python}: {body[0]}", f"return {default.python}"]
-    return body[0], "\n    ".join([f"def {change.decision}(self, view):", *body])
-
-
-def _for_arrays(change: Change, default: Code) -> tuple[str, str]:
-    answer = change.answer.code.arrays
-    body = [f"answers = np.full(len(views), {default.arrays if change.situation else answer})"]
-    if change.situation:
-        body.append(f"answers = np.where({condition_of(change).arrays}, {answer}, answers)")
-    return body[-1], "\n    ".join([f"def {change.decision}(self, views):", *body, "return answers"])
-
-
-def _in_javascript(change: Change, default: Code, source: str) -> tuple[str, str]:
-    body = [f"return {change.answer.code.js};"]
-    if change.situation:
-        body = [f"if ({condition_of(change).js}) {body[0]}", f"return {default.js};"]
-    start, end = _around_a_method(change.decision, source)
-    return body[0], "\n  ".join([f"{start}(view) {{", *body]) + f"\n}}{end}"
+    if len(names) == 1:
+        return Snippet(f"{where}:", re.sub(r"\bview\b", names.pop(), line))
+    return Snippet(f"{where}. The method's argument must be called view:", line)
 
 
 def _around_a_method(name: str, source: str) -> tuple[str, str]:

@@ -12,7 +12,6 @@ from arena.authoring.review import Review
 from arena.authoring.solver.charts import chart
 from arena.authoring.solver.equilibrium import SITUATIONS
 from arena.authoring.solver.mistakes import Mistake
-from arena.entries.code import MAIN
 from arena.game.codes import Floats
 from arena.report import text
 from arena.report.text import counted, listed, table
@@ -20,17 +19,9 @@ from arena.scoring.measures import MEASURES
 
 COSTLIEST = 8
 WIDTH = 32
-ADVICE_KEYS = ("decision", "when", "answer", "words", "code", "gain", "low", "high")
+ADVICE_KEYS = ("decision", "when", "answer", "words", "code", "where", "gain", "low", "high")
 NO_CHARTS = "Its draws are not charted. Perfect play is known only for two seats, where nobody can catch."
-AT_THE_TOP = (
-    "Put each line at the top of its method, above any that you added before it. But a method that stores "
-    "anything in `{self}` must still run first. So rename it, as in `old_bet`, and write a new one of three "
-    "lines: `{let}answer = {self}.old_bet(view)`, the line above, and `return answer`."
-)
-AT_THE_END = (
-    "Change the method's `return ...` to `answers = ...`. Put the lines below that, in their order, "
-    "and end with `return answers`."
-)
+MEASURED = "Each gain was measured on fresh deals, and its range is a 95% interval."
 SHORTENED = "It is slow, so it played fewer matches than usual, and even a large gain may have been missed."
 
 
@@ -88,34 +79,15 @@ def gain_in_words(advice: Advice, review: Review) -> str:
     return f"+{gain} {MEASURES[review.by].unit} ({low} to {high})"
 
 
-def where_it_goes(advice: Advice) -> str:
-    if not advice.is_new_method:
-        return f"In {advice.decision}:"
-    is_in_the_bot = (advice.code or "").startswith(("def ", f"{advice.decision}("))
-    return "Add this method, above your others:" if is_in_the_bot else "Add this at the end of the file:"
-
-
-def how_to_use(review: Review) -> str:
-    written = [advice for advice in review.advice or () if advice.code]
-    batched = any(advice.batched for advice in written)
-    parts = []
-    if not all(advice.is_new_method for advice in written):
-        spelling = {"self": "self", "let": ""} if review.main == MAIN else {"self": "this", "let": "const "}
-        parts.append(AT_THE_END if batched else AT_THE_TOP.format_map(spelling))
-    if batched:
-        parts.append("The code needs `import numpy as np`.")
-    return " ".join([*parts, "Each gain was measured on fresh deals, and its range is a 95% interval."])
-
-
 def as_text(name: str, review: Review, details: bool) -> str:
     parts = [fill(introduction(name, review), 100)]
     for number, advice in enumerate(review.advice or (), 1):
         lines = [*wrap(advice.words, 97), gain_in_words(advice, review)]
-        if advice.code:
-            lines += [where_it_goes(advice), *(f"    {line}" for line in advice.code.splitlines())]
+        if advice.code and advice.where:
+            lines += [*wrap(advice.where, 97), *(f"    {line}" for line in advice.code.splitlines())]
         parts.append(f"{number}. " + "\n   ".join(lines))
     if review.advice:
-        parts.append(fill(how_to_use(review), 100))
+        parts.append(MEASURED)
     if review.costs:
         parts.append(_of_costs(name, review, review.costs))
     if details and review.costs and review.costs.bets is not None:

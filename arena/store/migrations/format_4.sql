@@ -226,7 +226,7 @@ from results join entries using (run, bot) join runs on runs.id = run left join 
 -- A review keeps its costs and its draws, and has no advice.
 update reviews set review = json_array(
     json_extract(review, '$[0]'), json_extract(review, '$[1]'), json_extract(review, '$[2]'),
-    json(iif(json_extract(review, '$[4]'), 'true', 'false')), json_extract(review, '$[6]'), json('false'), '', null,
+    json(iif(json_extract(review, '$[4]'), 'true', 'false')), json_extract(review, '$[6]'), json('false'), null,
     json_extract(review, '$[8]'),
     json_array(json_extract(review, '$[3]'), json_extract(review, '$[5]'), json_extract(review, '$[7]')))
 where json_type(review) = 'array';
