@@ -95,7 +95,7 @@ def collect(
 
 def _keep_withdrawals(db: Database, assignment: Assignment, download: Change, was_in_play: set[int]) -> None:
     """Had it been collected in place of the download that it replaces, they would have been of its work."""
-    if replaced := changes.in_place_of(db).get(download.id):
+    if replaced := changes.first_replaced_by(db, download):
         out = set(submissions.withdrawn_since(db, assignment, replaced)) - was_in_play
         new = hand_ins.first_seen_in(db, download.id)  # any other is still as it was
         for version in in_play(db, assignment):

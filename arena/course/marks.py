@@ -117,8 +117,16 @@ def _everyone(db: Database, run: Run, rows: list[Standing]) -> list[Work]:
         if not entry.house and (not entry.submission or (entry.entrant, entry.sha256) in versions)
     ]
     entry_of = {entry.entrant: entry for entry in field if entry.entrant}
-    current = current_versions(db, run.assignment)
+    # Where only versions that were taken out are left, as when their download has been replaced.
+    taken_out = (each for each in submissions.all_versions(db, run.assignment) if each.taken_out)
     refusals = submissions.refusals(db, run.assignment)
+    told_otherwise = groups.superseded(db, run.assignment) | refusals.keys()
+    current = {
+        each.entrant: each._replace(withdrawn=True)
+        for each in taken_out
+        if each.entrant not in told_otherwise
+    }
+    current |= current_versions(db, run.assignment)
     labels = {entrant.id: entrant.name for entrant in entrants.all_entrants(db)}
 
     def work_of(entrant: int, person: Person | None = None) -> Work:

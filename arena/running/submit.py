@@ -270,7 +270,10 @@ def receipts_for(
         elif playing and playing.sha256 == hand_in.sha256 and not (is_new or playing.withdrawn):
             receipt = Receipt(read, "unchanged", playing.version)
         elif version.withdrawn or version.taken_out:
-            reason = f"{WITHDRAWN}; submit it alone to enter it"
+            earlier = f"it is an earlier attempt than version {version.version}, which was withdrawn"
+            reason = (
+                f"{WITHDRAWN if version.sha256 == hand_in.sha256 else earlier}; submit it alone to enter it"
+            )
             receipt = with_what_plays(Receipt(read, "withdrawn", reason=reason), playing)
         elif playing and playing.sha256 != hand_in.sha256:
             later = f"version {playing.version} came later, and stays in play"

@@ -78,6 +78,12 @@ def in_place_of(db: Database) -> dict[int, int]:
     return dict(db.execute(query))
 
 
+def first_replaced_by(db: Database, download: Change) -> int | None:
+    """Of its own assignment's."""
+    replaced = _select(db, f"replaced_by = {download.id:d}")
+    return next((each.id for each in replaced if each.assignment == download.assignment), None)
+
+
 def delete(db: Database, change: Change) -> bool:
     """Gives whether any of its work had played."""
     query = """select submission from hand_ins where change = :id and submission is not null

@@ -987,7 +987,10 @@ def test_the_right_download_takes_the_wrong_ones_place_before_fixes_and_withdraw
         collect(course, wrong, "w2", "--replace")
     collect(course, right, "w1", *["--replace"] * (not moved))
     collect(course, right)
-    assert playing(course) == bets(course) == {"Aa One": 90, "Cc Three": 30}
+    # What was withdrawn has gone to another week, if the download was moved.
+    assert (
+        playing(course) == bets(course) == {"Aa One": 90, "Cc Three": 30} | ({"Bb Two": 30} if moved else {})
+    )
     assert "out of date" in course.arena("show", "9001").stdout
     collect(course, folders(10, [40, 40, 40]))
     assert playing(course) == {"Aa One": 40, "Bb Two": 40, "Cc Three": 40}
@@ -1081,3 +1084,18 @@ def test_a_corrected_id_takes_every_weeks_work_fixes_and_withdrawals_along(cours
     assert playing(course) == {"Aa One": 20, "Bb Two": 30}
     course.arena("erase", "9001", "--yes")
     assert b"Aa One" not in (course / "arena.db").read_bytes()
+
+
+def test_nobody_whose_work_was_taken_out_is_said_to_have_handed_in_nothing(course):
+    old, new = (
+        {"oneaa_501_7001_bot.py": 20, "twobb_502_7002_bot.py": 20},
+        {"oneaa_501_7003_bot.py": 30, "twobb_502_7002_bot.py": 20},
+    )
+    roster(course, CLASS)
+    collect(course, old)
+    collect(course, new)
+    course.arena("withdraw", "9001", "--version", 2, "--league", "w1.toml")
+    collect(course, new, "w1", "--replace")
+    assert "an earlier attempt than version 1, which was withdrawn" in collect(course, old).stdout
+    course.arena("run", "w1.toml")
+    assert course.marks()["Aa One"]["status"] == "withdrawn"
