@@ -75,6 +75,11 @@ def followed(source, advice):
     if where.startswith("Add this method"):
         place = re.search(r"class Bot.*\n", source).end()
         return f"{source[:place]}{indent(code, margin[len(margin) // 2 :])}\n{source[place:]}"
+    if renamed := re.match(r"Where \w+ is defined, change its name to (\w+)", where):
+        defined = re.search(
+            rf"((?:export )?(?:function |const )?|[\w.]+\.)\b{name}(?=\(\w*\) {{| =|:)", source
+        )
+        return f"{source[: defined.start()]}{code}\n{defined[1]}{renamed[1]}{source[defined.end() :]}"
     assert where == f"Put this at the top of {name}:"
     place = re.search(rf"(?m)^ +(def )?{name}\(.*\n", source).end()
     return f"{source[:place]}{margin}{code}\n{source[place:]}"

@@ -235,3 +235,30 @@ def test_the_code_gives_just_the_answers_that_were_measured_and_can_be_added_twi
         bot = names["Bot"]()
         assert (bot.bet(behind), "self." not in bet or bot.last) == (expected, "self." not in bet or 10)
         assert bot.bet(View.example(chips=(1100, 900), seat=0, banker=1)) == 10
+
+
+NOTING = "(v) { asked++; if (v.hand.points <= 2)\n return true;\n else\n return asked > 0 ? false : 7; }"
+KEEPING_NOTES = {
+    "class": f"let asked = 0;\nclass Bot {{ bet{BET} draw{NOTING} }}",
+    "object": f"let asked = 0;\nexport default {{ bet{BET}, draw{NOTING} }};",
+    "module": f"let asked = 0;\nexport function bet{BET}\nexport function draw{NOTING}",
+    "exports": f"let asked = 0;\nexports.bet = function {BET};\nexports.draw = function {NOTING};",
+    "arrows": """const bet = () => 10;
+        const draw = ({ hand }) => hand.points <= 2;
+        module.exports = { bet, draw };""",
+}
+
+
+@pytest.mark.parametrize("shape", KEEPING_NOTES)
+def test_javascript_that_one_line_would_not_fit_is_wrapped_for_each_change(desk, shape):
+    source, rules = KEEPING_NOTES[shape], rules_from("classic")
+    bot, draw = BotCode("mine", {"bot.js": source.encode()}), rules.decisions[1]
+    habit = Habit(own=None, changed=None, has_method=True, batched=False)
+    for earlier, points in enumerate(("3 points", "4 points")):
+        [situation] = [
+            each for each in situations_of("draw", rules) if [part.points for part in each] == [points]
+        ]
+        snippet = code_for(bot, Change("draw", situation, answers_to(draw)[1]), draw, habit, earlier)
+        source = followed(source, snippet._asdict() | {"decision": "draw"})
+    said = desk.arena("compare", desk.write("mine.js", source), desk.bot("twin"), "--matches", 1200).stdout
+    assert "scored the same at every deal" in " ".join(said.split())

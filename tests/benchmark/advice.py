@@ -14,7 +14,7 @@ from arena.game.presets import PRESETS
 
 RELEASE = "371ec23"
 REVIEW = ["review", "my_bot.py", "--league", "league.toml"]
-REPEATS = 5
+REPEATS = 3
 MATCHES = 60_000  # ten times or so what a gain is measured on
 SETTINGS = [
     "",

@@ -57,8 +57,8 @@ class Adviser:
         found: list[Advice] = []
         for change, gain, habit, _ in self._proven(self._chosen(to_search), to_measure):
             decision = decisions[change.decision]
-            has_method = habit.has_method or any(each.decision == decision.name for each in found)
-            snippet = code_for(code, change, decision, habit._replace(has_method=has_method))
+            earlier = sum(each.decision == decision.name for each in found)
+            snippet = code_for(code, change, decision, habit, earlier)
             advice = Advice(
                 decision=decision.name,
                 when=condition_of(change).python,

@@ -14,7 +14,7 @@ MOST_SEARCHED = 500_000  # bytes
 NEEDS_A_SUBCLASS = r"\bself\.|\bglobal\b|\bsuper\(|\b(max|sorted|sum|map|zip)[ \t]*+(=(?!=)|,[\w ,]{0,40}=)"
 NOT_A_PLAIN_CLASS = r"\bdef Bot\b|\bBot[ \t]*+=[^\n(]{0,80}(\(|lambda)|\bsuper\(Bot\b"
 NEW_METHOD = "Add this method, above your others:"
-AT_THE_END = "Add this at the very end of your code. Your own methods still run first:"
+AT_THE_END = "Add this at the very end of your code. It extends your Bot, whose own methods still run first:"
 
 
 class Snippet(NamedTuple):
@@ -32,13 +32,17 @@ def condition_of(change: Change) -> Code:
     )
 
 
-def code_for(bot: BotCode, change: Change, decision: Decision, habit: Habit) -> Snippet | None:
-    """None for a compiled bot."""
+def code_for(
+    bot: BotCode, change: Change, decision: Decision, habit: Habit, earlier: int = 0
+) -> Snippet | None:
+    """None for a compiled bot. So many `earlier` changes to the same decision have been put in."""
     if bot.main == WASM:
         return None
     source = bot.files[bot.main][:MOST_SEARCHED].decode(errors="replace")
     default = Code.anywhere(str(decision.options[0]))
-    return (_in_python if bot.main == MAIN else _in_javascript)(change, default, habit, source)
+    if bot.main == MAIN:
+        return _in_python(change, default, habit._replace(has_method=habit.has_method or earlier > 0), source)
+    return _in_javascript(change, default, habit, re.sub(r"(?m)//.*+|^\s*+/?\*.*+", "", source), earlier)
 
 
 def _in_python(change: Change, default: Code, habit: Habit, source: str) -> Snippet:
@@ -53,8 +57,8 @@ def _in_python(change: Change, default: Code, habit: Habit, source: str) -> Snip
     if not habit.has_method:
         body = [line, f"return {default.python}"] if change.situation else [line]
         return Snippet(NEW_METHOD, "\n    ".join([f"def {name}(self, view):", *body]))
-    parameter = rf"\bdef {name}\(\s*+\w++\s*+,\s*+([^\W\d]\w*+)"
-    return _line(line, name, parameter, source, keeps_notes="self." in source)
+    parameters = re.findall(rf"\bdef {name}\(\s*+\w++\s*+,\s*+([^\W\d]\w*+)", source)
+    return _at_the_top(line, name, parameters[-1] if parameters else "view")
 
 
 def _subclass(change: Change, default: Code, habit: Habit, line: str) -> Snippet:
@@ -72,34 +76,58 @@ def _subclass(change: Change, default: Code, habit: Habit, line: str) -> Snippet
     )
 
 
-def _in_javascript(change: Change, default: Code, habit: Habit, source: str) -> Snippet:
+def _in_javascript(change: Change, default: Code, habit: Habit, source: str, earlier: int) -> Snippet:
     name = change.decision
     line = f"return {change.answer.code.js};"
     if change.situation:
         line = f"if ({condition_of(change).js}) {line}"
+    if not habit.has_method and earlier:
+        return _at_the_top(line, name, "view")
     if not habit.has_method:
-        body = [line, f"return {default.js};"] if change.situation else [line]
         start, end = _around_a_method(name, source)
-        method = "\n  ".join([f"{start}(view) {{", *body]) + f"\n}}{end}"
-        return Snippet(NEW_METHOD if start == name else "Add this at the end of your file:", method)
-    declared = rf"\b(?:my_)?{name}\s*+(?:[:=]\s*+(?:function\s*+)?)?"
-    parameter = declared + r"\(?([^\W\d]\w{0,40})\)?\s*+(?:{|=>)"
-    return _line(line, name, parameter, source, bool(re.search(r"(?m)\bthis\.|^(let|var) ", source)))
+        body = [line, f"return {default.js};"] if change.situation else [line]
+        return Snippet(
+            NEW_METHOD if start == name else "Add this at the end of your file:", _function(start, body, end)
+        )
+    if exported := re.search(rf"\b(\w++) as {name}\b", source):
+        name = exported[1]
+    heading = rf"\b{name}\s*+(?:[:=]\s*+(?:function\s*+)?)?\(?([^\W\d]\w{{0,40}})\)?\s*+(?:=>\s*+)?{{"
+    parameters = set(re.findall(heading, source))
+    if len(parameters) == 1 and not re.search(r"(?m)\bthis\.|^(let|var) ", source):
+        return _at_the_top(line, name, parameters.pop())
+    return _wrapper(name, line, source, earlier)
 
 
-def _line(line: str, name: str, parameter: str, source: str, keeps_notes: bool) -> Snippet:
-    where = f"Put this at the top of {name}"
-    if keeps_notes:
-        where = f"In {name}, put this just above each return of your own, and above any earlier advice there"
-    names = set(re.findall(parameter, source))
-    if len(names) == 1:
-        return Snippet(f"{where}:", re.sub(r"\bview\b", names.pop(), line))
-    return Snippet(f"{where}. The method's argument must be called view:", line)
+def _wrapper(name: str, line: str, source: str, earlier: int) -> Snippet:
+    """A function in the place of the author's, which asks that first, just as the review did."""
+    number = len(set(re.findall(rf"\bold_{name}\d*+", source))) + earlier + 1
+    old = f"old_{name}{number if number > 1 else ''}"
+    owner, start, end = "this.", name, "" if re.search(r"\bclass\b", source) else ","
+    if found := re.search(rf"\b(export )?(?:function|const|let|var) {name}\b", source):
+        owner, start, end = "", f"{found[1] or ''}function {name}", ""
+    elif found := re.search(rf"(?m)^(\w++(?:\.\w++)?\.){name} *+=", source):
+        owner, start, end = (
+            "this." if "prototype" in found[1] else found[1],
+            f"{found[1]}{name} = function ",
+            ";",
+        )
+    elif re.search(rf"\bstatic {name}\b", source):
+        start = f"static {name}"
+    body = [f"const answer = {owner}{old}(view);", line, "return answer;"]
+    where = f"Where {name} is defined, change its name to {old}. Then add this just before it:"
+    return Snippet(where, _function(start, body, end))
 
 
-def _around_a_method(name: str, source: str) -> tuple[str, str]:
+def _function(start: str, body: list[str], end: str) -> str:
+    return "\n  ".join([f"{start}(view) {{", *body]) + f"\n}}{end}"
+
+
+def _at_the_top(line: str, name: str, parameter: str) -> Snippet:
+    return Snippet(f"Put this at the top of {name}:", re.sub(r"\bview\b", parameter, line))
+
+
+def _around_a_method(name: str, code: str) -> tuple[str, str]:
     """For the shape that the bot has. `catch` cannot be the name of a function."""
-    code = re.sub(r"(?m)//.*+|^\s*+/?\*.*+", "", source)
     if re.search(r"\bclass\b", code):
         return name, ""
     if found := re.search(r"\b(\w++\.prototype)\.draw\b|\b(module\.)?exports\b", code):
