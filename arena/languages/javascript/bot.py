@@ -191,10 +191,10 @@ class _Matches:
         asked = question_layout(self._game.seats).parse(rows)
         # It cannot be fetched when it is read, as the engine cannot call Python while it is being timed.
         for turn in self._histories.as_turns(asked["match"], asked["hands_settled"])[self._turns_sent :]:
-            self._bot.call("addTurn", self._number, packing.turn(past_layout(self._game.seats).parse(turn)))
+            self._bot.call("addTurn", self._number, *packing.turn(past_layout(self._game.seats).parse(turn)))
             self._turns_sent += 1
         self._bot.call(
-            "begin", self._number, packing.questions(asked, decision.name, self._game.rules), len(asked)
+            "begin", self._number, len(asked), *packing.questions(asked, decision.name, self._game.rules)
         )
         done = 0
         any_faults = False

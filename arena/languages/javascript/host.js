@@ -65,10 +65,10 @@
       if (jobs > host.ownJobs) errors.push(new Error(LEFT_A_PROMISE));
       return errors.length ? JSON.stringify({ error: told(errors[0]) }) : null;
     },
-    addTurn: (number, packed) => sets.get(number).addTurn(packed),
-    begin(number, packed, count) {
+    addTurn: (number, ...columns) => sets.get(number).addTurn(columns),
+    begin(number, count, ...columns) {
       const set = sets.get(number);
-      Object.assign(set, set.questions(packed), { answers: new Uint16Array(count), row: 0, faults: [] });
+      Object.assign(set, set.questions(columns), { answers: new Uint16Array(count), row: 0, faults: [] });
     },
     play(number, name) {
       const set = sets.get(number);

@@ -4,11 +4,43 @@
   const files = new Map(); // by path. A load of the bot makes a copy of each that it uses
   const OFTEN_TRIED = /^(node:)?(crypto|util)$/; // by libraries that do without them, such as lodash
   const others = new Set(); // the paths of its files that are not code
+  const NONE = Object.freeze([]);
   let mainPath;
   const evaluate = eval; // by another name, it runs code in the global scope
 
+  // A file within one load of the bot. An object bot is loaded for every match, so this makes little until it is asked.
+  // The file's code sees it as `__arena`.
+  class Copy {
+    constructor(source, load) {
+      this.source = source;
+      this.others = load;
+    }
+    get path() {
+      return this.source.path;
+    }
+    get imports() {
+      return (this.imported ??= Object.create(null));
+    }
+    get meta() {
+      const { filename, dirname } = this.source;
+      return (this.ownMeta ??= { url: `file://${filename}`, filename, dirname });
+    }
+    get bundled() {
+      return (this.ownBundle ??= { all: {}, unused: {} });
+    }
+    offer(readers) {
+      this.own = readers;
+    }
+    load(wanted) {
+      return host.watched(imported(this, String(wanted)));
+    }
+    watched(promise) {
+      return host.watched(promise);
+    }
+  }
+
   function at(error, file, line) {
-    return Object.assign(error, { stack: `    at <input>:${file.firstLine + line - 1}\n` });
+    return Object.assign(error, { stack: `    at <input>:${file.source.firstLine + line - 1}\n` });
   }
 
   // Node may have found what is not found here. Then it must be a fault, though the bot would catch it.
@@ -32,7 +64,7 @@
     const isFolder = /(^|\/)\.{0,2}$/.test(wanted);
     const found = [...(isFolder ? [] : endings(path)), ...(listed ? endings(inside(listed)) : []), inside("index.js"), inside("index.json")].find((each) => files.has(each));
     if (others.has(path) && !isFolder) throw host.evenIfCaught(missing(`"${wanted}" cannot be loaded, as it is not a .js or .json file`));
-    if (found) return within(from.load, found);
+    if (found) return within(from.others, found);
     if (parts.some((part) => part.startsWith(".") || part === "node_modules")) {
       throw host.evenIfCaught(missing(`"${wanted}" is not kept, as dot files and node_modules never are`));
     }
@@ -41,8 +73,7 @@
   }
 
   function within(load, path) {
-    if (!load.has(path)) load.set(path, { ...files.get(path), load });
-    return load.get(path);
+    return (load[path] ??= new Copy(files.get(path), load));
   }
 
   function parsed({ path, text }) {
@@ -54,33 +85,27 @@
   }
 
   function compiled(file) {
-    if (file.error) throw at(new SyntaxError(file.error), file, file.errorLine);
-    if (file.path.endsWith(".json")) return { run: (_, __, module) => void (module.exports = parsed(file)) };
+    const { source } = file;
+    if (source.error) throw at(new SyntaxError(source.error), file, source.errorLine);
+    if (source.path.endsWith(".json")) return { run: (_, __, module) => void (module.exports = parsed(source)) };
     // The engine gives all code one name, so each file is put at lines of its own.
-    return evaluate("\n".repeat(file.firstLine - 1) + file.text);
+    return evaluate("\n".repeat(source.firstLine - 1) + source.text);
   }
 
   // Compiles it and all that it imports, and declares their names. No statement of theirs runs yet.
   function prepare(file) {
     if (file.code) return file;
-    const code = (files.get(file.path).compiled ??= compiled(file));
-    const folder = `/${file.path}`.replace(/\/[^/]*$/, "") || "/";
-    Object.assign(file, { code, module: { exports: {}, parent: {} }, own: new Map(), links: [] });
-    file.ours = {
-      imports: Object.create(null),
-      offer: (exports) => exports.forEach(([name, read]) => file.own.set(name, read)),
-      load: (wanted) => host.watched(imported(file, String(wanted))),
-      meta: { url: `file:///${file.path}`, filename: `/${file.path}`, dirname: folder },
-      watched: host.watched,
-      bundled: { all: {}, unused: {} },
-    };
+    const { source } = file;
+    const code = (file.code = source.compiled ??= compiled(file));
     const require = (wanted) => required(prepare(resolve(file, wanted)));
-    require.resolve = (wanted) => `/${resolve(file, wanted).path}`;
-    file.module.require = require;
-    file.given = [file.module.exports, require, file.module, `/${file.path}`, folder, file.ours];
+    require.resolve = (wanted) => resolve(file, wanted).source.filename;
+    file.module = { exports: {}, parent: {}, require };
+    file.links = NONE;
+    file.given = [file.module.exports, require, file.module, source.filename, source.dirname, file];
     if (code.run) return file;
     file.body = code.start(...file.given);
     file.body.next();
+    if (!code.links.length) return file;
     try {
       file.links = code.links.map((link) => ({ imports: [], passes: [], passes_all: [], ...link, file: target(file, link) }));
       file.links.forEach((link) => prepare(link.file));
@@ -102,7 +127,7 @@
     }
   }
 
-  const bind = (file, name, get) => Object.defineProperty(file.ours.imports, name, { get, configurable: true });
+  const bind = (file, name, get) => Object.defineProperty(file.imports, name, { get, configurable: true });
 
   function reader(file, link, name) {
     const read = exported(link.file, name);
@@ -113,10 +138,10 @@
   // A function that reads the export, or nothing. The name null stands for the whole module.
   function exported(file, name, seen = []) {
     if (name === null) return () => namespace(file);
-    if (file.code.run) return file.own.get(name);
+    if (file.code.run) return ownReaders(file)[name];
     if (seen.some(([other, its]) => other === file && its === name)) return undefined;
     seen = [...seen, [file, name]];
-    if (file.own.has(name)) return file.own.get(name);
+    if (file.own[name]) return file.own[name];
     for (const link of file.links) {
       const passed = link.passes.find(([ours]) => ours === name);
       if (passed) return exported(link.file, passed[1], seen);
@@ -130,7 +155,7 @@
     if (seen.has(file)) return [];
     seen.add(file);
     const passed = (link) => (link.passes_all.length ? namesIn(link.file, seen) : link.passes.map(([name]) => name));
-    return [...file.own.keys(), ...file.links.flatMap(passed)];
+    return [...Object.keys(ownReaders(file)), ...file.links.flatMap(passed)];
   }
 
   function namespace(file) {
@@ -147,11 +172,16 @@
     file.declared = file.code.run.apply(file.module.exports, file.given);
     const { exports } = file.module;
     // An import gets each value as it was when the script ended.
-    for (const name of Object.keys(Object(exports) === exports && !Array.isArray(exports) ? exports : {})) {
-      const value = exports[name];
-      file.own.set(name, () => value);
+    file.ended = Object(exports) === exports && !Array.isArray(exports) ? { ...exports, default: exports } : { default: exports };
+  }
+
+  // By name, a function that reads each of its own exports.
+  function ownReaders(file) {
+    if (file.ended && !file.own) {
+      file.own = Object.create(null);
+      for (const [name, value] of Object.entries(file.ended)) file.own[name] = () => value;
     }
-    file.own.set("default", () => exports);
+    return file.own ?? Object.create(null);
   }
 
   // Runs it, after all that it imports. It yields each promise that it must wait for.
@@ -190,16 +220,25 @@
 
   const imported = async (from, wanted) => namespace(await finished(prepare(resolve(from, wanted))));
 
-  host.addFile = (path, text, firstLine, error, errorLine) => void files.set(path, { path, text, firstLine, error, errorLine });
+  host.addFile = (path, text, firstLine, error, errorLine) => {
+    const filename = `/${path}`;
+    const dirname = filename.replace(/\/[^/]*$/, "") || "/";
+    files.set(path, { path, filename, dirname, text, firstLine, error, errorLine });
+  };
   host.addOther = (path) => void others.add(path);
-  function contents(file) {
-    const exports = file.code.run ? [file.module.exports] : [namespace(file), file.module.exports];
-    return { exports, declared: file.declared ?? {}, bundled: file.ours.bundled, tuned: file.ours.tuned ?? {} };
-  }
-  host.loadMain = async (path) => contents(await finished(prepare(within(new Map(), (mainPath = path)))));
+
+  const mainAfresh = () => prepare(within(Object.create(null), mainPath));
+  host.loadMain = async (path) => {
+    mainPath = path;
+    return finished(mainAfresh());
+  };
   host.runAgain = () => {
-    const file = prepare(within(new Map(), mainPath));
+    const file = mainAfresh();
     if (!run(file).next().done) throw new Error("a bot that is an object cannot use top-level await; write a class");
-    return contents(file);
+    return file;
+  };
+  host.contents = (file) => {
+    const exports = file.code.run ? [file.module.exports] : [namespace(file), file.module.exports];
+    return { exports, declared: file.declared ?? {}, bundled: file.bundled, tuned: file.tuned ?? {} };
   };
 }

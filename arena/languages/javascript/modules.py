@@ -111,7 +111,7 @@ class Module:
         parameters = f"exports, require, module, __filename, __dirname, {OURS}"
         if not self._is_module:
             return f"({{ run: function ({parameters}) {{ {body} }} }})"
-        start = f'"use strict"; {OURS}.offer([{", ".join(self._exports)}]); yield;'
+        start = f'"use strict"; {OURS}.offer({{ __proto__: null, {", ".join(self._exports)} }}); yield;'
         generator = f"({'async' if self._waits else ''} function* () {{ {start} {body} }})()"
         scope = f"with ({OURS}.imports) " if self._has_imports else ""
         facts = f"links: [{', '.join(self._links)}], waits: {json.dumps(self._waits)}"
@@ -185,7 +185,7 @@ class Module:
         self._edits.append((statement.start_byte, inner.start_byte, start))
 
     def _offer(self, public: str, own: str) -> None:
-        self._exports.append(f"[{public}, () => {own}]")
+        self._exports.append(f"[{public}]: () => {own}")
 
     def _look_within(self) -> None:
         found = QueryCursor(grammar()[1]).captures(self._root)

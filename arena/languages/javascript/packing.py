@@ -60,18 +60,18 @@ def game_settings(game: Game) -> dict[str, object]:
     }
 
 
-def questions(rows: Rows, decision: str, rules: Rules) -> str:
+def questions(rows: Rows, decision: str, rules: Rules) -> list[str]:
     hidden = (rows[name] for name in HIDDEN.values())
     return _packed([*hidden, *(field.values(rows, decision, rules) for field in VIEW.values())], VIEW_TYPES)
 
 
-def turn(rows: Rows) -> str:
+def turn(rows: Rows) -> list[str]:
     return _packed((rows[name] for name in PAST_HAND), PAST_TYPES)
 
 
-def _packed(columns: Iterable[Ints], types: list[str]) -> str:
+def _packed(columns: Iterable[Ints], types: list[str]) -> list[str]:
     arrays = (np.ascontiguousarray(column, kind) for column, kind in zip(columns, types))
-    return b",".join(b2a_base64(array.data, newline=False) for array in arrays).decode()
+    return [b2a_base64(array.data, newline=False).decode() for array in arrays]
 
 
 @cache

@@ -89,7 +89,8 @@
       .filter((name) => name !== "Bot" && !usualGlobals.has(name))
       .map((name) => new Error(`${name} is a global, which all matches would share; declare it with let, or write a class`));
 
-  host.findBot = (main) => {
+  host.findBot = (file) => {
+    const main = host.contents(file);
     host.exportedDecisions = host.decisions.filter((name) => main.exports.some((each) => isFunction(each?.[name])));
     const bot = botOf(main);
     if (!bot) return null;
@@ -102,8 +103,8 @@
     const isOwnModule = main.exports.length > 1 && bot === main.exports[0];
     if (isOwnModule || looseFunctions.has(bot)) return () => bot;
     // No copy of an object is quite the same as the original, so the files are run again to make another.
-    const usualPlaces = [({ exports }) => exports[0]?.default, ({ exports }) => exports[0], ({ declared }) => declared.Bot];
-    const find = usualPlaces.find((place) => place(main) === bot) ?? botOf; // which is slower
+    const usualPlaces = [(file) => file.module.exports, (file) => file.own?.default?.(), (file) => file.declared?.Bot];
+    const find = usualPlaces.find((place) => place(file) === bot) ?? ((file) => botOf(host.contents(file))); // which is slower
     return Object.assign(() => find(host.runAgain()), { runsFiles: true });
   };
 }

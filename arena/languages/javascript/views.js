@@ -86,14 +86,14 @@
   }
 
   // By name, a function that reads that field of a row. An array is put in `kept`, so as to be the same each time.
-  // `packed` has each field's column in base 64.
-  function readers(fields, packed, { seats, hand, bets }) {
-    const texts = packed.split(",");
+  // `texts` has each field's column in base 64. Readers reach each other by `this`: with no circle of references,
+  // the engine frees the columns at once, and need not search all its memory.
+  function readers(fields, texts, { seats, hand, bets }) {
     const found = Object.create(null);
     fields.forEach(({ name, kind, bySeat, type }, place) => {
-      found[name] = (row, kept) => {
+      found[name] = function (row, kept) {
         const numbers = new ARRAYS[type](Uint8Array.fromBase64(texts[place]).buffer);
-        return (found[name] = readerMaker(name, kind, bySeat && seats)(numbers, hand, bets))(row, kept);
+        return (this[name] = readerMaker(name, kind, bySeat && seats)(numbers, hand, bets))(row, kept);
       };
     });
     return found;
@@ -145,12 +145,14 @@
       return histories[match].length === length ? histories[match] : freeze(histories[match].slice(0, length));
     }
 
-    function questions(packed) {
-      const columns = readers(viewFields, packed, unpacking);
+    function questions(texts) {
+      const columns = readers(viewFields, texts, unpacking);
       Object.assign(columns, {
         rules: () => rules,
         rank_by: () => rankBy,
-        history: (row) => history(columns.$match(row), columns.$settled(row)),
+        history(row) {
+          return history(this.$match(row), this.$settled(row));
+        },
       });
       // Anything but reading one field makes it a plain object that has them all, in order.
       function whole(view) {
@@ -166,17 +168,16 @@
       }
       const handler = {
         get(view, name, receiver) {
-          const read = columns[name];
-          if (read && view.$row >= 0) return read(view.$row, view);
+          if (columns[name] && view.$row >= 0) return columns[name](view.$row, view);
           return Reflect.get(hasOwn(view, name) ? view : viewGuard, name, receiver);
         },
       };
       for (const trap of ["has", "ownKeys", "getOwnPropertyDescriptor", "defineProperty", "deleteProperty", "preventExtensions"]) {
         handler[trap] = (view, ...rest) => Reflect[trap](whole(view), ...rest);
       }
-      return { matchOf: new Int32Array(Uint8Array.fromBase64(packed.split(",", 1)[0]).buffer), handler };
+      return { matchOf: new Int32Array(Uint8Array.fromBase64(texts[0]).buffer), handler };
     }
 
-    return { questions, addTurn: (packed) => void turns.push(readers(pastFields, packed, unpacking)) };
+    return { questions, addTurn: (texts) => void turns.push(readers(pastFields, texts, unpacking)) };
   };
 }
