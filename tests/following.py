@@ -73,15 +73,18 @@ def followed(source, advice):
     if "end of your" in where:
         return f"{source}\n{code}\n"
     if where.startswith("Add this method"):
-        place = re.search(r"class Bot.*\n", source).end()
-        return f"{source[:place]}{indent(code, margin[len(margin) // 2 :])}\n{source[place:]}"
+        draw = re.search(r"( *)(def )?\bdraw\(\w", source)
+        return f"{source[: draw.start()]}{indent(code, draw[1])}\n{source[draw.start() :]}"
     if renamed := re.match(r"Where \w+ is defined, change its name to (\w+)", where):
         defined = re.search(
             rf"((?:export )?(?:function |const )?|[\w.]+\.)\b{name}(?=\(\w*\) {{| =|:)", source
         )
-        return f"{source[: defined.start()]}{code}\n{defined[1]}{renamed[1]}{source[defined.end() :]}"
-    assert where == f"Put this at the top of {name}:"
-    place = re.search(rf"(?m)^ +(def )?{name}\(.*\n", source).end()
+        before, after = source[: defined.start()], source[defined.end() :]
+        if "wherever your own code calls it" in where:
+            before, after = (part.replace(f".{name}(", f".{renamed[1]}(") for part in (before, after))
+        return f"{before}{code}\n{defined[1]}{renamed[1]}{after}"
+    name = re.fullmatch(r"Put this at the top of (\w+):", where)[1]
+    place = re.search(rf"def {name}\(.*\n|\b{name}( = function )?\(\w+\) {{", source).end()
     return f"{source[:place]}{margin}{code}\n{source[place:]}"
 
 

@@ -79,7 +79,8 @@ class Reviewer:
         league = self._league
         if needs is None:
             [needs] = measured([code], league, self._trusted, self._workers)
-        own = [Confined(code, needs), *self._yardsticks]
+        bot = Confined(code, needs)
+        own = [bot, *self._yardsticks]
         # The yardstick has no part in the advice, so however slow it is, the advice is the same.
         checking, searching, measuring = (self._deals(own[:1], share) for share in (CHECK, SEARCH, MEASURE))
         comparing = self._deals(own, COSTS / self._versions)
@@ -96,7 +97,7 @@ class Reviewer:
             lambda done: progress(min(done, planned), planned),
         )
         sparring.play([sparring.bot], checking, "check")  # which raises if a league would not rank it
-        advice = Adviser(sparring).advice(code, searching, measuring)
+        advice = Adviser(sparring).advice(bot, searching, measuring)
         matches = sparring.matches
         costs = costs_of(sparring, self._against.name, comparing) if self._against else None
         mention_faults(code.name, sparring.stats, self._tell)

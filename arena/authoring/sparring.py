@@ -25,8 +25,8 @@ class Sparring:
         """`own` has the bot, and then any yardstick."""
         self.league = league
         self._players = [*own, *opponents]
-        self._settings = league.play_settings(trusted)
-        self._workers = workers
+        self.settings = league.play_settings(trusted)
+        self.workers = workers
         self._progress = progress
         self.bot = Candidate(0, range(len(own), len(self._players)))
         self.matches = 0
@@ -34,9 +34,9 @@ class Sparring:
 
     def play(self, candidates: Sequence[Candidate], deals: Mapping[int, int], purpose: str) -> list[Part]:
         """So many deals at each table size. Each purpose has deals of its own."""
-        evaluation = Evaluation(self._players, candidates, self._settings, f"{SEED} {purpose}")
+        evaluation = Evaluation(self._players, candidates, self.settings, f"{SEED} {purpose}")
         playing = evaluation.play(
-            deals, self._workers, stepped=lambda: self._progress(self.matches + evaluation.matches)
+            deals, self.workers, stepped=lambda: self._progress(self.matches + evaluation.matches)
         )
         parts = list(playing)
         self.matches += evaluation.matches

@@ -78,7 +78,7 @@ def _standings(rules: "Rules") -> Iterator[Condition]:
     yield _when("you have or share the lead", own.within("{} == {}", best))
     for chips in _in_chips(AHEAD_BY, rules):
         yield _when(f"you lead by {chips:,} or more", own.within(f"{{}} >= {{}} + {chips}", second))
-        yield _when(f"you are not at least {chips:,} ahead", own.within(f"{{}} < {{}} + {chips}", second))
+        yield _when(f"you do not lead by {chips:,} or more", own.within(f"{{}} < {{}} + {chips}", second))
     for chips in _in_chips(BEHIND_BY, rules):
         yield _when(f"you are over {chips:,} behind the leader", own.within(f"{{}} < {{}} - {chips}", best))
 

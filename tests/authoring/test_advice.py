@@ -7,14 +7,11 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from following import STYLES, followed, gains_in, made_up, versions
-from support import ROOT, bot_source, slow
+from following import STYLES, gains_in, made_up, versions
+from support import ROOT, slow
 
 from arena import View
 from arena.authoring.advice.changes import Change, Questions, answers_to, situations_of
-from arena.authoring.advice.code import code_for, condition_of
-from arena.authoring.advice.wording import Habit
-from arena.entries.code import BotCode
 from arena.game.presets import PRESETS, rules_from
 from arena.languages.javascript.engines import new_engine
 from arena.league.trial_game import TrialGame
@@ -114,7 +111,7 @@ def test_each_situation_and_answer_means_the_same_to_every_kind_of_bot(preset):
         answers = answers_to(decision)
         situations = situations_of(decision.name, rules)
         known = Questions(decision.name, rows, game)
-        codes = [condition_of(Change(decision.name, each, answers[0])) for each in situations]
+        codes = [Change(decision.name, each, answers[0]).condition for each in situations]
         codes += [answer.code for answer in answers]
         played = [known.within(each) for each in situations]
         played += [np.take(decision.options, known.as_played(answer.option)) for answer in answers]
@@ -174,91 +171,3 @@ def test_a_slow_bot_is_told_that_its_review_was_short(desk, monkeypatch):
     monkeypatch.setattr("arena.authoring.review.SECONDS", 0.01)
     bot = desk.bot("mine", "sum(range(5000))\nreturn True")
     assert "may have been missed" in " ".join(desk.arena("review", bot).stdout.split())
-
-
-BET, DRAW = "(v) { return 10; }", "(v) { return v.hand.points <= 1; }"
-SHAPES = {
-    "script": f"function bet{BET}\nfunction draw{DRAW}\n",
-    "module": f"export function bet{BET}\nexport function draw{DRAW}\n",
-    "commonjs": f"module.exports = {{ bet{BET}, draw{DRAW} }};\n",
-    "object": f"export default {{\n  bet{BET},\n  draw{DRAW} }};\n",
-    "prototype": f"""function Bot() {{}}
-        Bot.prototype.bet = function {BET};
-        Bot.prototype.draw = function {DRAW};""",
-}
-
-
-@pytest.mark.parametrize("shape", SHAPES)
-def test_the_code_fits_each_shape_of_javascript_and_the_authors_name_for_the_view(desk, shape):
-    source, rules = SHAPES[shape], rules_from("thai")
-
-    def code(decision, has_method):
-        change = Change(decision.name, situations_of(decision.name, rules)[-1], answers_to(decision)[-1])
-        habit = Habit(own=None, changed=None, has_method=has_method, batched=False)
-        return code_for(BotCode("mine", {"bot.js": source.encode()}), change, decision, habit).code
-
-    _, draw, catch = rules.decisions
-    method = code(catch, has_method=False)
-    changed = source.replace("return v.hand", f"{code(draw, has_method=True)} return v.hand")
-    changed = (
-        changed.replace("  bet(", f"{method}\n  bet(") if method.startswith("catch(") else changed + method
-    )
-    desk.write("own.toml", "seats = 3\n[rules]\npreset = 'thai'")
-    said = desk.arena("check", desk.write("mine.js", changed), "--league", "own.toml").stdout
-    assert ("no faults" in said, "no method for" in said) == (True, False)
-
-
-@pytest.mark.parametrize(
-    "bet",
-    [
-        "self.last = 10\nif view.seat == 0:\n    return self.last\nself.last = 20\nreturn 20",
-        "max = view.legal_bets[-1]\nreturn max // 10",
-    ],
-    ids=["notes and two returns", "a variable called max"],
-)
-def test_the_code_gives_just_the_answers_that_were_measured_and_can_be_added_twice(bet):
-    source, rules = bot_source(bet=bet), rules_from("classic")
-    decision, behind = rules.decisions[0], View.example(chips=(900, 1100), seat=0, banker=1)
-    [situation] = [
-        each
-        for each in situations_of("bet", rules)
-        if [part.words for part in each] == ["you are not in the lead"]
-    ]
-    habit = Habit(own=None, changed=None, has_method=True, batched=False)
-    for answer, expected in zip(answers_to(decision)[1:], (50, 100)):
-        snippet = code_for(
-            BotCode("mine", {"bot.py": source.encode()}), Change("bet", situation, answer), decision, habit
-        )
-        source = followed(source, snippet._asdict() | {"decision": "bet"})
-        names = {}
-        exec(source, names)
-        bot = names["Bot"]()
-        assert (bot.bet(behind), "self." not in bet or bot.last) == (expected, "self." not in bet or 10)
-        assert bot.bet(View.example(chips=(1100, 900), seat=0, banker=1)) == 10
-
-
-NOTING = "(v) { asked++; if (v.hand.points <= 2)\n return true;\n else\n return asked > 0 ? false : 7; }"
-KEEPING_NOTES = {
-    "class": f"let asked = 0;\nclass Bot {{ bet{BET} draw{NOTING} }}",
-    "object": f"let asked = 0;\nexport default {{ bet{BET}, draw{NOTING} }};",
-    "module": f"let asked = 0;\nexport function bet{BET}\nexport function draw{NOTING}",
-    "exports": f"let asked = 0;\nexports.bet = function {BET};\nexports.draw = function {NOTING};",
-    "arrows": """const bet = () => 10;
-        const draw = ({ hand }) => hand.points <= 2;
-        module.exports = { bet, draw };""",
-}
-
-
-@pytest.mark.parametrize("shape", KEEPING_NOTES)
-def test_javascript_that_one_line_would_not_fit_is_wrapped_for_each_change(desk, shape):
-    source, rules = KEEPING_NOTES[shape], rules_from("classic")
-    bot, draw = BotCode("mine", {"bot.js": source.encode()}), rules.decisions[1]
-    habit = Habit(own=None, changed=None, has_method=True, batched=False)
-    for earlier, points in enumerate(("3 points", "4 points")):
-        [situation] = [
-            each for each in situations_of("draw", rules) if [part.points for part in each] == [points]
-        ]
-        snippet = code_for(bot, Change("draw", situation, answers_to(draw)[1]), draw, habit, earlier)
-        source = followed(source, snippet._asdict() | {"decision": "draw"})
-    said = desk.arena("compare", desk.write("mine.js", source), desk.bot("twin"), "--matches", 1200).stdout
-    assert "scored the same at every deal" in " ".join(said.split())

@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena.authoring.advice.changes import Change, ChangedBot, Questions, all_asked, changed_bots
-from arena.authoring.advice.code import code_for, condition_of
+from arena.authoring.advice.pasting import snippets_for
 from arena.authoring.advice.search import Sums, most_promising, sums_of
 from arena.authoring.advice.wording import Habit, sentence
 from arena.authoring.evaluation import Candidate, Gain, Part, Watch, gain_of
 from arena.authoring.sparring import Sparring
-from arena.entries.code import BotCode
 from arena.entries.faults import TOLERANCE
-from arena.league.batch import Overruling, Played
+from arena.league.batch import Confined, Overruling, Played
 
 MOST_CHANGES = 3
 
@@ -45,23 +44,30 @@ class Measured(NamedTuple):
 
 class Adviser:
     def __init__(self, sparring: Sparring) -> None:
+        self._sparring = sparring
         self._league = sparring.league
         self._bot = sparring.bot
         self._play = sparring.play
 
     def advice(
-        self, code: BotCode, to_search: Mapping[int, int], to_measure: Mapping[int, int]
+        self, bot: Confined, to_search: Mapping[int, int], to_measure: Mapping[int, int]
     ) -> list[Advice]:
         """The deals are for each step of the search, and for each change that is measured."""
         decisions = {decision.name: decision for decision in self._league.rules.decisions}
-        found: list[Advice] = []
-        for change, gain, habit, _ in self._proven(self._chosen(to_search), to_measure):
+        proven = self._proven(self._chosen(to_search), to_measure)
+        snippets = snippets_for(
+            bot,
+            [(each.change, each.habit) for each in proven],
+            self._sparring.settings,
+            max(self._league.seats),
+            self._sparring.workers,
+        )
+        found = []
+        for (change, gain, habit, _), snippet in zip(proven, snippets):
             decision = decisions[change.decision]
-            earlier = sum(each.decision == decision.name for each in found)
-            snippet = code_for(code, change, decision, habit, earlier)
             advice = Advice(
                 decision=decision.name,
-                when=condition_of(change).python,
+                when=change.condition.python,
                 answer=change.answer.code.python,
                 words=sentence(change, decision, habit),
                 **gain._asdict(),

@@ -33,6 +33,24 @@ class Change(NamedTuple):
     situation: Situation
     answer: Answer
 
+    @property
+    def condition(self) -> Code:
+        parts = [code for condition in self.situation for code in condition.code] or [Code.anywhere("True")]
+        python, js, arrays = zip(*parts)
+        return Code(
+            python=" and ".join(python),
+            js=" && ".join(js),
+            arrays=" & ".join(f"({each})" for each in arrays) if len(parts) > 1 else arrays[0],
+        )
+
+
+class Snippet(NamedTuple):
+    """One way to write a change into a bot."""
+
+    where: str  # to put it
+    code: str
+    source: str  # of the bot's main file, once that is done
+
 
 def in_words(decision: str, value: int) -> str:
     does = DECISIONS[decision].does

@@ -29,8 +29,8 @@ from arena.scoring.estimates import MOST_SLOPE
 from arena.scoring.measures import Measure
 
 LEAST_ERRORS = 2.5  # standard errors, by which a change must seem to gain
-DOUBT = 1.5  # standard errors, that are taken off each before they are compared
-FOR_EACH_WORD = 0.985  # so that a longer rule must be clearly better than a shorter
+DOUBT = 0.75  # standard errors, that are taken off each before they are compared
+FOR_EACH_WORD = 0.98  # so that a longer rule must be clearly better than a shorter
 
 
 class Sums(NamedTuple):

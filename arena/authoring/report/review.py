@@ -22,7 +22,10 @@ WIDTH = 32
 ADVICE_KEYS = ("decision", "when", "answer", "words", "code", "where", "gain", "low", "high")
 NO_CHARTS = "Its draws are not charted. Perfect play is known only for two seats, where nobody can catch."
 MEASURED = "Each gain was measured on fresh deals, and its range is a 95% interval."
-SHORTENED = "It is slow, so it played fewer matches than usual, and even a large gain may have been missed."
+SHORTENED = (
+    "It was slow to answer, or the machine was busy. So it played fewer matches than usual, "
+    "and even a large gain may have been missed."
+)
 
 
 def as_json(review: Review) -> str:
