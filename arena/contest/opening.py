@@ -17,6 +17,7 @@ from arena.league.field import playoff_house_of
 from arena.league.file import LeagueFile
 from arena.league.league import Entry
 from arena.report.text import listed
+from arena.running.roster import roster_of
 from arena.store import seals
 from arena.store.database import as_stored, files_of, now, transaction
 
@@ -44,6 +45,8 @@ def open_contest(
         elif why := sealing.why_renew(db, contest, field=[]):
             tell(f"The final stays as it is. To be played again it would need another seal, as {why}.")
         note_if_announced(db, contest)
+    if groups := sorted({each.group for each in roster_of(db).owners(contest.assignment) if each.group}):
+        tell(f"The members of each of the roster's groups share one bot: {listed(groups)}.")
     return contest
 
 

@@ -336,7 +336,7 @@ def erase(people: tuple[str, ...], everyone: bool, dry_run: bool, yes: bool, dat
 
     if bool(people) == everyone:
         raise InputError("name a person, or give --all")
-    with for_changing(database, dry_run=True, create=False) as copy:
+    with for_changing(database, dry_run=True, create=False, with_code=True) as copy:
         chosen = task.targets(copy, people)
         tell(what_goes(copy, chosen, task.code_that_goes(copy, people)))
     who = listed([target.title for target in chosen], 10) or "nobody"

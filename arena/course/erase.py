@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from arena.course.matching import settle_class
 from arena.course.people import Directory, Person, known_as, new_alias
 from arena.course.roster import find_person
 from arena.course.store import erasing, ownership, people, renames, stored_work, traces
@@ -135,8 +134,8 @@ def _delete(db: Database, given: Sequence[str]) -> list[Target]:
 
     going = [entrant for target in chosen for entrant in target.entrants]
     their_groups = {group for entrant in going for group in stored_work.groups_of(db, entrant)} - set(going)
-    late = [hand_in for hand_in, receiver in settle_class(db).items() if receiver.late]
-    erasing.forget_mentions(db, [mention for target in chosen for mention in target.mentions], going, late)
+    mentions = [mention for target in chosen for mention in target.mentions]
+    erasing.forget_mentions(db, mentions, going, _late_hand_ins(db))
     if not given:
         erasing.forget_every_change(db)
     for group in their_groups:
@@ -155,6 +154,13 @@ def _delete(db: Database, given: Sequence[str]) -> list[Target]:
     settle(db)
     drop_unused_files(db)
     return chosen
+
+
+def _late_hand_ins(db: Database) -> list[int]:
+    """A sheet knows only the latest attempt's time, so one that made a version is as late as that version."""
+    versions = stored_work.lateness(db)
+    outcomes = settle(db).items()
+    return [number for number, each in outcomes if versions.get(each.submission, each.hand_in.late)]
 
 
 def code_that_goes(copy: Database, given: Sequence[str]) -> dict[tuple[str, str], bool]:

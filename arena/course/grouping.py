@@ -110,7 +110,14 @@ class Grouping:
         return assignment in self._on_moodle or any(sheet.site == MOODLE for sheet in sheets)
 
     def for_new_assignments(self) -> Rows:
-        return self._rows_of(tuple(self._with_one_worksheet(list(filter(_is_for_the_class, self._sheets)))))
+        sheets = [sheet for sheet in self._sheets if self._is_for_the_class(sheet, NOW)]
+        return self._rows_of(tuple(self._with_one_worksheet(sheets)))
+
+    def _is_for_the_class(self, sheet: Change, at: int) -> bool:
+        """A worksheet of Moodle's is so no longer, once it has been read again with --league."""
+        same = next((each.sheets for each in self._worksheets if sheet in each.sheets), [sheet])
+        since = (each for each in same if sheet.id <= each.id < at)
+        return all(each.assignment is None or each.inferred for each in since)
 
     def _with_one_worksheet(self, sheets: list[Change]) -> list[Change]:
         """Each of Moodle's is of one assignment, so two assignments' groups are never mixed."""
@@ -144,7 +151,9 @@ class Grouping:
         own = self.own_sheets[assignment]
         began = start.id if start else self.began.get(assignment, NOW)
         earlier = [
-            sheet for sheet in self._sheets if sheet.id < began and (_is_for_the_class(sheet) or sheet in own)
+            sheet
+            for sheet in self._sheets
+            if sheet.id < began and (self._is_for_the_class(sheet, began) or sheet in own)
         ]
         own_worksheets = [sheet.id for sheet in own if sheet.site == MOODLE]
         if start or not self._is_on_moodle(assignment):
@@ -152,10 +161,6 @@ class Grouping:
         # On Moodle, another assignment's groups never count, and a worksheet ends those from before it.
         ended = own_worksheets[:1] or [sheet.id for sheet in earlier if sheet.site == MOODLE]
         return [sheet for sheet in earlier if sheet.id > max(ended, default=0) and sheet.site != MOODLE]
-
-
-def _is_for_the_class(sheet: Change) -> bool:
-    return sheet.assignment is None or sheet.inferred
 
 
 def _members(rows: Rows) -> dict[str | None, set[int]]:

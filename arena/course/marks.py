@@ -137,6 +137,9 @@ def _everyone(db: Database, run: Run, rows: list[Standing]) -> list[Work]:
         if entry and entry.submission:
             played = submissions.with_id(db, entry.submission)
             played = played if played and played.entrant == entrant else versions[entrant, entry.sha256 or ""]
+            latest = current.get(entrant)
+            if latest and latest.sha256 == played.sha256:  # as it would be, had the run come later
+                played = latest
         standing = entry and row_of[entry.bot]
         return Work(
             person, labels[entrant], entry, standing, played, current.get(entrant), refusals.get(entrant)

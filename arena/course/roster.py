@@ -26,6 +26,12 @@ from arena.store.changes import Change, Command
 from arena.store.database import for_changing, for_reading, transaction
 from arena.store.runs import LeagueChoice
 
+NO_GROUPS_OF_ITS_OWN = (
+    "that league has no `assignment`, so it has the roster's groups; leave out --league to change those. "
+    "Whoever has uploaded to its contest stays in their group, so for that start a new contest, "
+    "in a league file with an `assignment`"
+)
+
 
 def roster(
     database: Path,
@@ -45,6 +51,8 @@ def roster(
     with changing as db:
         assignment = league and assignment_meant(db, None, league)
         name = assignment.name if assignment else None
+        if name == "" and any(row.group is not None for row in rows):
+            raise InputError(NO_GROUPS_OF_ITS_OWN)
         with guarding_results(db, confirmed or not path), noting_effects(db) as effects:
             if remove:
                 remove_person(db, remove, same_as)
@@ -94,7 +102,7 @@ def add_sheet(
         own = [name for name, sheets in term.grouping.own_sheets.items() if change in sheets]
         if not own and term.grouping.has_groups(change) and any(term.grouping.began):
             tell(
-                "Its groups are for the next assignment that you collect. "
+                "Its groups are for the next assignment that you collect, and for any contest. "
                 "If they are only for one that has been collected, "
                 "use `arena undo`, and read it again with --league."
             )

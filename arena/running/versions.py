@@ -174,7 +174,9 @@ def settle(db: Database) -> dict[int, Outcome]:
             counted = _one_for_the_group(own)
             if change.id in in_place_of:
                 history.stand_before(counted, in_place_of[change.id])
-            outcome = history.add(counted, collected, receivers[own[0].id])
+            # A member who has been erased has no row on the site.
+            whose = min((receivers[each.id] for each in own), key=lambda receiver: not receiver.drop_box)
+            outcome = history.add(counted, collected, whose)
             outcomes |= {hand_in.id: outcome for hand_in in own}
     numbered = dict(pair for each in histories.values() for pair in each.numbered())
     for (_, entrant), sent in uploads.items():

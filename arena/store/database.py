@@ -69,8 +69,10 @@ def for_writing(path: Path, create: bool = False) -> Iterator[Database]:
 
 
 @contextmanager
-def for_changing(path: Path, dry_run: bool, create: bool = True) -> Iterator[Database]:
-    """A dry run gets a copy in memory, so that it cannot store anything."""
+def for_changing(
+    path: Path, dry_run: bool, create: bool = True, with_code: bool = False
+) -> Iterator[Database]:
+    """A dry run gets a copy in memory, so that it cannot store anything. Code is large, and seldom needed."""
     if not dry_run:
         with for_writing(path, create) as db:
             yield db
@@ -79,6 +81,8 @@ def for_changing(path: Path, dry_run: bool, create: bool = True) -> Iterator[Dat
         with for_reading(path):
             copy = migrated_copy(_uri(path, _reading_access(path)))
         copy.execute("create table main.files (sha256 text primary key, content blob)")
+        if with_code:
+            copy.execute("insert into main.files select * from file.files")
         copy.execute("commit")
     else:
         copy = sqlite3.connect(":memory:", isolation_level=None)

@@ -142,6 +142,8 @@ def test_a_name_goes_from_the_uploads_that_were_made_for_a_group(course):
             site.judge()
     course.arena("run", "w1.toml")
     before = course.marks()["Bb Two"]
+    question = course.arena("erase", "9001", "--dry-run").stderr
+    assert "stays, for Bb Two, except for 1 version of theirs" in question
     assert "still named" not in course.arena("erase", "9001", "--yes").stderr
     assert (re.findall(rb"(?i)quux", stored_bytes(course)), course.marks()["Bb Two"]) == ([], before)
 

@@ -1099,3 +1099,35 @@ def test_nobody_whose_work_was_taken_out_is_said_to_have_handed_in_nothing(cours
     assert "an earlier attempt than version 1, which was withdrawn" in collect(course, old).stdout
     course.arena("run", "w1.toml")
     assert course.marks()["Aa One"]["status"] == "withdrawn"
+
+
+@pytest.mark.parametrize("erased, partner", [("9001", "9002"), ("9002", "9001")])
+def test_erasing_a_member_leaves_each_of_the_groups_versions_as_late_as_it_was(course, erased, partner):
+    for status, bet in {"": 20, "- 2 days late": 40}.items():
+        roster(course, with_status(status, status, group="x"), "--league", "w1.toml")
+        collect(course, folders(110, [bet, bet]))
+    course.arena("erase", erased, "--yes")
+    versions = course.json("show", partner)["assignments"][0]["versions"]
+    assert [each["late"] for each in versions] == [False, True]
+
+
+def test_code_that_comes_back_as_a_new_version_is_marked_as_that_version(course):
+    roster(course, CLASS)
+    collect(course, {"9001.py": 20})
+    course.arena("run", "w1.toml")
+    course.arena("withdraw", "9001", "--league", "w1.toml")
+    course.arena("submit", course.write("again.py", betting(20)), "--name", "9001", "--league", "w1.toml")
+    assert course.marks()["Aa One"]["version"] == "2"
+
+
+def test_a_worksheet_that_is_read_again_for_its_league_gives_a_later_contest_no_groups(course):
+    grouped = worksheet(10, groups="xxyy")
+    roster(course, grouped)
+    roster(course, grouped, "--league", "w2.toml")
+    course.write("cup.toml", "seats = 2")
+    with contest_in(course, "cup.toml") as opened:
+        site = InProcessSite(*opened)
+        tokens = [each["token"] for each in course.json("invite")]
+        assert len({site.request("GET", "/api/me", token).json["name"] for token in tokens}) == 4
+    refused = course.arena("roster", "sheet.csv", "--league", "cup.toml", status=2)
+    assert "has no `assignment`" in refused.stderr

@@ -1,7 +1,7 @@
 """What `erase` is about to delete."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from sqlite_utils import Database
 
@@ -22,7 +22,7 @@ def what_goes(db: Database, chosen: list[Target], code: dict[tuple[str, str], bo
     going = {entrant for target in chosen for entrant in target.entrants}
     of_groups = set(groups.by_name(db).values())
     described = [target for target in chosen if of_groups.isdisjoint(target.entrants)] or chosen
-    lines = [line for target in described[:MOST_DESCRIBED] for line in _of(db, target, going)]
+    lines = [line for target in described[:MOST_DESCRIBED] for line in _of(db, target, going, code)]
     if others := len(described[MOST_DESCRIBED:]):
         lines.append(f"The same goes for {others:,} more.")
     unused = Counter(assignment for (assignment, _), is_version in code.items() if not is_version)
@@ -51,7 +51,7 @@ def what_goes(db: Database, chosen: list[Target], code: dict[tuple[str, str], bo
     return "\n".join([*lines, "Their scores stay, under new aliases."])
 
 
-def _of(db: Database, target: Target, going: set[int]) -> Iterator[str]:
+def _of(db: Database, target: Target, going: set[int], code: Container[tuple[str, str]]) -> Iterator[str]:
     work = (pair for entrant in target.entrants for pair in stored_work.versions_by_assignment(db, entrant))
     parts = ["any name, number and link", *(_versions(*pair) for pair in work)]
     parts += [f"the file {name}" for name in target.files]
@@ -69,6 +69,11 @@ def _of(db: Database, target: Target, going: set[int]) -> Iterator[str]:
             if members[assignment].keys() & target.entrants:
                 staying = [name for entrant, name in members[assignment].items() if entrant not in going]
                 fate = f"stays, for {listed(staying, 10)}" if staying else "goes too, as nobody else is left"
+                lost = sum(
+                    (assignment, each) in code for each in stored_work.hashes_of(db, group, assignment)
+                )
+                if staying and lost:
+                    fate += f", except for {counted(lost, 'version')} of theirs that no mark rests on"
                 yield f"  Their group's work ({_versions(assignment, count)}) {fate}."
 
 

@@ -99,7 +99,7 @@ def forget_mentions(
 ) -> None:
     """What they handed in for a group stays, as the group's. A file's name may be theirs, so that goes.
 
-    `late` has the hand-ins that sheets say were late.
+    `late` has the hand-ins that were late, as their rows in sheets go too.
     """
     key = {
         name: json.dumps(list(its))
@@ -120,7 +120,7 @@ def forget_mentions(
     db.execute(
         f"update submissions set file = null where id in (select submission from hand_ins where {sent})", key
     )
-    is_late = "late or id in (select value from json_each(:late))"
+    is_late = "id in (select value from json_each(:late))"
     db.execute(f"update hand_ins set sender = entrant, file = null, late = {is_late} where {sent}", key)
     db.execute(
         "update uploads set sender = entrant where sender in (select value from json_each(:going))", key

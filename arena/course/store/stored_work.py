@@ -78,3 +78,13 @@ def stored_code(db: Database) -> dict[tuple[str, str], bool]:
 def versions_by_assignment(db: Database, entrant: int) -> list[tuple[str, int]]:
     query = f"select {ASSIGNMENT_NAME}, count(*) from submissions where entrant = ? group by assignment"
     return db.execute(query, [entrant]).fetchall()
+
+
+def hashes_of(db: Database, entrant: int, assignment: str) -> list[str]:
+    query = f"select sha256 from submissions where entrant = ? and {ASSIGNMENT_NAME} = ?"
+    return [digest for [digest] in db.execute(query, [entrant, assignment])]
+
+
+def lateness(db: Database) -> dict[int | None, bool]:
+    """By each submission that is a version."""
+    return dict(db.execute("select id, late from submissions where entrant is not null"))
