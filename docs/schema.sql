@@ -367,7 +367,8 @@ create table contests (  -- a league that has been served
     organiser_token text,
     freeze text,                                    -- when the board stops changing, unless it is revealed
     seal integer references seals,                  -- for the next playing of its final
-    reopened_hidden integer not null default 0      -- whether its last final was hidden when it was set aside
+    reopened_hidden integer not null default 0,     -- whether its last final was hidden when it was set aside
+    cookie_key text                                 -- from which browsers' cookies and drafts get their names
 );
 
 create table links (  -- an entrant's way into contests
@@ -393,7 +394,9 @@ create table uploads (  -- a file as a contest received it, and its verdict
     withdrawn_by integer,                 -- the change that refused it while it was waiting
     sender integer references entrants,   -- whom it follows if groups change; its group, once they are erased
     submission integer references submissions on delete set null,  -- that it became
-    first_version integer                 -- the number that it was given, and has again if it is moved back
+    first_version integer,                -- the number that it was given, and has again if it is moved back
+    printed text,                         -- the end of its output in its trial
+    goes_back integer not null default 0  -- whether it asked for an earlier version
 );
 create index uploads_of_submission on uploads (submission);
 create index uploads_of_entrant on uploads (entrant);
@@ -417,7 +420,8 @@ create table comparisons (  -- of an uploaded version with the one before it
     submission integer primary key references submissions on delete cascade,
     previous integer not null,  -- that one's version
     result text,                -- JSON, as `arena compare` gives it
-    problem text                -- or why there is none
+    problem text,               -- or why there is none
+    seed text                   -- so that one that ran out of time goes on with the same deals
 );
 
 create table reviews (  -- that an entrant asked a contest for

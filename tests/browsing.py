@@ -38,7 +38,12 @@ def browse(browser):
             dialog.accept() if page.agrees else dialog.dismiss()
 
         page.on("dialog", answer)
-        page.on("request", lambda request: request.url.startswith(home) or troubles.append(request.url))
+        page.on(
+            "request",
+            lambda request: (
+                request.url.removeprefix("blob:").startswith((home, "data:")) or troubles.append(request.url)
+            ),
+        )
         page.goto(address)
         return page
 
@@ -50,3 +55,32 @@ def browse(browser):
 
 def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+PHONE = {"width": 360, "height": 700}
+FLAWS_IN = """(table) => {
+  const flaws = [];
+  const texts = document.createTreeWalker(table, NodeFilter.SHOW_TEXT);
+  const words = new Intl.Segmenter("th", { granularity: "word" });
+  const edge = Math.min(table.parentElement.getBoundingClientRect().right, innerWidth) + 1;
+  while (texts.nextNode()) {
+    const node = texts.currentNode;
+    for (const { segment, index, isWordLike } of words.segment(node.data)) {
+      if (!isWordLike || node.parentElement.closest("svg")) continue;
+      const word = new Range();
+      word.setStart(node, index);
+      word.setEnd(node, index + segment.length);
+      const boxes = [...word.getClientRects()];
+      const isBroken = boxes.some((box) => Math.abs(box.top - boxes[0].top) > 4);
+      if (isBroken && segment.length < 25) flaws.push(`broken: ${segment}`);
+      if (boxes.some((box) => box.right > edge)) flaws.push(`out of sight: ${segment}`);
+    }
+  }
+  return flaws;
+}"""
+
+
+def flaws_in_tables(page):
+    """Words that are broken or beyond the edge. The grid of every pair of bots scrolls by design."""
+    tables = page.locator("table:not(.heat):visible, dl:visible").all()
+    return [flaw for table in tables for flaw in table.evaluate(FLAWS_IN)]

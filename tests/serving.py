@@ -40,7 +40,8 @@ class Server:
         self.address, self.organiser = self.link.split("/enter#")
 
     def cookie(self, token, role="entrant"):
-        return f"{Site.cookie(SimpleNamespace(organiser_token=self.organiser), role)}={token}"
+        [[key]] = self.desk.sql("select cookie_key from contests order by id desc limit 1")
+        return f"{Site.cookie(SimpleNamespace(cookie_key=key), role)}={token}"
 
     def request(self, method, path, token=None, headers=None, **options):
         bearer = {"Authorization": f"Bearer {token}"} if token else {}
@@ -95,6 +96,8 @@ class InProcessSite:
             SimpleNamespace(alive=True, restarts=0),
             Watch(contest),
             ResultsFile(contest),
+            "host",
+            None,
             "host",
             None,
         )

@@ -12,6 +12,8 @@ from arena.league.trial import TrialResult, entry_trials, hold_trials
 from arena.sandbox.settings import PlaySettings
 from arena.workers.jobs import Workers
 
+SEE_CHECK = "; `arena check` shows more"
+
 
 class Unfit(ArenaError):
     """A bot fails too often for figures about it to mean anything."""
@@ -35,7 +37,7 @@ def measured(bots: Sequence[BotCode], league: League, trusted: bool, workers: Wo
 
 def require_fit(name: str, stats: BotStats, limits: Limits) -> None:
     if reason := stats.objection(limits):
-        raise Unfit(f"{name} cannot be judged: {reason}; `arena check` shows more")
+        raise Unfit(f"{name} cannot be judged: {reason}{SEE_CHECK}")
 
 
 def mention_faults(name: str, stats: BotStats, tell: Tell) -> None:

@@ -7,7 +7,7 @@ from arena.authoring.advice.adviser import MOST_CHANGES, Advice, Adviser
 from arena.authoring.costs import Costs, costs_of
 from arena.authoring.draws import Draws, may_catch, review_draws
 from arena.authoring.evaluation import needs_of
-from arena.authoring.fitness import Unfit, measured, mention_faults
+from arena.authoring.fitness import SEE_CHECK, Unfit, measured, mention_faults
 from arena.authoring.opponents import as_players, fit_opponents
 from arena.authoring.solver.payoffs import is_solvable
 from arena.authoring.sparring import Sparring
@@ -121,7 +121,7 @@ class Reviewer:
                 code._replace(name="your bot"), needs=needs, with_draws=not may_catch(self._league)
             )
         except Unfit as error:
-            return str(error)
+            return str(error).removesuffix(SEE_CHECK)
 
     def _deals(self, players: list[Player], share: float) -> dict[int, int]:
         """By table size. Fewer for a slow bot."""

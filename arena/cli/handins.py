@@ -20,6 +20,12 @@ if TYPE_CHECKING:
 @click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="BOT...")
 @click.option("--name", help="The name for one bot.  [default: that of its file]")
 @click.option("--to", "address", metavar="URL", help="Upload it to a contest, with the token in ARENA_TOKEN.")
+@click.option(
+    "--replaces",
+    type=click.IntRange(0, 10**9),
+    metavar="N",
+    help="With --to, stop if a version after N is there.",
+)
 @options.assignment
 @options.league
 @options.yes
@@ -29,6 +35,7 @@ def submit(
     paths: tuple[Path, ...],
     name: str | None,
     address: str | None,
+    replaces: int | None,
     assignment: str | None,
     league: Path | None,
     yes: bool,
@@ -53,8 +60,10 @@ def submit(
     if address:
         if len(paths) > 1 or name or assignment:
             raise InputError("--to takes one bot, which plays under the name that your token belongs to")
-        products.load("contest.commands").submit_to(paths[0], address, database)
+        products.load("contest.commands").submit_to(paths[0], address, replaces, database)
         return
+    if replaces is not None:
+        raise InputError("--replaces is for an upload to a contest, with --to")
     file = read_league_file(league) if league else None
     intake = task.Intake(
         task.destination(assignment, file), file and file.league, trusted, alone=len(paths) == 1

@@ -95,13 +95,13 @@ def invite(
         for name in map(clean_name, names):
             if not name:
                 raise InputError("a name is empty")
-            meant = _to_renew(db, name) if renew else _to_invite(roster, name)
+            meant = _to_renew(db, name) if renew else _to_invite(roster, name, keep_links)
             if meant is None:
                 if bot := league_bots.get(_folded(name)):
                     raise InputError(f"{bot} is one of a league's own bots; choose another name")
                 if (like := alike.setdefault(_folded(name), name)) != name:
                     # A link opens a bot's code, so a name that is only like another is never taken for it.
-                    fix = "type that to renew their link, or choose another name"
+                    fix = "renew their link if they are the same, or choose another name"
                     raise InputError(f"{name} is too like {like}; {fix}")
             wanted.append(meant or entrants.with_id(db, entrants.add(db, name)))
         address = address or contests.latest_address(db) or USUAL_ADDRESS
@@ -111,12 +111,13 @@ def invite(
         return [_new_link(db, entrant, people.get(entrant.id), address) for entrant in once.values()]
 
 
-def _to_invite(roster: Roster, name: str) -> Entrant | None:
+def _to_invite(roster: Roster, name: str, on_page: bool) -> Entrant | None:
     try:
         return roster.entrant_meant(name)
     except Joined as error:
+        renew = "press Renew link" if on_page else "add --renew"
         raise InputError(
-            f"{error}; choose another name, or add --renew to give that entrant a new link"
+            f"{error}; choose another name, or {renew} to give that entrant a new link"
         ) from None
 
 
@@ -148,8 +149,12 @@ class SignUp:
         self._recent: dict[tuple[str, str], deque[float]] = defaultdict(deque)
 
     @property
+    def has_code(self) -> bool:
+        return self._code is not None
+
+    @property
     def is_open(self) -> bool:
-        return self._code is not None and not self._contest.closed
+        return self.has_code and not self._contest.closed
 
     def join(self, db: Database, name: str, code: str, address: str) -> str:
         """Gives the new entrant's token."""

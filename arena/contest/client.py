@@ -14,7 +14,7 @@ from arena.errors import ArenaError, InputError
 POLL_SECONDS, PATIENCE_SECONDS = 0.5, 300
 
 
-def upload(code: BotCode, address: str, token: str) -> dict[str, Any]:
+def upload(code: BotCode, address: str, token: str, replaces: int | None = None) -> dict[str, Any]:
     """Gives the entrant's `name`, and this upload's `status`, `reason` and `detail`."""
     if not (token.isascii() and token.isalnum()):
         raise InputError("set ARENA_TOKEN to your token, which is the part of your private link after the #")
@@ -35,11 +35,14 @@ def upload(code: BotCode, address: str, token: str) -> dict[str, Any]:
             raise ArenaError(f"cannot reach {address}: {error.__cause__ or error}") from None
         except ValueError:
             raise ArenaError(f"{address} did not answer as a contest does (HTTP {reply.status})") from None
+        if reply.status == 409 and "newest" in answer:
+            raise ArenaError(f"nothing was uploaded, as work newer than version {replaces} is there")
         if reply.status >= 300:
             raise ArenaError(f"{address} refused it: {answer.get('error', reply.status)}")
         return answer
 
-    number = call("POST", "/api/submissions", fields={"file": as_one_file(code)})["id"]
+    query = "" if replaces is None else f"?replaces={replaces}"
+    number = call("POST", f"/api/submissions{query}", fields={"file": as_one_file(code)})["id"]
     for _ in range(int(PATIENCE_SECONDS / POLL_SECONDS)):
         me = call("GET", "/api/me")
         receipt: dict[str, Any] = next(upload for upload in me["submissions"] if upload["id"] == number)

@@ -111,14 +111,17 @@ def invite(names: tuple[str, ...], renew: bool, url: str | None, output: str, da
     show(records(rows) or "Nobody on the roster is without a link. Name someone to invite them.")
 
 
-def submit_to(path: Path, address: str, database: Path) -> None:
+def submit_to(path: Path, address: str, replaces: int | None, database: Path) -> None:
     """What `arena submit --to` does."""
     from arena.contest.client import upload
     from arena.running.bots import find_bot
 
-    receipt = upload(find_bot(str(path), database), address, os.environ.get("ARENA_TOKEN", "").strip())
+    token = os.environ.get("ARENA_TOKEN", "").strip()
+    receipt = upload(find_bot(str(path), database), address, token, replaces)
     words = (
         "\n".join(filter(None, (receipt["reason"], receipt["detail"]))) or "it is stored, and not yet tried"
     )
     show(f"{receipt['status']:<8}  {receipt['name']}: {words}")
+    if receipt["status"] == "refused" and receipt.get("printed"):
+        show(f"It printed:\n{receipt['printed'].rstrip()}")
     sys.exit(1 if receipt["status"] == "refused" else 0)

@@ -5,14 +5,13 @@ They play among the league's own bots and never a rival's, so the answer says no
 
 from sqlite_utils import Database
 
-from arena.authoring.compare import Budget, Matchup
-from arena.authoring.fitness import Unfit
+from arena.authoring.compare import Budget, Comparison, Matchup
+from arena.authoring.fitness import SEE_CHECK, Unfit
 from arena.authoring.opponents import at_most
 from arena.contest.contest import Contest
 from arena.contest.store import comparisons
 from arena.contest.store.comparisons import Compared
-from arena.entries.bundled import bundled_bots
-from arena.errors import InputError
+from arena.errors import InputError, tell_nobody
 from arena.league.seeds import fresh_seed
 from arena.store import submissions
 from arena.workers.jobs import Workers
@@ -20,27 +19,35 @@ from arena.workers.jobs import Workers
 BUDGET = Budget(minutes=0.5, matches=54_000)
 
 
+class _OthersAreWaiting(Exception):
+    pass
+
+
 def compare_next(db: Database, contest: Contest, workers: Workers) -> bool:
-    """Gives whether any was waiting."""
+    """Gives whether any was waiting. One that ran out of time is played in full, when no other waits."""
     wanted = comparisons.next_wanted(db, contest.id)
     if wanted is None:
         return False
-    new, old = (submissions.with_id(db, number) for number in wanted)
+    new, old = (submissions.with_id(db, number) for number in (wanted.new, wanted.old))
     if not (new and old):  # one has just been taken back
         return True
     a, b = (
         submissions.code_of(db, version)._replace(name=f"version {version.version}") for version in (new, old)
     )
-    league = contest.league
-    own = [entry.code for entry in contest.own if entry.code and entry.house == league.gauntlet]
-    opponents = own if league.gauntlet or len(own) >= max(league.seats) else bundled_bots()
-    seed = fresh_seed()
+    seed = wanted.seed or fresh_seed()
+
+    def give_way(_: Comparison) -> None:
+        if wanted.seed and (first := comparisons.next_wanted(db, contest.id)) and not first.seed:
+            raise _OthersAreWaiting
+
+    budget = BUDGET._replace(minutes=None) if wanted.seed else BUDGET
+    matchup = Matchup(a, b, at_most(contest.practice_opponents, seed), False, contest.league, False, seed)
     try:
-        matchup, found = Matchup(a, b, at_most(opponents, seed), False, league, False, seed).compare(
-            workers, lambda _: None, BUDGET
-        )
+        matchup, found = matchup.compare(workers, tell_nobody, budget, give_way)
         compared = Compared(old.version, matchup.record(found), None)
     except (Unfit, InputError) as error:
-        compared = Compared(old.version, None, str(error))
-    comparisons.save(db, new.id, compared)
+        compared = Compared(old.version, None, str(error).removesuffix(SEE_CHECK))
+    except _OthersAreWaiting:
+        return True
+    comparisons.save(db, new.id, compared, seed)
     return True

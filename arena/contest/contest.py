@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.entries.bundled import bundled_bots
 from arena.entries.code import BotCode
 from arena.errors import ArenaError, InputError, Tell
 from arena.league.field import gather
@@ -41,6 +42,12 @@ class Contest(NamedTuple):
     @property
     def league(self) -> League:
         return self.file.league
+
+    @property
+    def practice_opponents(self) -> list[BotCode]:
+        """The host's bots if they fill a table, or else the bundled ones. They are never a rival's."""
+        own = [entry.code for entry in self.own if entry.code and entry.house == self.league.gauntlet]
+        return own if self.league.gauntlet or len(own) >= max(self.league.seats) else bundled_bots()
 
     @property
     def assignment(self) -> Assignment:

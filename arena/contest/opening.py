@@ -112,7 +112,10 @@ def _note_settings(db: Database, contest: Contest, facts: Facts) -> None:
     settings = sha256(repr(played_by).encode()).hexdigest()
     if facts.settings not in (None, settings):
         contests.forget_verdicts(db, contest.id)
-    contests.change(db, contest.id, settings=settings, organiser_token=facts.organiser_token or new_token())
+    token = facts.organiser_token or new_token()
+    contests.change(
+        db, contest.id, settings=settings, organiser_token=token, cookie_key=facts.cookie_key or token
+    )
 
 
 def _set_freeze(db: Database, contest: Contest, facts: Facts, tell: Tell) -> None:

@@ -179,7 +179,7 @@ def troubles(db: Database, contest: Contest) -> list[str]:
     ]
     others = uninvited(db, contest)
     submitted = [
-        f"These play because `arena submit` entered them: {listed(others)}. Withdraw any that should not."
+        f"These were handed in outside this site, and play: {listed(others)}. Withdraw any that should not."
     ]
     return (
         failed + shadowed + (submitted if others else []) + list(contests.troubles(db, contest.id).values())

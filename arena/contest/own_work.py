@@ -92,6 +92,7 @@ def own_uploads(db: Database, contest: Contest, entrant: Entrant) -> list[dict[s
         upload._asdict()
         | {
             "name": entrant.name,
+            "goes_back": bool(upload.goes_back),
             "against_previous": results.pop(upload.version or 0, None)
             if upload.status == "accepted"
             else None,

@@ -5,11 +5,14 @@ import shutil
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from arena.contest.admission import owner_of
+from arena.contest.conflicts import Seen, require_no_conflict
 from arena.contest.contest import Contest, Refused
+from arena.contest.editor import require_editor_could_hold
 from arena.contest.own_work import visible_versions
 from arena.contest.store import uploads as stored
 from arena.contest.store.trials import PassedTrials
@@ -20,6 +23,7 @@ from arena.entries.members import MB, Member
 from arena.entries.reading import Reading, read_bot
 from arena.errors import Stopped
 from arena.league.field import MOST_CODE, MOST_IN_LEAGUE
+from arena.report.text import counted
 from arena.running.in_play import current_versions, in_play
 from arena.running.roster import roster_of
 from arena.running.submit import Intake, Receipt, if_unchanged, try_bots, with_what_plays
@@ -29,6 +33,7 @@ from arena.store.entrants import Entrant
 from arena.workers.jobs import Workers
 
 UPLOADS_A_MINUTE = 12
+GOING_BACK_A_DAY = 300
 UPLOADS_KEPT = 30  # an entrant has room for this many of the largest size, counted as sent and as unpacked
 MOST_ATTEMPTS = 5
 # Any bot up to this size always has room in the field. Larger ones share half of it.
@@ -47,25 +52,25 @@ def disk_is_full(contest: Contest) -> bool:
     return shutil.disk_usage(contest.database.resolve().parent).free < LEAST_FREE_DISK
 
 
-def receive(
-    db: Database,
-    contest: Contest,
-    entrant: Entrant,
-    file: str,
-    content: bytes,
-    version: int | None = None,
-    token: str = "",
-) -> int:
-    """Gives its number, once it is safely stored. With a `version` it asks to go back to that.
+class Sent(NamedTuple):
+    file: str
+    content: bytes
+    token: str = ""  # which says which member of a group sent it
+    seen: Seen | None = None  # without it, it replaces whatever is there
+    goes_back_to: int | None = None  # a version, in place of any content
+    from_editor: bool = False  # and not yet confirmed
 
-    The `token` says which member of a group sent it.
-    """
-    if len(content) > most_bytes(contest):
+
+def receive(db: Database, contest: Contest, entrant: Entrant, sent: Sent) -> int:
+    """Gives its number, once it is safely stored."""
+    if len(sent.content) > most_bytes(contest):
         raise Refused(413, too_large(contest))
     if disk_is_full(contest):
         raise Refused(507, DISK_FULL)
     db.execute("pragma synchronous = full")
-    with transaction(db):  # so that the final cannot start between the look at the clock and the write
+    with transaction(
+        db
+    ):  # so that neither the final nor a teammate can come between the checks and the write
         if contest.closed:
             raise Refused(403, "The deadline has passed, and uploads are closed.")
         if entrant.name in contest.own_bots:
@@ -73,29 +78,35 @@ def receive(
                 409,
                 f"The league has a bot of its own named {entrant.name}. Ask the organiser for another name.",
             )
-        if version is not None and version not in (
-            own.version for own in visible_versions(db, contest, entrant)
-        ):
-            raise Refused(404, f"You have no version {version}.")
-        _check_quotas(db, contest, entrant, len(content))
+        versions = [own.version for own in visible_versions(db, contest, entrant)]
+        if sent.goes_back_to not in (None, *versions):
+            raise Refused(404, f"You have no version {sent.goes_back_to}.")
+        _check_quotas(db, contest, entrant, sent)
+        if sent.seen:
+            require_no_conflict(db, contest, entrant, sent.seen)
+        if sent.from_editor:
+            require_editor_could_hold(db, contest, entrant)
         roster_of(db).note_upload(contest.assignment, entrant.id)
-        owner = owner_of(db, token) or entrant
+        owner = owner_of(db, sent.token) or entrant
         sender = None if owner.group_name else owner.id
-        file = PurePosixPath(file.replace("\\", "/")).name
+        file = PurePosixPath(sent.file.replace("\\", "/")).name
         file = clean_name(file[-100:]) or MAIN
-        return stored.add(db, contest.id, entrant.id, sender, file, content, version)
+        return stored.add(db, contest.id, entrant.id, sender, file, sent.content, sent.goes_back_to)
 
 
-def _check_quotas(db: Database, contest: Contest, entrant: Entrant, size: int) -> None:
-    earlier = stored.uploads_of(db, contest.id, entrant.id)
+def _check_quotas(db: Database, contest: Contest, entrant: Entrant, sent: Sent) -> None:
+    """Going back has an allowance of its own, so that a bad last upload can always be undone."""
+    goes_back = sent.goes_back_to is not None
+    earlier = (each for each in stored.uploads_of(db, contest.id, entrant.id) if each.goes_back == goes_back)
     ages = [datetime.now(UTC) - datetime.fromisoformat(upload.received) for upload in earlier]
     for words, period, most in (
-        ("a day", timedelta(days=1), contest.file.keys.uploads_per_day),
+        ("a day", timedelta(days=1), GOING_BACK_A_DAY if goes_back else contest.file.keys.uploads_per_day),
         ("a minute", timedelta(minutes=1), UPLOADS_A_MINUTE),
     ):
         if sum(age < period for age in ages) >= most:
-            raise Refused(429, f"You may upload {most} times {words}. Try again later.")
-    if size > _room(db, contest, entrant.id):
+            doing = "go back" if goes_back else "upload"
+            raise Refused(429, f"You may {doing} {counted(most, 'time')} {words}. Try again later.")
+    if not goes_back and len(sent.content) > _room(db, contest, entrant.id):
         raise Refused(
             413,
             f"Your uploads may come to {UPLOADS_KEPT * contest.file.keys.upload_mb:g} MB in all, unpacked.",
@@ -135,13 +146,18 @@ def judge(db: Database, contest: Contest, upload: Upload, workers: Workers) -> N
         if read.code and receipt.needs:
             PassedTrials(db, contest.league).remember(read.code, receipt.needs)
         if receipt.status in ("accepted", "unchanged"):
-            settled = upload._replace(status="accepted", detail=receipt.words, version=receipt.version)
+            detail = f"{receipt.words}\n{receipt.detail}".strip()
+            settled = upload._replace(status="accepted", detail=detail, version=receipt.version)
         else:
             settled = upload._replace(
                 status="refused", reason=receipt.reason, detail=receipt.detail, version=None
             )
         is_new = read.code and receipt.status == "accepted" and upload.version is None
-        stored.settle(db, settled, read.code.size if read.code and is_new else 0)
+        stored.settle(
+            db,
+            settled._replace(printed=receipt.printed or None),
+            read.code.size if read.code and is_new else 0,
+        )
 
 
 def _record(db: Database, contest: Contest, entrant: int, verdict: Receipt) -> Receipt:

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from pathlib import Path
 
-from arena.contest.contest import Contest
+from arena.contest.contest import Contest, read_about
 from arena.contest.uploads import disk_is_full
-from arena.errors import ArenaError
+from arena.errors import ArenaError, InputError
 from arena.league.field import MOST_IN_GAUNTLET, find_paths
 from arena.store.database import files_of
 
@@ -37,6 +37,10 @@ class Watch:
         warnings = [
             f"{path} has changed. To use it, stop the server and start it again." for path in changed[:1]
         ]
+        try:
+            read_about(self._contest.file)
+        except (InputError, OSError) as error:
+            warnings.append(f"The About page cannot be shown. {error}")
         if disk_is_full(self._contest):
             warnings.append("The disk is nearly full, so uploads are being refused. Free some space.")
         new = [warning for warning in warnings if warning not in self.warnings]

@@ -31,6 +31,7 @@ class Season(NamedTuple):
     runs: list[Summary]
     best: int | None  # how many of its runs count for each bot, if not all
     rows: list[SeasonRow]
+    missed: set[tuple[str, int]]  # a row's bot, and a run that it was not in
 
 
 def season(
@@ -63,7 +64,8 @@ def season(
         SeasonRow(1 + len(bots) - bisect_right(ascending, total), names.get(bot, bot), total, by_run[bot])
         for bot, total in totals.items()
     ]
-    return Season(list(map(summary, runs)), best, sorted(rows, key=lambda row: (row.rank, row.bot)))
+    missed = {(names.get(bot, bot), run) for bot in bots for run, own in points.items() if bot not in own}
+    return Season(list(map(summary, runs)), best, sorted(rows, key=lambda row: (row.rank, row.bot)), missed)
 
 
 def _leagues(db: Database, numbers: Sequence[int], tell: Tell) -> list[Run]:

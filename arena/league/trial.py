@@ -46,6 +46,7 @@ class TrialResult:
     megabytes: float = 0  # with MUST_FIT matches at once
     repeats: bool = True  # as far as a game that was played twice can tell
     lacks: frozenset[str] = frozenset()  # the decisions that it has no method for
+    printed: str = ""  # the end of its output
 
     def add(self, other: "TrialResult") -> None:
         self.stats.add(other.stats)
@@ -55,6 +56,7 @@ class TrialResult:
         self.megabytes = max(self.megabytes, other.megabytes)
         self.repeats &= other.repeats
         self.lacks |= other.lacks
+        self.printed = other.printed or self.printed
 
 
 class _Reading(NamedTuple):
@@ -132,6 +134,7 @@ class Trial(NamedTuple):
             needs = _resource_use(readings[0], readings[-1], result.loading_seconds, launcher)
             result.resource_use = self._with_what_it_frees(bot, needs, readings[-1])
         bot.close()
+        result.printed = bot.printed
         if not bot.stats.fatal:
             self._judge_loading(bot.stats, result.resource_use)
             result.longest_decision = bot.longest_decision

@@ -9,18 +9,17 @@ The deals that each pair shared are void, and they did not meet again. Nobody wa
 A bot that adapts badly to one rival's style can look the same as one that means to help it."""
 
 
-COPIES = (
-    "Small bots often coincide. `starter` is the bot that `arena init` writes; `arena roster` has real names."
-)
-
-
+COPIES = "Small bots often coincide. `starter` is the bot that entrants start from."
+REAL_NAMES = " `arena roster` has real names."
 SIMILAR = """\
 Each figure is the share of the shorter bot's own code that the other has too. It changes no mark.
-Read both before you judge: `arena source --all --out code` writes them out."""
+Read both before you judge"""
+HOW_TO_READ = ": `arena source --all --out code` writes them out"
 MOST_LISTED = 50
 
 
-def as_text(audit: Audit) -> str:
+def as_text(audit: Audit, on_page: bool = False) -> str:
+    """A page lists every pair, and names no command."""
     apart = (
         ["Kept apart:", *map(_pair, audit.kept_apart), APART]
         if audit.kept_apart
@@ -28,14 +27,15 @@ def as_text(audit: Audit) -> str:
     )
     groups = [f"  {', '.join(names)}" for names in audit.copies]
     copies = (
-        ["The same but for comments, layout and names:", *groups, COPIES]
+        ["The same but for comments, layout and names:", *groups, COPIES + ("" if on_page else REAL_NAMES)]
         if groups
         else ["No two bots are the same."]
     )
-    close = [f"  {pair['share']:4.0%}  {pair['a']}, {pair['b']}" for pair in audit.similar[:MOST_LISTED]]
-    if len(audit.similar) > MOST_LISTED:
-        close.append(f"  and {len(audit.similar) - MOST_LISTED:,} more, which --format json lists")
-    similar = ["", "Nearly the same:", *close, SIMILAR] if close else []
+    most = len(audit.similar) if on_page else MOST_LISTED
+    close = [f"  {pair['share']:4.0%}  {pair['a']}, {pair['b']}" for pair in audit.similar[:most]]
+    if len(audit.similar) > most:
+        close.append(f"  and {len(audit.similar) - most:,} more, which --format json lists")
+    similar = ["", "Nearly the same:", *close, f"{SIMILAR}{'' if on_page else HOW_TO_READ}."] if close else []
     return "\n".join([*apart, "", *copies, *similar])
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from textwrap import indent
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from tabulate import tabulate
 
@@ -23,6 +23,12 @@ class Seat(NamedTuple):
     chips: int
     score: int  # with its balance, under rules that have one
     chance: float  # of winning
+    caught_on: list[str]  # the banker's two cards, if it was settled against those
+
+
+class Event(NamedTuple):
+    words: str
+    reason: str = ""
 
 
 class Scene(NamedTuple):
@@ -38,7 +44,7 @@ class Story(NamedTuple):
     ending: str
 
 
-def tell(match: Match, rules: Rules) -> Story:
+def tell(match: Match, rules: Rules, with_reasons: bool = False) -> Story:
     names = [
         f"{name} #{seat}" if match.bots.count(name) > 1 else name for seat, name in enumerate(match.bots)
     ]
@@ -55,10 +61,13 @@ def tell(match: Match, rules: Rules) -> Story:
         gains = [end - start for start, end in zip(turn.chips_before, turn.chips_after)]
         scores = [score + gain for score, gain in zip(scores, gains)]
         shown = map(_cards, turn.hands), map(_worth, turn.hands)
-        seats = list(map(Seat, turn.bets, *shown, gains, turn.chips_after, scores, chances))
-        scenes.append(
-            Scene(turn.banker, before, seats, [*faults, *_payments(turn, turn.banker, names), *after])
-        )
+        caught_on = [_cards(turn.hands[turn.banker])[:2] if caught else [] for caught in turn.caught]
+        seats = list(map(Seat, turn.bets, *shown, gains, turn.chips_after, scores, chances, caught_on))
+        payments = [
+            f"{event}: {reason}." if reason and with_reasons else f"{event}."
+            for event, reason in _payments(turn, turn.banker, names, rules)
+        ]
+        scenes.append(Scene(turn.banker, before, seats, [*faults, *payments, *after]))
 
     best = max(match.scores)
     winners = [name for name, score in zip(names, match.scores) if score == best]
@@ -81,38 +90,56 @@ def _cards(hand: Hand | None) -> list[str]:
     ]
 
 
+def _rank(hand: Hand) -> str:
+    plain = {"pok": f"Pok {hand.points}", "points": counted(hand.points, "point")}
+    return plain.get(hand.kind, hand.kind.replace("_", " "))
+
+
 def _worth(hand: Hand | None) -> str:
     if hand is None:
         return "out"
-    plain = {"pok": f"Pok {hand.points}", "points": counted(hand.points, "point")}
-    return plain.get(hand.kind, hand.kind.replace("_", " ")) + (
-        f", {hand.deng} deng" if hand.deng > 1 else ""
-    )
+    return _rank(hand) + (f", {hand.deng} deng" if hand.deng > 1 else "")
 
 
-def _payments(turn: ReplayedTurn, banker: int, names: list[str]) -> Iterator[str]:
+def _payments(turn: ReplayedTurn, banker: int, names: list[str], rules: Rules) -> Iterator[Event]:
     """In the order that the chips move: any who are caught, and then the rest, each with the losers first."""
     players = [seat % len(names) for seat in range(banker + 1, banker + len(names))]
     caught = [seat for seat in players if turn.caught[seat]]
+    bank = cast(Hand, turn.hands[banker])
     if caught:
-        cards = _cards(turn.hands[banker])
+        cards, first_two = _cards(bank), Hand.of(bank.cards[:2], rules)
         who = listed([names[seat] for seat in caught], 8)
-        yield f"{names[banker]} catches {who}, on {' '.join(cards[:2])}."
-        yield from _paid(turn, banker, caught, names)
-        yield f"{names[banker]} then {f'draws {cards[2]}' if cards[2:] else 'stands'}."
-    yield from _paid(turn, banker, [seat for seat in players if seat not in caught], names)
+        yield Event(f"{names[banker]} catches {who}, on {' '.join(cards[:2])}", _worth(first_two))
+        yield from _paid(turn, banker, first_two, caught, names)
+        yield Event(f"{names[banker]} then {f'draws {cards[2]}' if cards[2:] else 'stands'}")
+    yield from _paid(turn, banker, bank, [seat for seat in players if seat not in caught], names)
 
 
-def _paid(turn: ReplayedTurn, banker: int, players: list[int], names: list[str]) -> Iterator[str]:
+def _paid(
+    turn: ReplayedTurn, banker: int, bank: Hand, players: list[int], names: list[str]
+) -> Iterator[Event]:
     for seat in sorted(players, key=lambda seat: turn.due[seat] >= 0):
+        hand = turn.hands[seat]
+        if hand is None:
+            continue
         due = abs(turn.due[seat])
         paid = abs(turn.paid[seat])
+        if not due:
+            yield Event(f"{names[seat]} ties with the bank", f"both have {_rank(hand)}")
+            continue
         payer, payee = (seat, banker) if turn.due[seat] < 0 else (banker, seat)
-        if due:
-            short = f", which is {due - paid:,} short" if paid < due else ""
-            yield f"{names[payer]} pays {paid:,} to {names[payee]}{short}."
-        elif turn.hands[seat]:
-            yield f"{names[seat]} ties with the bank."
+        reason = _reason(bank, hand) if payee == banker else _reason(hand, bank)
+        short = f", which is {due - paid:,} short" if paid < due else ""
+        yield Event(f"{names[payer]} pays {paid:,} to {names[payee]}{short}", reason)
+
+
+def _reason(winner: Hand, loser: Hand) -> str:
+    deng = f" ({winner.deng} deng)" if winner.deng > 1 else ""
+    if _rank(winner) != _rank(loser):
+        return f"{_rank(winner)}{deng} beats {_rank(loser)}"
+    if winner.deng > loser.deng:  # where ties go by the difference
+        return f"both have {_rank(winner)}, and {winner.deng} deng beats {loser.deng}"
+    return f"the higher {_rank(winner)}{deng} wins"
 
 
 def as_text(match: Match, rules: Rules, hand: int | None = None) -> str:

@@ -135,8 +135,10 @@ def own_result(result: Result, bot: str, subject: str = "It") -> str | None:
     row = result.of(bot)
     if row is None:
         return None
-    place = f"{subject} came {ordinal(row.rank or 0)} of {len(result.placed):,}"
     scored = with_margin(row, result.league.measure)
+    if len(result.placed) == 1:
+        return f"{subject} came 1st, as the only bot that can win, with {scored}."
+    place = f"{subject} came {ordinal(row.rank or 0)} of {len(result.placed):,}"
     if row.decided and sum(bool(other.decided) for other in result.placed) == 1:
         return f"{place}, with {scored} in the play-off, as the only finalist that can win."
     if row.decided:

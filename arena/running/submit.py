@@ -1,6 +1,5 @@
 """Takes hand-ins: tries each, keeps those that could play in a league, and notes why the others could not."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -9,18 +8,17 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from arena.entries.code import BotCode, clean_name
-from arena.entries.faults import BotStats
-from arena.entries.limits import STRICT
+from arena.entries.limits import STRICT, Limits
 from arena.entries.members import MB
 from arena.entries.reading import Reading
+from arena.entries.tracebacks import in_short
 from arena.errors import InputError, Tell
-from arena.game.decisions import DECISIONS
 from arena.league.bot_paths import is_no_hand_in, read_bots, root_of
 from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET
 from arena.league.file import LeagueFile, usual_league
 from arena.league.league import League
 from arena.league.resource_use import ResourceUse
-from arena.league.trial import Trial, entry_trials, hold_trials
+from arena.league.trial import Trial, TrialResult, entry_trials, hold_trials
 from arena.running.contests import contests_of
 from arena.running.effects import Effects, noting_effects
 from arena.running.in_play import current_versions
@@ -35,6 +33,7 @@ from arena.store.hand_ins import HandIn
 from arena.store.submissions import Version
 from arena.workers.jobs import Workers
 
+FAULTED = "but it faulted"
 WITHDRAWN = "it was withdrawn, and has not changed"
 NO_ASSIGNMENT = "This work is for no assignment. If you meant to give --league, use `arena undo`."
 Progress = Callable[[int, int], None]
@@ -48,6 +47,8 @@ class Receipt(NamedTuple):
     reason: str | None = None
     detail: str = ""  # the bot's own traceback
     needs: ResourceUse | None = None  # if it has just passed a trial without a fault
+    printed: str = ""  # in its trial: up to its first fault, or else at the end
+    faults: str = ""  # if it was accepted with some
 
     @property
     def words(self) -> str:
@@ -55,7 +56,10 @@ class Receipt(NamedTuple):
         if self.status == "accepted" and code:
             others = f" and {len(code.files) - 1} more" if len(code.files) > 1 else ""
             advice = f"; {self.read.advice}" if self.read.advice else ""
-            return f"version {self.version}, from {self.read.file}{others}, {code.sha256[:12]}{advice}"
+            faults = f"; {self.faults}" if self.faults else ""
+            return (
+                f"version {self.version}, from {self.read.file}{others}, {code.sha256[:12]}{advice}{faults}"
+            )
         return self.reason or f"unchanged, still version {self.version}"
 
 
@@ -214,12 +218,7 @@ def try_bots(
         (key, trials_of(read.code, intake.league, intake.trusted)) for key, read in given.items() if read.code
     )
     for key, result in hold_trials(workers, trials):
-        if objection := result.stats.objection(limits, STRICT):
-            verdicts[key] = _refusal(given[key], objection.reason, result.stats)
-        else:
-            verdicts[key] = Receipt(
-                given[key], "accepted", needs=None if result.stats.faults else result.resource_use
-            )
+        verdicts[key] = _verdict(given[key], result, limits)
         progress(len(verdicts), len(given))
     return verdicts
 
@@ -247,7 +246,7 @@ def keep_hand_in(
         attempt=attempt,
         anew=verdict.status == "accepted" and not collected,
         reason=verdict.reason if refused else None,
-        detail=verdict.detail,
+        detail=verdict.detail if refused else "",
         earlier=earlier,
     )
     return hand_ins.add(db, hand_in)
@@ -292,27 +291,20 @@ def with_what_plays(refusal: Receipt, playing: Version | None) -> Receipt:
     )
 
 
-def _refusal(read: Reading, reason: str, stats: BotStats) -> Receipt:
+def _verdict(read: Reading, result: TrialResult, limits: Limits) -> Receipt:
+    stats = result.stats
     example = stats.fatal or next(iter(stats.examples), None)
     detail = read.with_its_own_file(example.detail) if example else ""
-    if headline := next((line for line in reversed(detail.split("\n")) if line[:1].strip()), ""):
-        reason += f" ({headline.strip()[:200]}){_place_in(detail)}"
-    if read.garbled:
-        reason += GARBLED
-    if read.advice:
-        reason += f"; {read.advice}"
-    return Receipt(read, "refused", reason=reason, detail=detail)
-
-
-def _place_in(traceback: str) -> str:
-    """The innermost in the bot's own files: the last in Python's, and the first in any other."""
-    in_script = re.findall(r"(?m)^    at .*\(([^:\n]{1,200}):(\d+)\)$", traceback)[:1]
-    # A module's inner calls may be its library's.
-    in_decision = rf"(?m)^    in (?:{'|'.join(DECISIONS)}) \(([^:\n]{{1,200}}):([1-9]\d*)"
-    in_script += re.findall(in_decision, traceback)[:1]
-    in_python = re.findall(r'(?m)^  File "(\w[^:\n]{0,200})", ((?:cell \d+, )?line \d+)', traceback)[-1:]
-    places = [f"{file}, line {line}" for file, line in in_script] + [", ".join(place) for place in in_python]
-    return f" in {places[0]}" if places else ""
+    receipt = Receipt(read, "accepted", detail=detail, printed=(example and example.output) or result.printed)
+    if objection := stats.objection(limits, STRICT):
+        garbled = GARBLED if read.garbled else ""
+        advice = f"; {read.advice}" if read.advice else ""
+        reason = f"{objection.reason}{in_short(detail)}{garbled}{advice}"
+        return receipt._replace(status="refused", reason=reason)
+    if example:
+        count = f"{stats.faults:,} of {stats.decisions:,} decisions"
+        return receipt._replace(faults=f"{FAULTED} in {count}: it {example.summary}{in_short(detail)}")
+    return receipt._replace(needs=None if stats.faults else result.resource_use)
 
 
 def destination(given: str | None, file: LeagueFile | None) -> Assignment:

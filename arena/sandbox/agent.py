@@ -54,6 +54,7 @@ class SandboxedBot:
         self.methods = [decision.name for decision in self._decisions]
         self.batched = False
         self.loading_seconds = self.longest_decision = 0.0
+        self.printed = ""  # the end of its output, once its trial is over
         self._hang = ""
         self._turns = 0  # of all its matches so far
         self._read = 0.0  # the process's clock, as far as `stats` has it
@@ -135,6 +136,8 @@ class SandboxedBot:
     def close(self) -> None:
         self.settle()
         if self.process:
+            if self._on_trial:
+                self.printed = self.process.output().output
             self.process.close()
             self.process = None
 

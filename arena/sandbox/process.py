@@ -103,6 +103,7 @@ class BotProcess:
         self.longest_decision = self.used_by_setup = 0.0
         self.batched = False  # if so, all the questions of a request are in hand at once
         self._status: int | None = None
+        self._last_words: crash_log.Contents | None = None
         self._empty: Memory | None = None  # before the bot is loaded
         self._peak = 0.0  # kept, as a dead process shows none
         self._since: float | None = None
@@ -119,6 +120,10 @@ class BotProcess:
         """The bot's own."""
         now = self.handle.memory()
         return Memory(*(max(amount - before, 0) for amount, before in zip(now, self._empty or now)))
+
+    def output(self) -> crash_log.Contents:
+        """While it lives, or after a death."""
+        return self._last_words or crash_log.read(self._crash_log)
 
     def set_up(self) -> None:
         self._patience = SETUP_SECONDS
@@ -238,7 +243,7 @@ class BotProcess:
             self.handle.abort()
             self._channel.dies()
         status = self._end()
-        last = crash_log.read(self._crash_log)
+        last = self._last_words = crash_log.read(self._crash_log)
         if cause == Cause.CRASH and status == OUT_OF_TIME:
             cause = Cause.TIME
         if cause == Cause.TIME and peak > self._settings.limits.memory_mb + IN_PLAY.megabytes:

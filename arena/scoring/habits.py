@@ -85,16 +85,20 @@ def habits(tables: Tables, bots: Ints) -> list[Habit]:
 
 def highlights(tables: Tables, numbers: range, entrants: Mask) -> list[Highlight]:
     """The batch's most notable match of each kind, and the seat among `entrants` that makes it so."""
-    ahead = lowest = unpaid = np.zeros_like(tables.chips)
+    ahead = lowest = unpaid = caught = np.zeros_like(tables.chips)
     for turn, gain in zip(tables.record, _gains(tables)):
         ahead = ahead + gain
         lowest = np.minimum(lowest, ahead)
         owed = np.maximum(turn.payments.due - turn.payments.paid, 0).sum(axis=0, dtype=np.int32)
         unpaid = np.maximum(unpaid, owed * (tables.seat == turn.banker))
+        if turn.caught.any():
+            taken = -(turn.payments.paid * turn.caught).sum(axis=0, dtype=np.int32)
+            caught = np.maximum(caught, taken * (tables.seat == turn.banker))
     won = (ahead == ahead.max(axis=0)) & (ahead > 0)
 
     found = []
-    for kind, chips in {"biggest win": ahead, "broken bank": unpaid, "comeback": -lowest * won}.items():
+    kinds = {"biggest win": ahead, "broken bank": unpaid, "catch": caught, "comeback": -lowest * won}
+    for kind, chips in kinds.items():
         chips = chips * entrants
         table, seat = divmod(int(chips.T.argmax()), tables.seats)
         if chips[seat, table] > 0:

@@ -16,6 +16,7 @@ from arena.contest.contest import Refused
 from arena.contest.hosting import ask_for_round
 from arena.contest.rounds import PRACTICE_KEPT, Rounds
 from arena.contest.store import uploads as stored
+from arena.contest.uploads import Sent
 from arena.contest.web.board import LiveBoard
 from arena.running.in_play import in_play_anywhere, withdraw_from
 from arena.running.worker_options import WorkerOptions
@@ -95,7 +96,7 @@ def test_no_round_is_promised_without_the_bots_for_it(contest):
 def test_a_withdrawal_takes_the_upload_that_is_being_tried_too(contest):
     db, contest = contest
     ann = entrant(db, "ann")
-    uploads.receive(db, contest, ann, "bot.py", betting(20).encode())
+    uploads.receive(db, contest, ann, Sent("bot.py", betting(20).encode()))
     [upload] = stored.waiting(db, contest.id)
     withdraw_from(db, contest.assignment, ann.id)
     with WorkerOptions(size=1).workers(contest.database) as workers:
@@ -108,7 +109,7 @@ def test_a_busy_entrant_keeps_nobody_waiting(contest):
     db, contest = contest
     busy, quiet = entrant(db, "busy"), entrant(db, "quiet")
     for who in [busy] * 5 + [quiet]:
-        uploads.receive(db, contest, who, "bot.py", b"")
+        uploads.receive(db, contest, who, Sent("bot.py", b""))
     stored.settle(db, stored.waiting(db, contest.id)[0]._replace(status="refused"))
     assert [upload.entrant for upload in stored.waiting(db, contest.id)] == [quiet.id, busy.id]
 
@@ -116,7 +117,7 @@ def test_a_busy_entrant_keeps_nobody_waiting(contest):
 def test_a_full_disk_refuses_an_upload(contest, monkeypatch):
     monkeypatch.setattr(uploads.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
     with pytest.raises(Refused, match="disk is full"):
-        uploads.receive(*contest, entrant(contest[0], "ann"), "bot.py", b"")
+        uploads.receive(*contest, entrant(contest[0], "ann"), Sent("bot.py", b""))
 
 
 def test_the_board_follows_a_new_alias_and_outlives_its_rounds(desk, contest):

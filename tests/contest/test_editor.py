@@ -1,9 +1,14 @@
 """An entrant never loses work, in a real browser."""
 
 import pytest
+from browsing import PHONE, fits
 from classes import betting, zipped
 from playwright.sync_api import expect
 from serving import Server
+from support import bot_source
+
+expect.set_options(timeout=90_000)
+SCRIPT = "class Bot { bet(view) { return 10; } draw(view) { return false; } }"
 
 
 @pytest.fixture(scope="module")
@@ -15,12 +20,41 @@ def server(shared_desk):
 
 
 @pytest.fixture
-def ann(server, browse, request):
-    [token] = server.invite(request.node.name[5:40])
-    page = browse(f"{server.address}/enter#{token}", server.address)
-    page.wait_for_selector("#source")
-    page.token = token
+def enter(server, browse, request):
+    def open_page(**options):
+        [token] = server.invite(request.node.name[5:40])
+        page = browse(f"{server.address}/enter#{token}", server.address, **options)
+        page.wait_for_selector("#edit")
+        page.token = token
+        return page
+
+    return open_page
+
+
+@pytest.fixture
+def ann(enter):
+    """With the plain box."""
+    return enter(viewport=PHONE)
+
+
+@pytest.fixture
+def at_desk(enter):
+    page = enter()
+    page.wait_for_selector("#monaco .view-line")
     return page
+
+
+def upload(server, page, code, name="bot.py"):
+    """As a teammate would."""
+    server.upload(page.token, code, name)
+    return server.receipts(page.token)
+
+
+def type_over(page, text):
+    page.click("#monaco .view-lines")
+    page.keyboard.press("Control+a")
+    page.keyboard.press("Delete")
+    page.keyboard.type(text)
 
 
 def send(page):
@@ -37,7 +71,7 @@ def test_a_draft_outlives_its_tab_and_is_not_passed_off_as_the_latest(server, br
     again.agrees = False
     send(again)
     expect(again.locator("#edit output")).to_contain_text("Nothing was changed")
-    assert "after you began" in again.questions[0]
+    assert "newer than what you started from" in again.questions[0]
     again.reload()
     expect(again.locator("#source")).to_have_value(betting(30))
     again.get_by_role("button", name="Open it").click()
@@ -62,7 +96,12 @@ def test_refused_code_and_zips_can_be_had_back_and_are_not_replaced_unasked(serv
     ann.agrees = False
     send(ann)
     expect(ann.locator("#edit output")).to_contain_text("Nothing was changed")
-    assert "the editor does not hold" in ann.questions[0]
+    assert "Version 1, from mine.zip/bot.py, is newer" in ann.questions[0]
+    ann.reload()
+    ann.fill("#source", betting(30))
+    send(ann)
+    expect(ann.locator("#edit output")).to_contain_text("Nothing was changed")
+    assert "the editor does not hold" in ann.questions[1]
 
 
 def test_an_old_tab_does_not_submit_as_whoever_has_joined_since(server, browse, ann):
@@ -80,25 +119,143 @@ def test_tab_indents_and_lines_are_numbered(ann):
     ann.fill("#source", "if x:")
     for key in ("Enter", "Tab", "a", "Enter", "b", "Shift+Tab", "Escape", "Tab"):
         ann.keyboard.press(key)
-    assert (ann.input_value("#source"), ann.inner_text("#lines")) == ("if x:\n    a\nb", "1\n2\n3")
-    expect(ann.get_by_role("button", name="Submit this code")).to_be_focused()
+    assert (ann.input_value("#source"), ann.locator("#lines span").count()) == ("if x:\n    a\nb", 3)
+    expect(ann.get_by_role("button", name="Try it")).to_be_focused()
 
 
-@pytest.mark.slow
-def test_the_projector_cuts_off_no_place(desk, browse):
-    desk.plain_bots(30)
-    desk.league("seats = 2", matches=20)
+def test_the_plain_box_cuts_off_no_line(ann):
+    sizes = ann.evaluate(
+        "[source.scrollWidth - source.clientWidth, source.scrollHeight - source.clientHeight]"
+    )
+    assert (sizes, fits(ann)) == ([0, 0], True)
+
+
+def test_the_full_editor_colours_indents_completes_and_marks_an_error(at_desk):
+    type_over(at_desk, "class Bot:\ndef bet(self, view):\nreturn view.legal_b")
+    expect(at_desk.locator(".suggest-widget")).to_contain_text("legal_bets")
+    at_desk.keyboard.press("Tab")
+    at_desk.keyboard.type("[99]")
+    assert at_desk.input_value("#source") == (
+        "class Bot:\n    def bet(self, view):\n        return view.legal_bets[99]"
+    )
+    assert (
+        len(set(at_desk.eval_on_selector_all(".view-line span span", "all => all.map(s => s.className)"))) > 2
+    )
+    at_desk.keyboard.type("\ndraw = bet")
+    at_desk.keyboard.press("Escape")
+    at_desk.keyboard.press("Escape")
+    expect(at_desk.get_by_role("button", name="Try it")).to_be_focused()
+    at_desk.get_by_role("button", name="Use the plain box").click()
+    at_desk.fill("#source", bot_source("return view.hand.oops"))
+    at_desk.get_by_role("button", name="Use the full editor").click()
+    at_desk.get_by_role("button", name="Try it").click()
+    expect(at_desk.locator("#monaco .squiggly-error")).to_have_count(1)
+    [line] = at_desk.evaluate("monaco.editor.getModelMarkers({}).map(marker => marker.startLineNumber)")
+    assert "oops" in at_desk.input_value("#source").splitlines()[line - 1]
+
+
+def test_javascript_is_completed_too(at_desk):
+    at_desk.get_by_role("link", name="JavaScript").click()
+    at_desk.wait_for_selector("#monaco .view-line:has-text('//')")
+    type_over(at_desk, "view.history[0].chips_b")
+    expect(at_desk.locator(".suggest-widget")).to_contain_text("chips_before")
+    assert at_desk.get_by_role("link", name="The rules and the view").get_attribute("href").endswith("=js")
+
+
+def test_the_plain_box_stays_if_the_full_editor_cannot_load(server, at_desk):
+    at_desk.route("**/monaco/**", lambda route: route.abort())
+    at_desk.reload()
+    at_desk.fill("#source", betting(20))
+    send(at_desk)
+    expect(at_desk.locator(".receipt.accepted")).to_be_visible()
+
+
+def test_a_try_shows_each_decision_and_enters_nothing(server, ann):
+    ann.fill("#source", bot_source("print('<b>holding', view.hand)\nreturn True"))
+    ann.get_by_role("button", name="Try it").click()
+    expect(ann.locator("#felt")).to_contain_text("Your bot")
+    for _ in range(6):
+        for step in ann.locator(".step:visible", has_text="draw(view)").all():
+            cards = step.locator(".printed").inner_text().removeprefix("<b>holding ").strip()
+            assert ("answered True" in step.inner_text(), f"hand {cards} (" in step.inner_text()) == (
+                True,
+                True,
+            )
+        ann.click("#next")
+    assert (server.request("GET", "/api/me", ann.token).json()["submissions"], fits(ann)) == ([], True)
+
+
+def test_a_refusal_marks_its_line_and_keeps_its_output(server, ann):
+    ann.fill("#source", "print('so far')\n1 / 0\n")
+    send(ann)
+    expect(ann.locator("#lines .marked")).to_have_text("1 / 0")
+    upload(server, ann, betting(20))
+    ann.reload()
+    ann.get_by_text("The traceback, and what it printed").click()
+    expect(ann.locator(".receipt.refused .printed")).to_have_text("so far")
+
+
+def test_the_upload_button_asks_before_it_replaces_a_teammates_version(server, ann):
+    upload(server, ann, betting(30))
+    ann.locator("[type=file]").set_input_files(server.desk.write("mine.py", betting(40)))
+    for ann.agrees, count in ((False, 1), (True, 2), (True, 3)):
+        ann.get_by_role("button", name="Upload", exact=True).click()
+        expect(ann.locator("[data-most] output")).not_to_have_text("Sending…")
+        assert len(server.receipts(ann.token)) == count
+    assert len(ann.questions) == 2
+
+
+def test_a_reload_after_starting_afresh_shows_the_newest_work_and_the_draft_still_asks(server, ann):
+    ann.get_by_role("link", name="JavaScript").click()
+    expect(ann.locator("#language")).to_have_value("bot.js")
+    ann.fill("#source", SCRIPT)
+    ann.reload()
+    assert (ann.input_value("#source"), ann.input_value("#language")) == (SCRIPT, "bot.js")
+    upload(server, ann, betting(30))
+    ann.reload()
+    assert (ann.input_value("#source"), ann.input_value("#language")) == (betting(30), "bot.py")
+    ann.get_by_role("button", name="Open it").click()
+    ann.agrees = False
+    send(ann)
+    expect(ann.locator("#edit output")).to_contain_text("Nothing was changed")
+
+
+def test_a_second_tab_loses_nothing_of_the_first(server, browse, ann):
+    ann.fill("#source", "first")
+    second = browse(f"{server.address}/me", server.address, ann)
+    second.fill("#source", "second")
+    expect(second.locator("#drafts li")).to_have_count(1)
+    ann.close()
+    second.reload()
+    seen = {second.input_value("#source")}
+    second.get_by_role("button", name="Open it").click()
+    assert seen | {second.input_value("#source")} == {"first", "second"}
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.mjs", SCRIPT), ("a.zip", zipped({"bot.js": SCRIPT}))])
+def test_javascript_reopens_as_javascript(server, ann, name, content):
+    upload(server, ann, content, name)
+    ann.reload()
+    assert (ann.input_value("#source"), ann.input_value("#language")) == (SCRIPT, "bot.js")
+
+
+def test_another_link_asks_before_it_signs_you_out(server, ann):
+    [other] = server.invite("a teammate")
+    ann.agrees = False
+    ann.goto(f"{server.address}/enter#{other}")
+    expect(ann.locator("#enter output")).to_contain_text("Nothing was changed")
+    ann.goto(f"{server.address}/me")
+    assert ("a teammate" in ann.questions[0], "teammate" in ann.inner_text("h1")) == (True, False)
+
+
+def test_drafts_outlive_a_new_link_for_the_host(desk, browse):
+    desk.write("league.toml", "seats = 2")
     server = Server(desk)
-    page = browse(f"{server.address}/projector", server.address, viewport={"width": 1280, "height": 720})
-    expect(page.locator("#watching li")).to_have_count(2, timeout=90_000)
-    page.clock.install()
+    [token] = server.invite("ann")
+    page = browse(f"{server.address}/enter#{token}", server.address, viewport=PHONE)
+    page.fill("#source", "unfinished")
+    server.stop()
+    server = Server(desk, "--new-link", "--port", server.address.rpartition(":")[2])
     page.reload()
-    seen = set()
-    for _ in range(5):
-        for row in page.locator(".leaders li:visible").all():
-            box = row.bounding_box()
-            assert box["y"] + box["height"] <= 720
-            seen.add(row.locator("bdi").inner_text())
-        page.clock.run_for(7000)
-    assert (len(seen), page.is_visible("#joining svg")) == (30, True)
+    assert page.input_value("#source") == "unfinished"
     server.stop()

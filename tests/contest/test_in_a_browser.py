@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from operator import itemgetter
 
 import pytest
-from browsing import fits
+from browsing import PHONE, fits
 from classes import betting
 from playwright.sync_api import expect
 from serving import InProcessSite, Server, contest_in
@@ -13,7 +13,6 @@ from support import bot_source
 
 expect.set_options(timeout=90_000)
 HOSTILE = "<img src=x onerror=alert(1)>"
-PHONE = {"width": 360, "height": 700}
 
 
 def close_in(desk, **time):
@@ -77,8 +76,10 @@ def test_the_first_entrants_come_in_by_link_and_by_code_and_reach_the_board(desk
     audit = visit(server, "/organiser/audit", beside=organiser)
     assert "ann, starter" in audit.inner_text("main")
 
+    dead = organiser.inner_text("#links")
     organiser.locator("tr", has_text="ann").get_by_role("button", name="Renew link").click()
-    expect(organiser.locator("#links")).to_contain_text(re.compile(r"/enter#[\s\S]*/enter#"))
+    expect(organiser.locator("#links")).not_to_contain_text(dead)
+    expect(organiser.locator("#links")).to_have_text(re.compile(r"^ann: \S+/enter#\w+$"))
     ann.reload()
     assert "cancelled" in ann.inner_text("main")
     server.stop()

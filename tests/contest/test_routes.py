@@ -15,6 +15,7 @@ from serving import OWN_PAGE, Server
 from support import bot_source, wait_until
 
 from arena.contest.admission import MOST_GUESSES
+from arena.contest.web import monaco
 from arena.contest.web.app import create_app
 
 PUBLIC = {
@@ -25,6 +26,8 @@ PUBLIC = {
     "/api/standings",
     "/site.js",
     "/starter.py",
+    "/starter.js",
+    f"/{monaco.PATH}/loader.js",
     "/enter",
     "/rules",
     "/announcements",
@@ -34,7 +37,10 @@ PUBLIC = {
 NOT_YET = {"/about", "/results.zip"}
 WAYS_IN = {"/enter", "/join", "/leave"}
 ROUTES = [
-    (method, re.sub("<.*?>", "1", re.sub("<any.*?>", "uploads", rule.rule)))
+    (
+        method,
+        re.sub("<.*?>", "1", re.sub("<any.*?>", "uploads", rule.rule.replace("<path:name>", "loader.js"))),
+    )
     for rule in create_app(MagicMock()).url_map.iter_rules()
     for method in rule.methods - {"HEAD", "OPTIONS"}
 ]

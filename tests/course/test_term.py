@@ -1,10 +1,13 @@
 """A season, and near copies."""
 
 import random
+import subprocess
 
 import pytest
+from browsing import PHONE, fits, flaws_in_tables
 from classes import betting
 from support import ROOT, bot_source
+from tools import needed
 
 from arena.authoring.copies.similarity import similar
 from arena.entries.code import MAIN, BotCode
@@ -81,3 +84,20 @@ def test_a_season_counts_the_bots_beaten(desk):
     assert "&lt;b&gt;" in (desk / "season.html").read_text()
     assert desk.json("season", 1, 2, "--best", 1)[0]["points"] == 100
     assert "twice" in desk.arena("season", 1, 1, status=2).stderr
+
+
+def test_a_long_season_fits_a_phone_and_a_sheet_of_paper_and_shows_a_missed_week(desk, browse):
+    for name, bet in {"Somchai Wongsawatdichai": 10, "สมชาย วงศ์สวัสดิ์": 20, "absent": 30}.items():
+        desk.write(f"bots/{name}.py", betting(bet))
+    desk.league("seats = 2\nname = 'Probability and games, week by week'", matches=4)
+    desk.run("--trusted")
+    (desk / "bots/absent.py").unlink()
+    for _ in range(13):
+        desk.run("--trusted")
+    printed = desk.arena("season", *range(1, 15), "--out", "season.html").stdout
+    assert next(line for line in printed.splitlines() if "absent" in line).split()[-13:] == ["-"] * 13
+    page = browse((desk / "season.html").as_uri(), viewport=PHONE)
+    assert (flaws_in_tables(page), fits(page)) == ([], True)
+    page.pdf(path=desk / "season.pdf", prefer_css_page_size=True)
+    text = subprocess.check_output([needed("pdftotext"), desk / "season.pdf", "-"], text=True)
+    assert [week for week in range(1, 15) if f"run {week}\n" not in text] == []

@@ -12,6 +12,13 @@ STOPPED = {
     "minutes": "Its time ran out",
     "matches": "It reached --matches",
 }
+WHY_UNDECIDED: dict[str | None, str] = {  # on a contest's site
+    "minutes": (
+        "Its time ran out, as the machine was busy or the bots are slow. "
+        "It will be played to the end when the machine is free."
+    ),
+    "matches": "They are too close to tell apart in the matches that a comparison has.",
+}
 
 
 def so_far(found: Comparison, measure: Measure) -> str:
@@ -65,4 +72,5 @@ def as_text(matchup: Matchup, found: Comparison) -> str:
 def of_versions(version: int, previous: int, record: Mapping[str, Any], measure: Measure) -> str:
     found = Comparison._make(record[key] for key in Comparison._fields)
     words = answer(f"version {version}", f"version {previous}", found, measure)
-    return words[0].upper() + words[1:]
+    why = WHY_UNDECIDED.get(found.stopped, "") if found.verdict == "undecided" else ""
+    return f"{words[0].upper()}{words[1:]} {why}".strip()

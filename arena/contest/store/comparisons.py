@@ -12,21 +12,33 @@ class Compared(NamedTuple):
     problem: str | None
 
 
-def next_wanted(db: Database, contest: int) -> tuple[int, int] | None:
-    """Two submissions. Everyone's newest comes before anyone's older ones."""
-    query = """select new.id, max(old.id) from submissions as new join submissions as old
+class Wanted(NamedTuple):
+    new: int  # a submission
+    old: int
+    seed: str | None  # of an earlier attempt, which ran out of time
+
+
+def next_wanted(db: Database, contest: int) -> Wanted | None:
+    """First attempts come first. Everyone's newest comes before anyone's older ones."""
+    query = """select new.id, max(old.id), iif(submission is null, null, coalesce(seed, hex(randomblob(16))))
+        from submissions as new join submissions as old
             on (old.entrant, old.assignment) = (new.entrant, new.assignment) and old.version < new.version
             and (old.contest = new.contest or (old.contest is null and not joined))
         join entrants on entrants.id = new.entrant
-        where new.contest = ? and new.id not in (select submission from comparisons) group by new.id
-        order by new.id != (select max(id) from submissions where entrant = new.entrant), new.id limit 1"""
-    return next(iter(db.execute(query, [contest]).fetchall()), None)
+        left join comparisons on submission = new.id
+        where new.contest = ? and (submission is null or
+            (json_extract(result, '$.verdict'), json_extract(result, '$.stopped')) = ('undecided', 'minutes'))
+        group by new.id
+        order by submission is not null,
+            new.id != (select max(id) from submissions where entrant = new.entrant), new.id limit 1"""
+    return next(map(Wanted._make, db.execute(query, [contest]).fetchall()), None)
 
 
-def save(db: Database, submission: int, compared: Compared) -> None:
+def save(db: Database, submission: int, compared: Compared, seed: str) -> None:
+    previous, result, problem = compared
     db.execute(
-        "insert or replace into comparisons select id, ?, ?, ? from submissions where id = ?",
-        [compared.previous, compared.result and json.dumps(compared.result), compared.problem, submission],
+        "insert or replace into comparisons select id, ?, ?, ?, ? from submissions where id = ?",
+        [previous, result and json.dumps(result), problem, seed, submission],
     )
 
 

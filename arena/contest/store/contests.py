@@ -26,6 +26,7 @@ class Facts(NamedTuple):
     reopened_hidden: bool  # whether its last final was hidden when it was set aside
     settings: str | None
     organiser_token: str | None
+    cookie_key: str | None
 
     @property
     def frozen_since(self) -> str | None:

@@ -18,8 +18,19 @@ class Upload(NamedTuple):
     size: int
     status: str  # waiting, accepted or refused
     reason: str | None
-    detail: str | None
+    detail: str | None  # any traceback, after a line about the version if it was accepted
     version: int | None  # that it became; while it waits, one to go back to
+    printed: str | None  # the end of its output in its trial
+    goes_back: bool
+
+    @property
+    def words(self) -> str:
+        return self.reason or (self.detail or "").partition("\n")[0]
+
+    @property
+    def traceback(self) -> str:
+        detail = self.detail or ""
+        return detail.partition("\n")[2] if self.status == "accepted" else detail
 
 
 ITS_CONTESTS = f"select id from contests where {SAME_ASSIGNMENT} and id = coalesce(:contest, id)"
@@ -44,6 +55,7 @@ def add(
         "size": len(content),
         "status": "waiting",
         "version": version,
+        "goes_back": version is not None,
         "content": content,
     }
     return insert(db, "uploads", row)
@@ -120,7 +132,7 @@ def follow_versions(db: Database, changed: list[int]) -> None:
 
 
 def settle(db: Database, upload: Upload, unpacked: int = 0) -> None:
-    verdict = {name: getattr(upload, name) for name in ("status", "reason", "detail", "version")}
+    verdict = {name: getattr(upload, name) for name in ("status", "reason", "detail", "version", "printed")}
     update(db, "uploads", {"id": upload.id}, unpacked=unpacked, **verdict)
     its_own = """select id from submissions
         where (contest, entrant, version) = (uploads.contest, uploads.entrant, uploads.version)"""

@@ -6,18 +6,19 @@ from flask import Flask, Response, jsonify, make_response, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.proxy_fix import ProxyFix
 
+from arena.contest.conflicts import Conflict
 from arena.contest.contest import Refused
 from arena.contest.uploads import most_bytes, too_large
-from arena.contest.web import entrants, organiser, public
+from arena.contest.web import entrants, monaco, organiser, public, trying
 from arena.contest.web.site import Site, contest, page
 from arena.errors import ArenaError, InputError, MustConfirm
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'; img-src data:; "
-    "style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "style-src 'self' 'unsafe-inline'; font-src data:; worker-src blob:; "
+    "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
 }
 FORM_BYTES = 100_000  # beside a file
 
@@ -27,7 +28,7 @@ def create_app(site: Site) -> Flask:
     app.extensions["arena"] = site
     app.config.update(MAX_CONTENT_LENGTH=most_bytes(site.contest) + FORM_BYTES, MAX_FORM_PARTS=10)
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    for module in (public, entrants, organiser):
+    for module in (public, entrants, trying, monaco, organiser):
         app.register_blueprint(module.routes)
     app.after_request(_with_headers)
     for kind in (ArenaError, HTTPException):
@@ -52,6 +53,8 @@ def _behind_a_proxy(app: Any, root: str) -> Any:
 
 def _with_headers(response: Response) -> Response:
     response.headers.update(HEADERS)
+    if not response.cache_control.immutable:
+        response.headers["Cache-Control"] = "no-store"
     return response
 
 
@@ -71,12 +74,12 @@ def _refusal(error: Exception) -> Response:
     else:  # its words may have the server's paths
         status, message = 503, "The database cannot be used just now, so nothing was changed. Try again."
     as_page = request.method == "GET" and not request.path.startswith("/api/")
-    response = make_response(
-        page("enter.html", problem=message)
-        if as_page
-        else jsonify(error=message, **({"confirm": True} if isinstance(error, MustConfirm) else {})),
-        status,
-    )
+    answer: dict[str, Any] = {"error": message}
+    if isinstance(error, MustConfirm):
+        answer["confirm"] = True
+    if isinstance(error, Conflict):
+        answer["newest"] = error.seen.as_query()
+    response = make_response(page("enter.html", problem=message) if as_page else jsonify(answer), status)
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     return response

@@ -1,15 +1,20 @@
 """An entrant's own pages, and the same for curl."""
 
 import io
+import re
 from typing import Any
 
 from flask import Blueprint, Response, request, send_file
 
 from arena.authoring.report.comparison import of_versions
 from arena.contest import editor, own_work, reviews, uploads
-from arena.contest.admission import link_for
+from arena.contest.admission import link_for, owner_of
+from arena.contest.completion import completions
+from arena.contest.conflicts import Seen
 from arena.contest.contest import Refused
 from arena.contest.store.uploads import uploads_of
+from arena.contest.uploads import Sent
+from arena.contest.web import monaco
 from arena.contest.web.site import (
     address,
     confirmed,
@@ -18,6 +23,8 @@ from arena.contest.web.site import (
     entrants_token,
     page,
     reading,
+    sent_file,
+    site,
     token_of,
     writing,
 )
@@ -32,28 +39,28 @@ WORK = f"/me/<any(versions, uploads):kind>/<{NUMBER}:number>"
 @routes.post("/api/submissions")
 def upload() -> tuple[dict[str, Any], int]:
     who = entrant()
-    file = request.files.get("file")
-    if file is None:
-        raise Refused(400, "Send the bot as the multipart field `file`, as curl -F file=@bot.py does.")
-    seen = request.form.get("seen", type=int)  # which only the editor sends
-    with writing() as db:
-        if seen is not None and not confirmed():
-            editor.require_nothing_lost(db, contest(), who, seen)
-        return {
-            "id": uploads.receive(
-                db, contest(), who, file.filename or "", file.read(), token=entrants_token()
-            ),
-            "status": "waiting",
-        }, 202
+    name, content = sent_file()
+    from_editor = "editor" in request.form and not confirmed()
+    return _receive(who, Sent(name, content, entrants_token(), _seen(), from_editor=from_editor))
 
 
 @routes.post(f"/me/versions/<{NUMBER}:version>")
 def go_back(version: int) -> tuple[dict[str, Any], int]:
-    who = entrant()
+    return _receive(entrant(), Sent(f"version {version}", b"", entrants_token(), _seen(), version))
+
+
+def _receive(who: Entrant, sent: Sent) -> tuple[dict[str, Any], int]:
     with writing() as db:
-        return {
-            "id": uploads.receive(db, contest(), who, f"version {version}", b"", version, entrants_token())
-        }, 202
+        return {"id": uploads.receive(db, contest(), who, sent), "status": "waiting"}, 202
+
+
+def _seen() -> Seen | None:
+    if "replaces" not in request.args:
+        return None
+    numbers = request.args["replaces"], request.args.get("seen", "0")
+    if not all(re.fullmatch("[0-9]{1,15}", number) for number in numbers):
+        raise Refused(400, "`replaces` is the newest version that you have seen, or 0.")
+    return Seen(*map(int, numbers))
 
 
 @routes.get("/api/me")
@@ -77,16 +84,29 @@ def _work(who: Entrant, kind: str, number: int) -> editor.Work:
 @routes.get(f"{WORK}/edit")
 def home(kind: str | None = None, number: int = 0) -> str:
     who = entrant()
-    wanted = _work(who, kind, number) if kind else None
+    language = request.args.get("starter")
     with reading() as db:
-        opened = editor.open_editor(db, contest(), who, wanted)
-    if language := request.args.get("starter"):
-        opened = editor.starter_editor(contest(), "js" if language == "js" else "python", opened.latest)
+        newest = editor.open_editor(db, contest(), who)
+        owner = owner_of(db, entrants_token()) or who
+    if kind:
+        opened = editor.editor_with(_work(who, kind, number))
+    elif language in editor.FILES:
+        opened = editor.starter_editor(contest(), language)
+    else:
+        opened = newest
     link = link_for(address(), token_of("entrant"))
     return page(
         "me.html",
         editor=opened,
-        chosen=bool(wanted or language),
+        files=editor.FILES,
+        page_data={
+            "owner": f"{site().cookie('drafts')} {owner.id}",  # a person, whose group may change
+            "isChosen": opened is not newest,
+            "seenByEditor": opened.seen.as_query(),
+            "seenByPage": newest.seen.as_query(),
+            "completions": completions(contest().league.rules),
+            "monaco": monaco.PATH,
+        },
         link=link,
         address=address(),
         limits=uploads,

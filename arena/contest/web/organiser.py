@@ -62,7 +62,9 @@ def audit_page() -> str:
     number = site().board.private.round
     with reading() as db:
         words = (
-            as_text(audit(db, find_run(db, number))) if number else "There will be one after the first round."
+            as_text(audit(db, find_run(db, number)), on_page=True)
+            if number
+            else "There will be one after the first round."
         )
     return page("audit.html", audit=words)
 
@@ -90,7 +92,8 @@ def _chosen(db: Database) -> Entrant:
 
 
 def _links(invited: list[admission.Invitation]) -> dict[str, Any]:
-    return {"links": [f"{invitation.person or invitation.name}: {invitation.link}" for invitation in invited]}
+    """By entrant, so that a new link takes the place of the one that it cancels."""
+    return {"links": {each.name: f"{each.person or each.name}: {each.link}" for each in invited}}
 
 
 def _done(words: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any
 from flask import Blueprint, Response, jsonify, request, send_file
 
 from arena.contest import uploads
-from arena.contest.admission import entrant_with, is_same
+from arena.contest.admission import entrant_with, is_same, owner_of
 from arena.contest.contest import Refused, read_about
 from arena.contest.web.rendering import as_html, pages, qr_code
 from arena.contest.web.site import (
@@ -23,8 +23,9 @@ from arena.contest.web.site import (
     token_of,
     writing,
 )
-from arena.entries.starters import starter
-from arena.errors import MustConfirm
+from arena.entries.starters import SCRIPTS, starter
+from arena.errors import InputError, MustConfirm
+from arena.store.entrants import Entrant
 from arena.strategy.fields import VIEW
 
 routes = Blueprint("public", __name__)
@@ -38,15 +39,15 @@ def board() -> str:
 
 @routes.get("/projector")
 def projector() -> str:
-    joining = f"{address()}/enter"
     return page(
-        "projector.html", shown=site().board.shown, status=status(), address=address(), code=qr_code(joining)
+        "projector.html", shown=site().board.shown, status=status(), address=address(), qr_code=qr_code
     )
 
 
 @routes.get("/rules")
 def rules() -> str:
-    return page("game.html", fields=VIEW, limits=uploads, packages=_packages())
+    in_js = request.args.get("language") == "js"
+    return page("game.html", fields=VIEW, limits=uploads, packages=_packages(), in_js=in_js)
 
 
 @cache
@@ -63,7 +64,10 @@ def seal() -> str:
 def about() -> str:
     if not contest().file.keys.about:
         raise Refused(404, "This contest has no page of its own.")
-    return page("about.html", about=as_html(read_about(contest().file)))
+    try:
+        return page("about.html", about=as_html(read_about(contest().file)))
+    except (InputError, OSError):  # whose words have the server's paths
+        raise Refused(404, "This page's file is missing or cannot be read. Tell the organiser.") from None
 
 
 @routes.get("/announcements")
@@ -121,9 +125,11 @@ def _script() -> str:
     return pages.get_template("site.js").render()
 
 
-@routes.get("/starter.py")
-def starter_file() -> Response:
-    return send_file(io.BytesIO(starter(contest().league.rules).encode()), "text/plain", True, "my_bot.py")
+@routes.get("/starter.py", defaults={"language": "python"})
+@routes.get("/starter.js", defaults={"language": "js"})
+def starter_file(language: str) -> Response:
+    code = starter(contest().league.rules, language)
+    return send_file(io.BytesIO(code.encode()), "text/plain", True, SCRIPTS[language])
 
 
 @routes.get("/enter")
@@ -138,8 +144,11 @@ def enter() -> Response:
     if is_same(token, site().organiser_token):
         return _let_in("organiser", token, "organiser")
     with reading() as db:
-        if entrant_with(db, contest(), token) is None:
-            raise Refused(401, "That link is wrong, or has been cancelled. Ask the organiser for a new one.")
+        owner, signed_in = owner_of(db, token), owner_of(db, token_of("entrant"))
+    if owner is None:
+        raise Refused(401, "That link is wrong, or has been cancelled. Ask the organiser for a new one.")
+    if signed_in and signed_in.id != owner.id and not confirmed():
+        raise MustConfirm(f"{_signed_in_as(signed_in)} Sign in as {owner.name} instead?")
     return _let_in("entrant", token, "me")
 
 
@@ -148,10 +157,7 @@ def join() -> Response:
     require_own_page()
     with writing() as db:
         if (signed_in := entrant_with(db, contest(), token_of("entrant"))) and not confirmed():
-            raise MustConfirm(
-                f"This browser is signed in as {signed_in.name}. Without that private link you cannot "
-                f"get back in. Join as someone new?"
-            )
+            raise MustConfirm(f"{_signed_in_as(signed_in)} Join as someone new?")
         form = request.form
         token = site().sign_up.join(db, form.get("name", ""), form.get("code", ""), request.remote_addr or "")
     return _let_in("entrant", token, "me")
@@ -166,6 +172,10 @@ def leave() -> Response:
     for role in ("entrant", "organiser"):
         response.delete_cookie(site().cookie(role), site().root or "/")
     return response
+
+
+def _signed_in_as(who: Entrant) -> str:
+    return f"This browser is signed in as {who.name}. Without that private link you cannot get back in."
 
 
 def _let_in(role: str, token: str, home: str) -> Response:

@@ -7,8 +7,11 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from arena.authoring.report.rendering import templates_with_reviews
+from arena.entries.tracebacks import place_in
+from arena.running.submit import FAULTED
 
 pages = templates_with_reviews(__package__)
+pages.globals.update(place_in=place_in, FAULTED=FAULTED)
 
 
 # With no HTML and no pictures, it can hold no script and load nothing.
@@ -23,5 +26,7 @@ def as_html(markdown: str) -> Markup:
 @cache
 def qr_code(address: str) -> Markup:
     return Markup(
-        segno.make_qr(address).svg_inline(omitsize=True, light="#fff", border=2, title="QR code for joining")
+        segno.make_qr(address).svg_inline(
+            omitsize=True, light="#fff", border=2, title="QR code for this site"
+        )
     )

@@ -14,6 +14,7 @@ from arena.contest.contest import new_token, own_bots_of
 from arena.contest.opening import open_contest
 from arena.contest.runner import Supervisor
 from arena.contest.store import contests
+from arena.contest.tries import Tries
 from arena.contest.watch import Watch
 from arena.contest.web.app import create_app
 from arena.contest.web.board import LiveBoard
@@ -58,10 +59,12 @@ def serve(
         closing(
             Supervisor(contest := open_contest(db, database, file, own, tell, options.confirmed))
         ) as runner,
+        closing(Tries(contest)) as tries,
     ):
         given = options.address and options.address.rstrip("/")
         address = given or _address_of(listener)
-        token = (not options.new_link and contests.facts(db, contest.id).organiser_token) or new_token()
+        facts = contests.facts(db, contest.id)
+        token = (not options.new_link and facts.organiser_token) or new_token()
         contests.change(db, contest.id, address=address, organiser_token=token)
         site = Site(
             contest=contest,
@@ -72,6 +75,8 @@ def serve(
             results=ResultsFile(contest),
             organiser_token=token,
             address=given,
+            cookie_key=facts.cookie_key or token,
+            tries=tries,
         )
         serve_in_background(create_app(site), listener)
         ready(address, link_for(address, token))

@@ -13,6 +13,7 @@ from sqlite_utils import Database
 from arena.contest.admission import SignUp, entrant_with, is_same
 from arena.contest.contest import Contest, Refused
 from arena.contest.runner import Supervisor
+from arena.contest.tries import Tries
 from arena.contest.uploads import DISK_FULL
 from arena.contest.watch import Watch
 from arena.contest.web.board import LiveBoard
@@ -31,6 +32,8 @@ class Site(NamedTuple):
     results: ResultsFile
     organiser_token: str
     address: str | None  # that entrants use, if the host has given it
+    cookie_key: str  # which outlasts a new link for the host
+    tries: Tries
 
     @property
     def root(self) -> str:
@@ -39,7 +42,7 @@ class Site(NamedTuple):
 
     def cookie(self, role: str) -> str:
         """A browser sends a host's cookies to all its ports, so each contest has its own names."""
-        return f"arena-{role}-{sha256(f'cookie {self.organiser_token}'.encode()).hexdigest()[:10]}"
+        return f"arena-{role}-{sha256(f'cookie {self.cookie_key}'.encode()).hexdigest()[:10]}"
 
 
 def site() -> Site:
@@ -116,6 +119,13 @@ def entrant() -> Entrant:
             f"This browser is now signed in as {found.name}, so nothing was sent. Use your own link again.",
         )
     return found
+
+
+def sent_file() -> tuple[str, bytes]:
+    file = request.files.get("file")
+    if file is None:
+        raise Refused(400, "Send the bot as the multipart field `file`, as curl -F file=@bot.py does.")
+    return file.filename or "", file.read()
 
 
 def confirmed() -> bool:

@@ -13,7 +13,7 @@ ERASED = "erased"
 SHORTEST_PART = 3
 # By table, the columns that may quote a file's name or its code.
 QUOTING = {
-    "uploads": ("file", "reason", "detail"),
+    "uploads": ("file", "reason", "detail", "printed"),
     "hand_ins": ("file", "reason", "detail"),
     "refusals": ("file", "reason", "detail"),
     "submissions": ("file",),

@@ -1,5 +1,6 @@
 """Matches, as data for the page's script."""
 
+from itertools import compress
 from typing import Any
 
 from arena.game.rules import Rules
@@ -10,6 +11,7 @@ from arena.store.snapshot import Snapshot
 BLURBS = {
     "biggest win": "{name} finished {chips:,} chips up.",
     "broken bank": "{name}'s bank ran out, leaving {chips:,} chips unpaid.",
+    "catch": "{name} took {chips:,} chips with one catch.",
     "comeback": "{name} was {chips:,} chips down, and won.",
 }
 
@@ -22,14 +24,25 @@ def notable_matches(snapshot: Snapshot) -> list[dict[str, Any]]:
             seat,
             kind.capitalize(),
             BLURBS[kind].format(name=match.bots[seat], chips=chips),
+            _hand_of_catch(match, seat, chips) if kind == "catch" else 0,
         )
         for (kind, _, seat, chips), match in snapshot.notable
     ]
 
 
-def replay(match: Match, rules: Rules, star: int, title: str = "", blurb: str = "") -> dict[str, Any]:
-    """`star` is the seat to follow."""
-    names, scenes, ending = tell(match, rules)
+def _hand_of_catch(match: Match, banker: int, chips: int) -> int:
+    dealt = (turn for turn in match.turns if turn.banker is not None)
+    for hand, turn in enumerate(dealt):
+        if turn.banker == banker and -sum(compress(turn.paid, turn.caught)) == chips:
+            return hand
+    return 0
+
+
+def replay(
+    match: Match, rules: Rules, star: int, title: str = "", blurb: str = "", start: int = 0
+) -> dict[str, Any]:
+    """`star` is the seat to follow, and `start` the hand to show first, from 0."""
+    names, scenes, ending = tell(match, rules, with_reasons=True)
     hands = [
         {
             "banker": scene.banker,
@@ -42,4 +55,4 @@ def replay(match: Match, rules: Rules, star: int, title: str = "", blurb: str = 
         for scene in scenes
     ]
     blurb = f"Match {match.number}" + (f": {blurb}" if blurb else "")
-    return {"title": title, "blurb": blurb, "star": star, "names": names, "hands": hands}
+    return {"title": title, "blurb": blurb, "star": star, "start": start, "names": names, "hands": hands}

@@ -105,6 +105,10 @@ alter table uploads add column withdrawn_by integer;
 alter table uploads add column sender integer references entrants;
 alter table uploads add column submission integer references submissions on delete set null;
 alter table uploads add column first_version integer;
+alter table uploads add column printed text;
+alter table uploads add column goes_back integer not null default 0;
+update uploads set goes_back = size = 0 and file glob 'version [1-9]*';
+alter table comparisons add column seed text;
 create index uploads_of_submission on uploads (submission);
 alter table stages add column totals_before text;
 alter table people add column keys text not null default '[]';
@@ -166,6 +170,8 @@ insert into new_contests select id, league, path, (select id from assignments wh
 from contests;
 drop table main.contests;
 alter table new_contests rename to contests;
+alter table contests add column cookie_key text;
+update contests set cookie_key = organiser_token;
 
 create table new_seals (
     id integer primary key, league text not null, assignment integer not null references assignments,

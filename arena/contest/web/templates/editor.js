@@ -1,89 +1,105 @@
-// Code that the server has not got is kept in this browser as a draft, until it is sent or thrown away.
-const editor = byId("source");
-const owner = byId("edit")?.dataset.owner;
-let draftKey = `${owner} draft ${Date.now()}`;
-let sent = editor?.value;
+const TRY_POLL_MS = 150;
+const PLAIN_BOX = "arena plain box"; // in localStorage, for whoever prefers it
+let rich; // Monaco, once it has loaded
+let markedReceipt;
 
-function drafts() {
-  const keys = Object.keys(localStorage).filter((key) => key.startsWith(`${owner} draft `));
-  return keys.map((key) => ({ key, ...JSON.parse(localStorage[key]) })).sort((one, other) => other.time - one.time);
+function showCode(text, file) {
+  source.value = text;
+  byId("language").value = file;
+  rich?.show(source.value, file);
+  markError();
+  all("a[data-rules]").forEach((link) => (link.search = file === "bot.js" ? "?language=js" : ""));
 }
 
-function showLines() {
-  byId("lines").textContent = editor.value.split("\n").map((_, line) => line + 1).join("\n");
-  byId("lines").scrollTop = editor.scrollTop;
+// With no line, it takes the mark away.
+function markError(line, message) {
+  if (!byId("plain-box").hidden) showLines(line);
+  rich?.mark(line, message);
 }
 
-function keepDraft() {
-  showLines();
-  if (editor.value === sent) return localStorage.removeItem(draftKey);
-  localStorage[draftKey] = JSON.stringify({ text: editor.value, file: byId("edit").elements.name.value, seen: byId("edit").seen.value, time: Date.now() });
-  byId("holds").textContent = "changes that you have not sent, which this browser keeps";
+// The newest receipt's error, if the editor still has the code that it is about.
+function markReceipt() {
+  const receipt = source && document.querySelector(".receipt[data-line]");
+  if (!receipt || Number(receipt.dataset.upload) !== mine.seenByEditor.seen || source.value !== onServer) return;
+  if (markedReceipt !== receipt.dataset.upload) markError(Number(receipt.dataset.line), receipt.querySelector("p").textContent);
+  markedReceipt = receipt.dataset.upload;
 }
 
-function noteSent(code, upload) {
-  sent = code;
-  byId("edit").seen.value = upload;
-  byId("holds").textContent = "what you last sent";
-  drafts().forEach(({ key, text }) => text === code && localStorage.removeItem(key));
+function codeChanged() {
+  markError();
   keepDraft();
   listDrafts();
 }
 
-// It goes on as a new draft, so that two tabs never write over each other's.
-function openDraft({ key, text, file, seen }) {
-  byId("edit").elements.name.value = file;
-  draftKey = `${owner} draft ${Date.now()} ${Math.random()}`;
-  editor.value = text;
-  byId("edit").seen.value = seen;
-  keepDraft();
-  localStorage.removeItem(key);
-  listDrafts();
+function editorsFile() {
+  const body = new FormData();
+  body.set("file", new Blob([source.value]), byId("language").value);
+  body.set("editor", "yes");
+  return body;
 }
 
-function listDrafts() {
-  const button = (label, action) => Object.assign(element("button", { type: "button" }, label), { onclick: action });
-  const discard = (draft) => confirm("Throw this draft away for good?") && (localStorage.removeItem(draft.key), listDrafts());
-  const row = (draft) =>
-    element("li", {}, `You have a draft from ${new Date(draft.time).toLocaleString("en-GB")} that was never sent. `, button("Open it", () => openDraft(draft)), " ", button("Throw it away", () => discard(draft)));
-  byId("drafts").replaceChildren(...drafts().filter(({ key, text }) => key !== draftKey && text !== editor.value).map(row));
+async function chooseEditor() {
+  const isPhone = matchMedia("(pointer: coarse), (max-width: 46rem)").matches;
+  const wantsMonaco = () => !isPhone && !(PLAIN_BOX in localStorage);
+  if (wantsMonaco()) rich ??= await startMonaco(codeChanged).catch(() => undefined); // the plain box then stays
+  const isRich = Boolean(rich) && wantsMonaco();
+  const wasTyping = document.activeElement === source;
+  byId("plain-box").hidden = isRich;
+  byId("monaco").hidden = !isRich;
+  byId("switch-editor").hidden = isPhone || (wantsMonaco() && !rich);
+  byId("switch-editor").textContent = isRich ? "Use the plain box" : "Use the full editor";
+  showCode(source.value, byId("language").value);
+  if (isRich && wasTyping) rich.focus(source.selectionStart);
+  markedReceipt = undefined;
+  markReceipt();
 }
 
-function indentOnKeys() {
-  let leaving = false;
-  const insert = (text) => document.execCommand("insertText", false, text); // which Ctrl-Z can undo
-  editor.addEventListener("keydown", (event) => {
-    const { value, selectionStart: start, selectionEnd: end } = editor;
-    const lineStart = value.slice(0, start).lastIndexOf("\n") + 1;
-    if (event.key === "Tab" && !leaving) {
-      event.preventDefault();
-      if (start === end && !event.shiftKey) return insert("    ");
-      const lineEnd = `${value}\n`.indexOf("\n", Math.max(end - 1, start));
-      const moved = value.slice(lineStart, lineEnd).replace(event.shiftKey ? /^ {1,4}/gm : /^/gm, event.shiftKey ? "" : "    ");
-      editor.setSelectionRange(lineStart, lineEnd);
-      insert(moved);
-      editor.setSelectionRange(start === end ? lineStart + moved.length : lineStart, lineStart + moved.length);
-    } else if (event.key === "Enter" && !event.isComposing) {
-      event.preventDefault();
-      insert(`\n${value.slice(lineStart, start).match(/^[ \t]*/)[0]}`);
+async function tryIt() {
+  const say = sayer(byId("edit"));
+  const code = source.value;
+  if (sending.has(byId("try"))) return;
+  sending.add(byId("try"));
+  say("Playing…");
+  try {
+    let answer = await post(onSite("api/tries"), editorsFile());
+    const { id } = answer;
+    while (answer.id || answer.waiting) {
+      if (answer.ahead) say(`Waiting behind ${answer.ahead} ${answer.ahead === 1 ? "other" : "others"}…`);
+      await new Promise((done) => setTimeout(done, TRY_POLL_MS * Math.min(1 + (answer.ahead ?? 0), 10)));
+      answer = await (await get(`api/tries/${id}`)).json();
     }
-    leaving = event.key === "Escape" || (leaving && event.key === "Shift");
-  });
+    if (answer.error) return say(answer.error, true);
+    byId("tried").innerHTML = answer.page;
+    if (byId("replay-data")) showReplays();
+    if (source.value === code) markError(answer.line, answer.problem);
+    say(answer.problem ?? "It played with no faults. The match is below.", answer.problem);
+    if (!answer.problem) byId("tried").scrollIntoView({ behavior: "smooth" });
+  } catch {
+    say(NO_ANSWER, true);
+  } finally {
+    sending.delete(byId("try"));
+  }
 }
 
-if (editor) {
-  // A draft from before their latest upload is offered, and not opened.
-  const [newest] = drafts();
-  if (newest?.seen === byId("edit").seen.value && !("chosen" in byId("edit").dataset)) openDraft(newest);
-  listDrafts();
-  showLines();
+if (source) {
+  // A reload then shows their newest work, and never again what this address chose.
+  history.replaceState(null, "", onSite(`me${location.hash}`));
+  startDrafts();
   indentOnKeys();
-  editor.addEventListener("input", keepDraft);
-  editor.addEventListener("scroll", showLines);
+  showCode(source.value, byId("language").value);
+  source.addEventListener("input", codeChanged);
+  byId("language").addEventListener("change", () => (showCode(source.value, byId("language").value), keepDraft()));
+  byId("try").addEventListener("click", tryIt);
+  byId("switch-editor").addEventListener("click", () => {
+    if (byId("monaco").hidden) localStorage.removeItem(PLAIN_BOX);
+    else localStorage[PLAIN_BOX] = "yes";
+    chooseEditor();
+  });
+  chooseEditor();
 }
 
 if (byId("keep-link")) {
   const banner = byId("keep-link");
-  banner.hidden = `${owner} has link` in localStorage;
-  all("a, button", banner).forEach((node) => node.addEventListener("click", () => (banner.hidden = localStorage[`${owner} has link`] = true)));
+  banner.hidden = `${mine.owner} has link` in localStorage;
+  all("a, button", banner).forEach((node) => node.addEventListener("click", () => (banner.hidden = localStorage[`${mine.owner} has link`] = true)));
 }

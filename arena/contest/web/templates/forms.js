@@ -3,35 +3,52 @@ const entrantId = document.querySelector("meta[name=entrant]")?.content;
 // The page says whose it is, in case the browser has since been signed in as someone else.
 const HEADERS = { "X-Arena": "page", ...(entrantId && { "X-Arena-Entrant": entrantId }) };
 const sending = new WeakSet();
+const mine = JSON.parse(byId("my-data")?.textContent ?? "null"); // on the page with the editor
+const links = new Map(); // that the host has just made, by entrant
+const NO_ANSWER = "The server did not answer. Nothing here is lost; try again.";
+
+function sayer(form) {
+  const output = byId(form.dataset.output) ?? form.querySelector("output");
+  return (text, failed) => Object.assign(output, { textContent: text, className: failed ? "refused" : "" });
+}
+
+// The server decides what needs asking. `seen` is the newest work that an upload may replace.
+async function post(action, body, seen) {
+  const address = seen ? `${action}?${new URLSearchParams(seen)}` : action;
+  const answer = await (await fetch(address, { method: "POST", body, headers: HEADERS, signal: AbortSignal.timeout(300_000) })).json();
+  if (!answer.confirm) return { ...answer, seen: seen && answer.id ? { ...seen, seen: answer.id } : null };
+  if (!confirm(answer.error)) return { say: "Nothing was changed." };
+  if (!answer.newest) body.set("confirmed", "yes");
+  return post(action, body, answer.newest ?? seen);
+}
+
+function showLinks(made) {
+  Object.entries(made).forEach(([name, line]) => links.set(name, line));
+  Object.assign(byId("links"), { hidden: false, textContent: [...links.values()].join("\n") }).scrollIntoView({ block: "nearest" });
+}
 
 // Every form is sent from here, so the page and what was typed stay as they are, whatever happens.
 async function send(form, action) {
-  const output = byId(form.dataset.output) ?? form.querySelector("output");
-  const say = (text, failed) => Object.assign(output, { textContent: text, className: failed ? "refused" : "" });
-  const body = new FormData(form);
-  const code = form.id === "edit" ? byId("source").value : null;
-  if (code !== null) body.set("file", new Blob([code]), body.get("name"));
+  const say = sayer(form);
+  const isEditor = form.id === "edit";
+  const code = isEditor && source.value;
+  const body = isEditor ? editorsFile() : new FormData(form);
   if (body.get("file")?.size > form.dataset.most) return say(form.dataset.tooLarge, true);
   if (sending.has(form)) return;
   sending.add(form);
   say("Sending…");
   try {
-    const post = async () => (await fetch(action, { method: "POST", body, headers: HEADERS, signal: AbortSignal.timeout(300_000) })).json();
-    let answer = await post();
-    if (answer.confirm) {
-      if (!confirm(answer.error)) return say("Nothing was changed.");
-      body.set("confirmed", "yes");
-      answer = await post();
-    }
+    const answer = await post(action, body, isEditor ? mine.seenByEditor : "replaces" in form.dataset && mine.seenByPage);
     if (answer.go) return location.replace(onSite(answer.go));
-    if (answer.id && code !== null) noteSent(code, answer.id);
-    if (answer.links?.length) Object.assign(byId("links"), { hidden: false }).append(`${answer.links.join("\n")}\n`);
+    if (answer.seen) mine.seenByPage = answer.seen;
+    if (answer.seen && isEditor) (noteSent(code, answer.seen), otherTabs.postMessage({ code, seen: answer.seen }));
     if (answer.clear) form.reset();
-    say(answer.error ?? answer.say ?? "", answer.error);
+    const output = say(answer.error ?? answer.say ?? "", answer.error);
     await refreshLiveParts().catch(() => {});
-    (answer.links?.length ? byId("links") : answer.id ? byId("receipts") : output).scrollIntoView({ block: "nearest" });
+    (answer.id ? byId("receipts") : output).scrollIntoView({ block: "nearest" });
+    if (Object.keys(answer.links ?? {}).length) showLinks(answer.links);
   } catch {
-    say("The server did not answer. Nothing here is lost; try again.", true);
+    say(NO_ANSWER, true);
   } finally {
     sending.delete(form);
   }

@@ -1,12 +1,19 @@
 const POLL_MS = 2000;
 const get = (path) => fetch(onSite(path), { headers: HEADERS, signal: AbortSignal.timeout(10_000) });
 
-// Puts in new markup, and gives the keyboard back to what had it.
-function replaceKeepingFocus(change) {
+// Puts in new markup, and leaves the reader where they were: the keyboard, its caret, and what they had scrolled.
+function replaceKeepingPlace(change) {
   const had = document.activeElement;
+  const caret = [had.selectionStart, had.selectionEnd];
   const selector = had.id ? `#${CSS.escape(had.id)}` : had.hash && `a[href="${CSS.escape(had.hash)}"]`;
+  const scrollers = () => all(".scroll, .rivals").map((node) => [node.closest("[id]")?.id, node]);
+  const scrolled = new Map(scrollers().map(([id, node]) => [id, { left: node.scrollLeft, top: node.scrollTop }]));
   change();
-  if (selector && !had.isConnected) all(selector).find((node) => node.offsetParent)?.focus({ preventScroll: true });
+  scrollers().forEach(([id, node]) => scrolled.has(id) && node.scrollTo(scrolled.get(id)));
+  if (!selector || had.isConnected) return;
+  const again = all(selector).find((node) => node.offsetParent);
+  again?.focus({ preventScroll: true });
+  if (Number.isInteger(caret[0])) again?.setSelectionRange(...caret);
 }
 
 function showTimes() {
@@ -24,9 +31,12 @@ async function refreshLiveParts() {
     if (!reply.ok || lastFetched.get(part) === markup) continue;
     lastFetched.set(part, markup);
     const opened = all("details[open][id]", part).map((node) => node.id);
-    replaceKeepingFocus(() => (part.innerHTML = markup));
-    opened.forEach((id) => byId(id)?.setAttribute("open", ""));
-    showTimes();
+    replaceKeepingPlace(() => {
+      part.innerHTML = markup;
+      opened.forEach((id) => byId(id)?.setAttribute("open", ""));
+      showTimes();
+    });
+    markReceipt();
   }
 }
 
@@ -56,6 +66,8 @@ function keepBoardLive(status) {
     const playing = [status.frozen && "The board is frozen.", status.notice, doing[status.playing]].filter(Boolean).join(" ");
     const set = (id, text) => byId(id).textContent === text || (byId(id).textContent = text);
     set("countdown", !status.deadline ? "" : since(status.deadline) < 0 ? `${spelled(-since(status.deadline))} left` : over);
+    const isClosed = status.deadline && since(status.deadline) >= 0;
+    all("[data-when]").forEach((node) => (node.hidden = node.dataset.when !== (isClosed ? "closed" : "open")));
     set("playing", reachable ? playing : "The server is not answering, so this may be out of date.");
     set("freshness", status.finished ? `Round ${status.round} ended ${ago(Math.max(since(status.finished), 1))}.` : "");
   }
@@ -69,7 +81,7 @@ function keepBoardLive(status) {
     }
     if (status.key === shown) return;
     const { key, parts } = await (await get("api/board")).json();
-    replaceKeepingFocus(() => {
+    replaceKeepingPlace(() => {
       const replays = watched && byId("replays");
       all("[data-part]").forEach((part) => (part.innerHTML = parts[part.dataset.part]));
       if (replays) byId("replays")?.replaceWith(replays);

@@ -33,12 +33,14 @@ function rivalsOf(data, board, own) {
   const list = element("div", { class: "rivals", tabindex: 0, role: "group", "aria-label": "Rivals" });
   const draw = (wanted) =>
     list.replaceChildren(table("plain", headings, rows.filter(([link]) => folded(link.title).includes(wanted))));
-  const search = element("input", { type: "search", class: "search", placeholder: "Find a rival", "aria-label": "Find a rival" });
-  search.addEventListener("input", () => draw(folded(search.value)));
-  draw("");
+  const search = element("input", { type: "search", id: "find-rival", class: "search", placeholder: "Find a rival", "aria-label": "Find a rival" });
+  const canSearch = rows.length > 8;
+  search.value = canSearch ? chosen.rival : "";
+  search.addEventListener("input", () => draw(folded((chosen.rival = search.value))));
+  draw(folded(search.value));
   return card(
     "",
-    element("div", { class: "bar" }, element("h3", {}, `Against each rival${board ? `, at ${data.boards[board]}` : ""}`), rows.length > 8 && search),
+    element("div", { class: "bar" }, element("h3", {}, `Against each rival${board ? `, at ${data.boards[board]}` : ""}`), canSearch && search),
     note(`The gap between their scores, in ${data.unit}. It is too close if luck could put the two the other way round.${haveMet ? " “At one table” counts only the deals that both played." : ""}`),
     list,
   );

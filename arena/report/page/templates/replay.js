@@ -17,14 +17,18 @@ function drawCard(card) {
 function drawSeat(match, hand, place) {
   const seat = hand.seats[place];
   const banking = place === hand.banker;
+  const caught = hand.seats.filter((other) => other.caught_on.length);
+  const wasCatching = banking && caught.length > 0;
   const [across, down] = PLACES[hand.seats.length][place];
   const stake = element("span", { class: "stake" }, banking ? "bank" : seat.bet ? `bet ${number(seat.bet)}` : "");
   return element(
     "div",
     { class: `seat${banking ? " banker" : ""}${seat.cards.length ? "" : " out"}`, style: `--across:${across};--down:${down}` },
     element("bdi", { class: "name", title: match.names[place] }, shortened(match.names)[place]),
-    element("div", { class: "cards" }, ...seat.cards.map(drawCard)),
+    element("div", { class: wasCatching ? "cards catching" : "cards" }, ...seat.cards.map(drawCard)),
     element("div", {}, seat.worth),
+    seat.caught_on.length > 0 && element("div", { class: "caught" }, `caught on ${seat.caught_on.join("")}`),
+    wasCatching && element("div", { class: "caught" }, "catches first"),
     element("div", { class: "purse" }, stake, element("b", {}, seat.gain ? signed(seat.gain, 0) : "")),
     element("div", {}, `${number(seat.chips)} chips`),
     seat.score !== seat.chips && element("div", {}, `+ ${number(seat.score - seat.chips)} balance`),
@@ -56,6 +60,8 @@ function drawHand(match, shown) {
   byId("hand-label").textContent = `Hand ${shown + 1} of ${match.hands.length}`;
   byId("felt").replaceChildren(...hand.seats.map((_, place) => drawSeat(match, hand, place)));
   byId("events").replaceChildren(...hand.lines.map((line) => element("li", {}, line)));
+  all("[data-hand]").forEach((node) => (node.hidden = Number(node.dataset.hand) !== shown + 1));
+  if (!byId("scores")) return;
   drawChart(byId("scores"), match, shown, scores, [Math.min(...scores.flat()), Math.max(...scores.flat())], number);
   drawChart(byId("chances"), match, shown, series("chance", () => 1 / hand.seats.length), [0, 1], (value) => `${100 * value}%`);
 }
@@ -75,9 +81,9 @@ function showReplays() {
     tabs.forEach((tab, place) => tab.setAttribute("aria-pressed", place === chosen));
     byId("blurb").textContent = match.blurb;
     const sample = (place) => shape("svg", { "aria-hidden": true }, shape("line", { class: `series s${place}`, x2: "100%", y1: "50%", y2: "50%" }));
-    byId("seats-legend").replaceChildren(...match.names.map((name, place) => element("li", {}, sample(place), element("bdi", {}, name))));
+    byId("seats-legend")?.replaceChildren(...match.names.map((name, place) => element("li", {}, sample(place), element("bdi", {}, name))));
     slider.max = match.hands.length - 1;
-    showHand(0);
+    showHand(match.start);
   }
 
   tabs.forEach((tab, place) => tab.addEventListener("click", () => showMatch(place)));

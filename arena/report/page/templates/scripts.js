@@ -1,4 +1,5 @@
 {% include "elements.js" %}
+{% include "tables.js" %}
 {% include "rivals.js" %}
 {% include "bot.js" %}
 {% include "replay.js" %}

@@ -30,7 +30,7 @@ function search() {
 }
 
 // What the reader has chosen, which outlasts a live board's being replaced.
-const chosen = { board: 0, search: "", sorts: [], data: null };
+const chosen = { board: 0, search: "", rival: "", sorts: [], data: null };
 
 function showBoard(board, reveal) {
   chosen.board = board = board < chosen.data.boards.length ? board : 0;
@@ -59,6 +59,7 @@ function showResults(withReplays = true) {
   if (withReplays && byId("replay-data")) showReplays();
   if (!first) return;
   addEventListener("hashchange", () => {
+    chosen.rival = "";
     drawView(chosen.data, chosen.board, true);
     byId(location.hash.slice(1))?.scrollIntoView();
   });
