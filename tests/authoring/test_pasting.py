@@ -6,8 +6,10 @@ from support import kept_pool
 
 from arena.authoring.advice.changes import Change, answers_to, situations_of
 from arena.authoring.advice.pasting import snippets_for
+from arena.authoring.advice.purity import only_answers
 from arena.authoring.advice.wording import Habit
 from arena.entries.code import BotCode
+from arena.entries.starters import starter
 from arena.game.presets import rules_from
 from arena.league.batch import Confined
 from arena.league.file import usual_league
@@ -64,6 +66,7 @@ PYTHON = {
     "a global max": f"max = 100\n{PLAIN}",
     "a local max": PLAIN.replace("return 10", "max = 100\n        return max // 10"),
     "one line each": PLAIN.replace(":\n        return", ": return"),
+    "static": PLAIN.replace("    def ", "    @staticmethod\n    def ").replace("self, ", ""),
     "calling itself": f"{PLAIN}    def catch(self, v):\n        return 2 if self.draw(v) else 0\n",
 }
 BETS, DRAWS = "(v) { return 10; }", "(v) { return v.hand.points <= 2; }"
@@ -83,6 +86,8 @@ JAVASCRIPT = {
     ),
     "arrows": "const bet = () => 10;\nconst draw = ({ hand }) => hand.points <= 2;\n"
     "module.exports = { bet, draw };",
+    "inherited": f"class Base {{ bet{BETS} draw(v) {{ return true; }} }}\n"
+    f"class Bot extends Base {{ draw{DRAWS} }}",
     "calling itself": f"class Bot {{ bet{BETS} draw{DRAWS} catch(v) {{ return this.draw(v) ? 2 : 0; }} }}",
 }
 
@@ -119,4 +124,51 @@ def test_a_plain_method_gets_one_line_with_its_own_name_for_the_view():
 
 def test_no_code_is_vouched_for_where_the_bot_does_not_repeat_itself():
     source = "import secrets\n" + PLAIN.replace("return 10", "return secrets.choice(v.legal_bets)")
-    assert all(each.where.startswith("No code to paste was found") for each in snippets("bot.py", source))
+    assert all(each.where.startswith("No code was found") for each in snippets("bot.py", source))
+
+
+def test_a_note_that_is_seldom_read_is_still_made():
+    seldom = NOTES.replace("view.is_banker or", "view.chips[view.seat] != 7 or")
+    assert "super().bet(view)" in snippets("bot.py", seldom)[0].code
+
+
+def test_no_place_is_named_that_could_be_either_of_two():
+    assert not any("top of draw" in each.where for each in snippets("bot.py", PYTHON["static"]))
+
+
+@pytest.mark.parametrize(("main", "language"), [("bot.py", "python"), ("bot.js", "js")])
+def test_the_starter_gets_single_lines(main, language):
+    assert all("\n" not in each.code for each in snippets(main, starter(LEAGUE.rules, language)))
+
+
+@pytest.mark.parametrize(
+    ("language", "body", "expected"),
+    [
+        (
+            "python",
+            "a, b = 1, max(v.chips)  # self.x = f()\nreturn (a <= b) != (self.limit == 'x = 1')",
+            True,
+        ),
+        ("python", "own = [c for c in v.chips]\nreturn own.pop(v.seat) > v.hand.plus('As').points", True),
+        *(
+            ("python", body, False)
+            for body in (
+                "self.last = 1",
+                "seen[1] = 1",
+                "a, self.b = 1, 2",
+                "a = self.b = 2",
+                "notes = self.notes\nnotes += [1]",
+                "notes = self.notes\nnotes.append(1)",
+                "self.notes[0].append(1)",
+                "self.steps[0](v)",
+                "global last\nlast = 1",
+                "return random.random() < 0.5",
+                "return f'{self.note()}'",
+            )
+        ),
+        ("js", "const [a] = v.chips.map((c) => c + 1); if (a === 1) return Math.max(a, 2);", True),
+        *(("js", body, False) for body in ("last = 1;", "this.n++;", "notes.push(1);", "this.n >>= 1;")),
+    ],
+)
+def test_only_a_method_that_plainly_keeps_no_notes_may_be_skipped(language, body, expected):
+    assert only_answers(body, "v", language) is expected

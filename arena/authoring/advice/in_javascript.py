@@ -4,8 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 from itertools import count
+from textwrap import indent
 
 from arena.authoring.advice.changes import Change, Snippet
+from arena.authoring.advice.purity import only_answers
 from arena.authoring.advice.wording import Habit
 
 COMMENT = r"//[^\n]*+|/\*[^*]*+(?:\*(?!/)[^*]*+)*+(?:\*/)?"
@@ -29,6 +31,7 @@ def snippets(source: str, change: Change, default: object, habit: Habit) -> Iter
     name = exported[1] if exported else change.decision
     yield from _at_the_top(source, code, name, line)
     yield from _wrappers(source, code, name, line)
+    yield _around_the_method(source, change.decision, line)
 
 
 def _definition(name: str, code: str) -> re.Match[str] | None:
@@ -44,10 +47,33 @@ def _definition(name: str, code: str) -> re.Match[str] | None:
 def _at_the_top(source: str, code: str, name: str, line: str) -> Iterator[Snippet]:
     found = _definition(name, code)
     heading = r"\s*+(?:[:=]\s*+(?:function\s*+)?)?\(?([^\W\d]\w*+)\)?\s*+(?:=>\s*+)?{"
-    if found and (opening := re.compile(heading).match(code, found.end())):
+    opening = found and re.compile(heading).match(code, found.end())
+    if opening and only_answers(_body(code, opening.end()), opening[1], "js") and not _is_called(name, code):
         line = re.sub(r"\bview\b", opening[1], line)
         place = opening.end()
         yield Snippet(f"Put this at the top of {name}:", line, f"{source[:place]}\n{line}\n{source[place:]}")
+
+
+def _body(code: str, start: int) -> str:
+    depth = 1
+    for brace in re.compile("[{}]").finditer(code, start):
+        depth += 1 if brace[0] == "{" else -1
+        if not depth:
+            return code[start : brace.start()]
+    return code[start:]
+
+
+def _is_called(name: str, code: str) -> bool:
+    """By another of the bot's methods, which must still get the old answer."""
+    return bool(re.search(rf"(?:\bthis\.|{NOT_WITHIN_A_NAME}){name}\([^()]*+\)(?!\s*+{{)", code))
+
+
+def _around_the_method(source: str, name: str, line: str) -> Snippet:
+    """For a class that inherits it, or a file that has several of that name."""
+    body = ["const answer = old.call(this, view);", line, "return answer;"]
+    method = _function(f"Bot.prototype.{name} = function ", body, ";")
+    added = "{\n" + indent(f"const old = Bot.prototype.{name};\n{method}", "  ") + "\n}"
+    return Snippet("Add this at the end of your main file:", added, f"{source}\n{added}\n")
 
 
 def _wrappers(source: str, code: str, name: str, line: str) -> Iterator[Snippet]:
@@ -60,15 +86,15 @@ def _wrappers(source: str, code: str, name: str, line: str) -> Iterator[Snippet]
     before, after = source[: found.start()], f"{found[1] or ''}{old}{source[found.end() :]}"
     for owner, start, end in _spellings(name, found[1] or ""):
         added = _function(start, [f"const answer = {owner}{old}(view);", line, "return answer;"], end)
-        where = f"Where {name} is defined, change its name to {old}. Then add this just before it:"
-        yield Snippet(where, added, f"{before}{added}\n{after}")
-        calls = rf"\b{name}(?=\()"
-        if re.search(calls, before + after):
+        if _is_called(name, code):
+            calls = rf"\b{name}(?=\()"
             where = (
                 f"Where {name} is defined, change its name to {old}, and wherever your own code calls it. "
                 f"Then add this just before it:"
             )
             yield Snippet(where, added, f"{re.sub(calls, old, before)}{added}\n{re.sub(calls, old, after)}")
+        where = f"Where {name} is defined, change its name to {old}. Then add this just before it:"
+        yield Snippet(where, added, f"{before}{added}\n{after}")
 
 
 def _spellings(name: str, declaring: str) -> list[tuple[str, str, str]]:
@@ -95,7 +121,7 @@ def _new_method(source: str, code: str, name: str, body: list[str]) -> Iterator[
     if re.search(r"\bexport\b", code):
         endings.insert(0, _function(f"function my_{name}", body, f"\nexport {{ my_{name} as {name} }};"))
     for added in endings:
-        yield Snippet("Add this at the end of your file:", added, f"{source}\n{added}\n")
+        yield Snippet("Add this at the end of your main file:", added, f"{source}\n{added}\n")
 
 
 def _function(start: str, body: list[str], end: str) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from textwrap import indent
 
 from arena.authoring.advice.changes import Change, Snippet
+from arena.authoring.advice.purity import only_answers
 from arena.authoring.advice.wording import Habit
 
-AT_THE_END = "Add this at the very end of your code. Your own methods still run first:"
+AT_THE_END = "Add this at the very end of your main file. Your own methods still run first:"
 BUILT_IN = r"\b(max|sorted|sum|map|zip)\("
 
 
@@ -23,7 +24,8 @@ def snippets(source: str, change: Change, default: object, habit: Habit) -> Iter
     # The bot may have a variable of the same name.
     restoring = [f"from builtins import {', '.join(used)}"] if used and not habit.batched else []
     for first in dict.fromkeys([(), tuple(restoring)]):
-        for code in _at_the_end(change, default, habit, list(first)):
+        *simpler, safest = _at_the_end(change, default, habit, list(first))
+        for code in [safest] if _is_called(change.decision, source) else [*simpler, safest]:
             yield Snippet(AT_THE_END, code, f"{source}\n\n{code}\n")
 
 
@@ -33,22 +35,36 @@ def _definitions(name: str, source: str) -> list[re.Match[str]]:
     return list(re.finditer(rf"(?m){heading}(?:[ \t]*+(?:#.*+)?\r?\n(?=\s*?^([ \t]++)\S))?", source))
 
 
+def _the_definition(name: str, source: str) -> re.Match[str] | None:
+    """Unless the author could take another for it."""
+    is_alone = len(re.findall(rf"\bdef {name}\b", source)) == 1
+    return next(iter(_definitions(name, source)), None) if is_alone else None
+
+
 def _at_the_top(source: str, change: Change, default: object) -> Iterator[Snippet]:
-    found = _definitions(change.decision, source)
-    if len(found) == 1 and (margin := found[0][3]):
-        line = re.sub(r"\bview\b", found[0][2], line_for(change))
-        place = found[0].end()
+    found = _the_definition(change.decision, source)
+    if not (found and (margin := found[3])) or _is_called(change.decision, source):
+        return
+    place = found.end()
+    body = re.split(rf"(?m)^(?!{margin})[ \t]*+[^\s#)\]}}]", source[place:], maxsplit=1)[0]
+    if only_answers(body, found[2], "python"):
+        line = re.sub(r"\bview\b", found[2], line_for(change))
         changed = f"{source[:place]}{margin}{line}\n{source[place:]}"
         yield Snippet(f"Put this at the top of {change.decision}:", line, changed)
 
 
+def _is_called(name: str, source: str) -> bool:
+    """By another of the bot's methods, which must still get the old answer."""
+    return bool(re.search(rf"\bself\.{name}\(", source))
+
+
 def _new_method(source: str, change: Change, default: object) -> Iterator[Snippet]:
-    found = _definitions("draw", source)
-    if len(found) == 1 and "\t" not in found[0][1]:
+    found = _the_definition("draw", source)
+    if found and "\t" not in found[1]:
         body = [line_for(change), *([f"return {default}"] if change.situation else [])]
         code = _function(f"{change.decision}(self, view)", body)
-        place = found[0].start()
-        changed = f"{source[:place]}{indent(code, found[0][1])}\n{source[place:]}"
+        place = found.start()
+        changed = f"{source[:place]}{indent(code, found[1])}\n{source[place:]}"
         yield Snippet("Add this method, just above draw:", code, changed)
 
 

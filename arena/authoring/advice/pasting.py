@@ -22,7 +22,7 @@ from arena.workers.jobs import Workers
 MOST_SEARCHED = 500_000  # bytes
 MOST_MATCHES, SECONDS = 300, 1
 UNTESTED = (
-    "No code to paste was found that plays just as was measured. Make {} answer so, and change no more:"
+    "No code was found that can be pasted in as it is. Work this rule into {}, after any notes that it makes:"
 )
 
 
