@@ -16,6 +16,11 @@ STARTER = "my_bot"  # the name that `arena init` gives
 Sources = Mapping[PurePosixPath, bytes]
 
 
+def _name(path: PurePosixPath) -> str:
+    """A folder's index.js goes by the folder's name."""
+    return path.parent.name if path.stem == "index" and path.parent.name.strip(".") else path.stem
+
+
 def _having(pattern: bytes, sources: Sources) -> set[PurePosixPath]:
     return {path for path, source in sources.items() if re.search(pattern, source)}
 
@@ -35,26 +40,26 @@ def that_may_be_the_bot(sources: Sources, edited_starters: set[PurePosixPath]) -
     """Less those that are plainly only parts of another."""
     imports: dict[str, set[str]] = defaultdict(set)
     for path, source in sources.items():
-        imports[path.stem] |= imported_names(source)
+        imports[_name(path)] |= imported_names(source)
 
     def imported_by(paths: set[PurePosixPath]) -> set[str]:
-        return {name for stem in {path.stem for path in paths} for name in imports[stem]}
+        return {name for stem in {_name(path) for path in paths} for name in imports[stem]}
 
     classes = with_a_class(sources)
     deciding = classes | _having(DEFINES_JS_DRAW, sources)
     adapters = _adapters(deciding, _having(EXPORTS_JS_VALUE, sources), imports)
     parts = imported_by(deciding)
     inner = parts | imported_by(adapters)
-    found = classes | edited_starters | {path for path in deciding if path.stem not in parts}
-    found |= {path for path in adapters if path.stem not in inner}
+    found = classes | edited_starters | {path for path in deciding if _name(path) not in parts}
+    found |= {path for path in adapters if _name(path) not in inner}
     below_starter = _reached(imported_by(edited_starters), imports) - {"bot", STARTER}
-    return {path for path in found if path.stem not in below_starter}
+    return {path for path in found if _name(path) not in below_starter}
 
 
 def imported_names(script: bytes) -> set[str]:
     """Of the files that it may import, without their folders or endings."""
     paths = re.findall(rb"""["'`]\.\.?/([^"'`\n]{1,250})["'`]""", script)
-    return {PurePosixPath(path.decode(errors="replace")).stem for path in paths}
+    return {_name(PurePosixPath(path.decode(errors="replace"))) for path in paths}
 
 
 def _adapters(
@@ -62,11 +67,11 @@ def _adapters(
 ) -> set[PurePosixPath]:
     """The scripts that export something made from one of those, as with other settings."""
     importers = defaultdict(set)
-    for stem in {path.stem for path in exporting}:
+    for stem in {_name(path) for path in exporting}:
         for name in imports[stem]:
             importers[name].add(stem)
-    names = _reached({path.stem for path in deciding}, importers)
-    return {path for path in exporting - deciding if path.stem in names}
+    names = _reached({_name(path) for path in deciding}, importers)
+    return {path for path in exporting - deciding if _name(path) in names}
 
 
 def _reached(start: set[str], links: Mapping[str, set[str]]) -> set[str]:

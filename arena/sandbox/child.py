@@ -157,6 +157,7 @@ class Child:
         except Incomplete as missing:
             return Note(lacks=missing.name, methods=list(missing.instead[-1:]))
         except BaseException as error:
+            self._reported = {cause: set() for cause in FAULT_CODES}  # without a report it would seem ready
             self._on_fault(error, 0, None)
             return Note(self._reports)
         return Note(methods=self._rounds[-1].methods, batched=self._rounds[-1].batched)

@@ -166,7 +166,7 @@ class BotProcess:
                 lacks = (
                     f"method {note.lacks}" if note.lacks in REQUIRED else "class, object or functions to play"
                 )
-                fix = "; write class Bot { bet(view) { ... } draw(view) { ... } }"
+                fix = "; write class Bot { bet(view) { ... } draw(view) { ... } }, or add any missing export"
             raise Death(Fault(Cause.LOAD, f"has no {lacks}{fix}"))
         if note.reports:
             [report, *_] = note.reports

@@ -85,6 +85,12 @@ def js(draw, top=""):
         ),
         ("export class Bot { draw() {} } export const bot = new Bot(4);", ["any of Bot, bot"]),
         ("(() => { function bet() {} function draw() {} function c() {} })();", ["--format=esm"]),
+        (
+            "module.exports = {\nbet() { for (i = 0; i < 2; i++); return 10; },\ndraw: () => true };",
+            ["i is a global", "mine.js:2"],
+        ),
+        ("Math.random = () => 0; module.exports = { bet() {}, draw() {} };", ["share this Math.random"]),
+        ("class Bot { bet() {} draw() {} } module.export = new Bot(4);", ["write module.exports"]),
         ("seen = 0; const bot = { bet() {}, draw() {} };", ["seen is a global"]),
         (js("return view.isBanker;"), ["did you mean is_banker?"]),
         (js("return view.hand.score < 5;"), ["a hand has no field score; it has cards, points"]),

@@ -476,6 +476,22 @@ def test_a_script_of_functions_can_catch(desk, where):
     assert "catch" in load(desk / "mine").sit(Game(rules_from("thai"), 2, "wins"), 1, lambda _: []).methods
 
 
+def test_functions_that_call_an_object_have_one_for_each_match(desk):
+    counting = "class Bot { n = 0; bet(view) { return 10; } draw(view) { return ++this.n % 3 > 0; } }"
+    calling = (
+        f"{counting}\nconst b = new Bot(4); export const bet = (v) => b.bet(v), draw = (v) => b.draw(v);"
+    )
+    bots = [desk.write("a.js", counting), desk.write("b.js", calling)]
+    first, second = (moves_in_the_arena(loaded(path, desk / path.stem))[1] for path in bots)
+    assert first == second
+
+
+def test_a_folders_index_is_a_part_of_the_bot_that_imports_it(desk):
+    files = {"index.js": f"import './lib';\n{module(USUAL)}", "lib/index.js": "export const limit = 4;"}
+    [read] = read_bots([desk.write("a.zip", zipped(files))], [])
+    assert read.file == "index.js"
+
+
 def test_bot_js_at_the_top_is_the_bot_and_two_others_are_not_chosen_between(desk):
     files = {"baseline.js": module("0"), "bot.js": module(USUAL), "tools/rival.py": "class Bot: pass"}
     [read] = read_bots([desk.write("a.zip", zipped(files))], [])

@@ -6,7 +6,7 @@
 
   host.seedRandom = (seed) => {
     // mulberry32
-    Math.random = () => {
+    host.random = Math.random = () => {
       seed = (seed + 0x6d2b79f5) | 0;
       let mixed = Math.imul(seed ^ (seed >>> 15), 1 | seed);
       mixed = (mixed + Math.imul(mixed ^ (mixed >>> 7), 61 | mixed)) ^ mixed;

@@ -225,6 +225,13 @@
     const dirname = filename.replace(/\/[^/]*$/, "") || "/";
     files.set(path, { path, filename, dirname, text, firstLine, error, errorLine });
   };
+  // Gives the error the line that sets the name without declaring it, if just one seems to.
+  host.whereSet = (name, error) => {
+    const setting = new RegExp(`(?<!(let|const|var)\\s+)(?<![\\w$.])(global(This)?\\.)?${name.replace(/\W/g, "\\$&")}\\s*((\\?\\?|\\|\\|)?=(?![=>])|\\b(in|of)\\b)`);
+    const scripts = [...files.values()].filter((source) => source.firstLine);
+    const lines = scripts.flatMap((source) => source.text.split("\n").flatMap((text, at) => (setting.test(text) ? [source.firstLine + at] : [])));
+    return Object.assign(error, { stack: lines.length === 1 ? `    at <input>:${lines[0]}\n` : "" });
+  };
   host.addOther = (path) => void others.add(path);
 
   const mainAfresh = () => prepare(within(Object.create(null), mainPath));

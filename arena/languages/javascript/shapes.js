@@ -83,15 +83,27 @@
     );
   }
 
-  // An object remembers everything for its own match, which a global cannot.
-  host.leakedGlobals = () =>
-    Object.keys(globalThis)
-      .filter((name) => name !== "Bot" && !usualGlobals.has(name))
-      .map((name) => new Error(`${name} is a global, which all matches would share; declare it with let, or write a class`));
+  // An object remembers everything for its own match, but all matches have the same globals.
+  host.leakedGlobals = () => {
+    const leaked = Object.keys(globalThis).filter((name) => name !== "Bot" && !usualGlobals.has(name));
+    const errors = leaked.map((name) => host.whereSet(name, new Error(`${name} is a global, which all matches would share; declare it with let, or write a class`)));
+    if (Math.random === host.random) return errors;
+    return [...errors, host.whereSet("Math.random", new Error("all matches would share this Math.random; give it a name of its own, or write a class"))];
+  };
+
+  function runAgain() {
+    try {
+      return host.runAgain();
+    } catch (error) {
+      if (error instanceof TypeError) error.message += "; an object's files are run again for each match, so they cannot add to a built-in like that. Write a class";
+      throw error;
+    }
+  }
 
   host.findBot = (file) => {
     const main = host.contents(file);
     host.exportedDecisions = host.decisions.filter((name) => main.exports.some((each) => isFunction(each?.[name])));
+    if (mayBeBot(file.module.export)) throw host.whereSet("module.export", new Error("module.export does nothing; write module.exports"));
     const bot = botOf(main);
     if (!bot) return null;
     if (isFunction(bot) && bot.prototype && !main.exports.some((each) => each === bot || each?.default === bot)) {
@@ -101,10 +113,11 @@
     const isAllStatic = isFunction(bot) && isFunction(bot.draw) && !decides(bot.prototype);
     if (isFunction(bot) && !isAllStatic) return takesNew(bot) ? () => new bot() : () => bot();
     const isOwnModule = main.exports.length > 1 && bot === main.exports[0];
-    if (isOwnModule || looseFunctions.has(bot)) return () => bot;
+    const mayWrapAnObject = Object.values(main.declared).some(decides); // which must then be each match's own
+    if ((isOwnModule || looseFunctions.has(bot)) && !mayWrapAnObject) return () => bot;
     // No copy of an object is quite the same as the original, so the files are run again to make another.
     const usualPlaces = [(file) => file.module.exports, (file) => file.own?.default?.(), (file) => file.declared?.Bot];
     const find = usualPlaces.find((place) => place(file) === bot) ?? ((file) => botOf(host.contents(file))); // which is slower
-    return Object.assign(() => find(host.runAgain()), { runsFiles: true });
+    return Object.assign(() => find(runAgain()), { runsFiles: true });
   };
 }
