@@ -97,9 +97,9 @@ def _keep_withdrawals(db: Database, assignment: Assignment, download: Change, wa
     """Had it been collected in place of the download that it replaces, they would have been of its work."""
     if replaced := changes.first_replaced_by(db, download):
         out = set(submissions.withdrawn_since(db, assignment, replaced)) - was_in_play
-        new = hand_ins.first_seen_in(db, download.id)  # any other is still as it was
+        first_seen = hand_ins.first_seen(db)  # any that came earlier is still as it was
         for version in in_play(db, assignment):
-            if version.entrant in out and version.id in new:
+            if version.entrant in out and first_seen.get(version.id) == download.id:
                 submissions.withdraw_version(db, assignment, version, download.id)
 
 

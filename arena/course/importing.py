@@ -91,8 +91,8 @@ def store_download(
     if not name and before.sites.downloads:
         tell(NO_ASSIGNMENT)
     receivers = settle_class(db)
-    for number in stored if choices.replace else ():
-        hand_ins.take_over_version(db, number, receivers[number].entrant)
+    for number in stored:
+        hand_ins.take_over_version(db, number, receivers[number].entrant, bool(choices.replace))
     adopt_entrants(db, change, tell)
     return kept
 

@@ -64,11 +64,14 @@ def withdraw_from(db: Database, assignment: Assignment, entrant: int, change: in
 
 
 def mark_those_out(db: Database, run: Run, entrant: int | None = None) -> None:
-    """Whoever is withdrawn cannot win. Nor can work that new groups have made nobody's."""
+    """Whoever is withdrawn cannot win. Nor can work that new groups have made nobody's, or another bot's."""
     mark_withdrawn(db, run, entrant)
     superseded = roster_of(db).superseded(run.assignment)
     for entry in entries(db, run):
-        if entry.submission and entry.entrant in superseded and entrant in (None, entry.entrant):
+        if not entry.submission or entrant not in (None, entry.entrant):
+            continue
+        version = submissions.with_id(db, entry.submission)
+        if entry.entrant in superseded or (version and version.entrant != entry.entrant):
             update(db, "entries", {"run": run.id, "bot": entry.bot}, cannot_win=CannotWin.WITHDRAWN)
 
 

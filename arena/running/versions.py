@@ -147,6 +147,7 @@ def settle(db: Database) -> dict[int, Outcome]:
     given = hand_ins.by_change(db)
     taken_out = submissions.taken_out(db)
     in_place_of = changes.in_place_of(db)
+    first_seen = hand_ins.first_seen(db)
     histories: dict[tuple[str, int], History] = {}
 
     def history_of(change: Change, entrant: int) -> History:
@@ -172,8 +173,8 @@ def settle(db: Database) -> dict[int, Outcome]:
             collected = change.command is Command.COLLECT
             history = history_of(change, entrant)
             counted = _one_for_the_group(own)
-            if change.id in in_place_of:
-                history.stand_before(counted, in_place_of[change.id])
+            if replaced := in_place_of.get(first_seen.get(counted.submission, change.id)):
+                history.stand_before(counted, replaced)
             # A member who has been erased has no row on the site.
             whose = min((receivers[each.id] for each in own), key=lambda receiver: not receiver.drop_box)
             outcome = history.add(counted, collected, whose)

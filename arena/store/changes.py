@@ -72,9 +72,12 @@ def replace(db: Database, old: Change, new: Change) -> None:
 
 
 def in_place_of(db: Database) -> dict[int, int]:
-    """By each assignment's first download that stands, the first before it, which has been replaced."""
-    query = """select min(iif(replaced_by is null, id, null)) as standing, min(id) as first
-        from changes where command = 'collect' group by assignment having first < standing"""
+    """By each download that had none standing before it, its assignment's first, which has been replaced."""
+    query = """select own.id, min(earlier.id) from changes as own
+        join changes as earlier using (command, assignment)
+        left join changes as replacing on replacing.id = earlier.replaced_by
+        where own.command = 'collect' and earlier.id < own.id group by own.id
+        having min(coalesce(replacing.id <= own.id or replacing.assignment != own.assignment, 0))"""
     return dict(db.execute(query))
 
 

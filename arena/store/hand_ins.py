@@ -55,10 +55,10 @@ def by_change(db: Database) -> dict[int, list[HandIn]]:
     return found
 
 
-def first_seen_in(db: Database, change: int) -> set[int]:
-    """The submissions."""
-    query = "select submission from hand_ins group by submission having min(change) = ?"
-    return {submission for [submission] in db.execute(query, [change])}
+def first_seen(db: Database) -> dict[int | None, int]:
+    """By submission, the change that it first came in, even if that has been replaced."""
+    query = "select submission, min(change) from hand_ins where submission is not null group by submission"
+    return dict(db.execute(query))
 
 
 def give(db: Database, hand_in: HandIn, entrant: int | None) -> None:
@@ -173,14 +173,20 @@ def set_refusals(db: Database, refused: Iterable[HandIn]) -> None:
     )
 
 
-def take_over_version(db: Database, number: int, entrant: int | None) -> None:
-    """From a replaced download with the same code, so that its place, its scores and any withdrawal stay."""
-    query = """select old.id from submissions as new
+def take_over_version(db: Database, number: int, entrant: int | None, replaces: bool) -> None:
+    """From a replaced download with the same code, so that its place, its scores and any withdrawal stay.
+
+    The hand-in's own download has replaced that one, or else brings back what a wrong one replaced.
+    """
+    query = """select old.id from hand_ins as own join submissions as new on new.id = own.submission
         join submissions as old using (assignment, sha256)
-        join hand_ins on submission = old.id join changes on changes.id = change
-        where new.id = ? and hand_ins.entrant = ? and replaced_by is not null
+        join hand_ins as earlier on earlier.submission = old.id
+        join changes as replaced on replaced.id = earlier.change
+        join changes as replacing on replacing.id = replaced.replaced_by
+        where own.id = :id and earlier.entrant = :entrant and (:replaces or
+            (replacing.assignment = old.assignment and old.entrant is null and earlier.attempt = own.attempt))
         order by old.version desc, old.id"""
     own = one(db, "select submission from hand_ins where id = ?", [number])
-    if earlier := one(db, query, [own, entrant]):
+    if earlier := one(db, query, {"id": number, "entrant": entrant, "replaces": replaces}):
         update(db, "hand_ins", {"id": number}, submission=earlier)
         db.execute("delete from submissions where id = ?", [own])

@@ -726,3 +726,28 @@ def test_a_seal_is_no_longer_called_late_once_the_deadline_has_moved(desk):
         assert "drawn after the deadline" in event.get("/organiser", "host").text
         event.restart(deadline=second(999))
         assert "drawn after the deadline" not in event.get("/organiser", "host").text
+
+
+def test_a_group_keeps_no_place_that_was_won_by_an_upload_that_is_now_anothers(desk):
+    def groups(letters):
+        rows = (f"{number},Person {number},{letter}" for number, letter in enumerate(letters, 5))
+        return (
+            "roster",
+            desk.write("groups.csv", "\n".join(["id,name,group", *rows])),
+            "--league",
+            "league.toml",
+        )
+
+    with Event(desk, places=0) as event:
+        event.restart(assignment="'jam'", name="'jam'")
+        desk.arena(*groups("xxyy"))
+        for person, bet in {5: 20, 8: 30, 6: 70}.items():
+            event.site.upload(desk.json("invite", person)[0]["token"], betting(bet))
+            event.site.judge()
+        event.enter_and_close()
+        event.site.play_on()
+        places = event.public_places()
+        assert "loses place" in desk.arena(*groups("xyxy"), typed="y\n").stderr
+        assert len(event.public_places()) == len(places) - 1
+        desk.arena("undo", "--yes")
+        assert event.public_places() == places

@@ -1131,3 +1131,23 @@ def test_a_worksheet_that_is_read_again_for_its_league_gives_a_later_contest_no_
         assert len({site.request("GET", "/api/me", token).json["name"] for token in tokens}) == 4
     refused = course.arena("roster", "sheet.csv", "--league", "cup.toml", status=2)
     assert "has no `assignment`" in refused.stderr
+
+
+@pytest.mark.parametrize("repair", [[], ["--replace"]])
+def test_withdrawals_and_submits_are_as_they_were_once_a_wrong_replace_is_repaired(course, repair):
+    old, new = folders(10, [20, 20, 20, 20]), folders(10, [30, 40, 50, 20])
+    roster(course, worksheet(10), "--league", "w1.toml")
+    collect(course, old)
+    for person in ("9003", "9004"):
+        course.arena("submit", course.write("mail.py", betting(90)), "--name", person, "--league", "w1.toml")
+    collect(course, new)
+    course.arena("withdraw", "9001", "--league", "w1.toml")
+    course.arena("withdraw", "9002", "--version", 2, "--league", "w1.toml")
+    straight = playing(course)
+    assert sorted(straight.values()) == [20, 50, 90]
+    collect(course, folders(70, [60, 60, 60, 60]), "w1", "--replace")
+    collect(course, new, "w1", *repair)
+    assert sorted(playing(course).values()) == [50, 90]  # the version before a withdrawn one is only in `old`
+    collect(course, old, "w1", "--replace")
+    collect(course, new)
+    assert playing(course) == straight
