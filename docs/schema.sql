@@ -396,7 +396,9 @@ create table uploads (  -- a file as a contest received it, and its verdict
     submission integer references submissions on delete set null,  -- that it became
     first_version integer,                -- the number that it was given, and has again if it is moved back
     printed text,                         -- the end of its output in its trial
-    goes_back integer not null default 0  -- whether it asked for an earlier version
+    goes_back integer not null default 0, -- whether it asked for an earlier version
+    faults text,                          -- in words, if it was accepted with some
+    checked integer not null default 0    -- whether its sender said what it replaces
 );
 create index uploads_of_submission on uploads (submission);
 create index uploads_of_entrant on uploads (entrant);

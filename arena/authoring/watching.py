@@ -8,6 +8,7 @@ import numpy as np
 from arena.entries.bundled import unedited_bots
 from arena.entries.code import BotCode
 from arena.entries.faults import BotStats, Cause
+from arena.entries.limits import STRICT
 from arena.game.codes import Ints
 from arena.game.replay import turns_by_table
 from arena.league.batch import Conditions, Confined, InProcess, Overruling, Played, SeatedBlock
@@ -86,7 +87,9 @@ class _Watcher:
         new = printed - self._told.get(process, 0)
         self._told[process] = printed
         kept = output.encode()
-        return f"{'…' * (new > len(kept))}{kept[-new:].decode(errors='ignore')}" if new > 0 else ""
+        if new > len(kept):
+            return f"…{output}"
+        return kept[-new:].decode(errors="ignore") if new > 0 else ""
 
 
 def _kept(played: Played) -> Watched:
@@ -110,7 +113,8 @@ def watch(code: BotCode, opponents: list[BotCode], league: League, seed: str, wo
     seats, deals = max(league.seats), range(1, 2)
     lineups = among_the_house(seed, 0, range(1, len(codes)), seats, deals)
     seated = SeatedBlock(Block(1, seats, deals, 1, 0), lineups, Overruling(_Watcher))
-    conditions = Conditions(seed, league.play_settings(trusted=False), players, correct_luck=False)
+    settings = league.play_settings(trusted=False, margin=STRICT)
+    conditions = Conditions(seed, settings, players, correct_luck=False, on_trial=True)
     played = Random(seed).randrange(seats)  # so that it may have any seat
     other_rotations = {(1, rotation) for rotation in range(seats) if rotation != played}
     [watched] = play_blocks(conditions, [seated], workers, _kept, other_rotations)

@@ -37,10 +37,10 @@ def compare_next(db: Database, contest: Contest, workers: Workers) -> bool:
     seed = wanted.seed or fresh_seed()
 
     def give_way(_: Comparison) -> None:
-        if wanted.seed and (first := comparisons.next_wanted(db, contest.id)) and not first.seed:
+        if wanted.is_retry and (first := comparisons.next_wanted(db, contest.id)) and not first.is_retry:
             raise _OthersAreWaiting
 
-    budget = BUDGET._replace(minutes=None) if wanted.seed else BUDGET
+    budget = BUDGET._replace(minutes=None) if wanted.is_retry else BUDGET
     matchup = Matchup(a, b, at_most(contest.practice_opponents, seed), False, contest.league, False, seed)
     try:
         matchup, found = matchup.compare(workers, tell_nobody, budget, give_way)

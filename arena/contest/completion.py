@@ -15,7 +15,10 @@ CARD = {"rank": "From 1 (ace) to 13 (king).", "suit": "c, d, h or s."}
 def completions(rules: Rules) -> dict[str, dict[str, str]]:
     """By what comes before the dot, each name with its meaning. `[]` stands for any index."""
     view, past = (
-        {name: "By seat. " * field.by_seat + field.meaning for name, field in fields.items()}
+        {
+            name: f"By seat. {field.meaning}" if field.by_seat else field.meaning
+            for name, field in fields.items()
+        }
         for fields in (VIEW, PAST_HAND)
     )
     view |= {

@@ -6,7 +6,7 @@ from sqlite_utils import Database
 
 from arena.contest.contest import Contest
 from arena.contest.own_work import visible_versions
-from arena.contest.store.uploads import uploads_of
+from arena.contest.store.uploads import Upload, uploads_of
 from arena.errors import MustConfirm
 from arena.store.entrants import Entrant
 
@@ -38,18 +38,24 @@ def all_there_is(db: Database, contest: Contest, entrant: Entrant) -> Seen:
 def require_no_conflict(db: Database, contest: Contest, entrant: Entrant, seen: Seen) -> None:
     """Call it in the transaction that stores the upload."""
     uploads = uploads_of(db, contest.id, entrant.id)
-    accepted = (each.version or 0 for each in uploads if each.id <= seen.upload and each.status == "accepted")
-    known = max([seen.replaces, *accepted])
+    known = max(seen.replaces, *_versions_known(uploads, seen.upload), 0)
     unseen = [
-        f"Version {version.version}, from {version.file or 'a file'},"
+        f"version {version.version}, from {version.file or 'a file'}"
         for version in visible_versions(db, contest, entrant)
         if version.version > known
     ]
     unseen += [
-        f"An upload of {upload.file} is waiting, and"
+        f"{upload.file}, which is waiting"
         for upload in uploads
         if upload.id > seen.upload and upload.status == "waiting"
     ]
     if unseen:
-        question = f"{unseen[-1]} is newer than what you started from. It may be a teammate's. Replace it?"
+        question = f"This would replace {unseen[-1]}. That may be a teammate's work. Go on?"
         raise Conflict(question, all_there_is(db, contest, entrant))
+
+
+def _versions_known(uploads: list[Upload], number: int) -> list[int]:
+    """To whoever starts from that upload. One that was refused has replaced nothing, and may be stale."""
+    if any(each.id == number and each.status == "refused" and not each.checked for each in uploads):
+        return []
+    return [each.version or 0 for each in uploads if each.id <= number and each.status == "accepted"]

@@ -34,6 +34,7 @@ class Work(NamedTuple):
     content: bytes
     files: dict[str, bytes]  # as the arena read it; empty if it could not
     seen: Seen  # the newest work that whoever starts from it can be taken to know of
+    is_refused: bool = False
 
     @property
     def language(self) -> str | None:
@@ -77,13 +78,15 @@ def own_upload(db: Database, contest: Contest, entrant: Entrant, number: int) ->
         version = own_version(db, contest, entrant, upload.version)
         return version._replace(file=upload.file, content=content, seen=Seen(0, upload.id))
     files = {upload.file: content} if _language_of(upload.file) else {}
-    return Work(f"{upload.file}, which is {upload.status}", upload.file, content, files, Seen(0, upload.id))
+    title = f"{upload.file}, which is {upload.status}"
+    return Work(title, upload.file, content, files, Seen(0, upload.id), upload.status == "refused")
 
 
 def _newest(db: Database, contest: Contest, entrant: Entrant, statuses: tuple[str, ...]) -> Work | None:
     """The version in play, unless their latest upload came after it and has one of those statuses."""
     version = version_in_play(db, contest, entrant)
-    for upload in stored.uploads_of(db, contest.id, entrant.id)[-1:]:
+    if uploads := stored.uploads_of(db, contest.id, entrant.id):
+        upload = uploads[-1]
         is_overtaken = version and not version.contest and version.submitted > upload.received
         if upload.status in statuses and not is_overtaken:
             with suppress(Refused):
@@ -97,6 +100,8 @@ def open_editor(db: Database, contest: Contest, entrant: Entrant) -> Editor:
     """With their newest work."""
     seen = all_there_is(db, contest, entrant)  # first, so that it has nothing newer than the code
     work = _newest(db, contest, entrant, ("waiting", "refused", "accepted"))
+    if work and work.is_refused:
+        return editor_with(work)
     return (editor_with(work) if work else starter_editor(contest, "python"))._replace(seen=seen)
 
 

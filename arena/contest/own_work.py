@@ -93,6 +93,7 @@ def own_uploads(db: Database, contest: Contest, entrant: Entrant) -> list[dict[s
         | {
             "name": entrant.name,
             "goes_back": bool(upload.goes_back),
+            "checked": bool(upload.checked),
             "against_previous": results.pop(upload.version or 0, None)
             if upload.status == "accepted"
             else None,

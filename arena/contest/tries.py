@@ -7,6 +7,7 @@ import os
 import secrets
 import threading
 import time
+import traceback
 from collections import defaultdict, deque
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from arena.league.seeds import fresh_seed
 from arena.running.worker_options import WorkerOptions
 from arena.workers.jobs import Workers
 
-AT_ONCE = 2  # so that one slow bot keeps nobody waiting
+AT_ONCE = 2  # of different people, so that one slow bot keeps nobody else waiting
 TRIES_A_MINUTE = 20
 MOST_WAITING = 200
 KEPT_FOR_EACH = 3  # a team may share one link
@@ -28,8 +29,9 @@ FAILED = "The arena could not play it just now. Try again, and tell the organise
 
 
 class Try:
-    def __init__(self, code: BotCode) -> None:
+    def __init__(self, person: int, code: BotCode) -> None:
         self.id = secrets.token_hex(8)
+        self.person = person
         self.code = code
         self.asked = time.monotonic()
         self.outcome: Watched | str | None = None  # or why there is none
@@ -46,6 +48,7 @@ class Tries:
         self._changed = threading.Condition()
         self._stopping = threading.Event()
         self._waiting = deque[Try]()
+        self._playing = set[int]()  # people
         self._recent: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=TRIES_A_MINUTE))
         self._kept: dict[int, deque[Try]] = defaultdict(lambda: deque(maxlen=KEPT_FOR_EACH))
         self._threads = [threading.Thread(target=self._work, daemon=True) for _ in range(AT_ONCE)]
@@ -58,7 +61,7 @@ class Tries:
             raise Refused(
                 413, f"Only code of up to {MOST_IN_EDITOR // 1000} KB can be tried. Submit it instead."
             )
-        tried = Try(code)
+        tried = Try(person, code)
         with self._changed:
             recent, kept = self._recent[person], self._kept[person]
             if len(recent) == TRIES_A_MINUTE and recent[0] > tried.asked - 60:
@@ -93,15 +96,25 @@ class Tries:
             workers.stopping = self._stopping
             while tried := self._next():
                 tried.outcome = self._play(tried.code, workers)
+                with self._changed:
+                    self._playing.remove(tried.person)
+                    self._changed.notify_all()
 
     def _next(self) -> Try | None:
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting or self._stopping.is_set())
-            return None if self._stopping.is_set() else self._waiting.popleft()
+            while not self._stopping.is_set():
+                if tried := next((each for each in self._waiting if each.person not in self._playing), None):
+                    self._waiting.remove(tried)
+                    self._playing.add(tried.person)
+                    return tried
+                self._changed.wait()
+        return None
 
     def _play(self, code: BotCode, workers: Workers) -> Watched | str:
         """Its seed is drawn for it alone, so no deal that it shows is ever scored."""
         try:
             return watch(code, self._contest.practice_opponents, self._contest.league, fresh_seed(), workers)
-        except (ArenaError, OSError):  # whose words may have the server's paths
+        except Exception as error:  # whose words may have the server's paths
+            if not isinstance(error, ArenaError | OSError):
+                traceback.print_exc()
             return FAILED

@@ -68,9 +68,8 @@ def receive(db: Database, contest: Contest, entrant: Entrant, sent: Sent) -> int
     if disk_is_full(contest):
         raise Refused(507, DISK_FULL)
     db.execute("pragma synchronous = full")
-    with transaction(
-        db
-    ):  # so that neither the final nor a teammate can come between the checks and the write
+    # So that neither the final nor a teammate can come between the checks and the write.
+    with transaction(db):
         if contest.closed:
             raise Refused(403, "The deadline has passed, and uploads are closed.")
         if entrant.name in contest.own_bots:
@@ -91,7 +90,9 @@ def receive(db: Database, contest: Contest, entrant: Entrant, sent: Sent) -> int
         sender = None if owner.group_name else owner.id
         file = PurePosixPath(sent.file.replace("\\", "/")).name
         file = clean_name(file[-100:]) or MAIN
-        return stored.add(db, contest.id, entrant.id, sender, file, sent.content, sent.goes_back_to)
+        return stored.add(
+            db, contest.id, entrant.id, sender, file, sent.content, sent.goes_back_to, bool(sent.seen)
+        )
 
 
 def _check_quotas(db: Database, contest: Contest, entrant: Entrant, sent: Sent) -> None:
@@ -145,6 +146,8 @@ def judge(db: Database, contest: Contest, upload: Upload, workers: Workers) -> N
         receipt = _record(db, contest, upload.entrant, verdict)
         if read.code and receipt.needs:
             PassedTrials(db, contest.league).remember(read.code, receipt.needs)
+        if receipt.status == "unchanged":
+            receipt = _as_when_it_was_tried(db, contest, upload, receipt)
         if receipt.status in ("accepted", "unchanged"):
             detail = f"{receipt.words}\n{receipt.detail}".strip()
             settled = upload._replace(status="accepted", detail=detail, version=receipt.version)
@@ -155,9 +158,19 @@ def judge(db: Database, contest: Contest, upload: Upload, workers: Workers) -> N
         is_new = read.code and receipt.status == "accepted" and upload.version is None
         stored.settle(
             db,
-            settled._replace(printed=receipt.printed or None),
+            settled._replace(printed=receipt.printed or None, faults=receipt.faults or None),
             read.code.size if read.code and is_new else 0,
         )
+
+
+def _as_when_it_was_tried(db: Database, contest: Contest, upload: Upload, receipt: Receipt) -> Receipt:
+    """Code that is sent again is not tried again, but still has its faults."""
+    for tried in stored.uploads_of(db, contest.id, upload.entrant):
+        if (tried.status, tried.version) == ("accepted", receipt.version):
+            return receipt._replace(
+                detail=tried.traceback, printed=tried.printed or "", faults=tried.faults or ""
+            )
+    return receipt
 
 
 def _record(db: Database, contest: Contest, entrant: int, verdict: Receipt) -> Receipt:

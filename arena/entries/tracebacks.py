@@ -9,6 +9,7 @@ IN_SCRIPT = r"(?m)^    at .*\(([^:\n]{1,200}):()(\d{1,9})\)$"
 # A module's inner calls may be its library's.
 IN_DECISION = rf"(?m)^    in (?:{'|'.join(DECISIONS)}) \(([^:\n]{{1,200}}):()([1-9]\d{{0,8}})"
 IN_PYTHON = r'(?m)^  File "(\w[^:\n]{0,200})", (cell \d+, )?line (\d{1,9})'
+STACK_HEADING = "(most recent call first):"  # of a bot that was stopped
 
 
 class Place(NamedTuple):
@@ -25,12 +26,17 @@ def place_in(traceback: str) -> Place | None:
     return None
 
 
-def headline_of(traceback: str) -> str:
-    return next((line.strip()[:200] for line in reversed(traceback.split("\n")) if line[:1].strip()), "")
+def _headline(traceback: str) -> str:
+    unindented = (line.strip()[:200] for line in reversed(traceback.split("\n")) if line[:1].strip())
+    return next((line for line in unindented if not line.endswith(STACK_HEADING)), "")
 
 
-def in_short(traceback: str) -> str:
-    """Its message and its place, to follow other words."""
-    headline, place = headline_of(traceback), place_in(traceback)
+def with_its_message(words: str, traceback: str) -> str:
+    """What a bot did, followed by the traceback's message and its place."""
+    headline, place = _headline(traceback), place_in(traceback)
+    message = f" ({headline})" if headline else ""
     where = f" in {place.file}, {place.cell}line {place.line}" if place else ""
-    return f" ({headline}){where}" if headline else ""
+    kind = headline.partition(":")[0]
+    if kind and words.endswith(f"raised {kind}"):
+        return f"{words.removesuffix(kind)}{headline}{where and ','}{where}"
+    return f"{words}{message}{where}"

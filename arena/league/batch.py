@@ -59,6 +59,7 @@ class Conditions(NamedTuple):
     players: Mapping[int, Player]  # by bot; one that is missing makes the default moves
     correct_luck: bool = True
     generators: OwnGenerators | None = None  # that carry on from batch to batch, all in this one process
+    on_trial: bool = False  # whether a confined bot is out as soon as it passes a limit
 
 
 class Overruling(NamedTuple):
@@ -135,14 +136,21 @@ class Batch:
             raise ResourceError(
                 f"the bots of one batch need {self.megabytes:,.0f} MB of memory, and {free:,} MB is free"
             )
-        seed, settings, _, correct_luck, generators = self._conditions
+        seed, settings, _, correct_luck, generators, on_trial = self._conditions
         seats = self.block.seats
         slot_count = len(self.lineups.bot_in_slot)
         words = chance(seed, f"bots {self.rotation}", [self.block.deals.start], 2 * slot_count + 2)
         [[*seeds, spare_seed]] = words.view("<u8").tolist()
         sandboxed = {
             slot: SandboxedBot(
-                launcher, code, settings, seats, self._processes[slot][1], seeds[slot], needs.decision_seconds
+                launcher,
+                code,
+                settings,
+                seats,
+                self._processes[slot][1],
+                seeds[slot],
+                needs.decision_seconds,
+                on_trial,
             )
             for slot, (code, needs) in self._confined.items()
         }

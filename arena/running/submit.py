@@ -11,7 +11,7 @@ from arena.entries.code import BotCode, clean_name
 from arena.entries.limits import STRICT, Limits
 from arena.entries.members import MB
 from arena.entries.reading import Reading
-from arena.entries.tracebacks import in_short
+from arena.entries.tracebacks import with_its_message
 from arena.errors import InputError, Tell
 from arena.league.bot_paths import is_no_hand_in, read_bots, root_of
 from arena.league.field import MOST_CODE, MOST_IN_GAUNTLET
@@ -33,7 +33,6 @@ from arena.store.hand_ins import HandIn
 from arena.store.submissions import Version
 from arena.workers.jobs import Workers
 
-FAULTED = "but it faulted"
 WITHDRAWN = "it was withdrawn, and has not changed"
 NO_ASSIGNMENT = "This work is for no assignment. If you meant to give --league, use `arena undo`."
 Progress = Callable[[int, int], None]
@@ -47,20 +46,20 @@ class Receipt(NamedTuple):
     reason: str | None = None
     detail: str = ""  # the bot's own traceback
     needs: ResourceUse | None = None  # if it has just passed a trial without a fault
-    printed: str = ""  # in its trial: up to its first fault, or else at the end
+    printed: str = ""  # at the end of its trial, or up to its first fault if it was accepted with some
     faults: str = ""  # if it was accepted with some
 
     @property
     def words(self) -> str:
         code = self.read.code
+        faults = f"; {self.faults}" if self.faults else ""
         if self.status == "accepted" and code:
             others = f" and {len(code.files) - 1} more" if len(code.files) > 1 else ""
             advice = f"; {self.read.advice}" if self.read.advice else ""
-            faults = f"; {self.faults}" if self.faults else ""
             return (
                 f"version {self.version}, from {self.read.file}{others}, {code.sha256[:12]}{advice}{faults}"
             )
-        return self.reason or f"unchanged, still version {self.version}"
+        return self.reason or f"unchanged, still version {self.version}{faults}"
 
 
 class Intake(NamedTuple):
@@ -299,11 +298,13 @@ def _verdict(read: Reading, result: TrialResult, limits: Limits) -> Receipt:
     if objection := stats.objection(limits, STRICT):
         garbled = GARBLED if read.garbled else ""
         advice = f"; {read.advice}" if read.advice else ""
-        reason = f"{objection.reason}{in_short(detail)}{garbled}{advice}"
-        return receipt._replace(status="refused", reason=reason)
+        reason = f"{with_its_message(objection.reason, detail)}{garbled}{advice}"
+        return receipt._replace(status="refused", reason=reason, printed=result.printed or receipt.printed)
     if example:
         count = f"{stats.faults:,} of {stats.decisions:,} decisions"
-        return receipt._replace(faults=f"{FAULTED} in {count}: it {example.summary}{in_short(detail)}")
+        return receipt._replace(
+            faults=f"but it faulted in {count}: it {with_its_message(example.summary, detail)}"
+        )
     return receipt._replace(needs=None if stats.faults else result.resource_use)
 
 

@@ -11,6 +11,7 @@ import signal
 import socket
 import sys
 import tempfile
+import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -125,8 +126,22 @@ def _end(pid: int) -> int:
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
+def _keep_niceness() -> None:
+    """Linux may share the processor among sessions first, and this new one has a niceness of 0."""
+    niceness = os.nice(0)
+    while niceness > 0:
+        try:
+            Path("/proc/self/autogroup").write_text(str(niceness))
+            return
+        except BlockingIOError:  # the whole machine may make one such change in a tenth of a second
+            time.sleep(0.1)
+        except OSError:  # it does not share in that way
+            return
+
+
 def main(control: str, parent_folder: str) -> None:
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    _keep_niceness()
     serve(socket.socket(fileno=int(control)), parent_folder)
     os._exit(0)

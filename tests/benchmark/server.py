@@ -4,13 +4,44 @@ import os
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from statistics import quantiles
+from functools import partial
+from statistics import median, quantiles
 
 from commands import bundled, say
 from serving import Server
 from support import Desk, bot_source, wait_until
 
-VIEWERS, UPLOADS, POLL_SECONDS = 200, 20, 2
+VIEWERS, UPLOADS, TRIERS, POLL_SECONDS = 200, 20, 50, 2
+
+
+def receipt(server, token, source):
+    start = time.perf_counter()
+    assert server.upload(token, source).status == 202
+    while server.request("GET", "/api/me", token).json()["submissions"][0]["status"] == "waiting":
+        time.sleep(0.1)
+    return time.perf_counter() - start
+
+
+def try_it(server, token):
+    start = time.perf_counter()
+    asked = server.request("POST", "/api/tries", token, fields={"file": ("bot.py", bot_source())})
+    while "page" not in server.request("GET", f"/api/tries/{asked.json()['id']}", token).json():
+        time.sleep(0.1)
+    return time.perf_counter() - start
+
+
+def trying(server):
+    """While no round plays."""
+    uploader, *tokens = server.invite(*(f"trier{number}" for number in range(TRIERS + 1)))
+    first, *later = (try_it(server, tokens[0]) for _ in range(6))
+    say("Try it", f"{first:.1f} s the first time, and then {median(later):.1f} s")
+    with ThreadPoolExecutor(TRIERS) as threads:
+        say(
+            f"  the slowest of {TRIERS} at once", f"{max(threads.map(partial(try_it, server), tokens)):.1f} s"
+        )
+        crowd = threads.map(partial(try_it, server), tokens)
+        say("  a receipt while they all try again", f"{receipt(server, uploader, bot_source()):.1f} s")
+        list(crowd)
 
 
 def main(scratch):
@@ -37,11 +68,7 @@ def main(scratch):
                 return
 
     def enter(token):
-        start = time.perf_counter()
-        statuses.append(server.upload(token, bot_source(top=f"# {token[:4]}")).status)
-        while server.request("GET", "/api/me", token).json()["submissions"][0]["status"] == "waiting":
-            time.sleep(0.5)
-        return time.perf_counter() - start
+        return receipt(server, token, bot_source(top=f"# {token[:4]}"))
 
     try:
         with ThreadPoolExecutor(VIEWERS + UPLOADS) as threads:
@@ -63,6 +90,8 @@ def main(scratch):
             f"{VIEWERS} viewers, {len(waits):,} pages",
             f"95% within {1000 * quantiles(waits, n=20)[-1]:.0f} ms, {errors} errors",
         )
+        wait_until(lambda: not server.status()["playing"], 180)
+        trying(server)
     finally:
         over.set()
         server.stop()

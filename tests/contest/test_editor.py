@@ -71,7 +71,7 @@ def test_a_draft_outlives_its_tab_and_is_not_passed_off_as_the_latest(server, br
     again.agrees = False
     send(again)
     expect(again.locator("#edit output")).to_contain_text("Nothing was changed")
-    assert "newer than what you started from" in again.questions[0]
+    assert "would replace version 1" in again.questions[0]
     again.reload()
     expect(again.locator("#source")).to_have_value(betting(30))
     again.get_by_role("button", name="Open it").click()
@@ -96,7 +96,7 @@ def test_refused_code_and_zips_can_be_had_back_and_are_not_replaced_unasked(serv
     ann.agrees = False
     send(ann)
     expect(ann.locator("#edit output")).to_contain_text("Nothing was changed")
-    assert "Version 1, from mine.zip/bot.py, is newer" in ann.questions[0]
+    assert "would replace version 1, from mine.zip/bot.py" in ann.questions[0]
     ann.reload()
     ann.fill("#source", betting(30))
     send(ann)
@@ -197,6 +197,7 @@ def test_a_refusal_marks_its_line_and_keeps_its_output(server, ann):
 
 def test_the_upload_button_asks_before_it_replaces_a_teammates_version(server, ann):
     upload(server, ann, betting(30))
+    ann.reload()  # which shows it, but does not put it in their file
     ann.locator("[type=file]").set_input_files(server.desk.write("mine.py", betting(40)))
     for ann.agrees, count in ((False, 1), (True, 2), (True, 3)):
         ann.get_by_role("button", name="Upload", exact=True).click()
@@ -218,6 +219,27 @@ def test_a_reload_after_starting_afresh_shows_the_newest_work_and_the_draft_stil
     ann.agrees = False
     send(ann)
     expect(ann.locator("#edit output")).to_contain_text("Nothing was changed")
+
+
+def test_mending_a_refused_upload_asks_only_if_its_sender_never_saw_the_version_in_play(server, ann):
+    upload(server, ann, betting(30))
+    upload(server, ann, "def broken(")
+    for count, code in enumerate(("def still_broken(", betting(40)), 3):
+        ann.reload()
+        assert "refused" in ann.inner_text("#holds")
+        ann.fill("#source", code)
+        send(ann)
+        expect(ann.locator(".receipt[data-upload]")).to_have_count(count)
+        server.receipts(ann.token)
+    assert ["would replace version 1" in question for question in ann.questions] == [True]
+
+
+def test_a_reloaded_tab_opens_its_own_draft(server, browse, ann):
+    ann.fill("#source", "first")
+    browse(f"{server.address}/me", server.address, ann).fill("#source", "second")
+    expect(ann.locator("#drafts li")).to_have_count(1)
+    ann.reload()
+    assert ann.input_value("#source") == "first"
 
 
 def test_a_second_tab_loses_nothing_of_the_first(server, browse, ann):

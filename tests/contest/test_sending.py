@@ -1,8 +1,11 @@
 """Trying a bot, receipts, and what an upload may replace."""
 
 import io
+import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 from html import unescape
+from pathlib import Path
 
 import pytest
 from classes import betting
@@ -16,6 +19,7 @@ from arena.entries.bundled import bundled_bots
 from arena.entries.code import BotCode
 from arena.league.file import read_league_file
 from arena.report.story import tell
+from arena.sandbox.forked import ForkLauncher
 
 
 @pytest.fixture
@@ -85,7 +89,18 @@ def test_a_receipt_keeps_what_was_printed_and_tells_of_faults(site):
     refused, accepted = receipts(site, ann)
     assert (refused["status"], refused["printed"]) == ("refused", "so far\n")
     assert (accepted["status"], "Traceback" in accepted["detail"]) == ("accepted", True)
-    assert "Accepted, with faults" in site.request("GET", "/me", ann).text
+    site.upload(ann, rare)
+    assert "unchanged, still version 1; " in receipts(site, ann)[-1]["detail"]
+    assert site.request("GET", "/me", ann).text.count("Accepted, with faults") == 2
+
+
+def test_what_a_refused_bot_printed_is_the_end_of_it(site):
+    ann = site.join("ann")
+    site.upload(
+        ann, "import itertools\ncalls = itertools.count()\n" + bot_source("print(next(calls))\n1 / 0")
+    )
+    [refused] = receipts(site, ann)
+    assert int(refused["printed"].split()[-1]) > 10
 
 
 def test_a_comparison_that_ran_out_of_time_says_so_and_is_played_again(site, monkeypatch):
@@ -155,6 +170,32 @@ def test_a_try_of_a_broken_bot_names_its_line(server, name, code, line, shown):
     [token] = server.invite("broken")
     _, found = try_it(server, token, code, name)
     assert (bool(found["problem"]), found["line"], shown in unescape(found["page"])) == (True, line, True)
+
+
+def test_an_endless_try_is_stopped_once_and_keeps_nobody_else_waiting(server):
+    stuck, other = server.invite("stuck", "other")
+    fields = {"file": ("bot.py", "import time\ntime.sleep(1000)")}
+    asked = [server.request("POST", "/api/tries", stuck, fields=fields).json()["id"] for _ in range(3)]
+    assert try_it(server, other, betting(10))[1]["problem"] is None
+    assert server.request("GET", f"/api/tries/{asked[-1]}", stuck).json()["waiting"]
+    _, found = try_it(server, other, bot_source("while True: pass"))
+    assert re.fullmatch(r"It passed its time limit[^(]* in bot.py, line \d+\.", found["problem"])
+
+
+@pytest.mark.skipif(not Path("/proc/self/autogroup").exists(), reason="sessions do not share the processor")
+def test_bots_are_as_nice_as_what_started_them():
+    def niceness():
+        os.nice(7)  # of this thread alone
+        launcher = ForkLauncher()
+        try:
+            assert launcher.scratch.exists()
+            return Path(f"/proc/{launcher._server.pid}/autogroup").read_text().split()[-1], os.nice(0)
+        finally:
+            launcher.close()
+
+    with ThreadPoolExecutor(1) as thread:
+        of_session, own = thread.submit(niceness).result()
+    assert int(of_session) == own
 
 
 def test_a_try_is_confined_private_and_leaves_nothing_behind(server):

@@ -6,7 +6,7 @@ from arena.authoring.watching import Step, Watched
 from arena.entries.code import MAIN, BotCode
 from arena.entries.faults import Cause, Fault
 from arena.entries.limits import Limits
-from arena.entries.tracebacks import in_short, place_in
+from arena.entries.tracebacks import place_in, with_its_message
 from arena.game.hands import Hand
 from arena.report.text import counted
 from arena.strategy.view import FIELDS
@@ -59,9 +59,11 @@ def _result(watched: Watched) -> str:
 
 def _problem(watched: Watched, limits: Limits) -> str | None:
     faults = sum(step.fault is not None for step in watched.steps)
-    for first in watched.stats.examples[:1]:
-        count = f"{counted(faults, 'fault')} in {counted(len(watched.steps), 'decision')}. " * (faults > 1)
-        return f"{count}It {first.summary}{in_short(first.detail)}."
+    if watched.stats.examples:
+        first = watched.stats.examples[0]
+        words = f"It {with_its_message(first.summary, first.detail)}."
+        count = f"{counted(faults, 'fault')} in {counted(len(watched.steps), 'decision')}."
+        return f"{count} {words}" if faults > 1 else words
     objection = watched.stats.objection(limits)
     return objection and f"It would be refused, as {objection}."
 

@@ -15,12 +15,13 @@ class Compared(NamedTuple):
 class Wanted(NamedTuple):
     new: int  # a submission
     old: int
-    seed: str | None  # of an earlier attempt, which ran out of time
+    is_retry: bool  # of an attempt that ran out of time
+    seed: str | None  # of that attempt, if it was kept
 
 
 def next_wanted(db: Database, contest: int) -> Wanted | None:
     """First attempts come first. Everyone's newest comes before anyone's older ones."""
-    query = """select new.id, max(old.id), iif(submission is null, null, coalesce(seed, hex(randomblob(16))))
+    query = """select new.id, max(old.id), submission is not null, seed
         from submissions as new join submissions as old
             on (old.entrant, old.assignment) = (new.entrant, new.assignment) and old.version < new.version
             and (old.contest = new.contest or (old.contest is null and not joined))

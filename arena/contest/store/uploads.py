@@ -22,6 +22,8 @@ class Upload(NamedTuple):
     version: int | None  # that it became; while it waits, one to go back to
     printed: str | None  # the end of its output in its trial
     goes_back: bool
+    faults: str | None  # in words, if it was accepted with some
+    checked: bool  # whether its sender said what it replaces
 
     @property
     def words(self) -> str:
@@ -45,6 +47,7 @@ def add(
     file: str,
     content: bytes,
     version: int | None,
+    checked: bool,
 ) -> int:
     row = {
         "contest": contest,
@@ -56,6 +59,7 @@ def add(
         "status": "waiting",
         "version": version,
         "goes_back": version is not None,
+        "checked": checked,
         "content": content,
     }
     return insert(db, "uploads", row)
@@ -132,7 +136,8 @@ def follow_versions(db: Database, changed: list[int]) -> None:
 
 
 def settle(db: Database, upload: Upload, unpacked: int = 0) -> None:
-    verdict = {name: getattr(upload, name) for name in ("status", "reason", "detail", "version", "printed")}
+    fields = ("status", "reason", "detail", "version", "printed", "faults")
+    verdict = {name: getattr(upload, name) for name in fields}
     update(db, "uploads", {"id": upload.id}, unpacked=unpacked, **verdict)
     its_own = """select id from submissions
         where (contest, entrant, version) = (uploads.contest, uploads.entrant, uploads.version)"""

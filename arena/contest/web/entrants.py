@@ -10,7 +10,7 @@ from arena.authoring.report.comparison import of_versions
 from arena.contest import editor, own_work, reviews, uploads
 from arena.contest.admission import link_for, owner_of
 from arena.contest.completion import completions
-from arena.contest.conflicts import Seen
+from arena.contest.conflicts import Seen, all_there_is
 from arena.contest.contest import Refused
 from arena.contest.store.uploads import uploads_of
 from arena.contest.uploads import Sent
@@ -86,6 +86,7 @@ def home(kind: str | None = None, number: int = 0) -> str:
     who = entrant()
     language = request.args.get("starter")
     with reading() as db:
+        on_page = all_there_is(db, contest(), who)
         newest = editor.open_editor(db, contest(), who)
         owner = owner_of(db, entrants_token()) or who
     if kind:
@@ -103,7 +104,7 @@ def home(kind: str | None = None, number: int = 0) -> str:
             "owner": f"{site().cookie('drafts')} {owner.id}",  # a person, whose group may change
             "isChosen": opened is not newest,
             "seenByEditor": opened.seen.as_query(),
-            "seenByPage": newest.seen.as_query(),
+            "seenByPage": on_page.as_query(),
             "completions": completions(contest().league.rules),
             "monaco": monaco.PATH,
         },

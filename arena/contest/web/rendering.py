@@ -8,10 +8,9 @@ from markupsafe import Markup
 
 from arena.authoring.report.rendering import templates_with_reviews
 from arena.entries.tracebacks import place_in
-from arena.running.submit import FAULTED
 
 pages = templates_with_reviews(__package__)
-pages.globals.update(place_in=place_in, FAULTED=FAULTED)
+pages.globals.update(place_in=place_in)
 
 
 # With no HTML and no pictures, it can hold no script and load nothing.

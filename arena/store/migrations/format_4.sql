@@ -107,6 +107,8 @@ alter table uploads add column submission integer references submissions on dele
 alter table uploads add column first_version integer;
 alter table uploads add column printed text;
 alter table uploads add column goes_back integer not null default 0;
+alter table uploads add column faults text;
+alter table uploads add column checked integer not null default 0;
 update uploads set goes_back = size = 0 and file glob 'version [1-9]*';
 alter table comparisons add column seed text;
 create index uploads_of_submission on uploads (submission);

@@ -14,6 +14,7 @@ function keepDraft() {
   if (source.value === onServer) return localStorage.removeItem(draftKey);
   const draft = { text: source.value, file: byId("language").value, ...mine.seenByEditor, latest: mine.seenByPage.seen, time: Date.now() };
   localStorage[draftKey] = JSON.stringify(draft);
+  sessionStorage.draftKey = draftKey;
   byId("holds").textContent = "changes that you have not sent, which this browser keeps";
 }
 
@@ -47,8 +48,8 @@ function listDrafts() {
 }
 
 function startDrafts() {
-  // A draft from before their latest upload is offered, and not opened.
-  const [newest] = drafts();
+  // This tab's own comes first. A draft from before their latest upload is offered, and not opened.
+  const newest = drafts().find(({ key }) => key === sessionStorage.draftKey) ?? drafts()[0];
   if (newest?.latest === mine.seenByPage.seen && !mine.isChosen) openDraft(newest);
   listDrafts();
   addEventListener("storage", () => (draftKey in localStorage || keepDraft(), listDrafts()));

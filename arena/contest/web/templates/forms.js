@@ -27,6 +27,13 @@ function showLinks(made) {
   Object.assign(byId("links"), { hidden: false, textContent: [...links.values()].join("\n") }).scrollIntoView({ block: "nearest" });
 }
 
+// A file from their own disk knows of nothing since this browser last sent something, whatever the page shows.
+function seenBy(form) {
+  if (form.id === "edit") return mine.seenByEditor;
+  if (form.id === "upload") return JSON.parse(localStorage[`${mine.owner} last sent`] ?? '{"replaces": 0}');
+  return "replaces" in form.dataset && mine.seenByPage;
+}
+
 // Every form is sent from here, so the page and what was typed stay as they are, whatever happens.
 async function send(form, action) {
   const say = sayer(form);
@@ -38,9 +45,9 @@ async function send(form, action) {
   sending.add(form);
   say("Sending…");
   try {
-    const answer = await post(action, body, isEditor ? mine.seenByEditor : "replaces" in form.dataset && mine.seenByPage);
+    const answer = await post(action, body, seenBy(form));
     if (answer.go) return location.replace(onSite(answer.go));
-    if (answer.seen) mine.seenByPage = answer.seen;
+    if (answer.seen) localStorage[`${mine.owner} last sent`] = JSON.stringify((mine.seenByPage = answer.seen));
     if (answer.seen && isEditor) (noteSent(code, answer.seen), otherTabs.postMessage({ code, seen: answer.seen }));
     if (answer.clear) form.reset();
     const output = say(answer.error ?? answer.say ?? "", answer.error);
