@@ -78,6 +78,14 @@ def test_a_bot_that_nothing_helps_is_told_so(desk, shorter):
 
 
 @pytest.mark.slow
+def test_code_that_is_copied_from_the_terminal_loads(desk, shorter):
+    source = "class Bot:\n    def bet(self, view): return 10\n    def draw(self, view): return False\n"
+    printed = desk.arena("review", desk.write("mine.py", source)).stdout
+    copied = re.findall(r"run first:\n\n(.*?)\n\n", printed, re.S)
+    assert copied
+    assert "no faults" in desk.arena("check", desk.write("mine.py", "\n".join([source, *copied]))).stdout
+
+
 def test_any_number_of_workers_gives_the_same_advice(desk):
     desk.write("own.toml", "seats = 2")
     one, two = (

@@ -65,7 +65,7 @@ def _new_method(source: str, change: Change, default: object) -> Iterator[Snippe
         code = _function(f"{change.decision}(self, view)", body)
         place = found.start()
         changed = f"{source[:place]}{indent(code, found[1])}\n{source[place:]}"
-        yield Snippet("Add this method, just above draw:", code, changed)
+        yield Snippet("Add this method just above draw, indented as far as draw is:", code, changed)
 
 
 def _at_the_end(change: Change, default: object, habit: Habit, first: list[str]) -> Iterator[str]:

@@ -85,10 +85,7 @@ def gain_in_words(advice: Advice, review: Review) -> str:
 def as_text(name: str, review: Review, details: bool) -> str:
     parts = [fill(introduction(name, review), 100)]
     for number, advice in enumerate(review.advice or (), 1):
-        lines = [*wrap(advice.words, 97), gain_in_words(advice, review)]
-        if advice.code and advice.where:
-            lines += [*wrap(advice.where, 97), *(f"    {line}" for line in advice.code.splitlines())]
-        parts.append(f"{number}. " + "\n   ".join(lines))
+        parts.append(_of_advice(number, advice, review))
     if review.advice:
         parts.append(MEASURED)
     if review.costs:
@@ -102,6 +99,16 @@ def as_text(name: str, review: Review, details: bool) -> str:
     if details and review.draws:
         parts.append(NO_CHARTS if review.draws.mistakes is None else of_draws(name, review.draws))
     return "\n\n".join(parts)
+
+
+def _of_advice(number: int, advice: Advice, review: Review) -> str:
+    lines = [*wrap(advice.words, 97), gain_in_words(advice, review), *wrap(advice.where or "", 97)]
+    words = f"{number}. " + "\n   ".join(lines)
+    if not advice.code:
+        return words
+    if "\n" in advice.code:  # with a margin, Python that is copied from the terminal would not load
+        return f"{words}\n\n{advice.code}"
+    return f"{words}\n       {advice.code}"
 
 
 def _of_costs(name: str, review: Review, costs: Costs) -> str:
