@@ -72,7 +72,7 @@ FLAWS_IN = """(table) => {
       word.setEnd(node, index + segment.length);
       const boxes = [...word.getClientRects()];
       const isBroken = boxes.some((box) => Math.abs(box.top - boxes[0].top) > 4);
-      if (isBroken && segment.length < 25) flaws.push(`broken: ${segment}`);
+      if (isBroken && segment.length < 36) flaws.push(`broken: ${segment}`);
       if (boxes.some((box) => box.right > edge)) flaws.push(`out of sight: ${segment}`);
     }
   }

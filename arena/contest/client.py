@@ -36,7 +36,10 @@ def upload(code: BotCode, address: str, token: str, replaces: int | None = None)
         except ValueError:
             raise ArenaError(f"{address} did not answer as a contest does (HTTP {reply.status})") from None
         if reply.status == 409 and "newest" in answer:
-            raise ArenaError(f"nothing was uploaded, as work newer than version {replaces} is there")
+            raise ArenaError(
+                f"nothing was uploaded, as work newer than version {replaces} is there. "
+                f"To replace it, give --replaces {answer['newest']['replaces']} once no upload is waiting"
+            )
         if reply.status >= 300:
             raise ArenaError(f"{address} refused it: {answer.get('error', reply.status)}")
         return answer

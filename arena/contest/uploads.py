@@ -4,6 +4,7 @@ import io
 import shutil
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from math import ceil
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -104,14 +105,24 @@ def _check_quotas(db: Database, contest: Contest, entrant: Entrant, sent: Sent) 
         ("a day", timedelta(days=1), GOING_BACK_A_DAY if goes_back else contest.file.keys.uploads_per_day),
         ("a minute", timedelta(minutes=1), UPLOADS_A_MINUTE),
     ):
-        if sum(age < period for age in ages) >= most:
+        recent = [age for age in ages if age < period]
+        if len(recent) >= most:
             doing = "go back" if goes_back else "upload"
-            raise Refused(429, f"You may {doing} {counted(most, 'time')} {words}. Try again later.")
+            wait = _in_words(period - sorted(recent)[most - 1])
+            otherwise = "" if goes_back else " You can still go back to an earlier version."
+            raise Refused(
+                429, f"You may {doing} {counted(most, 'time')} {words}. Try again in {wait}.{otherwise}"
+            )
     if not goes_back and len(sent.content) > _room(db, contest, entrant.id):
         raise Refused(
             413,
             f"Your uploads may come to {UPLOADS_KEPT * contest.file.keys.upload_mb:g} MB in all, unpacked.",
         )
+
+
+def _in_words(wait: timedelta) -> str:
+    minutes = ceil(wait / timedelta(minutes=1))
+    return counted(minutes, "minute") if minutes <= 90 else counted(ceil(minutes / 60), "hour")
 
 
 def _room(db: Database, contest: Contest, entrant: int) -> int:

@@ -9,7 +9,9 @@ The deals that each pair shared are void, and they did not meet again. Nobody wa
 A bot that adapts badly to one rival's style can look the same as one that means to help it."""
 
 
-COPIES = "Small bots often coincide. `starter` is the bot that entrants start from."
+COPIES = (
+    "Small bots often coincide. Any that are listed with starter are still the bot that entrants are given."
+)
 REAL_NAMES = " `arena roster` has real names."
 SIMILAR = """\
 Each figure is the share of the shorter bot's own code that the other has too. It changes no mark.

@@ -162,6 +162,8 @@ class BotProcess:
         if note.lacks:
             lacks = f"method {note.lacks} in its class Bot" if note.lacks in REQUIRED else "class named Bot"
             fix = "".join(f"; rename the class {clean_name(name)} to Bot" for name in note.methods[:1])
+            if note.lacks in REQUIRED:
+                fix = fix or "; if you wrote one, check its spelling and its indent"
             if self._code.main != MAIN:
                 lacks = (
                     f"method {note.lacks}" if note.lacks in REQUIRED else "class, object or functions to play"

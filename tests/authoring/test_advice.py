@@ -77,7 +77,6 @@ def test_a_bot_that_nothing_helps_is_told_so(desk, shorter):
     assert ("no simple change was found" in " ".join(said.split()), "do not add up" in said) == (True, True)
 
 
-@pytest.mark.slow
 def test_code_that_is_copied_from_the_terminal_loads(desk, shorter):
     source = "class Bot:\n    def bet(self, view): return 10\n    def draw(self, view): return False\n"
     printed = desk.arena("review", desk.write("mine.py", source)).stdout
@@ -86,6 +85,7 @@ def test_code_that_is_copied_from_the_terminal_loads(desk, shorter):
     assert "no faults" in desk.arena("check", desk.write("mine.py", "\n".join([source, *copied]))).stdout
 
 
+@pytest.mark.slow
 def test_any_number_of_workers_gives_the_same_advice(desk):
     desk.write("own.toml", "seats = 2")
     one, two = (

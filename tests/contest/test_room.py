@@ -10,7 +10,13 @@ from serving import InProcessSite, Server, contest_in
 from support import Desk, wait_until
 
 expect.set_options(timeout=90_000)
-NAMES = ["Somchai Wongsawatdichai", "สมชาย วงศ์สวัสดิ์ชัยมงคล", "Wolfeschlegelsteinhausen_the_second_bot", "Bo"]
+NAMES = [
+    "Somchai Wongsawatdichai",
+    "สมชาย วงศ์สวัสดิ์ชัยมงคล",
+    "Wolfeschlegelsteinhausen_the_second_bot",
+    "Supercalifragilisticexpialidocious",
+    "Bo",
+]
 ABOUT = """\
 | Place | Prize | Presented by | Requirements | Collection |
 |---|---|---|---|---|
@@ -158,6 +164,26 @@ def test_every_announcement_can_be_read_with_its_numbers(finished, browse):
         page.evaluate("getComputedStyle(document.querySelector('.announcement ol')).listStyleType")
         == "decimal"
     )
+
+
+def test_a_long_announcement_is_shown_in_turns_and_leaves_the_projector_its_places(finished, browse):
+    page = browse(finished.link, finished.address, viewport={"width": 1280, "height": 720})
+    page.locator("[name=words]").fill("\n".join(f"{number}. Item" for number in range(1, 13)))
+    page.get_by_role("button", name="Announce", exact=True).click()
+    expect(page.locator(".announcement li")).to_have_count(22)
+    page.clock.install()
+    page.goto(f"{finished.address}/projector")
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    box = page.locator(".announcement:visible").bounding_box()
+    seen = set()
+    for _ in range(5):
+        for number, item in enumerate(page.locator(".announcement:visible li").all()):
+            if 0 <= item.bounding_box()["x"] - box["x"] < box["width"] / 2:
+                seen.add(number)
+        page.clock.run_for(7000)
+    assert (len(seen), box["height"] < 720 / 5) == (12, True)
+    row = page.locator(".leaders li:visible").last.bounding_box()
+    assert row["y"] + row["height"] <= 720
 
 
 def test_a_notable_catch_opens_at_its_hand_with_the_caught_seats_marked(finished, browse):

@@ -1,5 +1,7 @@
 """The page's templates, on which the products build their own."""
 
+import re
+
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from arena.game.decisions import DECISIONS
@@ -7,6 +9,11 @@ from arena.report import faults
 from arena.report.board import places
 from arena.report.text import counted
 from arena.report.verdict import margin, mark_of, own_result, score, verdict
+
+
+def longest_word(name: str) -> int:
+    """A browser finds the words of Thai, and of other scripts with no spaces, by itself."""
+    return max(map(len, re.findall(r"[^\s_\-\u0e00-\U0010ffff]+", name)), default=0)
 
 
 def templates_of(*packages: str, **names: object) -> Environment:
@@ -28,6 +35,7 @@ def templates_of(*packages: str, **names: object) -> Environment:
         mark_of=mark_of,
         own_result=own_result,
         counted=counted,
+        longest_word=longest_word,
         faults=faults,
         decisions=DECISIONS,
         **names,

@@ -10,9 +10,9 @@ function drafts() {
   return keys.map((key) => ({ key, ...JSON.parse(localStorage[key]) })).sort((one, other) => other.time - one.time);
 }
 
-function keepDraft() {
+function keepDraft(time = Date.now()) {
   if (source.value === onServer) return localStorage.removeItem(draftKey);
-  const draft = { text: source.value, file: byId("language").value, ...mine.seenByEditor, latest: mine.seenByPage.seen, time: Date.now() };
+  const draft = { text: source.value, file: byId("language").value, ...mine.seenByEditor, latest: mine.seenByPage.seen, time };
   localStorage[draftKey] = JSON.stringify(draft);
   sessionStorage.draftKey = draftKey;
   byId("holds").textContent = "changes that you have not sent, which this browser keeps";
@@ -21,27 +21,32 @@ function keepDraft() {
 function noteSent(code, seen) {
   onServer = code;
   mine.seenByEditor = seen;
-  byId("holds").textContent = "what you last sent";
+  byId("holds").textContent = "the code that you last submitted from it";
   drafts().forEach(({ key, text }) => text === code && localStorage.removeItem(key));
   keepDraft();
   listDrafts();
 }
 
 // It becomes this tab's. If its own tab is still open, that one writes it again.
-function openDraft({ key, text, file, replaces = 0, seen }) {
+function openDraft({ key, text, file, replaces = 0, seen, time }) {
   draftKey = newDraftKey();
   mine.seenByEditor = { replaces, seen };
   showCode(text, file);
-  keepDraft();
+  keepDraft(time);
   localStorage.removeItem(key);
   listDrafts();
+}
+
+function described({ text, file, time }) {
+  const lines = text.trimEnd().split("\n").length;
+  return `${lines} ${lines === 1 ? "line" : "lines"} of ${file === "bot.js" ? "JavaScript" : "Python"}, from ${timeInWords(time)}`;
 }
 
 function listDrafts() {
   const button = (label, action) => Object.assign(element("button", { type: "button" }, label), { onclick: action });
   const discard = (draft) => confirm("Throw this draft away for good?") && (localStorage.removeItem(draft.key), listDrafts());
   const row = (draft) =>
-    element("li", {}, `You have a draft from ${new Date(draft.time).toLocaleString("en-GB")} that was never sent. `, button("Open it", () => openDraft(draft)), " ", button("Throw it away", () => discard(draft)));
+    element("li", {}, `You have a draft that was never sent: ${described(draft)}. `, button("Open it", () => openDraft(draft)), " ", button("Throw it away", () => discard(draft)));
   const others = drafts().filter(({ key, text }) => key !== draftKey && text !== source.value);
   const distinct = others.filter(({ text }, at) => others.findIndex((other) => other.text === text) === at);
   byId("drafts").replaceChildren(...distinct.map(row));

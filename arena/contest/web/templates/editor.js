@@ -25,6 +25,19 @@ function markReceipt() {
   markedReceipt = receipt.dataset.upload;
 }
 
+// Once something has been sent, they are no longer about the bot.
+function forgetOldErrors() {
+  all("output.refused").forEach((output) => output.replaceChildren());
+  if (byId("tried").querySelector(".refused")) byId("tried").replaceChildren();
+}
+
+// For code that does not load.
+function languageHint(code) {
+  const isPython = byId("language").value === "bot.py";
+  const looksLikeTheOther = isPython ? /^\s*(class \w+ *\{|function |export |const )/m : /^\s*(def \w+\(|class \w+:)/m;
+  return looksLikeTheOther.test(code) ? ` If it is ${isPython ? "JavaScript" : "Python"}, choose that in the menu above the editor.` : "";
+}
+
 function codeChanged() {
   markError();
   keepDraft();
@@ -72,7 +85,8 @@ async function tryIt() {
     byId("tried").innerHTML = answer.page;
     if (byId("replay-data")) showReplays();
     if (source.value === code) markError(answer.line, answer.problem);
-    say(answer.problem ?? "It played with no faults. The match is below.", answer.problem);
+    const hint = answer.problem?.includes("SyntaxError") ? languageHint(code) : "";
+    say(answer.problem ? answer.problem + hint : "It played with no faults. The match is below.", answer.problem);
     if (!answer.problem) byId("tried").scrollIntoView({ behavior: "smooth" });
   } catch {
     say(NO_ANSWER, true);

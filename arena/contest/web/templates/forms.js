@@ -7,6 +7,8 @@ const mine = JSON.parse(byId("my-data")?.textContent ?? "null"); // on the page 
 const links = new Map(); // that the host has just made, by entrant
 const NO_ANSWER = "The server did not answer. Nothing here is lost; try again.";
 
+const timeInWords = (time) => new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "long" });
+
 function sayer(form) {
   const output = byId(form.dataset.output) ?? form.querySelector("output");
   return (text, failed) => Object.assign(output, { textContent: text, className: failed ? "refused" : "" });
@@ -50,6 +52,7 @@ async function send(form, action) {
     if (answer.seen) localStorage[`${mine.owner} last sent`] = JSON.stringify((mine.seenByPage = answer.seen));
     if (answer.seen && isEditor) (noteSent(code, answer.seen), otherTabs.postMessage({ code, seen: answer.seen }));
     if (answer.clear) form.reset();
+    if (answer.id) forgetOldErrors();
     const output = say(answer.error ?? answer.say ?? "", answer.error);
     await refreshLiveParts().catch(() => {});
     (answer.id ? byId("receipts") : output).scrollIntoView({ block: "nearest" });

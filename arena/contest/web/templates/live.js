@@ -17,8 +17,7 @@ function replaceKeepingPlace(change) {
 }
 
 function showTimes() {
-  const style = { dateStyle: "medium", timeStyle: "long" };
-  all("time").forEach((time) => (time.textContent = new Date(time.dateTime).toLocaleString("en-GB", style)));
+  all("time").forEach((time) => (time.textContent = timeInWords(time.dateTime)));
 }
 
 const lastFetched = new Map();
@@ -69,7 +68,7 @@ function keepBoardLive(status) {
     const isClosed = status.deadline && since(status.deadline) >= 0;
     all("[data-when]").forEach((node) => (node.hidden = node.dataset.when !== (isClosed ? "closed" : "open")));
     set("playing", reachable ? playing : "The server is not answering, so this may be out of date.");
-    set("freshness", status.finished ? `Round ${status.round} ended ${ago(Math.max(since(status.finished), 1))}.` : "");
+    set("freshness", status.finished ? `${status.final ? "The final" : `Round ${status.round}`} ended ${ago(Math.max(since(status.finished), 1))}.` : "");
   }
 
   async function poll() {

@@ -15,6 +15,11 @@ function showPlaces(start) {
   Object.assign(room, { start, next: Math.max(next, 0) });
 }
 
+function turnAnnouncement() {
+  const box = document.querySelector(".announcement");
+  if (box) box.scrollLeft = box.scrollLeft + box.clientWidth + 1 < box.scrollWidth ? box.scrollLeft + box.clientWidth : 0;
+}
+
 function showHandToWatch(step) {
   if (!byId("watch-data")) return;
   const hands = JSON.parse(byId("watch-data").textContent).flatMap((match) => match.hands.map((hand, at) => [match, hand, at]));
@@ -37,5 +42,6 @@ if (document.querySelector(".room")) {
   showRoom();
   new ResizeObserver(showRoom).observe(document.querySelector(".room"));
   setInterval(() => showPlaces(room.next), PAGE_MS);
+  setInterval(turnAnnouncement, PAGE_MS);
   setInterval(() => showHandToWatch(++room.step), HAND_MS);
 }
