@@ -3,38 +3,34 @@
 import re
 
 from arena.entries.code import FROM_NOTEBOOK, MAIN, WASM
-from arena.entries.file_types import COMPILED, JAVASCRIPT
+from arena.entries.file_types import JAVASCRIPT
 from arena.entries.members import Member
 from arena.entries.scripts import imported_names
+from arena.entries.stale_builds import newer_source
+from arena.entries.unpacking import Reader
 
 DATA = (".txt", ".csv", ".tsv", ".json", ".bin", ".dat", ".npy")
 PROJECT_FILE = r"(?i)(package(-lock)?|[at]sconfig)\.json$|cmake|(^|/)(target|build)/"
 COMMAND = rb"""\.system\(['"] ?(cp|mv|ln|unzip|tar|gunzip|wget|curl|gdown|git|echo|sed|python3?)\b"""
 CELL_OF_COMMANDS = rb"""\.run_cell_magic\(['"](?!timeit|html|HTML|markdown|latex|svg)(\w{1,20})"""
 EXPORTS_ONE_THING = rb"\bexport\s++default\b|\bmodule\.exports\s*+="
-COPYING_SECONDS = 5  # by which files that were copied together may differ
 
 
 def why_it_may_differ(
-    main: Member, members: list[Member], stored_as: str, files: dict[str, bytes]
+    main: Member, members: list[Member], stored_as: str, files: dict[str, bytes], reader: Reader
 ) -> str | None:
     if stored_as == MAIN:
         return _skipped_command(files[MAIN])
-    return _newer_source(main, members) or (_data_file(files) if stored_as == WASM else _other_entry(files))
+    if source := newer_source(main, members, reader):
+        newer = f"{source.title} is newer than {main.title}, which is what plays"
+        return f"{newer}; if that is built from it, build it again"
+    return _data_file(files) if stored_as == WASM else _other_entry(files)
 
 
 def _skipped_command(source: bytes) -> str | None:
     for sign, pattern in (("!", COMMAND), ("%%", CELL_OF_COMMANDS)):
         if source.startswith(FROM_NOTEBOOK) and (found := re.search(pattern, source)):
             return f"its {sign}{found[1].decode()} is not run, so hand in any file that it needs from that"
-    return None
-
-
-def _newer_source(main: Member, members: list[Member]) -> str | None:
-    endings = (*COMPILED, ".ts") if main.ending == ".wasm" else (".ts",)
-    for source in (file for file in members if file.ending in endings and not file.path.match("*.d.ts")):
-        if main.saved and source.saved > main.saved + COPYING_SECONDS:
-            return f"{source.title} is newer than {main.title}, which is what plays; build it again"
     return None
 
 

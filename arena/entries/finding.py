@@ -42,7 +42,7 @@ def find_bot(members: list[Member]) -> Found:
     files = _read(others, {stored_as: source})
     if stored_as == "bot.js" != main.path.name and _is_imported(main, files):
         files[MAIN_WAS] = main.path.name.encode()
-    return Found(files, main.title, garbled, why_it_may_differ(main, members, stored_as, files))
+    return Found(files, main.title, garbled, why_it_may_differ(main, members, stored_as, files, reader))
 
 
 def _is_imported(main: Member, files: dict[str, bytes]) -> bool:

@@ -16,7 +16,7 @@ STARTER = "my_bot"  # the name that `arena init` gives
 Sources = Mapping[PurePosixPath, bytes]
 
 
-def _name(path: PurePosixPath) -> str:
+def bare_name(path: PurePosixPath) -> str:
     """A folder's index.js goes by the folder's name."""
     return path.parent.name if path.stem == "index" and path.parent.name.strip(".") else path.stem
 
@@ -40,26 +40,35 @@ def that_may_be_the_bot(sources: Sources, edited_starters: set[PurePosixPath]) -
     """Less those that are plainly only parts of another."""
     imports: dict[str, set[str]] = defaultdict(set)
     for path, source in sources.items():
-        imports[_name(path)] |= imported_names(source)
+        imports[bare_name(path)] |= imported_names(source)
 
     def imported_by(paths: set[PurePosixPath]) -> set[str]:
-        return {name for stem in {_name(path) for path in paths} for name in imports[stem]}
+        return {name for stem in {bare_name(path) for path in paths} for name in imports[stem]}
 
     classes = with_a_class(sources)
     deciding = classes | _having(DEFINES_JS_DRAW, sources)
     adapters = _adapters(deciding, _having(EXPORTS_JS_VALUE, sources), imports)
     parts = imported_by(deciding)
     inner = parts | imported_by(adapters)
-    found = classes | edited_starters | {path for path in deciding if _name(path) not in parts}
-    found |= {path for path in adapters if _name(path) not in inner}
+    found = classes | edited_starters | {path for path in deciding if bare_name(path) not in parts}
+    found |= {path for path in adapters if bare_name(path) not in inner}
     below_starter = _reached(imported_by(edited_starters), imports) - {"bot", STARTER}
-    return {path for path in found if _name(path) not in below_starter}
+    return {path for path in found if bare_name(path) not in below_starter}
+
+
+def loaded_by(main: PurePosixPath, sources: Sources) -> set[str]:
+    """The names of all that it imports, and that those do in turn."""
+    imports: dict[str, set[str]] = defaultdict(set)
+    for path, source in sources.items():
+        if bare_name(path) != bare_name(main):  # which may be what it was built from
+            imports[bare_name(path)] |= imported_names(source)
+    return _reached(imported_names(sources[main]), imports)
 
 
 def imported_names(script: bytes) -> set[str]:
     """Of the files that it may import, without their folders or endings."""
     paths = re.findall(rb"""["'`]\.\.?/([^"'`\n]{1,250})["'`]""", script)
-    return {_name(PurePosixPath(path.decode(errors="replace"))) for path in paths}
+    return {bare_name(PurePosixPath(path.decode(errors="replace"))) for path in paths}
 
 
 def _adapters(
@@ -67,11 +76,11 @@ def _adapters(
 ) -> set[PurePosixPath]:
     """The scripts that export something made from one of those, as with other settings."""
     importers = defaultdict(set)
-    for stem in {_name(path) for path in exporting}:
+    for stem in {bare_name(path) for path in exporting}:
         for name in imports[stem]:
             importers[name].add(stem)
-    names = _reached({_name(path) for path in deciding}, importers)
-    return {path for path in exporting - deciding if _name(path) in names}
+    names = _reached({bare_name(path) for path in deciding}, importers)
+    return {path for path in exporting - deciding if bare_name(path) in names}
 
 
 def _reached(start: set[str], links: Mapping[str, set[str]]) -> set[str]:

@@ -5,6 +5,9 @@ import os
 import pytest
 from building import refusal
 
+from arena.entries.members import in_folder
+from arena.entries.reading import read_bot
+
 
 def js(draw, top=""):
     return f"{top}\nclass Bot {{\n  bet(view) {{ return 10; }}\n  draw(view) {{\n    {draw}\n  }}\n}}\n"
@@ -225,12 +228,46 @@ def test_an_author_is_told_that_bot_js_plays_and_not_what_extends_it(desk):
     assert "index.js exports something that it makes from bot.js" in desk.arena("submit", "ann").stdout
 
 
-def test_an_author_is_told_when_the_source_is_newer_than_what_plays(desk):
-    built = desk.write("ann/bot.js", js("return true;"))
-    desk.write("ann/bot.ts", "")
-    assert "newer" not in desk.arena("check", "ann").stdout
-    os.utime(built, (1e9, 1e9))
-    assert "bot.ts is newer than bot.js" in desk.arena("submit", "ann").stdout
+def advice_on(folder):
+    read = read_bot(folder.name, folder.name, in_folder(folder, [], 100))
+    assert read.code
+    return read.advice
+
+
+IMPORTS_TABLE = "import table from './table.json';\n" + js("return true;")
+
+
+@pytest.mark.parametrize(
+    ("main", "others", "edited", "is_told"),
+    [
+        (js("return true;"), {"bot.ts": ""}, "bot.ts", True),
+        (js("return true;"), {"src/bot.js": js("return false;")}, "src/bot.js", True),
+        (js("return true;"), {"src/main.js": IMPORTS_TABLE, "src/table.json": "1"}, "src/table.json", True),
+        (js("return true;"), {"bot.ts": IMPORTS_TABLE, "table.json": "1"}, "table.json", True),
+        (IMPORTS_TABLE, {"bot.ts": IMPORTS_TABLE, "table.json": "1"}, "table.json", False),
+        (js("return true;"), {"try_it.js": "require('./bot.js')"}, "try_it.js", False),
+    ],
+)
+def test_an_author_is_told_when_the_source_is_newer_than_what_plays(desk, main, others, edited, is_told):
+    for name, text in (others | {"bot.js": main}).items():
+        os.utime(desk.write(f"ann/{name}", text), (1e9, 1e9))
+    assert advice_on(desk / "ann") is None
+    os.utime(desk / "ann" / edited)
+    assert (f"{edited} is newer than bot.js" in desk.arena("submit", "ann").stdout) == is_told
+
+
+@pytest.mark.parametrize(("edited", "is_told"), [("own.h", True), ("table.inc", True), ("notes.md", False)])
+def test_so_is_one_who_has_edited_a_header_or_a_table(desk, edited, is_told):
+    files = {
+        "bot.wasm": "\0asm",
+        "bot.c": '#include "./table.inc"',
+        "own.h": "",
+        "table.inc": "",
+        "notes.md": "",
+    }
+    for name, text in files.items():
+        os.utime(desk.write(f"ann/{name}", text), None if name == edited else (1e9, 1e9))
+    assert (f"{edited} is newer than bot.wasm" in (advice_on(desk / "ann") or "")) == is_told
 
 
 def test_a_bound_class_plays_with_its_arguments(desk):
