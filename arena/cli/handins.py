@@ -155,7 +155,7 @@ def withdraw(
         if done.loses_places
         else "Runs that have begun keep it."
     )
-    tell(f"Withdrew {f'version {version} of ' if version else ''}{name}. {effect}")
+    tell(f"Withdrew {done.title}. {effect}")
     tell(as_text(done.effects))
 
 

@@ -234,6 +234,8 @@ def audit(number: int | None, league: "LeagueChoice | None", output: str, databa
     with for_reading(database) as db:
         run = league_before(db, find_run(db, number, league)) if number or league or all_runs(db) else None
         found = task.audit(db, run)
+    if run:
+        tell(f"This is the audit of run {run.id}, {run.league.name}.")
     show_json(found._asdict()) if output == "json" else show(as_text(found))
 
 

@@ -48,8 +48,13 @@ class Matching:
         self._partners: dict[str, dict[int, int]] = defaultdict(dict)  # by assignment and person
         rows = [row for sheet in term.records.of(Command.ROSTER) for row in term.records.said_in(sheet)]
         self._late = {number: number in row.late for row in rows for number in row.site_numbers}
-        on_time = [row for row in rows if row.handed_in and not row.late]
-        self._once_on_time = {number for row in on_time for number in row.site_numbers}
+        self._on_time_in = {
+            number: sheet.id
+            for sheet in term.records.of(Command.ROSTER)
+            for row in term.records.said_in(sheet)
+            if row.handed_in and not row.late
+            for number in row.site_numbers
+        }
 
     def now_known_as(self, assignment: str, sender: int) -> int:
         """One who was anonymous may have been revealed, and a group renamed."""
@@ -71,7 +76,9 @@ class Matching:
             late_groups = {row.group for row in rows.values()} - {
                 row.group for row in rows.values() if not row.late
             }
-            once_on_time = {row.group for row in rows.values() if row.site_numbers & self._once_on_time}
+            numbers_of = defaultdict[str | None, set[str]](set)
+            for row in rows.values():
+                numbers_of[row.group] |= row.site_numbers
             for hand_in in records.hand_ins[change.id]:
                 named = senders[hand_in.id]
                 if doubt := next((doubts[each.id] for each in named if each.id in doubts), None):
@@ -80,17 +87,22 @@ class Matching:
                     found[hand_in.id] = Receiver(None, problem=REGROUPED)
                 elif group := named and self._who.group_of.get(named[0].id):
                     found[hand_in.id] = Receiver(
-                        self._group(group), group in late_groups, once_on_time=group in once_on_time
+                        self._group(group),
+                        group in late_groups,
+                        on_time_in=self._last_on_time(numbers_of[group]),
                     )
                 else:
                     numbers = {number for each in named for number in each.said.site_numbers}
                     found[hand_in.id] = Receiver(
                         entrant=self._receiver(change, hand_in, named, rows),
                         late=any(map(self._late.get, numbers)),
-                        once_on_time=bool(numbers & self._once_on_time),
+                        on_time_in=self._last_on_time(numbers),
                         drop_box=min((each for each in numbers if each.startswith("moodle:")), default=""),
                     )
         return found
+
+    def _last_on_time(self, numbers: set[str]) -> int:
+        return max((self._on_time_in.get(number, 0) for number in numbers), default=0)
 
     def _groups_with_leavers(self, assignment: str) -> set[int]:
         """Since the upgrade to format 4. Before that, which member had handed in was not recorded."""

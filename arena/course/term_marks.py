@@ -6,6 +6,7 @@ from sqlite_utils import Database
 
 from arena.course.choice import run_to_mark
 from arena.course.marks import Yardsticks, marks
+from arena.course.missing import ANONYMOUS, NOTHING
 from arena.errors import InputError, Tell
 from arena.report.text import listed
 from arena.scoring.standings import OK
@@ -35,6 +36,9 @@ def term_marks(
                 outcome = "is marked on earlier work" if mark.status == OK else "has no mark"
                 who = work.person.title if work.person else mark.name
                 tell(f"In {headings[column]}, {who} {outcome}: {mark.reason}.")
-        if missing := [work.person.title for mark, work in found if work.person and mark.status == "missing"]:
-            tell(f"In {headings[column]}, no work was found for {listed(missing, 20)}.")
+        for reason, words in {NOTHING: "no work was found", ANONYMOUS: "any work is still anonymous"}.items():
+            if missing := [
+                work.person.title for mark, work in found if work.person and mark.reason == reason
+            ]:
+                tell(f"In {headings[column]}, {words} for {listed(missing, 20)}.")
     return [["id", "name", *headings], *rows.values()]

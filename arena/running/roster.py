@@ -34,7 +34,7 @@ class Receiver(NamedTuple):
     entrant: int | None
     late: bool = False  # as a sheet says
     problem: str | None = None  # why it is nobody's
-    once_on_time: bool = False  # whether any sheet has said that they had handed in, and were not late
+    on_time_in: int = 0  # the last sheet that said that they had handed in, and were not late
     drop_box: str = ""  # the site's number for it, where an assignment may have several
     may_be: Sequence[int] = ()  # if it is nobody's, the entrants whose it could be
 

@@ -268,10 +268,7 @@ def receipts_for(
         elif playing and playing.sha256 == hand_in.sha256 and not (is_new or playing.withdrawn):
             receipt = Receipt(read, "unchanged", playing.version)
         elif version.withdrawn or version.taken_out:
-            earlier = f"it is an earlier attempt than version {version.version}, which was withdrawn"
-            reason = (
-                f"{WITHDRAWN if version.sha256 == hand_in.sha256 else earlier}; submit it alone to enter it"
-            )
+            reason = f"{_why_withdrawn(version, hand_in, is_new)}; submit it alone to enter it"
             receipt = with_what_plays(Receipt(read, "withdrawn", reason=reason), playing)
         elif playing and playing.sha256 != hand_in.sha256:
             later = f"version {playing.version} came later, and stays in play"
@@ -280,6 +277,12 @@ def receipts_for(
             receipt = Receipt(read, "accepted" if is_new else "unchanged", version.version)
         receipts[number] = receipt
     return receipts
+
+
+def _why_withdrawn(version: Version, hand_in: HandIn, is_new: bool) -> str:
+    if version.sha256 != hand_in.sha256:
+        return f"it is an earlier attempt than version {version.version}, which was withdrawn"
+    return "it takes the place of work that was withdrawn" if is_new else WITHDRAWN
 
 
 def with_what_plays(refusal: Receipt, playing: Version | None) -> Receipt:

@@ -44,6 +44,8 @@ class History:
         self._boxes: dict[str, Contents] = {}  # by drop box, in the order that they last changed
         self._attempt = ""
         self._late: dict[int | None, bool] = {}
+        self._last_download = 0  # the change that collected it
+        self._seen_on_time: dict[int, Contents] = {}  # by submission, what a sheet of its day called on time
         self.refused: HandIn | None = None
 
     def add(self, hand_in: HandIn, collected: bool, whose: Receiver) -> Outcome:
@@ -52,16 +54,16 @@ class History:
             return Outcome(hand_in, submission=self._collected.submission)
         if collected and self._is_from_an_earlier_box(hand_in, whose.drop_box):
             return Outcome(hand_in, submission=self._seen.get(hand_in.sha256))
+        same = None if hand_in.anew or hand_in.reason else self._same_as(hand_in, collected)
+        if collected:
+            self._note_lateness(hand_in, same or hand_in.submission, whose)
         if hand_in.reason:
             self._refuse(hand_in, collected)
             return Outcome(hand_in)
-        same = None if hand_in.anew else self._same_as(hand_in, collected)
         if hand_in.submission not in self._taken_out:
             if self.refused and not collected:
                 self._fixes[_contents(self.refused)] = hand_in.submission or 0
             self.refused = None
-        if collected and self._collected and same != self._collected.submission and whose.once_on_time:
-            self._late[self._versions[0].submission] = False  # a site gives only the latest attempt's time
         if same is None:
             insort(self._versions, hand_in, key=lambda version: version.submission or 0)
         submission = same or hand_in.submission
@@ -73,6 +75,15 @@ class History:
         elif same is None:  # a download's code is no less late for being submitted again
             self._late[submission] = hand_in.late or self._late.get(self._seen.get(hand_in.sha256), False)
         return Outcome(hand_in, same is None, submission)
+
+    def _note_lateness(self, hand_in: HandIn, submission: int | None, whose: Receiver) -> None:
+        """A sheet gives only the latest attempt's time. An earlier one is as its own day's sheet said."""
+        for earlier, contents in self._seen_on_time.items():
+            if contents != _contents(hand_in):
+                self._late[earlier] = False
+        if submission and not hand_in.reason and whose.on_time_in > self._last_download:
+            self._seen_on_time[submission] = _contents(hand_in)
+        self._last_download = hand_in.change
 
     def _is_from_an_earlier_box(self, hand_in: HandIn, box: str) -> bool:
         """And has not changed there. Then work from a second drop box stays in play."""

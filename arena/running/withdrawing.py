@@ -20,6 +20,7 @@ from arena.store.runs import all_runs
 
 
 class Withdrawn(NamedTuple):
+    title: str
     effects: Effects
     loses_places: bool  # in a contest
 
@@ -30,7 +31,8 @@ def withdraw(
     """The assignment need not be given if the bot is in play in only one."""
     with guarding_results(db, confirmed), noting_effects(db) as effects:
         assignment, entrant = _find(db, name, within)
-        label = entrants.with_id(db, entrant).name
+        bot = entrants.with_id(db, entrant)
+        label = bot.name
         words = label if version is None else f"{label} --version {version}"
         change = changes.add(db, Change(Command.WITHDRAW, assignment.name, file=words))
         if version is None or not _take_out(db, assignment, entrant, version, change):
@@ -40,9 +42,10 @@ def withdraw(
             if own and roster.receiver(assignment, own) == entrant:
                 submissions.tie_to_person(db, change.id, own)
         reached = (run.assignment for run in all_runs(db) if run.assignment.name == assignment.name)
-        return Withdrawn(
-            effects, any(each.contest and assignment.contest in (None, each.contest) for each in reached)
-        )
+        loses_places = any(each.contest and assignment.contest in (None, each.contest) for each in reached)
+        is_of_group = bot.group_name and clean_name(name) not in (label, bot.group_name)
+        title = f"{label}, the bot of {name} and all of their group" if is_of_group else name
+        return Withdrawn(title if version is None else f"version {version} of {title}", effects, loses_places)
 
 
 def _take_out(db: Database, assignment: Assignment, entrant: int, number: int, change: Change) -> bool:

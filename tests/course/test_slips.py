@@ -362,6 +362,21 @@ def test_work_stays_on_time_when_a_late_version_follows_and_its_mark_is_not_writ
     assert "Aa One (9001) is marked on earlier work: version 2 has not been played" in told.stderr
 
 
+@pytest.mark.parametrize(
+    ("attempts", "late"),
+    [
+        ([("", 20), ("- 1 day late", "def broken(")], [False]),
+        ([("", 20), ("", 30), ("- 1 day late", 40)], [False, False, True]),
+        ([("", "def broken("), ("- 1 day late", 30), ("- 2 days late", 40)], [True, True]),
+    ],
+)
+def test_each_attempt_is_as_late_as_the_sheet_of_its_day_said(course, attempts, late):
+    for status, code in attempts:
+        roster(course, with_status(status, ""))
+        collect(course, folders(110, [code, 50]), status=int(isinstance(code, str)))
+    assert [each["late"] for each in course.json("show", "9001")["assignments"][0]["versions"]] == late
+
+
 def test_erasing_whoever_handed_in_leaves_the_group_late_and_no_files_name(course):
     roster(course, with_status("- 2 hours late", "- 2 hours late", group="x"), "--league", "w1.toml")
     collect(course, {"Aa One_110_assignsubmission_file/AaOneBot.py": 20})
