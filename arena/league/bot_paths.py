@@ -66,6 +66,8 @@ def _left_behind(path: Path, code: BotCode) -> str | None:
     )
     modules = re.findall(r"(?m)^[ \t]*(?:from|import) +\.?(\w+)", source)
     names = re.findall(r"""["']([\w ./-]{1,100}\.\w{1,8})["']""", source)
+    if path.suffix.lower() in JAVASCRIPT:  # which can only import, whereas a bundle names all its sources
+        names = [name for name in names if name.startswith(".")]
     names += [f"{name}.js" for name in re.findall(r"""["']\./([\w/-]{1,100})["']""", source)]
     files = [*names, *(f"{module}{ending}" for module in modules for ending in (".py", "/__init__.py"))]
     missing = (

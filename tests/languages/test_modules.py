@@ -476,14 +476,32 @@ def test_a_script_of_functions_can_catch(desk, where):
     assert "catch" in load(desk / "mine").sit(Game(rules_from("thai"), 2, "wins"), 1, lambda _: []).methods
 
 
-def test_functions_that_call_an_object_have_one_for_each_match(desk):
+@pytest.mark.parametrize("way", ["in the file", "imported", "bundled"])
+def test_functions_that_call_an_object_have_one_for_each_match(desk, way):
     counting = "class Bot { n = 0; bet(view) { return 10; } draw(view) { return ++this.n % 3 > 0; } }"
-    calling = (
-        f"{counting}\nconst b = new Bot(4); export const bet = (v) => b.bet(v), draw = (v) => b.draw(v);"
+    making = f"{counting.replace('Bot', 'Player')}\nconst b = new Player(4);"
+    calling = "export const bet = (v) => b.bet(v), draw = (v) => b.draw(v);"
+    desk.write("b/brain.js", f"{making} export {{ b }};")
+    desk.write("b/bot.js", (making if way == "in the file" else "import { b } from './brain.js';") + calling)
+    if way == "bundled":
+        bundling = [needed("esbuild"), "b/bot.js", "--bundle", "--outfile=b/bot.js", "--allow-overwrite"]
+        subprocess.run(bundling, cwd=desk.folder, check=True, capture_output=True)
+    plain = loaded(desk.write("a.js", counting), desk / "a")
+    assert moves_in_the_arena(load(desk / "b"))[1] == moves_in_the_arena(plain)[1]
+
+
+def test_a_class_is_not_played_without_the_settings_that_its_exported_factory_gives(desk):
+    source = (
+        CLASS.replace("Bot", "Player").replace("LIMIT", "4") + "export const create = () => new Player(4);"
     )
-    bots = [desk.write("a.js", counting), desk.write("b.js", calling)]
-    first, second = (moves_in_the_arena(loaded(path, desk / path.stem))[1] for path in bots)
-    assert first == second
+    assert "any of new Player(), create;" in desk.arena("check", desk.write("a.js", source), status=1).stdout
+
+
+def test_a_bundle_is_not_said_to_need_the_files_that_it_was_made_from(desk):
+    desk.write("src.js", CLASS.replace("LIMIT", "4") + "module.exports = Bot;")
+    bundling = [needed("esbuild"), "src.js", "--bundle", "--format=esm", "--outfile=ann.js"]
+    subprocess.run(bundling, cwd=desk.folder, check=True, capture_output=True)
+    assert "src.js" not in desk.arena("submit", "ann.js").stdout
 
 
 def test_a_folders_index_is_a_part_of_the_bot_that_imports_it(desk):

@@ -142,6 +142,12 @@ def test_c_that_is_right_plays_rightly(desk, language, source):
     assert_plays_as(desk, TWIN, built(desk, language, source))
 
 
+def test_a_trap_within_the_cpp_library_names_the_authors_line(desk):
+    source = in_c("#include <vector>\nstd::vector<int> limits;", "limits.at(view->seat)")
+    said = desk.arena("check", built(desk, "cpp", source), status=1).stdout
+    assert ("in draw (my_bot.cpp:" in said, "out of range" in said, "std::" in said) == (True, True, False)
+
+
 def test_a_function_called_catch_is_called(desk):
     module = built(desk, "c", in_c("int catch(const View *view) { return 3; }"))
     assert_plays_as(desk, f"{TWIN}    def catch(self, view): return 3", module, "thai")

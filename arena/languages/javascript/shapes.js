@@ -100,6 +100,20 @@
     }
   }
 
+  // One that the bot's functions may call, and that must then be each match's own.
+  function hasAnObject(file, { declared, bundled }) {
+    const imported = Object.values(file.others).filter((other) => other !== file && other.module).flatMap((other) => host.contents(other).exports);
+    const inside = [declared, bundled.all, ...imported].flatMap((named) => Object.values(Object(named)));
+    return [...imported, ...inside].some((value) => decides(value) && !isModule(value));
+  }
+
+  // As in `export const create = () => new Player(4)`, where Player would otherwise play with no settings.
+  function factoriesOf(bot, { exports }) {
+    const making = new RegExp(`\\bnew\\s+${bot.name.replaceAll("$", "\\$")}\\s*\\(\\s*[^\\s)]`);
+    const exported = exports.flatMap((each) => Object.entries(Object(each)));
+    return exported.filter(([, value]) => value !== bot && isFunction(value) && making.test(Function.prototype.toString.call(value)));
+  }
+
   host.findBot = (file) => {
     const main = host.contents(file);
     host.exportedDecisions = host.decisions.filter((name) => main.exports.some((each) => isFunction(each?.[name])));
@@ -108,13 +122,12 @@
     if (!bot) return null;
     if (isFunction(bot) && bot.prototype && !main.exports.some((each) => each === bot || each?.default === bot)) {
       const tuned = Object.entries(main.tuned).filter(([, value]) => value instanceof bot);
-      theOnly([[`new ${bot.name}()`, bot], ...tuned], "export the right one as the default");
+      theOnly([[`new ${bot.name}()`, bot], ...tuned, ...(bot.name === "Bot" ? [] : factoriesOf(bot, main))], "export the right one as the default");
     }
     const isAllStatic = isFunction(bot) && isFunction(bot.draw) && !decides(bot.prototype);
     if (isFunction(bot) && !isAllStatic) return takesNew(bot) ? () => new bot() : () => bot();
     const isOwnModule = main.exports.length > 1 && bot === main.exports[0];
-    const mayWrapAnObject = Object.values(main.declared).some(decides); // which must then be each match's own
-    if ((isOwnModule || looseFunctions.has(bot)) && !mayWrapAnObject) return () => bot;
+    if ((isOwnModule || looseFunctions.has(bot)) && !hasAnObject(file, main)) return () => bot;
     // No copy of an object is quite the same as the original, so the files are run again to make another.
     const usualPlaces = [(file) => file.module.exports, (file) => file.own?.default?.(), (file) => file.declared?.Bot];
     const find = usualPlaces.find((place) => place(file) === bot) ?? ((file) => botOf(host.contents(file))); // which is slower

@@ -3,13 +3,12 @@
 import mmap
 import os
 import random
-import re
 import threading
 import time
 from collections.abc import Callable, Mapping
 from functools import cache
 from math import inf
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,6 +21,7 @@ from arena.game.decisions import DECISIONS, REQUIRED, Decision
 from arena.game.presets import PRESETS
 from arena.languages.webassembly.imports import Imports
 from arena.languages.webassembly.layout import PAST, ROW, VERSION, hands_by_code, rules_record
+from arena.languages.webassembly.traps import fault_of
 from arena.strategy.fields import PAST_HAND, VIEW, Rows, ViewField
 from arena.strategy.history import Fetch, Histories
 from arena.strategy.instances import (
@@ -49,13 +49,7 @@ LOOP = """(module
       (br_if $next (i32.lt_u (local.get $done) (local.get $count))))))"""
 ROWS_AT_ONCE = 1000  # so that its views stay in the processor's cache
 WATCH_SECONDS = 0.02
-MOST_FRAMES = 10
 NOT_WASM = "It is not a WebAssembly module, or is damaged; build it again"
-ADVICE = {
-    "call stack exhausted": "its recursion is too deep",
-    "unreachable": "a panic, an abort, a failed assert, a null pointer, or a function with no return",
-    "out of bounds memory": "a bad pointer or index, or a stack that has overflowed",
-}
 
 
 @cache
@@ -104,26 +98,6 @@ def _compile(folder: Path) -> wasmtime.Module:
         raise EngineFault("CompileError", f"{error}\n{NOT_WASM}") from None
 
 
-def _fault(error: Exception) -> EngineFault:
-    """Wasmtime's story, with the cause last, and without the arena's own frame."""
-    story, _, cause = str(error).partition("Caused by:")
-    cause = re.sub(r"(?m)^\s*(\d+: )?(wasm trap: )?", "", cause or story).strip().rpartition("\n")[2]
-    frames = re.findall(r"(?m)^ +\d+: +0x\w+ - (?:.*?!)?(.*)(?:\n +at (.*))?", story)
-    own = [
-        (name, place)
-        for name, place in frames
-        if not re.match(r"<wasm function 1>|(std|core|alloc|__rust\w*)::|rust_", name)
-    ]
-    lines = [
-        f"    in {name}" + (f" ({PureWindowsPath(place).name})" if place else "")
-        for name, place in own[:MOST_FRAMES]
-    ]
-    if cause == "interrupt":
-        return EngineOutOfTime("", "\n".join([*lines, "It was stopped"]))
-    advice = "".join(f" ({words})" for start, words in ADVICE.items() if start in cause)
-    return EngineFault("Trap", "\n".join([*lines, f"Trap: {cause}{advice}"]))
-
-
 class _Instance:
     """A trap leaves one's stack in a mess, so it is then replaced."""
 
@@ -166,7 +140,7 @@ class _Instance:
         try:
             return function(self._store, *arguments)
         except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
-            fault = _fault(error)
+            fault = fault_of(error)
         if hasattr(self, "_exports") and not isinstance(fault, EngineOutOfTime) and self._is_full():
             raise EngineOutOfMemory(*fault.args)
         raise fault
