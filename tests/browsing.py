@@ -40,9 +40,7 @@ def browse(browser):
         page.on("dialog", answer)
         page.on(
             "request",
-            lambda request: (
-                request.url.removeprefix("blob:").startswith((home, "data:")) or troubles.append(request.url)
-            ),
+            lambda request: request.url.startswith((home, "data:", "blob:")) or troubles.append(request.url),
         )
         page.goto(address)
         return page

@@ -112,11 +112,15 @@ def test_in_firefox(desk):
         firefox.get(f"{server.address}/enter")
         find("[name=name]").send_keys("ann")
         find("[name=code]").send_keys("mango", webdriver.Keys.ENTER)
-        find("#keep-link:not([hidden])")  # so its script has run
-        find("#source").send_keys(webdriver.Keys.TAB, "# mine")
-        find("#edit > button").click()
+        live.until(lambda _: click("#monaco .view-line"))
+        webdriver.ActionChains(firefox).send_keys(
+            webdriver.Keys.END, " # mine", webdriver.Keys.ESCAPE
+        ).perform()
+        click("#try")
+        find("#tried #felt")
+        firefox.execute_script("document.getElementById('edit').requestSubmit()")  # while the page scrolls
         find(".receipt.accepted")
-        assert find("#source").get_property("value").endswith("    # mine")
+        assert find("#source").get_property("value").splitlines()[0].endswith(" # mine")
         firefox.get(server.address + "/")
         live.until(lambda _: click("[data-bot=ann] a"))
         assert live.until(lambda _: find("#view h2").text) == "ann"
