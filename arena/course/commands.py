@@ -330,7 +330,7 @@ def erase(people: tuple[str, ...], everyone: bool, dry_run: bool, yes: bool, dat
       arena erase 6501234
     """
     from arena.course import erase as task
-    from arena.course.report.erasing import what_goes
+    from arena.course.report.erasing import what_goes, without_groups
     from arena.report.text import listed
     from arena.store.database import for_changing, for_writing
 
@@ -339,7 +339,7 @@ def erase(people: tuple[str, ...], everyone: bool, dry_run: bool, yes: bool, dat
     with for_changing(database, dry_run=True, create=False, with_code=True) as copy:
         chosen = task.targets(copy, people)
         tell(what_goes(copy, chosen, task.code_that_goes(copy, people)))
-    who = listed([target.title for target in chosen], 10) or "nobody"
+        who = listed([target.title for target in without_groups(copy, chosen)], 10) or "nobody"
     if dry_run:
         return tell("This was a dry run, and nothing was erased.")
     if not yes:

@@ -65,7 +65,7 @@ def unlike_the_others(before: SiteAssignments, term: Term, new: Change) -> Confl
     known = [*map(before.numbers_in, earlier), *(each.rows for each in worksheets)]
     is_a_repeat = new.fingerprint and any(other.fingerprint == new.fingerprint for other in earlier)
     if is_a_repeat or any(shared(sites.numbers_in(new), numbers) for numbers in known):
-        return None
+        return _outdone_by_a_stray(term, new, earlier)
     others = [*earlier, *(sheet for each in worksheets for sheet in each.sheets)]
     own_worksheets = sites.worksheets_of(new)
     is_another_worksheet = own_worksheets and any(
@@ -118,18 +118,31 @@ def _renumbers(term: Term, new: Change, worksheets: Worksheets | None, others: l
     return in_both(ONE_FOR_EACH) > 0 or in_both(ONE_FOR_EACH_ATTEMPT) > 1
 
 
-def _goes_back(term: Term, new: Change, earlier: list[Change]) -> bool:
-    def attempts(change: Change) -> dict[int | None, str]:
-        by_hand_in = {hand_in.id: hand_in.attempt for hand_in in term.records.hand_ins[change.id]}
-        return {
-            each.first: by_hand_in[each.hand_in or 0]
-            for each in term.records.mentions[change.id]
-            if each.first
-        }
+def _attempts(term: Term, change: Change) -> dict[int, str]:
+    """By person."""
+    by_hand_in = {hand_in.id: hand_in.attempt for hand_in in term.records.hand_ins[change.id]}
+    mentions = term.records.mentions[change.id]
+    return {each.first: by_hand_in[each.hand_in or 0] for each in mentions if each.first}
 
-    now = attempts(new)
-    before = (pair for other in earlier if other.site == new.site for pair in attempts(other).items())
+
+def _goes_back(term: Term, new: Change, earlier: list[Change]) -> bool:
+    now = _attempts(term, new)
+    before = (pair for other in earlier if other.site == new.site for pair in _attempts(term, other).items())
     return any("" < now.get(person, "") < attempt for person, attempt in before)
+
+
+def _outdone_by_a_stray(term: Term, new: Change, earlier: list[Change]) -> Conflict | None:
+    """Work that is seen for the first time would lose to a download that has nothing in common with this."""
+    earlier = [other for other in earlier if other.site == new.site]
+    seen = {pair for other in earlier for pair in _attempts(term, other).items()}
+    unseen = dict(_attempts(term, new).items() - seen)
+    for other in earlier:
+        is_newer = any("" < unseen.get(person, "") < its for person, its in _attempts(term, other).items())
+        if is_newer and not shared(term.sites.numbers_in(new), term.sites.numbers_in(other)):
+            return Conflict(
+                f"it has older attempts than {other.file}, which {new.assignment} has already", [other]
+            )
+    return None
 
 
 def require_own_worksheet(db: Database, path: Path, rows: list[Person], assignment: str) -> None:

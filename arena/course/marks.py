@@ -100,7 +100,11 @@ def without_a_mark(found: list[Marked]) -> list[str]:
     for mark, work in found:
         if work.person and mark.status != OK:
             by_status[mark.status].append(work.person.title)
-    return [f"No mark ({status}): {listed(titles, 20)}." for status, titles in by_status.items()]
+    advice = {"not played": " In a gauntlet, `arena remark` gives them one."}
+    return [
+        f"No mark ({status}): {listed(titles, 20)}.{advice.get(status, '')}"
+        for status, titles in by_status.items()
+    ]
 
 
 def _everyone(db: Database, run: Run, rows: list[Standing]) -> list[Work]:

@@ -81,7 +81,8 @@ def _require_not_anothers(term: Term, sheet: Change, rows: list[Person]) -> None
     if owners and sheet.assignment not in owners:
         raise InputError(
             f"{sheet.file} is the worksheet of {owners[0]}, by Moodle's numbers, "
-            f"and not of {sheet.assignment}"
+            f"and not of {sheet.assignment}. If its download went to {owners[0]} by a slip, "
+            f"first collect that again with the right --league and --replace"
         )
     collected = (each for each in term.sites.downloads if each.assignment == sheet.assignment)
     its_own = [found for each in collected if (found := term.sites.worksheets_of(each))]

@@ -34,9 +34,7 @@ def _headline(traceback: str) -> str:
 def with_its_message(words: str, traceback: str) -> str:
     """What a bot did, followed by the traceback's message and its place."""
     headline, place = _headline(traceback), place_in(traceback)
-    message = f" ({headline})" if headline else ""
+    kind, _, rest = headline.partition(": ")
+    message = rest if rest and f"raised {kind}" in words else headline
     where = f" in {place.file}, {place.cell}line {place.line}" if place else ""
-    kind = headline.partition(":")[0]
-    if kind and words.endswith(f"raised {kind}"):
-        return f"{words.removesuffix(kind)}{headline}{where and ','}{where}"
-    return f"{words}{message}{where}"
+    return f"{words} ({message}){where}" if message else f"{words}{where}"

@@ -1,5 +1,7 @@
 """An entrant never loses work, in a real browser."""
 
+import re
+
 import pytest
 from browsing import PHONE, fits
 from classes import betting, zipped
@@ -54,7 +56,14 @@ def type_over(page, text):
     page.click("#monaco .view-lines")
     page.keyboard.press("Control+a")
     page.keyboard.press("Delete")
-    page.keyboard.type(text)
+    type_lines(page, text)
+
+
+def type_lines(page, text):
+    """Monaco indents only once it has read the lines above, which it does when the page is idle."""
+    for part in re.split("(\n)", text):
+        page.evaluate("new Promise((done) => requestIdleCallback(() => requestIdleCallback(done)))")
+        page.keyboard.type(part)
 
 
 def send(page):
@@ -141,7 +150,8 @@ def test_the_full_editor_colours_indents_completes_and_marks_an_error(at_desk):
     assert (
         len(set(at_desk.eval_on_selector_all(".view-line span span", "all => all.map(s => s.className)"))) > 2
     )
-    at_desk.keyboard.type("\ndraw = bet")
+    type_lines(at_desk, "\ndraw = bet")
+    assert at_desk.input_value("#source").endswith("[99]\n    draw = bet")
     at_desk.keyboard.press("Escape")
     at_desk.keyboard.press("Escape")
     expect(at_desk.get_by_role("button", name="Try it")).to_be_focused()

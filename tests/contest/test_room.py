@@ -1,5 +1,6 @@
 """The projector, the board and the host's page in a real browser, as rounds come and go, and on a phone."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -97,6 +98,19 @@ def test_the_projector_stops_asking_people_to_join_at_the_deadline(desk, browse)
     page.clock.fast_forward("02:00:00")
     expect(page.get_by_text("Join at")).to_be_hidden()
     expect(page.get_by_text("Follow it at")).to_be_visible()
+    server.stop()
+
+
+def test_an_open_editor_follows_the_deadline(desk, browse):
+    desk.write("league.toml", "deadline = 2100-01-01T00:00:00Z")
+    server = Server(desk)
+    [token] = server.invite("ann")
+    page = browse(f"{server.address}/enter#{token}", server.address, viewport=PHONE)
+    expect(page.locator(".facts")).to_contain_text("2100")
+    server.stop()
+    desk.write("league.toml", "deadline = 2020-06-01T00:00:00Z")
+    server = Server(desk, "--port", server.address.rpartition(":")[2])
+    expect(page.locator(".facts")).to_contain_text(re.compile("Uploads closed at .* 2020"))
     server.stop()
 
 

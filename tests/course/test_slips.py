@@ -386,6 +386,22 @@ def test_erasing_whoever_handed_in_leaves_the_group_late_and_no_files_name(cours
     assert [row["of"] for row in course.json("undo", "--list")] == [None, "sheet.csv"]
 
 
+def test_a_small_wrong_download_does_not_outlast_the_right_one(course):
+    roster(course, "Student,ID,SIS User ID,SIS Login ID\nAa One,501,9001,a\nBb Two,502,9002,b")
+    collect(course, {"oneaa_501_7001_bot.py": 20})
+    collect(course, {"twobb_502_9002_bot.py": 90})  # of a later week
+    right = {"oneaa_501_7001_bot.py": 20, "twobb_502_7002_bot.py": 30}
+    assert "older attempts" in collect(course, right, status=2).stderr
+    collect(course, right, "w1", "--replace")
+    assert playing(course) == {"Aa One": 20, "Bb Two": 30}
+
+
+def test_erasing_everyone_counts_no_group_as_a_person(course):
+    roster(course, with_status("", "", group="x"), "--league", "w1.toml")
+    collect(course, folders(110, [20, 20]))
+    assert "Erased Aa One (9001) and Bb Two (9002)." in course.arena("erase", "--all", "--yes").stderr
+
+
 def test_a_canvas_download_in_which_every_file_is_new_is_not_mixed_in_unasked(course):
     roster(course, "Student,ID,SIS User ID,SIS Login ID\nAa One,501,9001,a\nBb Two,502,9002,b")
     collect(course, {"oneaa_501_7001_bot.py": 20, "twobb_502_7002_bot.py": 30})

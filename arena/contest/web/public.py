@@ -70,6 +70,11 @@ def about() -> str:
         raise Refused(404, "This page's file is missing or cannot be read. Tell the organiser.") from None
 
 
+@routes.get("/deadline")
+def deadline() -> str:
+    return page("deadline.html")
+
+
 @routes.get("/announcements")
 def announcements() -> str:
     return page("announcements.html")

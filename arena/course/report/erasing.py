@@ -17,11 +17,16 @@ from arena.store.runs import find_run
 MOST_DESCRIBED = 20
 
 
+def without_groups(db: Database, chosen: list[Target]) -> list[Target]:
+    """A group's bot goes with its members, and is not one more of them."""
+    of_groups = set(groups.by_name(db).values())
+    return [target for target in chosen if of_groups.isdisjoint(target.entrants)] or chosen
+
+
 def what_goes(db: Database, chosen: list[Target], code: dict[tuple[str, str], bool]) -> str:
     """`code` is as `code_that_goes` gives it."""
     going = {entrant for target in chosen for entrant in target.entrants}
-    of_groups = set(groups.by_name(db).values())
-    described = [target for target in chosen if of_groups.isdisjoint(target.entrants)] or chosen
+    described = without_groups(db, chosen)
     lines = [line for target in described[:MOST_DESCRIBED] for line in _of(db, target, going, code)]
     if others := len(described[MOST_DESCRIBED:]):
         lines.append(f"The same goes for {others:,} more.")

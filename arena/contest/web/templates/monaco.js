@@ -27,6 +27,16 @@ function suggestions(model, position) {
   return Object.hasOwn(mine.completions, owner) ? Object.entries(mine.completions[owner]).map(suggestion) : [];
 }
 
+// Enter after a whole `return` in Python, so that the next method does not land inside this one.
+function endsABlock(model, { changes, isUndoing, isRedoing }) {
+  const [{ text, range }] = changes;
+  const isEnter = changes.length === 1 && /^\r?\n[ \t]+$/.test(text) && !isUndoing && !isRedoing;
+  if (!isEnter || model.getLanguageId() !== "python") return false;
+  const line = model.getLineContent(range.startLineNumber);
+  const isWhole = line.split(/[([{]/).length === line.split(/[)\]}]/).length && !line.endsWith("\\");
+  return /^\s+return\b/.test(line) && isWhole && !model.getLineContent(range.startLineNumber + 1).trim();
+}
+
 // Gives what the page needs of it. Each change is copied to the plain box.
 async function startMonaco(changed) {
   await loadMonaco();
@@ -55,8 +65,9 @@ async function startMonaco(changed) {
   const model = editor.getModel();
   let isShowing = false;
   editor.addCommand(monaco.KeyCode.Escape, () => byId("try").focus(), "!suggestWidgetVisible && !findWidgetVisible");
-  model.onDidChangeContent(() => {
+  model.onDidChangeContent((event) => {
     if (isShowing) return;
+    if (endsABlock(model, event)) queueMicrotask(() => editor.trigger("", "outdent"));
     source.value = model.getValue();
     changed();
   });
