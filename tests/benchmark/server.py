@@ -18,7 +18,7 @@ def receipt(server, token, source):
     start = time.perf_counter()
     assert server.upload(token, source).status == 202
     while server.request("GET", "/api/me", token).json()["submissions"][0]["status"] == "waiting":
-        time.sleep(0.1)
+        time.sleep(0.5)
     return time.perf_counter() - start
 
 
