@@ -4,6 +4,7 @@ from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
+from math import inf
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -32,8 +33,9 @@ class Outcome(NamedTuple):
 class History:
     """One entrant's versions in one assignment, built up a hand-in at a time."""
 
-    def __init__(self, uploads: list[Uploaded], taken_out: set[int]) -> None:
+    def __init__(self, uploads: list[Uploaded], taken_out: set[int], came_after: dict[int, int]) -> None:
         self._taken_out = taken_out
+        self._came_after = came_after  # by submission, the download before the replaced one that first had it
         self._uploads = uploads
         self._versions: list[HandIn] = []
         self._collected: HandIn | None = None  # the version that the last download had
@@ -46,6 +48,7 @@ class History:
         self._late: dict[int | None, bool] = {}
         self._last_download = 0  # the change that collected it
         self._seen_on_time: dict[int, Contents] = {}  # by submission, what a sheet of its day called on time
+        self._stays_on_time: set[int] = set()  # those of them that another attempt has followed
         self.refused: HandIn | None = None
 
     def add(self, hand_in: HandIn, collected: bool, whose: Receiver) -> Outcome:
@@ -78,11 +81,14 @@ class History:
 
     def _note_lateness(self, hand_in: HandIn, submission: int | None, whose: Receiver) -> None:
         """A sheet gives only the latest attempt's time. An earlier one is as its own day's sheet said."""
-        for earlier, contents in self._seen_on_time.items():
-            if contents != _contents(hand_in):
-                self._late[earlier] = False
-        if submission and not hand_in.reason and whose.on_time_in > self._last_download:
-            self._seen_on_time[submission] = _contents(hand_in)
+        own = _contents(hand_in)
+        self._stays_on_time |= {earlier for earlier, seen in self._seen_on_time.items() if seen != own}
+        if submission and not hand_in.reason:
+            if whose.on_time_in > self._last_download:
+                self._seen_on_time[submission] = own
+            was_followed = self._collected and _contents(self._collected) != own
+            if was_followed and whose.on_time_in > self._came_after.get(submission, inf):
+                self._stays_on_time.add(submission)
         self._last_download = hand_in.change
 
     def _is_from_an_earlier_box(self, hand_in: HandIn, box: str) -> bool:
@@ -139,7 +145,7 @@ class History:
             assert hand_in.submission
             before = [upload.version for upload in self._uploads if upload.submission < hand_in.submission]
             version = next(number for number in count(max([version, *before]) + 1) if number not in taken)
-            late = self._late[hand_in.submission]
+            late = self._late[hand_in.submission] and hand_in.submission not in self._stays_on_time
             yield (
                 hand_in.submission,
                 Numbered(hand_in.entrant, version, late, hand_in.submission in self._set_aside),
@@ -159,11 +165,12 @@ def settle(db: Database) -> dict[int, Outcome]:
     taken_out = submissions.taken_out(db)
     in_place_of = changes.in_place_of(db)
     first_seen = hand_ins.first_seen(db)
+    came_after = hand_ins.dropped_and_came_after(db)
     histories: dict[tuple[str, int], History] = {}
 
     def history_of(change: Change, entrant: int) -> History:
         key = change.assignment or "", entrant
-        return histories.setdefault(key, History(uploads[key], taken_out))
+        return histories.setdefault(key, History(uploads[key], taken_out, came_after))
 
     outcomes = {}
     for change in changes.standing(db):

@@ -61,6 +61,17 @@ def first_seen(db: Database) -> dict[int | None, int]:
     return dict(db.execute(query))
 
 
+def dropped_and_came_after(db: Database) -> dict[int, int]:
+    """By each submission whose first download was replaced by one without it, the download before, or 0."""
+    query = """select submission, (select coalesce(max(id), 0) from changes
+            where command = 'collect' and assignment = own.assignment and id < own.id)
+        from (select submission, min(change) as first from hand_ins group by submission) as seen
+        join changes as own on own.id = first
+        where replaced_by is not null
+            and (submission, replaced_by) not in (select coalesce(submission, 0), change from hand_ins)"""
+    return dict(db.execute(query))
+
+
 def give(db: Database, hand_in: HandIn, entrant: int | None) -> None:
     if entrant != hand_in.entrant:
         update(db, "hand_ins", {"id": hand_in.id}, entrant=entrant)

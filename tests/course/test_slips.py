@@ -1182,3 +1182,18 @@ def test_withdrawals_and_submits_are_as_they_were_once_a_wrong_replace_is_repair
     collect(course, old, "w1", "--replace")
     collect(course, new)
     assert playing(course) == straight
+
+
+@pytest.mark.parametrize("newer", [[], ["--replace"]])
+@pytest.mark.parametrize(("status", "late"), [("", False), ("- 1 hour late", True)])
+def test_an_older_download_that_is_collected_again_is_as_late_as_it_was(course, newer, status, late):
+    roster(course, with_status("", ""))
+    collect(course, folders(110, [10, 50]))
+    roster(course, with_status(status, ""))
+    collect(course, folders(110, [20, 50]))
+    roster(course, with_status("- 2 days late", ""))
+    collect(course, folders(110, [40, 50]), "w1", *newer)
+    collect(course, folders(110, [20, 50]))
+    assert playing(course)["Aa One"] == 20
+    versions = course.json("show", "9001")["assignments"][0]["versions"]
+    assert [each["late"] for each in versions if each["status"] == "in play"] == [late]
