@@ -99,6 +99,9 @@ class _Shell:
             raise FileNotFoundError(f"%run {line}: that is not one of the bot's files; hand in its folder")
         elif name == "cd":
             self._change_folder(line.removeprefix("-q").strip().strip("'\""))
+        elif name == "aimport":  # one with a minus is only marked as not to be reloaded
+            for module in re.findall(r"(?:^|,)\s*(\w[\w.]*)", line):
+                exec(f"import {module}", self._variables)
         elif name in REFUSED and (name != "store" or "-r" in line):
             raise RuntimeError(f"%{name} {line} cannot be done in the arena; write it as plain Python")
         elif name in ("env", "set_env") and len(words := line.replace("=", " ", 1).split(None, 1)) == 2:
@@ -132,6 +135,8 @@ class _Shell:
             source = convert(source).source
         arguments = sys.argv
         sys.argv = words
+        beside = [] if path.suffix == ".ipynb" else [str(path.resolve().parent)]
+        sys.path[:0] = beside
         try:
             run(source, str(path.resolve()), variables)
         except SystemExit as stop:
@@ -139,6 +144,8 @@ class _Shell:
                 raise
         finally:
             sys.argv = arguments
+            for folder in set(beside) & set(sys.path):
+                sys.path.remove(folder)
         self._variables |= {name: value for name, value in variables.items() if not name.startswith("__")}
 
     def run_cell_magic(self, name: str, line: str, cell: str) -> _NoResult:
@@ -175,6 +182,7 @@ def set_up(variables: dict[str, Any], colab: list[str]) -> None:
     shell = _Shell(variables)
     variables |= {"__name__": "__main__", "get_ipython": lambda: shell, "display": lambda *_, **__: None}
     variables["__IPYTHON__"] = True
+    sys.path.insert(0, "")  # imports follow %cd
     for name in colab:
         sys.modules.setdefault(name, _Colab(name))
 

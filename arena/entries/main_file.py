@@ -9,12 +9,12 @@ from arena.entries import scripts
 from arena.entries.code import MAIN, BadBot
 from arena.entries.file_types import CODE, COMPILED, JAVASCRIPT, PYTHON, why_no_code
 from arena.entries.members import Member, some_of
-from arena.entries.notebooks import changes_bot
+from arena.entries.notebooks import RUNS, changes_bot
 from arena.entries.starters import all_starters
 from arena.entries.unpacking import Reader, last_versions
 
 DEFINES_BOT = rb"(?m)^(\xef\xbb\xbf)?[ \t]*(class[ \t]+Bot\b|def[ \t]+Bot\b|Bot[ \t]*=)"
-MAY_IMPORT_BOT = rb"\bBot\b|import \*"
+MAY_IMPORT_BOT = rb"\bBot\b|import \*|" + re.escape(RUNS).encode()
 HAS_DECISIONS = rb"def[ \t]+(bet|draw)\b"
 MOST_STARTER_WORDS = 1000
 USUAL_NAMES = ("bot", scripts.STARTER)

@@ -21,6 +21,11 @@ WITHOUT_A_SIGN = (
     r"\s*+(pip|conda|ls|cd|pwd|cat|mkdir|matplotlib) .*+\s*+"  # IPython takes these on a line alone
 )
 PROFILER_OPTIONS = r"^(\s*+(-[lsTD]\s*+\S++|-[rq]))*+\s*+"
+RUNS = "run_line_magic('run'"  # what %run becomes
+CHANGES_A_PART = (
+    r"(?m)^(\w++)(?:(?:\.\w++|\[[^\]\n]*+\])++[ \t]*+[-+*/|]?=(?!=)"
+    r"|\.(?:update|append|extend|insert|add|remove|pop|clear)\()"
+)
 MOST_WORK = 5_000_000  # characters, as the transformer reads a cell again for each command in it
 MOST_NESTED = 10
 
@@ -81,10 +86,16 @@ def _text(cell: _Cell) -> str:
 
 
 def changes_bot(source: str) -> bool:
-    """As `Bot.limit = 4` does, to one that it has run or imported; or `base.LIMIT = 4`, to its module."""
-    changed = set(re.findall(r"(?m)^(\w++)\.\w++[ \t]*+=(?!=)", source))
+    """As `Bot.limit = 4` does, to one that it has run or imported; or `LIMITS["draw"] = 4`, to its module."""
+    changed = set(re.findall(CHANGES_A_PART, source))
     imports = re.findall(r"(?m)^from (\w++) import ([^\n]*+)", source)
-    return "Bot" in changed or any(module in changed and "Bot" in names for module, names in imports)
+    of_bots = [(module, names) for module, names in imports if "Bot" in names or "*" in names]
+    came_with_it = {name for pair in of_bots for name in re.findall(r"\w++", " ".join(pair))}
+    if RUNS in source or any("*" in names for _, names in of_bots):
+        own = re.findall(r"(?m)^(?:\w++(?=[ \t]*+=)|(?:import|from) [^\n]*+)", source)
+        came_with_it |= changed - set(re.findall(r"\w++", " ".join(own)))
+    shares_variables = f"{RUNS}, '-i" in source and re.search(r"(?m)^\w++[ \t]*+=(?!=)", source)
+    return bool(shares_variables or changed & {"Bot", *came_with_it})
 
 
 def _makes_bot(source: str) -> bool:

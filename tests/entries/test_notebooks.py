@@ -129,6 +129,23 @@ ONLY_IN_THE_ARENA = {
         "cd data",
         "BET = int(open('bet.txt').read())",
     ],
+    "run beside its own modules": [
+        "%%writefile knobs.py\nN = 10",
+        "%%writefile lib/knobs.py\nN = 40",
+        "%%writefile lib/helper.py\nfrom knobs import N as BET",
+        "%run lib/helper.py",
+    ],
+    "imports from another folder": [
+        "%%writefile knobs.py\nBET = 10",
+        "%%writefile lib/knobs.py\nBET = 40",
+        "%cd lib",
+        "from knobs import BET",
+    ],
+    "autoreload": [
+        "%%writefile knobs.py\nN = 40",
+        "%load_ext autoreload\n%aimport math, knobs\n%aimport -absent",
+        "BET = math.floor(knobs.N)",
+    ],
     "run apart": ["%%writefile helper.py\nN = 40\ndef bet(): return N", "%run helper", "N = 10\nBET = bet()"],
 }
 

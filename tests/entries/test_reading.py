@@ -200,6 +200,33 @@ def test_a_file_that_tunes_the_bot_is_not_passed_over(desk, name):
     assert "accepted" in desk.arena("submit", "ann").stdout
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["%run base", "KNOBS['limit'] = 4"],
+        ["%run base.py", "KNOBS.update(limit=4)"],
+        ["%run -i base", "KNOBS = {'limit': 4}"],
+        ["from base import *", "KNOBS['limit'] += 2"],
+        ["from base import Bot, KNOBS", "KNOBS['limit'] = 4"],
+        ["import base\nfrom base import *", "base.KNOBS = {'limit': 4}"],
+    ],
+)
+def test_a_notebook_that_changes_what_it_has_loaded_is_not_passed_over(desk, cells):
+    desk.write("ann/base.py", "KNOBS = {'limit': 2}\n" + bot_source("return 1 // (KNOBS['limit'] == 4)"))
+    desk.write("ann/tuned.ipynb", notebook(*cells))
+    assert "could be any of" in desk.arena("submit", "ann", status=1).stdout
+    (desk / "ann/tuned.ipynb").rename(desk / "ann/bot.ipynb")
+    assert "accepted" in desk.arena("submit", "ann").stdout
+
+
+def test_a_notebook_that_only_tries_the_bot_is_passed_over(desk):
+    desk.write("ann/mine.py", A)
+    desk.write(
+        "ann/tried.ipynb", notebook("import os\n%run mine", "seen = {}\nseen['a'] = os.environ['A'] = 'b'")
+    )
+    assert "mine.py" in desk.arena("submit", "ann").stdout
+
+
 def test_a_notebook_can_run_the_bot_py_that_it_writes(desk):
     cells = (
         f"%%writefile bot.py\n{BASE.replace('Bot', 'Base')}",
