@@ -34,6 +34,10 @@ class Invitation(NamedTuple):
     person: str | None = None  # as the roster has them
     id: str | None = None
 
+    @property
+    def hash(self) -> str:
+        return _digest(self.token)
+
 
 def link_for(address: str, token: str) -> str:
     """A browser sends nothing after the #, so the token is in no log and no referrer."""

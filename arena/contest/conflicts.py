@@ -38,10 +38,13 @@ def all_there_is(db: Database, contest: Contest, entrant: Entrant) -> Seen:
 def require_no_conflict(db: Database, contest: Contest, entrant: Entrant, seen: Seen) -> None:
     """Call it in the transaction that stores the upload."""
     uploads = uploads_of(db, contest.id, entrant.id)
-    known = max(seen.replaces, *_versions_known(uploads, seen.upload), 0)
+    versions = visible_versions(db, contest, entrant)
+    # One that there never was is a slip, or another bot's, and shows nothing of what they have seen.
+    named = seen.replaces if any(each.version >= seen.replaces for each in versions) else 0
+    known = max(named, *_versions_known(uploads, seen.upload), 0)
     unseen = [
         f"version {version.version}, from {version.file or 'a file'}"
-        for version in visible_versions(db, contest, entrant)
+        for version in versions
         if version.version > known
     ]
     unseen += [

@@ -49,7 +49,7 @@ class Status(NamedTuple):
 class EntrantRow(NamedTuple):
     entrant: Entrant
     person: str | None
-    invited: bool
+    link_hash: str | None
     uploads: int
     latest: Upload | None
     version: Version | None  # that is in play, unless it is withdrawn
@@ -152,7 +152,7 @@ def entrant_rows(db: Database, contest: Contest) -> list[EntrantRow]:
             EntrantRow(
                 entrant=entrant,
                 person=real.get(entrant.name),
-                invited=entrant.id in invited,
+                link_hash=invited.get(entrant.id),
                 uploads=count,
                 latest=latest,
                 version=current.get(entrant.id),

@@ -108,11 +108,9 @@ def _check_quotas(db: Database, contest: Contest, entrant: Entrant, sent: Sent) 
         recent = [age for age in ages if age < period]
         if len(recent) >= most:
             doing = "go back" if goes_back else "upload"
-            wait = _in_words(period - sorted(recent)[most - 1])
+            again = _when_again(contest, period - sorted(recent)[most - 1])
             otherwise = "" if goes_back else " You can still go back to an earlier version."
-            raise Refused(
-                429, f"You may {doing} {counted(most, 'time')} {words}. Try again in {wait}.{otherwise}"
-            )
+            raise Refused(429, f"You may {doing} {counted(most, 'time')} {words}. {again}{otherwise}")
     if not goes_back and len(sent.content) > _room(db, contest, entrant.id):
         raise Refused(
             413,
@@ -120,9 +118,13 @@ def _check_quotas(db: Database, contest: Contest, entrant: Entrant, sent: Sent) 
         )
 
 
-def _in_words(wait: timedelta) -> str:
+def _when_again(contest: Contest, wait: timedelta) -> str:
+    deadline = contest.file.keys.deadline
+    if deadline and datetime.now(UTC) + wait >= deadline:
+        return "That leaves none before the deadline."
     minutes = ceil(wait / timedelta(minutes=1))
-    return counted(minutes, "minute") if minutes <= 90 else counted(ceil(minutes / 60), "hour")
+    words = counted(minutes, "minute") if minutes <= 90 else counted(ceil(minutes / 60), "hour")
+    return f"Try again in {words}."
 
 
 def _room(db: Database, contest: Contest, entrant: int) -> int:

@@ -24,7 +24,7 @@ def server(shared_desk):
 @pytest.fixture
 def enter(server, browse, request):
     def open_page(**options):
-        [token] = server.invite(request.node.name[5:40])
+        [token] = server.invite(request.node.name[5:25] + request.node.name[25:][-15:])
         page = browse(f"{server.address}/enter#{token}", server.address, **options)
         page.wait_for_selector("#edit")
         page.token = token
@@ -172,9 +172,11 @@ def test_javascript_is_completed_too(at_desk):
     assert at_desk.get_by_role("link", name="The rules and the view").get_attribute("href").endswith("=js")
 
 
-def test_the_plain_box_stays_if_the_full_editor_cannot_load(server, at_desk):
-    at_desk.route("**/monaco/**", lambda route: route.abort())
+@pytest.mark.parametrize("lost", ["*", "*.css", "editor.main.js"])
+def test_without_part_of_the_full_editor_the_plain_box_stays(server, at_desk, lost):
+    at_desk.route(f"**/monaco/**/{lost}", lambda route: route.abort())
     at_desk.reload()
+    at_desk.evaluate("new Promise((done) => setTimeout(done, 2000))")
     at_desk.fill("#source", betting(20))
     send(at_desk)
     expect(at_desk.locator(".receipt.accepted")).to_be_visible()
@@ -291,3 +293,20 @@ def test_drafts_outlive_a_new_link_for_the_host(desk, browse):
     page.reload()
     assert page.input_value("#source") == "unfinished"
     server.stop()
+
+
+def test_the_hosts_page_drops_a_link_that_is_renewed_elsewhere(server, browse):
+    host = browse(server.link, server.address)
+    host.fill("[name=names]", "kept\nrenewed")
+    host.get_by_role("button", name="Invite", exact=True).first.click()
+    expect(host.locator("#links")).to_contain_text("renewed: ")
+    server.desk.arena("invite", "renewed", "--renew")
+    expect(host.locator("#links")).to_have_text(re.compile(r"^kept: \S+$"))
+
+
+def test_an_open_feedback_page_gets_the_first_round(server, ann):
+    ann.goto(f"{server.address}/me/feedback")
+    expect(ann.locator("main")).to_contain_text("Once your bot has played")
+    server.upload(server.invite("a rival")[0], betting(30))
+    upload(server, ann, betting(20))
+    expect(ann.locator("main")).to_contain_text("Your first matches of round")

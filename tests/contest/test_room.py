@@ -15,6 +15,7 @@ NAMES = [
     "Somchai Wongsawatdichai",
     "สมชาย วงศ์สวัสดิ์ชัยมงคล",
     "Wolfeschlegelsteinhausen_the_second_bot",
+    "Wolfeschlegelsteinhausenbergerdorff",
     "Supercalifragilisticexpialidocious",
     "Bo",
 ]

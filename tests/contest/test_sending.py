@@ -4,6 +4,7 @@ import io
 import os
 import re
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 from html import unescape
 from pathlib import Path
 
@@ -52,7 +53,14 @@ def test_an_upload_replaces_only_the_version_that_it_names(site):
     ann = site.join("ann")
     assert [replacing(site, ann, 0, bet) for bet in (10, 20)] == [202, 409]
     site.judge()
-    assert [replacing(site, ann, version, 30) for version in (0, "x", -1, "", 1)] == [409, 400, 400, 400, 202]
+    assert [replacing(site, ann, version, 30) for version in (0, 99, "x", -1, "", 1)] == [
+        409,
+        409,
+        400,
+        400,
+        400,
+        202,
+    ]
     assert site.request("POST", "/me/versions/1?replaces=1", ann).status_code == 409
     assert [each["version"] for each in receipts(site, ann)] == [1, 2]
 
@@ -240,3 +248,14 @@ def test_each_watched_decision_belongs_to_the_hand_that_is_shown(desk, preset, s
             assert step.printed == f"{step.view.hand}\n"
         if step.decision == "stay":
             assert list(step.view.chips) == turn.chips_after
+
+
+def test_nobody_is_told_to_try_again_after_the_deadline(desk):
+    deadline = datetime.now(UTC) + timedelta(hours=2)
+    desk.write("league.toml", f"uploads_per_day = 1\ndeadline = {deadline.isoformat()}")
+    with contest_in(desk) as opened:
+        site = InProcessSite(*opened)
+        ann = site.join("ann")
+        site.upload(ann, betting(10))
+        answer = site.request("POST", "/api/submissions", ann, file=(io.BytesIO(b"x"), "bot.py"))
+        assert "That leaves none before the deadline." in answer.json["error"]

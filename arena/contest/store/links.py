@@ -12,9 +12,9 @@ def owner(db: Database, digest: str) -> Entrant | None:
     return entrants.with_id(db, entrant) if entrant else None
 
 
-def invited(db: Database) -> set[int]:
-    """The entrants who have one."""
-    return {entrant for [entrant] in db.execute("select entrant from links")}
+def invited(db: Database) -> dict[int, str]:
+    """By each entrant who has one, its hash."""
+    return dict(db.execute("select entrant, hash from links"))
 
 
 def give(db: Database, entrant: int, digest: str) -> None:

@@ -152,11 +152,22 @@ def _progress(who: Entrant) -> dict[str, Any]:
 @routes.get("/me/feedback")
 def feedback() -> str:
     who = entrant()
+    return page("my_feedback.html", **_round(who), **_review(who))
+
+
+@routes.get("/me/round")
+def latest_round() -> str:
+    who = entrant()
+    return page("my_round.html", who=who, **_round(who))
+
+
+def _round(who: Entrant) -> dict[str, Any]:
     with reading() as db:
-        played = own_work.own_round(db, contest(), who)
-        failed = own_work.setback_faults(db, contest(), who)
-        place = own_work.own_place(db, contest(), who)
-    return page("my_feedback.html", played=played, failed=failed, place=place, **_review(who))
+        return {
+            "played": own_work.own_round(db, contest(), who),
+            "failed": own_work.setback_faults(db, contest(), who),
+            "place": own_work.own_place(db, contest(), who),
+        }
 
 
 @routes.get("/me/review")

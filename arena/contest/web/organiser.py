@@ -92,8 +92,7 @@ def _chosen(db: Database) -> Entrant:
 
 
 def _links(invited: list[admission.Invitation]) -> dict[str, Any]:
-    """By entrant, so that a new link takes the place of the one that it cancels."""
-    return {"links": {each.name: f"{each.person or each.name}: {each.link}" for each in invited}}
+    return {"links": {each.hash: f"{each.person or each.name}: {each.link}" for each in invited}}
 
 
 def _done(words: str) -> dict[str, Any]:

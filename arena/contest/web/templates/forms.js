@@ -4,7 +4,7 @@ const entrantId = document.querySelector("meta[name=entrant]")?.content;
 const HEADERS = { "X-Arena": "page", ...(entrantId && { "X-Arena-Entrant": entrantId }) };
 const sending = new WeakSet();
 const mine = JSON.parse(byId("my-data")?.textContent ?? "null"); // on the page with the editor
-const links = new Map(); // that the host has just made, by entrant
+const links = new Map(); // that the host has made on this page, by their hashes
 const NO_ANSWER = "The server did not answer. Nothing here is lost; try again.";
 
 const timeInWords = (time) => new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "long" });
@@ -24,9 +24,11 @@ async function post(action, body, seen) {
   return post(action, body, answer.newest ?? seen);
 }
 
-function showLinks(made) {
-  Object.entries(made).forEach(([name, line]) => links.set(name, line));
-  Object.assign(byId("links"), { hidden: false, textContent: [...links.values()].join("\n") }).scrollIntoView({ block: "nearest" });
+// Only those that the list of entrants still has, as one may have been renewed from anywhere.
+function showLinks() {
+  const working = new Set(all("[data-link]").map((row) => row.dataset.link));
+  const text = [...links].flatMap(([hash, line]) => (working.has(hash) ? line : [])).join("\n");
+  if (byId("links") && byId("links").textContent !== text) Object.assign(byId("links"), { hidden: !text, textContent: text });
 }
 
 // A file from their own disk knows of nothing since this browser last sent something, whatever the page shows.
@@ -47,20 +49,19 @@ async function send(form, action) {
   sending.add(form);
   say("Sending…");
   try {
-    const answer = await post(action, body, seenBy(form));
-    if (answer.go) return location.replace(onSite(answer.go));
+    const answer = await post(action, body, seenBy(form)).finally(() => sending.delete(form));
+    if (answer.go) return (sending.add(form), location.replace(onSite(answer.go)));
     if (answer.seen) localStorage[`${mine.owner} last sent`] = JSON.stringify((mine.seenByPage = answer.seen));
     if (answer.seen && isEditor) (noteSent(code, answer.seen), otherTabs.postMessage({ code, seen: answer.seen }));
     if (answer.clear) form.reset();
     if (answer.id) forgetOldErrors();
     const output = say(answer.error ?? answer.say ?? "", answer.error);
+    const made = Object.entries(answer.links ?? {});
+    made.forEach(([hash, line]) => links.set(hash, line));
     await refreshLiveParts().catch(() => {});
-    (answer.id ? byId("receipts") : output).scrollIntoView({ block: "nearest" });
-    if (Object.keys(answer.links ?? {}).length) showLinks(answer.links);
+    (answer.id ? byId("receipts") : made.length ? byId("links") : output).scrollIntoView({ block: "nearest" });
   } catch {
     say(NO_ANSWER, true);
-  } finally {
-    sending.delete(form);
   }
 }
 

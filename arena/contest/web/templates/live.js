@@ -37,6 +37,7 @@ async function refreshLiveParts() {
     });
     markReceipt();
   }
+  showLinks();
 }
 
 function spelled(seconds) {

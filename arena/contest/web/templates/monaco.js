@@ -1,14 +1,13 @@
 const MONACO_LANGUAGES = { "bot.py": "python", "bot.js": "javascript" };
 
-function loadMonaco() {
+async function loadMonaco() {
   const folder = onSite(mine.monaco).href;
-  return new Promise((loaded, failed) => {
-    const start = () => {
-      window.require.config({ paths: { vs: folder } });
-      window.require(["vs/editor/editor.main"], loaded, failed);
-    };
-    document.head.append(Object.assign(element("script", { src: `${folder}/loader.js` }), { onload: start, onerror: failed }));
-  });
+  const load = (node) => new Promise((onload, onerror) => document.head.append(Object.assign(node, { onload, onerror })));
+  // Monaco would start without its styles, and then cover the buttons.
+  const styles = element("link", { rel: "stylesheet", href: `${folder}/editor/editor.main.css` });
+  await Promise.all([load(styles), load(element("script", { src: `${folder}/loader.js` }))]);
+  window.require.config({ paths: { vs: folder } });
+  await new Promise((loaded, failed) => window.require(["vs/editor/editor.main"], loaded, failed));
 }
 
 function suggestions(model, position) {

@@ -10,11 +10,21 @@ function fitTable(table) {
   table.classList.toggle("stacked", table.offsetWidth > place.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight) + 1);
 }
 
-{
-  const tables = () => [...document.querySelectorAll("table.plain, .prose table")];
+// A name with a word that is wider than its line is set smaller.
+function fitName(name) {
+  if (!/\S{15}/.test(name.textContent)) return;
+  name.style.cssText = "display: block; width: min-content; overflow-wrap: normal";
+  const needed = name.offsetWidth;
+  name.style.cssText = "display: block";
+  const room = name.offsetWidth;
+  name.style.cssText = needed > room ? `font-size: max(0.7rem, ${Math.floor((98 * room) / needed)}%)` : "";
+}
+
+for (const [selector, fit] of [["table.plain, .prose table", fitTable], [":is(h1, h2, .stacked th) bdi", fitName]]) {
+  const found = () => [...document.querySelectorAll(selector)];
   const fitted = new WeakSet();
-  const fitNew = () => tables().filter((table) => !fitted.has(table)).forEach((table) => (fitted.add(table), fitTable(table)));
+  const fitNew = () => found().filter((node) => !fitted.has(node)).forEach((node) => (fitted.add(node), fit(node)));
   new MutationObserver(fitNew).observe(document.body, { childList: true, subtree: true });
-  addEventListener("resize", () => tables().forEach(fitTable));
+  addEventListener("resize", () => found().forEach(fit));
   fitNew();
 }
