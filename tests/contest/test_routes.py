@@ -31,6 +31,7 @@ PUBLIC = {
     "/enter",
     "/rules",
     "/announcements",
+    "/deadline",
     "/api/playoff",
     "/seal",
 }

@@ -168,7 +168,7 @@ def try_it(server, token, code, name="bot.py"):
         ),
         (
             "bot.js",
-            "class Bot {\n bet(v) { console.log('hi');\n return v.isBanker; }\n draw() {} }",
+            "class Bot {\n bet(v) { console.log('hi');\n return v.isBanker; }\n draw() { return false; } }",
             3,
             "is_banker",
         ),

@@ -117,7 +117,7 @@ def test_a_javascript_fault_is_told_in_its_own_terms(desk, source, words):
 
 def test_a_refusal_is_headed_by_the_errors_message(desk):
     said = desk.arena("submit", desk.write("mine.js", js("return view.isBanker;")), status=1).stdout
-    assert "(TypeError: the view has no field isBanker; did you mean is_banker?)" in said
+    assert "TypeError (the view has no field isBanker; did you mean is_banker?)" in said
 
 
 def test_javascript_repeats_under_a_seed_and_is_audited(desk, short_reviews):
