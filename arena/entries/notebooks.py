@@ -18,7 +18,7 @@ from arena.entries.code import CELL, FROM_NOTEBOOK, MAIN, WRITTEN_MAIN, BadBot
 RUN_THEIR_CODE = ("time", "capture", "prun")
 WRITE = ("writefile", "file")
 WITHOUT_A_SIGN = (
-    r"\s*+(pip|conda|ls|cd|pwd|cat|mkdir|matplotlib) .*+\s*+"  # IPython takes these on a line alone
+    r"\s*+(pip|conda|ls|cd|pwd|cat|mkdir|matplotlib|run) .*+\s*+"  # IPython takes these on a line alone
 )
 PROFILER_OPTIONS = r"^(\s*+(-[lsTD]\s*+\S++|-[rq]))*+\s*+"
 RUNS = "run_line_magic('run'"  # what %run becomes

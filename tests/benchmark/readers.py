@@ -78,7 +78,7 @@ READERS = {
     "a notebook's %%capture": in_cells("%%capture ", "!\nx = 1"),
     "a folder of Python": lambda text, _: found_among({"a.py": text, "b.py": "", "a.pdf": ""}),
     "a folder of JavaScript": lambda text, _: found_among({"a.js": text, "b.js": ""}),
-    "a module's imports": lambda text, _: Module(text).as_function(is_main=True),
+    "a module's imports": lambda text, _: Module(text, is_main=True).as_function(),
     "audit of Python": audited("bot.py"),
     "audit of JavaScript": audited("bot.js"),
     "a sheet": as_sheet,

@@ -78,7 +78,7 @@ def read_notebook(chance, path):
 
 def read_scripts(chance, path):
     script = damaged(chance, SCRIPT)
-    Module(script.decode(errors="replace")).as_function(is_main=True)
+    Module(script.decode(errors="replace"), is_main=True).as_function()
     _fingerprint(BotCode("a", {"bot.js": script}))
     _fingerprint(BotCode("a", {"bot.py": damaged(chance, betting(10).encode())}))
 

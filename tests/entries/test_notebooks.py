@@ -146,6 +146,7 @@ ONLY_IN_THE_ARENA = {
         "%load_ext autoreload\n%aimport math, knobs\n%aimport -absent",
         "BET = math.floor(knobs.N)",
     ],
+    "run with no sign": ["%%writefile helper.py\nBET = 40", "run helper"],
     "run apart": ["%%writefile helper.py\nN = 40\ndef bet(): return N", "%run helper", "N = 10\nBET = bet()"],
 }
 

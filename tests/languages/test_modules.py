@@ -61,6 +61,44 @@ STYLES = {
         ),
         "config.mjs": "let limit = 0;\nfunction set(value) { limit = value; }\nconst next = () => limit + 4\nexport { limit, set, next }",
     },
+    "a package of modules": {
+        "bot.mjs": module("globalThis.Lib.limit + globalThis.isStrict", 'import "./lib/umd.js";'),
+        "package.json": '{"type": "module"}',
+        "lib/umd.js": """globalThis.isStrict = (function () { return !this })();
+            if (typeof module == "object") module.exports = { limit: 3 }; else globalThis.Lib = { limit: 3 };""",
+    },
+    "a module that looks for CommonJS": {
+        "bot.mjs": module(
+            hashed("[typeof require, typeof exports, typeof __dirname, found].join()"),
+            "let found = 'none'; try { found = require('./limits.json') } catch {}",
+        ),
+        "limits.json": "4",
+    },
+    "an imported function that reads this": {
+        "bot.mjs": module(
+            "limit() + tag`` + one", "import limit, { limit as tag } from './a.mjs'\nlet one = 0\nlimit()"
+        ),
+        "a.mjs": "export function limit() { return this === undefined ? 2 : 0 }\nexport default limit",
+    },
+    "modules that go on while another waits": {
+        "bot.mjs": module(
+            "+(order.join('') === 'aeAbcdFg') * 4",
+            """import './c.mjs'; import './d.mjs'; import './e.mjs'; import { order } from './order.mjs';
+            const later = import('./g.mjs'); order.push('F'); await later;""",
+        ),
+        "order.mjs": "export const order = []",
+        **{
+            f"{name}.mjs": f"import {{ order }} from './order.mjs'; {before} order.push('{name.upper() if name == 'a' else name}')"
+            for name, before in {
+                "a": "order.push('a'); await 0;",
+                "b": "import './a.mjs';",
+                "c": "import './b.mjs';",
+                "d": "import './a.mjs';",
+                "e": "",
+                "g": "",
+            }.items()
+        },
+    },
     "JSON": {
         "bot.mjs": module(
             "view.is_banker ? limits.banker : limits.default",
@@ -422,8 +460,10 @@ def printed(desk, capsys, source, rules="classic", **others):
         (
             "import { a } from './b.js'; export const c = 1",
             "import { c } from './bot.js'; export const a = c",
-            "not initialized",
+            r"not initialized\n.*/b.js:1",
         ),
+        ("import { a } from './b.js'\na = 2", "export let a", r"a is imported.*\n.*bot.js:2"),
+        ("import './b.js'", "await 0\nnull.a", r"TypeError.*\n.*/b.js:2"),
     ],
 )
 def test_a_module_that_node_would_refuse_is_refused_at_its_own_line(

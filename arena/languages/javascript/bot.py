@@ -20,7 +20,7 @@ from arena.entries.file_types import JAVASCRIPT
 from arena.game.decisions import DECISIONS, REQUIRED
 from arena.game.presets import PRESETS
 from arena.languages.javascript import engines, packing
-from arena.languages.javascript.modules import Module
+from arena.languages.javascript.modules import OURS, Module
 from arena.strategy.history import Fetch, Histories
 from arena.strategy.instances import (
     EngineExit,
@@ -49,7 +49,7 @@ ENDS_EARLY = "the file ends too soon; is a closing bracket missing?"
 
 
 def warm_up() -> None:
-    engines.new_engine().run(Module("import a from './a.js'").as_function(is_main=True))
+    engines.new_engine().run(Module("import a from './a.js'; a(require)", is_main=True).as_function())
     for preset in PRESETS.values():
         packing.judged(preset().judge)
 
@@ -84,7 +84,8 @@ class JavaScript(OtherLanguage):
         first = (self._files[-1][0].stop if self._files else HOST.count("\n")) + 3
         lines = range(first, first + source.removesuffix("\n").count("\n") + 1)
         self._files.append((lines, self._folder / name))
-        module = Module(source, is_module=name.endswith(".mjs"))
+        by_package = name.endswith(".js") and self._package_type(name) == "module"
+        module = Module(source, name == self._main, name.endswith(".mjs"), by_package)
         if module.may_be_broken and (error := engines.syntax_error(source)):
             message, line = error
             message = ENDS_EARLY if line > len(lines) or message.endswith("''") else message
@@ -94,7 +95,13 @@ class JavaScript(OtherLanguage):
         elif unread := module.unread_line():
             self.call("addFile", name, "", first, UNREAD, min(unread, len(lines)))
         else:
-            self.call("addFile", name, module.as_function(is_main=name == self._main), first)
+            self.call("addFile", name, module.as_function(), first)
+
+    def _package_type(self, name: str) -> object:
+        packages = (self._folder / folder / "package.json" for folder in Path(name).parents)
+        with suppress(StopIteration, ValueError, AttributeError):
+            return json.loads(_text_of(next(filter(Path.is_file, packages)))).get("type")
+        return None
 
     def fault(self, kind: str, story: str) -> EngineFault:
         """With the author's own files and lines, and without the arena's."""
@@ -105,7 +112,7 @@ class JavaScript(OtherLanguage):
                 line = int(found[2])
                 places = (f"{path}:{line - lines.start + 1}" for lines, path in self._files if line in lines)
                 title = "<top>" if found[1] in ("", "run", "<eval>") else found[1]
-                own += [f"    at {title} ({place})" for place in places]
+                own += [f"    at {title} ({place})" for place in places if title != OURS]
         message = " ".join(message.split("\n"))
         if re.match(
             r"TypeError: ('(\d+|length)' is read-only|could not delete|object is not extensible)", message

@@ -5,6 +5,8 @@
   const OFTEN_TRIED = /^(node:)?(crypto|util)$/; // by libraries that do without them, such as lodash
   const others = new Set(); // the paths of its files that are not code
   const NONE = Object.freeze([]);
+  const queue = new Set(); // of modules that wait for their imports, each after those
+  let lastPaused; // a module that waits cannot be started at once until this is done
   let mainPath;
   const evaluate = eval; // by another name, it runs code in the global scope
 
@@ -33,6 +35,9 @@
     }
     load(wanted) {
       return host.watched(imported(this, String(wanted)));
+    }
+    plain(value) {
+      return value;
     }
     watched(promise) {
       return host.watched(promise);
@@ -104,7 +109,8 @@
     file.given = [file.module.exports, require, file.module, source.filename, source.dirname, file];
     if (code.run) return file;
     file.body = code.start(...file.given);
-    file.body.next();
+    const paused = file.body.next();
+    if (code.waits) lastPaused = paused;
     if (!code.links.length) return file;
     try {
       file.links = code.links.map((link) => ({ imports: [], passes: [], passes_all: [], ...link, file: target(file, link) }));
@@ -127,7 +133,12 @@
     }
   }
 
-  const bind = (file, name, get) => Object.defineProperty(file.imports, name, { get, configurable: true });
+  function bind(file, name, get) {
+    const set = () => {
+      throw new TypeError(`${name} is imported, so only its own file can set it`);
+    };
+    Object.defineProperty(file.imports, name, { get, set, configurable: true });
+  }
 
   function reader(file, link, name) {
     const read = exported(link.file, name);
@@ -184,41 +195,75 @@
     return file.own ?? Object.create(null);
   }
 
-  // Runs it, after all that it imports. It yields each promise that it must wait for.
-  function* run(file) {
+  // Runs it, after all that it imports. If any of those waits, it joins the queue, and other files go on.
+  function run(file) {
     if (file.failure) throw file.failure.error;
     if (file.started) return;
     file.started = true;
     try {
       if (file.code.run) return runScript(file);
-      for (const link of file.links) yield* run(link.file);
-      for (const link of file.links) {
-        for (const [, theirs] of link.passes) reader(file, link, theirs);
-        for (const [ours, theirs] of link.imports) bind(file, ours, reader(file, link, theirs));
-      }
-      const result = file.body.next();
-      file.declared = (file.code.waits ? yield (file.waiting = result) : result).value;
+      for (const link of file.links) run(link.file);
+      file.waitsFor = file.links.length ? file.links.map((link) => link.file).filter((other) => other.waiting) : NONE;
+      if (!file.waitsFor.length) return runModule(file);
+      file.waiting = [];
+      queue.add(file);
     } catch (error) {
       file.failure = { error };
       throw error;
     }
   }
 
+  function runModule(file) {
+    for (const link of file.links) {
+      for (const [, theirs] of link.passes) reader(file, link, theirs);
+      for (const [ours, theirs] of link.imports) bind(file, ours, reader(file, link, theirs));
+    }
+    const result = file.body.next();
+    if (!file.code.waits) return end(file, result.value);
+    file.waiting ??= [];
+    result.then(({ value }) => end(file, value), (error) => end(file, {}, { error })).then(runQueue);
+  }
+
+  // `waiting` has what to call when it ends.
+  function end(file, declared, failure) {
+    file.declared = declared;
+    file.failure = failure;
+    file.waiting?.forEach((tell) => tell());
+    file.waiting = null;
+  }
+
+  function runQueue() {
+    for (const file of queue) {
+      if (file.waitsFor.some((other) => other.waiting)) continue;
+      queue.delete(file);
+      try {
+        file.waitsFor.forEach(run); // for its error, if it has one
+        runModule(file);
+      } catch (error) {
+        end(file, {}, { error });
+      }
+    }
+  }
+
   function required(file) {
-    if (!run(file).next().done) throw new Error(`${file.path} needs await, so use import and not require`);
+    run(file);
+    if (file.waiting) throw new Error(`${file.path} needs await, so use import and not require`);
     return file.code.run ? file.module.exports : namespace(file);
   }
 
   async function finished(file) {
-    const steps = run(file);
-    for (let step = steps.next(); !step.done; ) {
-      step = await step.value.then((value) => steps.next(value), (error) => steps.throw(error));
-    }
-    await file.waiting;
+    if (lastPaused) await lastPaused;
+    run(file);
+    if (file.waiting) await new Promise((tell) => file.waiting.push(tell));
+    if (file.failure) throw file.failure.error;
     return file;
   }
 
-  const imported = async (from, wanted) => namespace(await finished(prepare(resolve(from, wanted))));
+  async function imported(from, wanted) {
+    const file = resolve(from, wanted);
+    await null; // the file that asked goes on first
+    return namespace(await finished(prepare(file)));
+  }
 
   host.addFile = (path, text, firstLine, error, errorLine) => {
     const filename = `/${path}`;
@@ -241,7 +286,8 @@
   };
   host.runAgain = () => {
     const file = mainAfresh();
-    if (!run(file).next().done) throw new Error("a bot that is an object cannot use top-level await; write a class");
+    run(file);
+    if (file.waiting) throw new Error("a bot that is an object cannot use top-level await; write a class");
     return file;
   };
   host.contents = (file) => {

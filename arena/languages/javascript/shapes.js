@@ -78,7 +78,7 @@
     return (
       exports.map((each) => exportedBot(each, unexported)).find(Boolean) ||
       unexported ||
-      theOnly([...botsIn(declared), ...(functions ? [["its functions", functions]] : [])], "name the right one Bot") ||
+      theOnly([...botsIn(declared), ...(functions ? [["its functions", functions]] : [])], "name the right one Bot, or leave in only one") ||
       bundledBot(bundled)
     );
   }
