@@ -57,7 +57,9 @@ def fits(page):
 
 PHONE = {"width": 360, "height": 700}
 FLAWS_IN = """(table) => {
-  const flaws = [];
+  const flaws = [...table.querySelectorAll("tbody td:not(:empty)")]
+    .filter((cell) => cell.parentElement.checkVisibility() && !cell.checkVisibility())
+    .map((cell) => `hidden: ${cell.textContent}`);
   const texts = document.createTreeWalker(table, NodeFilter.SHOW_TEXT);
   const words = new Intl.Segmenter("th", { granularity: "word" });
   const edge = Math.min(table.parentElement.getBoundingClientRect().right, innerWidth) + 1;

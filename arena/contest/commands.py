@@ -36,7 +36,7 @@ url = click.option("--url", callback=_an_address, help="The address that entrant
     help="Lets anyone who knows it join.",
 )
 @url
-@click.option("--new-link", is_flag=True, help="Cancel the organiser's link, and sign everyone out.")
+@click.option("--new-link", is_flag=True, help="Cancel the organiser's link, and sign out its browsers.")
 @click.option("--trusted", is_flag=True, hidden=True)
 @options.yes
 @options.database

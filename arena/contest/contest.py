@@ -83,8 +83,10 @@ def read_about(file: LeagueFile) -> str:
     if file.keys.about is None:
         return ""
     path = file.path.parent / file.keys.about
-    if not path.is_file() or path.stat().st_size > MOST_ABOUT_BYTES:
-        raise InputError(f"{file.path}: about: {path} is not a file of at most {MOST_ABOUT_BYTES:,} bytes")
+    if not path.is_file():
+        raise InputError(f"{file.path}: about: there is no file {path}")
+    if path.stat().st_size > MOST_ABOUT_BYTES:
+        raise InputError(f"{file.path}: about: {path} has over {MOST_ABOUT_BYTES:,} bytes")
     try:
         return path.read_text("utf-8-sig")
     except UnicodeError:

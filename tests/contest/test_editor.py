@@ -310,3 +310,19 @@ def test_an_open_feedback_page_gets_the_first_round(server, ann):
     server.upload(server.invite("a rival")[0], betting(30))
     upload(server, ann, betting(20))
     expect(ann.locator("main")).to_contain_text("Your first matches of round")
+
+
+def test_every_page_links_a_javascript_author_to_the_rules_in_javascript(server, ann):
+    upload(server, ann, SCRIPT, "bot.js")
+    ann.reload()
+    ann.get_by_role("link", name="Board", exact=True).click()
+    ann.wait_for_selector("a[href$='language=js']")
+    ann.get_by_role("link", name="Rules", exact=True).first.click()
+    expect(ann.locator("#protocol")).to_contain_text("in JavaScript")
+
+
+def test_a_try_of_newer_code_takes_the_place_of_one_that_is_playing(ann):
+    for code in ("import time\ntime.sleep(1)\n1 / 0", betting(20)):
+        ann.fill("#source", code)
+        ann.click("#try")
+    expect(ann.locator("#edit output")).to_contain_text("It played with no faults")

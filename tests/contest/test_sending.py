@@ -127,7 +127,8 @@ def test_a_missing_about_file_is_called_that(site, desk):
     (desk / "about.md").unlink()
     page = site.request("GET", "/about")
     assert (page.status_code, "missing" in page.text, str(desk.folder) in page.text) == (404, True, False)
-    assert "About page" in site.site.watch.look()[0]
+    [warning] = site.site.watch.look()
+    assert ("About page" in warning, "there is no file" in warning) == (True, True)
 
 
 def test_the_hosts_page_names_no_option(site):

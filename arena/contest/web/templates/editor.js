@@ -1,14 +1,21 @@
 const TRY_POLL_MS = 150;
 const PLAIN_BOX = "arena plain box"; // in localStorage, for whoever prefers it
+const LAST_LANGUAGE = "arena language"; // in localStorage, for pages with no editor
 let rich; // Monaco, once it has loaded
 let markedReceipt;
+let beingTried; // code
 
 function showCode(text, file) {
   source.value = text;
   byId("language").value = file;
   rich?.show(source.value, file);
   markError();
-  all("a[data-rules]").forEach((link) => (link.search = file === "bot.js" ? "?language=js" : ""));
+  localStorage[LAST_LANGUAGE] = file;
+  linkToRules();
+}
+
+function linkToRules() {
+  all("a[data-rules]").forEach((link) => (link.search = localStorage[LAST_LANGUAGE] === "bot.js" ? "?language=js" : ""));
 }
 
 // With no line, it takes the mark away.
@@ -70,8 +77,8 @@ async function chooseEditor() {
 async function tryIt() {
   const say = sayer(byId("edit"));
   const code = source.value;
-  if (sending.has(byId("try"))) return;
-  sending.add(byId("try"));
+  if (code === beingTried) return;
+  beingTried = code;
   say("Playing…");
   try {
     let answer = await post(onSite("api/tries"), editorsFile());
@@ -80,6 +87,7 @@ async function tryIt() {
       if (answer.ahead) say(`Waiting behind ${answer.ahead} ${answer.ahead === 1 ? "other" : "others"}…`);
       await new Promise((done) => setTimeout(done, TRY_POLL_MS * Math.min(1 + (answer.ahead ?? 0), 10)));
       answer = await (await get(`api/tries/${id}`)).json();
+      if (code !== beingTried) return; // newer code has taken its place
     }
     if (answer.error) return say(answer.error, true);
     byId("tried").innerHTML = answer.page;
@@ -91,10 +99,11 @@ async function tryIt() {
   } catch {
     say(NO_ANSWER, true);
   } finally {
-    sending.delete(byId("try"));
+    if (code === beingTried) beingTried = undefined;
   }
 }
 
+linkToRules();
 if (source) {
   // A reload then shows their newest work, and never again what this address chose.
   history.replaceState(null, "", onSite(`me${location.hash}`));

@@ -20,7 +20,7 @@ function fitName(name) {
   name.style.cssText = needed > room ? `font-size: max(0.7rem, ${Math.floor((98 * room) / needed)}%)` : "";
 }
 
-for (const [selector, fit] of [["table.plain, .prose table", fitTable], [":is(h1, h2, .stacked th) bdi", fitName]]) {
+for (const [selector, fit] of [["table.plain, .prose table", fitTable], [":is(h1, h2, h3, .stacked th, .podium) bdi", fitName]]) {
   const found = () => [...document.querySelectorAll(selector)];
   const fitted = new WeakSet();
   const fitNew = () => found().filter((node) => !fitted.has(node)).forEach((node) => (fitted.add(node), fit(node)));
