@@ -127,8 +127,11 @@ class _Shell:
         """As in IPython, a script has variables of its own unless it is run with -i. They are then copied."""
         path = Path(words[0])
         source = path.read_bytes()
-        own = {"__name__": path.stem if "-n" in options else "__main__", "__file__": str(path)}
-        variables = self._variables if "-i" in options or path.suffix == ".ipynb" else own
+        notebook = sys.modules["__main__"]
+        own = ModuleType(path.stem if "-n" in options else "__main__")
+        own.__file__ = str(path)
+        is_shared = "-i" in options or path.suffix == ".ipynb"
+        variables = self._variables if is_shared else vars(own)
         if path.suffix == ".ipynb":
             from arena.entries.notebooks import convert
 
@@ -137,6 +140,8 @@ class _Shell:
         sys.argv = words
         beside = [] if path.suffix == ".ipynb" else [str(path.resolve().parent)]
         sys.path[:0] = beside
+        if not is_shared:
+            sys.modules[own.__name__] = own  # where its pickles look for its classes
         try:
             run(source, str(path.resolve()), variables)
         except SystemExit as stop:
@@ -144,6 +149,7 @@ class _Shell:
                 raise
         finally:
             sys.argv = arguments
+            sys.modules["__main__"] = notebook
             for folder in set(beside) & set(sys.path):
                 sys.path.remove(folder)
         self._variables |= {name: value for name, value in variables.items() if not name.startswith("__")}

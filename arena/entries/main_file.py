@@ -83,7 +83,7 @@ def _require_no_unbuilt_bot(reader: Reader, main: Member, members: list[Member])
 
 
 def _bot_py_at_the_top(reader: Reader, members: list[Member]) -> Member | None:
-    code = _ending_in((*PYTHON, ".zip"), members)
+    code = _ending_in((*CODE, ".zip"), members)
     main = min((file for file in code if file.path.name == MAIN), key=lambda file: file.depth, default=None)
     return main if main and _is_above(main, code) and _has_bot(reader, main) else None
 

@@ -13,7 +13,8 @@ HINTS = {
     r"cannot cache function": "numba's cache=True writes files, which a bot cannot; remove it",
     r"can't start new thread": "it is out of memory, or the machine is at its limit on processes (ulimit -u)",
     r"^AttributeError: .*get attribute '(\w{1,60})' on <module '(?:bot|__main__)'": (
-        "its pickle needs {} from the script that saved it; define or import that in the bot's main file"
+        "its pickle needs {} from the script that saved it; "
+        "define or import that in the bot's main file, before anything loads the pickle"
     ),
     r"^FileNotFoundError": "a bot can open only the files that were entered with it, by relative paths",
     r"View' (?:object )?has no (?:len|attribute '(?:features|answers_for|action_masks)')": (

@@ -147,6 +147,11 @@ ONLY_IN_THE_ARENA = {
         "BET = math.floor(knobs.N)",
     ],
     "run with no sign": ["%%writefile helper.py\nBET = 40", "run helper"],
+    "run with a pickle": [
+        f"%%writefile helper.py\n{POLICY}\nsaved = pickle.dumps(Policy())\nBET = pickle.loads(saved).bet",
+        "%run helper",
+        "assert pickle.loads(saved).bet == 40",
+    ],
     "run apart": ["%%writefile helper.py\nN = 40\ndef bet(): return N", "%run helper", "N = 10\nBET = bet()"],
 }
 

@@ -235,3 +235,12 @@ def test_a_notebook_can_run_the_bot_py_that_it_writes(desk):
         "LIMIT = 4\nclass Bot(Base): pass",
     )
     assert "accepted" in desk.arena("submit", desk.write("ann.ipynb", notebook(*cells))).stdout
+
+
+@pytest.mark.parametrize(
+    ("top", "below"), [("bot.js", "old/bot.py"), ("bot.js", "train/bot.py"), ("mine.js", "old/bot.py")]
+)
+def test_a_bot_py_further_down_does_not_take_the_place_of_a_script(desk, top, below):
+    desk.write(f"ann/{top}", "class Bot { bet() { return 10 } draw() { return false } }")
+    desk.write(f"ann/{below}", A)
+    assert f"from {top}" in desk.arena("submit", "ann").stdout

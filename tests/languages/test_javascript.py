@@ -1,6 +1,7 @@
 """A JavaScript bot fails in its own language's terms."""
 
 import os
+import re
 
 import pytest
 from building import refusal
@@ -274,3 +275,25 @@ def test_a_bound_class_plays_with_its_arguments(desk):
     source = js("return this.answer;").replace("bet(", "constructor(answer) { this.answer = answer; } bet(")
     desk.write("mine.js", f"{source}module.exports = Bot.bind(null, true);")
     assert "accepted" in desk.arena("submit", "mine.js").stdout
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "try { view.isBanker } catch {}",
+        "try { require('fs') } catch {}",
+        "Promise.resolve().then(() => {});",
+        "(async () => { throw new Error('lost') })();",
+    ],
+)
+def test_a_slip_that_does_not_end_a_decision_is_a_fault_of_each_that_has_it(desk, slip):
+    def faults(code):
+        path = desk.write("mine.js", js(f"if (view.hand.points == 3) {{ {code} }} return false;"))
+        return re.search(r"[\d,]+ faults in [\d,]+", desk.arena("check", path, status=1).stdout)[0]
+
+    assert faults(slip) == faults("throw new Error('seen')")
+
+
+def test_an_object_that_leaks_a_global_is_refused(desk):
+    source = "module.exports = { bet() { return 10 }, draw(view) { last = view.seat; return false } }"
+    assert "last is a global" in desk.arena("submit", desk.write("mine.js", source), status=1).stdout

@@ -134,10 +134,13 @@ class JavaScript(OtherLanguage):
                 raise EngineOutOfTime("", story) from None
             raise EngineOutOfMemory("", story) from None
 
-    def play(self, number: int, decision: str) -> None:
+    def play(self, number: int, decision: str) -> bool:
+        """Gives whether it stopped at the end of a decision, and not of a constructor."""
         try:
-            if self.call("play", number, decision, seconds=self.move_seconds + SLICE_SECONDS) == "promises":
-                self._engine.run_promises()
+            if self.call("play", number, decision, seconds=self.move_seconds + SLICE_SECONDS) != "promises":
+                return True
+            self._engine.run_promises()
+            return False
         finally:
             self._pass_on_output()
 
@@ -204,17 +207,15 @@ class _Matches:
             "begin", self._number, len(asked), *packing.questions(asked, decision.name, self._game.rules)
         )
         done = 0
-        any_faults = False
         while done < len(asked):
-            stopped = None
+            stopped, has_decided = None, False
             try:
-                self._bot.play(self._number, decision.name)
+                has_decided = self._bot.play(self._number, decision.name)
             except EngineFault as error:
                 stopped = error
             packed, faults = json.loads(self._bot.call("news", self._number, done))
             given = np.frombuffer(b64decode(packed), np.uint16)
             start = done
-            any_faults |= bool(faults)
             for row, kind, story in faults:
                 np.asarray(answers)[done:row] = given[done - start : row - start]  # in case it is the last
                 fault = self._bot.fault(kind, story) if kind else IllegalAnswer(decision, Written(story))
@@ -224,6 +225,7 @@ class _Matches:
             done = start + len(given)
             if stopped:
                 on_fault(stopped, done, view_at(min(done, len(asked) - 1), decision.name, rows, self._game))
-        if (unseen := self._bot.unseen_fault()) and not any_faults:
-            last = len(asked) - 1
-            answers[last] = on_fault(unseen, last, view_at(last, decision.name, rows, self._game))
+            last = done - 1
+            unseen = has_decided and self._bot.unseen_fault()
+            if unseen and not (faults and faults[-1][0] == last):
+                answers[last] = on_fault(unseen, last, view_at(last, decision.name, rows, self._game))

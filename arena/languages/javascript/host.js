@@ -8,6 +8,8 @@
   const { Proxy } = globalThis;
   const sets = new Map(); // of matches, by Python's number for each
   let loading = { error: new Error("its top-level await never ends") };
+  let leak; // of a global, which every decision from then on could read
+  let promisesSeen = 0; // by the end of the last decision
 
   function told(error) {
     if (error === null) return ["InternalError", "InternalError: out of memory"];
@@ -61,7 +63,8 @@
     // `jobs` is how many the engine has run since the bot last answered.
     unseenError(jobs) {
       const errors = host.takeUnseenErrors();
-      if (loading.make?.runsFiles) errors.push(...host.leakedGlobals());
+      if (loading.make?.runsFiles) leak ??= host.leakedGlobals()[0];
+      if (leak) errors.push(leak);
       if (jobs > host.ownJobs) errors.push(new Error(LEFT_A_PROMISE));
       return errors.length ? JSON.stringify({ error: told(errors[0]) }) : null;
     },
@@ -87,14 +90,18 @@
             if (host.promisesMade !== before) return "promises"; // which only Python can run
           }
           const answer = bot[name](new Proxy({ $row: row }, handler));
+          if (host.caught ?? leak) throw host.caught ?? leak;
           const index = indexOf.get(answer);
           answers[row] = index ?? FAULT;
           if (index === undefined) faults.push([row, null, written(answer)]);
         } catch (error) {
+          host.caught = null;
           faults.push([row, ...told(error)]);
           if (/out of memory/.test(faults.at(-1)[2])) return void (set.row = row + 1);
         }
         set.row = ++row;
+        // So that whatever its promises come to is put down to this decision.
+        if (host.promisesMade !== promisesSeen) return void (promisesSeen = host.promisesMade);
         if (now() > until) return;
       }
     },

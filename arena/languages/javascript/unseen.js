@@ -6,7 +6,7 @@
   const { resolve } = Real;
   const { then } = Real.prototype;
   const handled = new WeakSet();
-  const errors = new Map(); // by the promise, or else by the error
+  const errors = new Map(); // by promise
   host.ownJobs = 0; // that the watching has added to the engine's queue, and that have run
   host.promisesMade = 0;
 
@@ -39,10 +39,13 @@
 
   globalThis.queueMicrotask = (work) => void Real.resolve().then(() => work());
 
-  host.evenIfCaught = (error) => (errors.set(error, error), error);
+  host.caught = null; // the first error since the last decision that is a fault even within `try`
+  host.evenIfCaught = (error) => ((host.caught ??= error), error);
   host.takeUnseenErrors = () => {
     const unseen = [...errors].filter(([promise]) => !handled.has(promise));
+    const found = [...(host.caught ? [host.caught] : []), ...unseen.map(([, error]) => error)];
     errors.clear();
-    return unseen.map(([, error]) => error);
+    host.caught = null;
+    return found;
   };
 }
