@@ -326,3 +326,11 @@ def test_a_try_of_newer_code_takes_the_place_of_one_that_is_playing(ann):
         ann.fill("#source", code)
         ann.click("#try")
     expect(ann.locator("#edit output")).to_contain_text("It played with no faults")
+
+
+def test_the_language_menu_swaps_only_the_untouched_starter(ann):
+    ann.select_option("#language", "bot.js")
+    expect(ann.locator("#source")).to_have_value(re.compile(r"class Bot \{"))
+    ann.fill("#source", SCRIPT)
+    ann.select_option("#language", "bot.py")
+    expect(ann.locator("#source")).to_have_value(SCRIPT)

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from browsing import PHONE, fits, flaws_in_tables
+from browsing import FLAWS_IN, PHONE, fits, flaws_in_tables
 from classes import betting
 from playwright.sync_api import expect
 from serving import InProcessSite, Server, contest_in
@@ -190,6 +190,7 @@ def test_a_long_announcement_is_shown_in_turns_and_leaves_the_projector_its_plac
     page.goto(f"{finished.address}/projector")
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
     box = page.locator(".announcement:visible").bounding_box()
+    assert page.get_attribute("[data-more]", "data-more").startswith("1 of ")
     seen = set()
     for _ in range(5):
         for number, item in enumerate(page.locator(".announcement:visible li").all()):
@@ -208,3 +209,14 @@ def test_a_notable_catch_opens_at_its_hand_with_the_caught_seats_marked(finished
     assert set(page.locator(".seat:not(.banker) .caught").all_inner_texts()) == {f"caught on {first_two}"}
     payments = page.locator("#events li", has_text=" pays ").all_inner_texts()
     assert payments and all(" beats " in line or " wins" in line for line in payments)
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 740), (1280, 800)])
+def test_the_projector_breaks_no_name_and_a_phone_shows_every_place(finished, browse, width, height):
+    page = browse(
+        f"{finished.address}/projector", finished.address, viewport={"width": width, "height": height}
+    )
+    page.emulate_media(reduced_motion="reduce")
+    assert (page.locator(".room").evaluate(FLAWS_IN), fits(page)) == ([], True)
+    if width == 360:
+        assert page.locator(".leaders li:visible").count() == page.locator(".leaders li").count()

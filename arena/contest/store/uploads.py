@@ -163,9 +163,10 @@ def bytes_stored(db: Database, contest: int, entrant: int) -> int:
 
 
 def latest_of_each(db: Database, contest: int) -> dict[int, tuple[int, Upload]]:
-    """By entrant, how many they have made, and the last."""
+    """By entrant, how many they have made besides going back, and the last."""
     query = f"""select count, {", ".join(Upload._fields)} from uploads
-        join (select max(id) as id, count(*) as count from uploads where contest = ? group by entrant)
+        join (select max(id) as id, sum(not goes_back) as count from uploads
+            where contest = ? group by entrant)
         using (id)"""
     found = ((count, Upload._make(row)) for count, *row in db.execute(query, [contest]))
     return {upload.entrant: (count, upload) for count, upload in found}

@@ -106,6 +106,9 @@ def home(kind: str | None = None, number: int = 0) -> str:
             "seenByEditor": opened.seen.as_query(),
             "seenByPage": on_page.as_query(),
             "completions": completions(contest().league.rules),
+            "starters": {
+                file: editor.starter_editor(contest(), name).text for name, file in editor.FILES.items()
+            },
             "monaco": monaco.PATH,
         },
         link=link,

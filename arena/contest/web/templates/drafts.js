@@ -39,7 +39,10 @@ function openDraft({ key, text, file, replaces = 0, seen, time }) {
 
 function described({ text, file, time }) {
   const lines = text.trimEnd().split("\n").length;
-  return `${lines} ${lines === 1 ? "line" : "lines"} of ${file === "bot.js" ? "JavaScript" : "Python"}, from ${timeInWords(time)}`;
+  const inEditor = new Set(source.value.split("\n"));
+  const own = text.split("\n").find((line) => line.trim() && !inEditor.has(line));
+  const sample = own ? `, with “${own.trim().slice(0, 50)}”` : "";
+  return `${lines} ${lines === 1 ? "line" : "lines"} of ${file === "bot.js" ? "JavaScript" : "Python"}, from ${timeInWords(time)}${sample}`;
 }
 
 function listDrafts() {

@@ -51,6 +51,16 @@ function codeChanged() {
   listDrafts();
 }
 
+// The untouched starter is swapped for that language's. Any other code stays.
+function changeLanguage() {
+  const file = byId("language").value;
+  const isStarter = Object.values(mine.starters).includes(source.value);
+  if (isStarter && source.value === onServer) onServer = mine.starters[file];
+  showCode(isStarter ? mine.starters[file] : source.value, file);
+  keepDraft();
+  if (isStarter) byId("holds").textContent = "the starter";
+}
+
 function editorsFile() {
   const body = new FormData();
   body.set("file", new Blob([source.value]), byId("language").value);
@@ -111,7 +121,7 @@ if (source) {
   indentOnKeys();
   showCode(source.value, byId("language").value);
   source.addEventListener("input", codeChanged);
-  byId("language").addEventListener("change", () => (showCode(source.value, byId("language").value), keepDraft()));
+  byId("language").addEventListener("change", changeLanguage);
   byId("try").addEventListener("click", tryIt);
   byId("switch-editor").addEventListener("click", () => {
     if (byId("monaco").hidden) localStorage.removeItem(PLAIN_BOX);

@@ -9,6 +9,7 @@ function showPlaces(start) {
   const rows = [...list.children];
   start = start < rows.length ? start : 0;
   rows.forEach((row, place) => (row.hidden = place < start));
+  all("bdi", list).forEach(fitName);
   const bottom = list.getBoundingClientRect().bottom + 1;
   const next = rows.findIndex((row, place) => place > start && row.getBoundingClientRect().bottom > bottom);
   if (next > 0) rows.slice(next).forEach((row) => (row.hidden = true));
@@ -18,6 +19,13 @@ function showPlaces(start) {
 function turnAnnouncement() {
   const box = document.querySelector(".announcement");
   if (box) box.scrollLeft = box.scrollLeft + box.clientWidth + 1 < box.scrollWidth ? box.scrollLeft + box.clientWidth : 0;
+  numberAnnouncement();
+}
+
+function numberAnnouncement() {
+  const box = document.querySelector(".announcement");
+  const [page, pages] = [box?.scrollLeft + box?.clientWidth, box?.scrollWidth].map((width) => Math.round(width / box?.clientWidth));
+  document.querySelector("[data-live=announcements]").dataset.more = pages > 1 ? `${page} of ${pages}` : "";
 }
 
 function showHandToWatch(step) {
@@ -35,6 +43,7 @@ function showRoom() {
   const hasPodium = Boolean(document.querySelector(".podium"));
   showPlaces(hasPodium && !room.hadPodium ? 0 : room.start);
   room.hadPodium = hasPodium;
+  if (document.querySelector(".room")) numberAnnouncement();
   showHandToWatch(room.step);
 }
 

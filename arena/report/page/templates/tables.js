@@ -13,7 +13,7 @@ function fitTable(table) {
 // A name with a word that is wider than its line is set smaller.
 function fitName(name) {
   if (!/\S{15}/.test(name.textContent)) return;
-  name.style.cssText = "display: block; width: min-content; overflow-wrap: normal";
+  name.style.cssText = "display: block; flex: none; width: min-content; max-width: none; overflow-wrap: normal";
   const needed = name.offsetWidth;
   name.style.cssText = "display: block";
   const room = name.offsetWidth;
