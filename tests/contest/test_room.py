@@ -217,6 +217,7 @@ def test_the_projector_breaks_no_name_and_a_phone_shows_every_place(finished, br
         f"{finished.address}/projector", finished.address, viewport={"width": width, "height": height}
     )
     page.emulate_media(reduced_motion="reduce")
-    assert (page.locator(".room").evaluate(FLAWS_IN), fits(page)) == ([], True)
+    flaws = [page.locator(part).evaluate(FLAWS_IN) for part in (".podium", ".leaders")]
+    assert (flaws, fits(page)) == ([[], []], True)
     if width == 360:
         assert page.locator(".leaders li:visible").count() == page.locator(".leaders li").count()
