@@ -1,18 +1,21 @@
 """Ways in which a bot may play otherwise than its author saw, with no fault. These only word a warning."""
 
 import re
+from pathlib import PurePosixPath
 
 from arena.entries.code import FROM_NOTEBOOK, MAIN, WASM
 from arena.entries.file_types import JAVASCRIPT
 from arena.entries.members import Member
-from arena.entries.scripts import imported_names
+from arena.entries.scripts import bare_name, imported_names, loaded_by
 from arena.entries.stale_builds import newer_source
 from arena.entries.unpacking import Reader
 
 DATA = (".txt", ".csv", ".tsv", ".json", ".bin", ".dat", ".npy")
 PROJECT_FILE = r"(?i)(package(-lock)?|[at]sconfig)\.json$|cmake|(^|/)(target|build)/"
 COMMAND = rb"""\.system\(['"] ?(cp|mv|ln|unzip|tar|gunzip|wget|curl|gdown|git|echo|sed|python3?)\b"""
-CELL_OF_COMMANDS = rb"""\.run_cell_magic\(['"](?!timeit|html|HTML|markdown|latex|svg)(\w{1,20})"""
+CELL_OF_COMMANDS = (
+    rb"""\.run_cell_magic\(['"](?!script', 'false|timeit|html|HTML|markdown|latex|svg)(\w{1,20})"""
+)
 EXPORTS_ONE_THING = rb"\bexport\s++default\b|\bmodule\.exports\s*+="
 
 
@@ -42,7 +45,9 @@ def _data_file(files: dict[str, bytes]) -> str | None:
 
 
 def _other_entry(files: dict[str, bytes]) -> str | None:
-    for path in sorted(path for path in files if path.endswith(JAVASCRIPT) and path != "bot.js"):
-        if re.search(EXPORTS_ONE_THING, files[path]) and "bot" in imported_names(files[path]):
+    sources = {PurePosixPath(path): source for path, source in files.items() if path.endswith(JAVASCRIPT)}
+    parts = {"bot", *loaded_by(PurePosixPath("bot.js"), sources)}
+    for path in sorted(path for path in sources if bare_name(path) not in parts):
+        if re.search(EXPORTS_ONE_THING, sources[path]) and "bot" in imported_names(sources[path]):
             return f"{path} exports something that it makes from bot.js, but only bot.js plays"
     return None

@@ -1,6 +1,11 @@
 """The cause and the cure, for errors that an honest bot meets only in the arena."""
 
 import re
+from collections.abc import Mapping
+
+from arena.entries.file_types import JAVASCRIPT
+
+LARGE_SCRIPT = 1_000_000  # bytes
 
 # By what the last line of the traceback says.
 HINTS = {
@@ -32,4 +37,11 @@ def hint(traceback: str) -> str:
     for pattern, words in HINTS.items():
         if found := re.search(pattern, last):
             return f" ({words.format(*found.groups())})"
+    return ""
+
+
+def hint_for_files(files: Mapping[str, bytes]) -> str:
+    """For a bot that died as it loaded. The parser of scripts crashes when it is out of memory."""
+    if any(path.endswith(JAVASCRIPT) and len(source) > LARGE_SCRIPT for path, source in files.items()):
+        return ", perhaps as a script of over a megabyte needs too much memory; keep large tables in JSON"
     return ""

@@ -21,7 +21,7 @@ from arena.sandbox import confinement, crash_log
 from arena.sandbox.channel import Channel, MustEnd
 from arena.sandbox.compiling import with_compiled
 from arena.sandbox.handle import Launcher, Memory
-from arena.sandbox.hints import hint
+from arena.sandbox.hints import hint, hint_for_files
 from arena.sandbox.settings import PlaySettings
 from arena.sandbox.wire import FAULT_CODES, OUT_OF_MEMORY, OUT_OF_TIME, SIT, FaultReport, Setup
 from arena.strategy.fields import Rows
@@ -235,7 +235,8 @@ class BotProcess:
 
     def _death_in_loading(self, error: MustEnd) -> Death:
         fault = self._explain_death(error.cause, self._settings.limits.startup_seconds)
-        return Death(msgspec.structs.replace(fault, summary=f"{fault.summary} while loading"))
+        summary = f"{fault.summary} while loading{hint_for_files(self._code.files)}"
+        return Death(msgspec.structs.replace(fault, summary=summary))
 
     def _explain_death(self, cause: Cause, seconds: float) -> Fault:
         self._require_room()

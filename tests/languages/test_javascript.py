@@ -227,6 +227,8 @@ def test_an_author_is_told_that_bot_js_plays_and_not_what_extends_it(desk):
     desk.write("ann/bot.js", js("return true;") + "module.exports = Bot;")
     desk.write("ann/index.js", "module.exports = class extends require('./bot') {};")
     assert "index.js exports something that it makes from bot.js" in desk.arena("submit", "ann").stdout
+    desk.write("ann/bot.js", js("return true;") + "module.exports = Bot; require('./index.js');")
+    assert "exports something" not in desk.arena("submit", "ann").stdout
 
 
 def advice_on(folder):
@@ -297,3 +299,8 @@ def test_a_slip_that_does_not_end_a_decision_is_a_fault_of_each_that_has_it(desk
 def test_an_object_that_leaks_a_global_is_refused(desk):
     source = "module.exports = { bet() { return 10 }, draw(view) { last = view.seat; return false } }"
     assert "last is a global" in desk.arena("submit", desk.write("mine.js", source), status=1).stdout
+
+
+def test_a_script_that_is_too_large_to_read_is_told_to_use_json(desk):
+    path = desk.write("mine.js", f"const table = [{'1,' * 4_000_000}];" + js("return true;"))
+    assert "keep large tables in JSON" in desk.arena("submit", path, status=1).stdout

@@ -262,3 +262,23 @@ def test_a_trap_names_its_line_though_wasm_opt_is_installed(desk, monkeypatch):
 int bet(const View *view) { return 10; }
 bool draw(const View *view) { return 8 / view->hand.points; }"""
     assert "in my_bot.c, line 3" in desk.arena("submit", built(desk, "c", source), status=1).stdout
+
+
+def test_a_copy_of_a_view_in_rust_has_its_history(desk):
+    source = """#[macro_use] mod pokdeng;
+    use pokdeng::View;
+    #[derive(Default)] struct Bot { first: Option<View> }
+    export_bot!(Bot);
+    #[inline(never)] fn bankers(view: View) -> i32 { view.history().iter().map(|hand| hand.banker as i32).sum() }
+    impl pokdeng::Strategy for Bot {
+        fn bet(&mut self, view: &View) -> i32 { view.legal_bets()[bankers(*view) as usize % 3] }
+        fn draw(&mut self, view: &View) -> bool { bankers(self.first.replace(*view).unwrap_or(*view)) % 2 == 1 }
+    }"""
+    twin = """class Bot:
+    first = None
+    def bet(self, view): return view.legal_bets[sum(hand.banker for hand in view.history) % 3]
+    def draw(self, view):
+        before, self.first = self.first, sum(hand.banker for hand in view.history)
+        return (self.first if before is None else before) % 2 == 1
+"""
+    assert_plays_as(desk, twin, built(desk, "rust", source))
