@@ -37,4 +37,6 @@ def with_its_message(words: str, traceback: str) -> str:
     kind, _, rest = headline.partition(": ")
     message = rest if rest and f"raised {kind}" in words else headline
     where = f" in {place.file}, {place.cell}line {place.line}" if place else ""
+    if place and place.cell:
+        words = words.replace(f", in {place.cell}line {place.line}", "")
     return f"{words} ({message}){where}" if message else f"{words}{where}"

@@ -16,6 +16,7 @@ from arena.game.codes import Ints
 from arena.sandbox.wire import UNANSWERED
 
 KEPT_OUTPUT = 2000  # bytes
+_NOT_A_START = bytes([0, *range(0x80, 0xC0)])  # blanks, and the rest of a character that was cut
 _OUTPUT = 8  # after the count of bytes ever printed
 _TRACE = _OUTPUT + KEPT_OUTPUT
 _TICKET = _TRACE + MOST_DETAIL  # of the request that the answers belong to
@@ -53,7 +54,7 @@ def _printed(page: bytes | mmap.mmap) -> int:
 
 
 def _output(page: bytes | mmap.mmap) -> str:
-    return page[_OUTPUT:_TRACE].lstrip(b"\0").decode(errors="replace")
+    return page[_OUTPUT:_TRACE].lstrip(_NOT_A_START).decode(errors="replace")
 
 
 class CrashLog(io.RawIOBase):

@@ -260,3 +260,16 @@ def test_nobody_is_told_to_try_again_after_the_deadline(desk):
         site.upload(ann, betting(10))
         answer = site.request("POST", "/api/submissions", ann, file=(io.BytesIO(b"x"), "bot.py"))
         assert "That leaves none before the deadline." in answer.json["error"]
+
+
+def test_output_that_is_cut_starts_with_a_whole_character(site):
+    ann = site.join("ann")
+    site.upload(ann, "print('ก' * 1000)\n1 / 0")
+    site.judge()
+    assert '"printed">กกก' in site.request("GET", "/me", ann).text
+
+
+def test_a_bad_name_says_that_nobody_was_invited(site):
+    site.join("ann")
+    answer = site.request("POST", "/organiser/invite", "host", names="bo\nAnn")
+    assert answer.json["error"].startswith("Nobody was invited")

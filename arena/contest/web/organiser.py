@@ -19,7 +19,7 @@ from arena.contest.web.site import (
     site,
     writing,
 )
-from arena.errors import MustConfirm
+from arena.errors import InputError, MustConfirm
 from arena.report.audit import as_text
 from arena.running.audit import audit
 from arena.store.database import transaction
@@ -73,7 +73,10 @@ def audit_page() -> str:
 def invite() -> dict[str, Any]:
     names = [name for name in request.form.get("names", "").splitlines() if name.strip()]
     with writing() as db:
-        invited = admission.invite(db, names, address(), keep_links=True)
+        try:
+            invited = admission.invite(db, names, address(), keep_links=True)
+        except InputError as error:
+            raise Refused(400, f"Nobody was invited: {error}") from None
     kept = "Whoever has a link already keeps it. To replace one, use Renew link below."
     return _links(invited) | {"say": kept if not invited or len(invited) < len(names) else ""}
 

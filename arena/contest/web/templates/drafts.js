@@ -21,7 +21,7 @@ function keepDraft(time = Date.now()) {
 function noteSent(code, seen) {
   onServer = code;
   mine.seenByEditor = seen;
-  byId("holds").textContent = "the code that you last submitted from it";
+  byId("holds").textContent = "code that has been submitted";
   drafts().forEach(({ key, text }) => text === code && localStorage.removeItem(key));
   keepDraft();
   listDrafts();
