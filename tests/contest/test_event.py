@@ -202,7 +202,8 @@ def test_inviting_again_cancels_no_link_and_changes_to_the_file_are_noticed(desk
         first, again = (
             site.request("POST", "/organiser/invite", "host", names="ann").json["links"] for _ in range(2)
         )
-        assert (again, site.request("GET", "/me", first["ann"].rpartition("#")[2]).status_code) == ({}, 200)
+        [link] = first.values()
+        assert (again, site.request("GET", "/me", link.rpartition("#")[2]).status_code) == ({}, 200)
         assert site.site.watch.look() == []
         desk.league("seats = 3")
         assert "league.toml has changed" in json.dumps(site.site.watch.look())

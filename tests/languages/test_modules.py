@@ -530,11 +530,10 @@ def test_functions_that_call_an_object_have_one_for_each_match(desk, way):
     assert moves_in_the_arena(load(desk / "b"))[1] == moves_in_the_arena(plain)[1]
 
 
-def test_a_class_is_not_played_without_the_settings_that_its_exported_factory_gives(desk):
-    source = (
-        CLASS.replace("Bot", "Player").replace("LIMIT", "4") + "export const create = () => new Player(4);"
-    )
-    assert "any of new Player(), create;" in desk.arena("check", desk.write("a.js", source), status=1).stdout
+@pytest.mark.parametrize("name", ["Player", "Bot"])
+def test_a_class_is_not_played_without_the_settings_that_its_exported_factory_gives(desk, name):
+    source = CLASS.replace("Bot", name).replace("LIMIT", "4") + f"export const create = () => new {name}(4);"
+    assert f"any of new {name}(), create;" in desk.arena("check", desk.write("a.js", source), status=1).stdout
 
 
 def test_a_bundle_is_not_said_to_need_the_files_that_it_was_made_from(desk):

@@ -78,7 +78,7 @@
     return (
       exports.map((each) => exportedBot(each, unexported)).find(Boolean) ||
       unexported ||
-      theOnly([...botsIn(declared), ...(functions ? [["its functions", functions]] : [])], "name the right one Bot, or leave in only one") ||
+      theOnly([...botsIn(declared), ...(functions ? [["its functions", functions]] : [])], "export only the right one") ||
       bundledBot(bundled)
     );
   }
@@ -122,7 +122,7 @@
     if (!bot) return null;
     if (isFunction(bot) && bot.prototype && !main.exports.some((each) => each === bot || each?.default === bot)) {
       const tuned = Object.entries(main.tuned).filter(([, value]) => value instanceof bot);
-      theOnly([[`new ${bot.name}()`, bot], ...tuned, ...(bot.name === "Bot" ? [] : factoriesOf(bot, main))], "export the right one as the default");
+      theOnly([[`new ${bot.name}()`, bot], ...tuned, ...factoriesOf(bot, main)], "export the right one as the default");
     }
     const isAllStatic = isFunction(bot) && isFunction(bot.draw) && !decides(bot.prototype);
     if (isFunction(bot) && !isAllStatic) return takesNew(bot) ? () => new bot() : () => bot();
