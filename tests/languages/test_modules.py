@@ -99,6 +99,15 @@ STYLES = {
             }.items()
         },
     },
+    "await before a bracket": {
+        "bot.mjs": module(
+            "one + two + three",
+            """import { two } from './a.mjs'; import { three } from './b.mjs'
+            let one = 0; try { one = await (async () => 1)(); } catch {}""",
+        ),
+        "a.mjs": "export const [two] = await [2]",
+        "b.mjs": "export const three = await (async function () { return await (async () => 1)() })()",
+    },
     "JSON": {
         "bot.mjs": module(
             "view.is_banker ? limits.banker : limits.default",
@@ -565,3 +574,7 @@ def test_a_decision_that_a_constructors_promise_adds_is_asked(desk):
     late = "constructor() { Promise.resolve().then(() => (this.catch = () => 3)); }"
     desk.write("mine/bot.js", f"class Bot {{ {late} bet() {{}} draw() {{}} }}")
     assert "catch" in load(desk / "mine").sit(Game(rules_from("thai"), 2, "wins"), 1, lambda _: []).methods
+
+
+def test_a_script_may_have_a_variable_called_module(desk, capsys):
+    assert printed(desk, capsys, "const module = 4, require = 1; console.log(module + require)") == "5"

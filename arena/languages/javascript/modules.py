@@ -60,6 +60,11 @@ class Module:
         hands_over_its_bot = is_main and "module.exports" in source
         self._needs_common_js = hands_over_its_bot or (bool(used) and not any(map(is_only_tried, used)))
         self._is_module = is_module or (by_package and not self._needs_common_js)
+        if used:  # which a script is given, and so cannot declare again
+            lexical = (
+                name for part in parts_of(self._root, "lexical_declaration") for name in bound_by(part)
+            )
+            self._is_module |= any(re.fullmatch(COMMON_JS_NAMES, name) for name in lexical)
         self._waits = False
         self._edits: list[tuple[int, int, str]] = []
         self._links: list[str] = []  # each is JavaScript for one statement that names another file

@@ -39,6 +39,7 @@ ANYWHERE = """
     (meta_property) @meta
     (await_expression) @wait
     (for_in_statement "await") @wait
+    ((identifier) @wait (#eq? @wait "await")) ; as the parser takes it for in `await (work)()`
     [
         (function_declaration "async") (function_expression "async")
         (arrow_function "async") (method_definition "async")
