@@ -70,6 +70,8 @@ def convert(notebook: bytes) -> Converted:
         *converter.futures,
         f"__import__('arena.notebook').notebook.set_up(globals(), {converter.colab})",
     ]
+    if "__file__" in body:  # by which code tells that it is not in a notebook
+        start.append("globals().pop('__file__', None)")
     if MAIN in written:
         written[f"{WRITTEN_MAIN}.py"] = written.pop(MAIN)
         body = re.sub(r"(?m)^([ \t]*)from bot import", rf"\1from {WRITTEN_MAIN} import", body)

@@ -152,6 +152,7 @@ ONLY_IN_THE_ARENA = {
         "%run helper",
         "assert pickle.loads(saved).bet == 40",
     ],
+    "no file": ["BET = 10 if '__file__' in globals() else 40"],
     "run apart": ["%%writefile helper.py\nN = 40\ndef bet(): return N", "%run helper", "N = 10\nBET = bet()"],
 }
 

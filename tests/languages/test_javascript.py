@@ -1,7 +1,6 @@
 """A JavaScript bot fails in its own language's terms."""
 
 import os
-import re
 
 import pytest
 from building import refusal
@@ -289,11 +288,13 @@ def test_a_bound_class_plays_with_its_arguments(desk):
     ],
 )
 def test_a_slip_that_does_not_end_a_decision_is_a_fault_of_each_that_has_it(desk, slip):
-    def faults(code):
-        path = desk.write("mine.js", js(f"if (view.hand.points == 3) {{ {code} }} return false;"))
-        return re.search(r"[\d,]+ faults in [\d,]+", desk.arena("check", path, status=1).stdout)[0]
-
-    assert faults(slip) == faults("throw new Error('seen')")
+    now_and_then = "view.hand.points == 3 && view.hand_number == 1 && view.seat == 1"
+    for name, code in {"slips": slip, "throws": "throw new Error('seen')"}.items():
+        desk.write(f"bots/{name}.js", js(f"if ({now_and_then}) {{ {code} }} return false;"))
+    desk.write("house.js", js("return false;"))
+    desk.league("house = ['house.js']\nseats = 3", matches=600)
+    board = desk.run()
+    assert board["slips"]["faults"] == board["throws"]["faults"] > 8
 
 
 def test_an_object_that_leaks_a_global_is_refused(desk):
