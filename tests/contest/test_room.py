@@ -41,6 +41,8 @@ def crowded(shared_desk):
     server = Server(shared_desk)
     [server.ann] = server.invite("ann")
     new_round(server, server.ann, 10)
+    # The first round may have begun before she was accepted.
+    wait_until(lambda: 'data-bot="ann"' in server.request("GET", "/").data.decode(), 300)
     yield server
     server.stop()
 
